@@ -1,0 +1,1 @@
+"""Reads an index and serves it."""

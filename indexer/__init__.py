@@ -1,0 +1,1 @@
+"""Reads a source tree and writes its index."""

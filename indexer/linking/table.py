@@ -1,0 +1,18 @@
+"""The read-only table of declarations that the link stage resolves against."""
+
+from collections.abc import Iterable
+
+Table = dict[str, list[tuple[str, bytes]]]
+"""For each name, the path and the export of every file that has one, in order of path.
+
+The exports stay encoded: the table is copied to each worker, which decodes what it looks up.
+"""
+
+
+def build_table(files: Iterable[tuple[str, dict[str, bytes]]]) -> Table:
+    """From each file's path and exports, in order of path."""
+    table: Table = {}
+    for path, exports in files:
+        for name, export in exports.items():
+            table.setdefault(name, []).append((path, export))
+    return table

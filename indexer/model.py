@@ -1,0 +1,230 @@
+"""The plain records that every language emits.
+
+Offsets count characters in the decoded text, whose lines all end in "\\n". Ends are exclusive.
+The numbers of the enums and the order of the structs' fields are stored: add at the end only.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from hashlib import blake2b
+from typing import Self
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+Column = NDArray[np.int32]
+
+NOWHERE = -1
+"""In place of an index: no target, or no scope."""
+
+
+class Labelled(IntEnum):
+    """Stored as a small number, shown as its name in lower case."""
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class Style(Labelled):
+    """The colour of a span. Each stands for one of Pygments' token classes."""
+
+    NAME = auto()
+    COMMENT = auto()
+    STRING = auto()
+    NUMBER = auto()
+    KEYWORD = auto()
+    TYPE = auto()
+    ATTRIBUTE = auto()
+    PREPROCESSOR = auto()
+    FUNCTION = auto()
+    CLASS = auto()
+    NAMESPACE = auto()
+    VARIABLE = auto()
+    FIELD = auto()
+    GLOBAL = auto()
+    CONSTANT = auto()
+    LABEL = auto()
+    METADATA = auto()
+    HEADING = auto()
+    INSERTED = auto()
+    DELETED = auto()
+
+
+class Role(Labelled):
+    """What a span does. A line with several takes the lowest."""
+
+    DEFINITION = auto()
+    DECLARATION = auto()
+    REFERENCE = auto()
+    CALL = auto()
+    READ = auto()
+    WRITE = auto()
+    COMMENT = auto()
+    STRING = auto()
+    TEXT = auto()
+
+
+class Kind(Labelled):
+    UNKNOWN = auto()
+    NAMESPACE = auto()
+    CLASS = auto()  # also a struct, a union or a protocol
+    ENUM = auto()
+    TYPE = auto()  # an alias in C++; any type in IR
+    FUNCTION = auto()
+    METHOD = auto()
+    MACRO = auto()
+    GLOBAL = auto()
+    ALIAS = auto()
+    IFUNC = auto()
+    FIELD = auto()
+    ENUMERATOR = auto()
+    FILE = auto()
+    COMDAT = auto()
+    PARAMETER = auto()
+    LOCAL = auto()
+    LABEL = auto()
+    METADATA = auto()
+    ATTRIBUTE_GROUP = auto()
+    SUMMARY = auto()
+    ATTRIBUTE = auto()
+    KEYWORD = auto()
+
+
+class Reach(Labelled):
+    """Who can say which symbol a target is."""
+
+    LOCAL = auto()
+    """Its file alone, and it stays out of the symbol table: a variable, a label, `!12`."""
+    FILE = auto()
+    """Its file alone, and it is listed in the symbol table: an internal IR function."""
+    EXTERNAL = auto()
+    """As FILE, but if only declared, it leads to other files' EXTERNAL definitions of its name."""
+    BUILTIN = auto()
+    """The language: it is one symbol in every file, and has no definition."""
+    LINKED = auto()
+    """The link stage."""
+
+
+class Resolution(Labelled):
+    EXACT = auto()
+    INFERRED = auto()
+    CANDIDATES = auto()
+    NONE = auto()
+
+
+class Relation(Labelled):
+    """What the second symbol of an edge is to the first."""
+
+    BASE = auto()
+    OVERRIDES = auto()
+
+
+class Target(Struct, frozen=True, array_like=True, gc=False):
+    """What spans point to: a symbol that the file settles alone, or one distinct expression."""
+
+    name: str
+    """Without sigil, quotes, escapes or qualifier."""
+    kind: Kind
+    reach: Reach
+    scope: int = NOWHERE
+    """The index of the scope that a local belongs to."""
+    sigil: str = ""
+
+
+class Scope(Struct, frozen=True, array_like=True, gc=False):
+    """A function, from the start of its heading to the end of its body. Scopes may nest."""
+
+    start: int
+    end: int
+    name: str
+    """As written, without parameters or sigil. A linked target's qualified name replaces it."""
+    target: int = NOWHERE
+
+
+class Heading(Struct, frozen=True, array_like=True, gc=False):
+    """Where the signature and the doc comment of a definition or declaration stand."""
+
+    start: int
+    end: int
+    doc_start: int = 0
+    doc_end: int = 0
+
+
+@dataclass(frozen=True)
+class Spans:
+    """A file's coloured or linked tokens, as columns: a tree has tens of millions.
+
+    They are in order and never overlap. One may run over several lines. An empty one marks the
+    definition of something that has no written name.
+    """
+
+    start: Column
+    end: Column
+    style: Column
+    role: Column
+    target: Column
+
+    @classmethod
+    def from_flat(cls, values: Sequence[int]) -> Self:
+        """From start, end, style, role and target, repeated for each span, in any order."""
+        rows = np.array(values, dtype=np.int32).reshape(-1, 5)
+        return cls(*np.ascontiguousarray(rows[np.lexsort((rows[:, 1], rows[:, 0]))].T))
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """All that one file says by itself."""
+
+    spans: Spans
+    targets: list[Target] = field(default_factory=list)
+    scopes: list[Scope] = field(default_factory=list)
+    """In order of their starts."""
+    headings: dict[int, Heading] = field(default_factory=dict)
+    """By the start of the name's span. Without one, the name's line serves as the signature."""
+    exports: dict[str, bytes] = field(default_factory=dict)
+    """What other files may look up, by name. Free of positions, so that most edits keep it."""
+    questions: bytes = b""
+    """What the link stage needs to resolve the LINKED targets. Only the linker reads it."""
+    problem: str | None = None
+    """Why the file is only partly understood."""
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    """The shared symbols that a target may be, best first, by their keys."""
+
+    resolution: Resolution
+    symbols: tuple[int, ...] = ()
+    open: bool = False
+    """Any other symbol of this name might be meant too: the list was cut, or nothing is known."""
+
+
+class Declared(Struct, frozen=True, array_like=True, gc=False):
+    """A shared symbol that a file defines or declares. Its name is its target's."""
+
+    qualifier: str
+    """What precedes the name in the qualified name: `llvm::Value::`, or a sigil."""
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Linked:
+    """The link stage's answer for one file."""
+
+    links: dict[int, Link] = field(default_factory=dict)
+    """By target, for each that is not LOCAL."""
+    declared: dict[int, Declared] = field(default_factory=dict)
+    """By target, for each with a defining or declaring span. Its link has exactly one symbol."""
+    edges: list[tuple[int, Relation, int]] = field(default_factory=list)
+    looked_up: set[str] = field(default_factory=set)
+    """The exported names that the answer depends on, misses included."""
+
+
+def symbol_key(*identity: str) -> int:
+    """The 63 bits that stand for a shared symbol. Any process arrives at them by itself."""
+    return int.from_bytes(blake2b("\0".join(identity).encode(), digest_size=8).digest()) >> 1
