@@ -1,0 +1,77 @@
+"""From the text of an IR file to its spans and targets."""
+
+import re
+
+import numpy as np
+
+from indexer.languages.ir import shapes
+from indexer.languages.ir.grammar import parse
+from indexer.languages.ir.modules import split_modules
+from indexer.languages.ir.symbols import Binding, Symbols
+from indexer.languages.ir.tokens import Indices, Tokens, scan
+from indexer.model import NOWHERE, Analysis, Column, Role, Spans, Style
+
+_REMARK = re.compile(r"^(?:((?:.|//)--- |(?:[;#] ?)?\*\*\* IR )|[ \t]*+;).*", re.MULTILINE)
+
+
+def analyze(text: str) -> Analysis:
+    """Takes any text, in time linear in its length."""
+    symbols = Symbols()
+    parts: list[Column] = []
+    problem = None
+    position = 0
+    for module in split_modules(text):
+        if position < module.start:
+            parts.append(_remarks(text, position, module.start))
+        tokens = scan(text, module.start, module.end)
+        parts += _spans(tokens, Binding(text, tokens, parse(tokens), symbols))
+        problem = problem or _unclosed(text, tokens)
+        position = module.end
+    parts.append(_remarks(text, position, len(text)))
+    table = np.concatenate(parts, axis=1)
+    # Stable, so that an empty span stays before the token that it stands on.
+    spans = Spans(*table.take(table[0].argsort(kind="stable"), axis=1))
+    return Analysis(spans, symbols.targets, symbols.scopes, symbols.headings, problem=problem)
+
+
+def _spans(tokens: Tokens, binding: Binding) -> list[Column]:
+    unnamed, targets = np.array(binding.unnamed, np.intp).reshape(-1, 2).T
+    marks = tokens.start[unnamed]
+    at = binding.style.nonzero()[0]
+    ends = tokens.end[at] - (tokens.code[at] == ord(shapes.LABEL))
+    return [
+        _table(marks, marks, Style.VARIABLE, Role.DEFINITION, targets),
+        _table(tokens.start[at], ends, binding.style[at], binding.role[at], binding.target[at]),
+        _table(tokens.comment_start, tokens.comment_end, Style.COMMENT, Role.COMMENT, NOWHERE),
+    ]
+
+
+def _table(start: Indices, *others: Indices | Column | int) -> Column:
+    """One row for each of the columns of Spans."""
+    table = np.empty((5, len(start)), np.int32)
+    for row, values in enumerate((start, *others)):
+        table[row] = int(values) if isinstance(values, int) else values
+    return table
+
+
+def _remarks(text: str, start: int, end: int) -> Column:
+    """The separators, banners and comments between modules."""
+    rows = [
+        (*line.span(), Style.HEADING if line[1] else Style.COMMENT, Role.COMMENT, NOWHERE)
+        for line in _REMARK.finditer(text, start, end)
+    ]
+    return np.array(rows, np.int32).reshape(-1, 5).T
+
+
+def _unclosed(text: str, tokens: Tokens) -> str | None:
+    """Such a string or comment swallows the rest of its module, so it is the last token."""
+    if tokens.spelling(len(tokens) - 1).count('"') == 1:
+        what, start = "string", tokens.start.item(-1)
+    elif len(tokens.comment_start) and text.startswith("/*", tokens.comment_start.item(-1)):
+        what, start = "comment", tokens.comment_start.item(-1)
+        if text.endswith("*/", start + 2, tokens.comment_end.item(-1)):
+            return None
+    else:
+        return None
+    line = text.count("\n", 0, start) + 1
+    return f"the {what} on line {line} is never closed"

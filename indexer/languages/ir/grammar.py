@@ -1,0 +1,301 @@
+"""Finds a module's entities and instructions, and numbers what has no name as LLVM would.
+
+Only the tokens that can start something are visited, and each is judged by its neighbours. So line
+breaks mean nothing, and a mistake spoils little beyond its own instruction.
+Positions here are indices of tokens.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from indexer.languages.ir import shapes as s
+from indexer.languages.ir.keywords import DECLARING_LINKAGES, PRIVATE_LINKAGES
+from indexer.languages.ir.names import Name
+from indexer.languages.ir.tokens import Tokens
+from indexer.model import NOWHERE, Kind
+
+Definition = tuple[int, Name, Kind, bool]
+"""A local's token, name and kind, and whether the name is written there. Millions are made."""
+
+_STARTERS = s.among(s.OPCODES + s.DEFINE + s.DECLARE + s.DIRECTIVE + s.LABEL + "=}")
+_FUNCTION_NAME = re.compile(f"[^{s.GLOBAL}{s.DEFINE}{s.DECLARE}=]*+{s.GLOBAL}")
+_BEFORE_RETURN_TYPE = s.KEYWORD + s.ATTRIBUTE + s.NUMBER + s.STRING + s.ADDRSPACE + "("
+_NEVER_BRACKETED = s.CALLS + s.DEFINE + s.DECLARE + s.END
+_MAYBE_CONSTANT = s.BINARY + s.OPERATOR
+_KIND_BY_SIGIL = {
+    s.COMDAT: Kind.COMDAT,
+    s.NODE: Kind.METADATA,
+    s.METADATA_NAME: Kind.METADATA,
+    s.GROUP: Kind.ATTRIBUTE_GROUP,
+    s.SUMMARY: Kind.SUMMARY,
+}
+_KIND_BY_KEYWORD = {
+    "global": Kind.GLOBAL,
+    "constant": Kind.GLOBAL,
+    "alias": Kind.ALIAS,
+    "ifunc": Kind.IFUNC,
+}
+_LOCAL, _LABEL, _PARAMETER = Kind.LOCAL, Kind.LABEL, Kind.PARAMETER  # Enums are slow to read.
+
+
+@dataclass(slots=True)
+class Statement:
+    """A top-level entity. It runs up to the next one."""
+
+    first: int
+    name: int = NOWHERE
+    kind: Kind = Kind.UNKNOWN
+    declares: bool = False
+    private: bool = False
+
+
+@dataclass(slots=True)
+class Body:
+    """A namespace of locals: a function's, or that of instructions outside any function."""
+
+    function: Statement | None
+    first: int
+    """The parenthesis before the arguments, or the first loose instruction or label."""
+    code: int = NOWHERE
+    """The first instruction or label."""
+    stop: int = NOWHERE
+    definitions: list[Definition] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Outline:
+    statements: list[Statement] = field(default_factory=list)
+    bodies: list[Body] = field(default_factory=list)
+    opcodes: list[int] = field(default_factory=list)
+    return_types: list[int] = field(default_factory=list)
+    """Of calls, where the type starts with a `%` name."""
+    callees: list[int] = field(default_factory=list)
+
+
+def parse(tokens: Tokens) -> Outline:
+    return _Parser(tokens).run()
+
+
+def skip_brackets(shape: str, at: int) -> int:
+    """The token after the bracket that closes this one, or where it clearly was left open."""
+    depth = 0
+    while (mark := shape[at]) not in _NEVER_BRACKETED:
+        at += 1
+        if mark in s.OPENING:
+            depth += 1
+        elif mark in s.CLOSING:
+            depth -= 1
+            if not depth:
+                break
+    return at
+
+
+def split_arguments(shape: str, opening: int) -> list[tuple[int, int]]:
+    """The first and last token of each argument in a function's heading."""
+    arguments = []
+    first = at = opening + 1
+    while True:
+        mark = shape[at]
+        if mark in s.OPENING:
+            at = skip_brackets(shape, at)
+            continue
+        if mark in ",)" or mark in _NEVER_BRACKETED:
+            if at > first and shape[first] != s.ELLIPSIS:
+                arguments.append((first, at - 1))
+            if mark != ",":
+                return arguments
+            first = at + 1
+        at += 1
+
+
+def instruction_start(shape: str, opcode: int) -> int:
+    first = opcode - 1 if shape[opcode - 1] == s.TAIL else opcode
+    return first - 2 if shape[first - 1] == "=" and shape[first - 2] == s.LOCAL else first
+
+
+class _Parser:
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        self.shape = tokens.shape
+        self.outline = Outline()
+        self.body: Body | None = None
+        self.next_number = 0
+        self.in_block = False
+        self.last_opcode = NOWHERE
+
+    def run(self) -> Outline:
+        shape = self.shape
+        for at in _STARTERS.take(self.tokens.code).nonzero()[0].tolist():
+            mark, before = shape[at], shape[at - 1]
+            if mark == "=":
+                if before != s.LOCAL or shape[at + 1] == s.TYPE_DEFINITION:
+                    self._assignment(at - 1)
+                elif shape[at + 1] not in s.OPCODES and shape[at + 1] != s.TAIL:
+                    self._instruction(at + 1)  # A newer or a misspelled opcode.
+            elif mark in s.OPCODES:
+                if before == "=" or mark not in _MAYBE_CONSTANT or self._is_instruction(at):
+                    self._instruction(at)
+            elif mark == s.LABEL:
+                if before not in "(,=":
+                    self._define(self._enter(at), at, _LABEL)
+                    self.in_block = True
+            elif mark == "}":
+                depth = self.tokens.depth
+                if self.last_opcode != NOWHERE and depth[at] < depth[self.last_opcode]:
+                    self._leave(at + 1)
+            elif mark == s.DIRECTIVE:
+                self._directive(at)
+            else:
+                self._function(at)
+        self._leave(len(self.tokens))
+        return self.outline
+
+    def _begin(self, statement: Statement) -> None:
+        if self.body:
+            self._leave(statement.first)
+        self.outline.statements.append(statement)
+
+    def _directive(self, at: int) -> None:
+        if self.shape[at + 1] == s.GROUP:
+            self._begin(Statement(at, at + 1, Kind.ATTRIBUTE_GROUP))
+        elif self.shape[at + 1] in (s.KEYWORD, "="):
+            self._begin(Statement(at))
+
+    def _assignment(self, name: int) -> None:
+        sigil = self.shape[name]
+        if sigil == s.LOCAL:
+            self._begin(Statement(name, name, Kind.TYPE))
+        elif sigil == s.GLOBAL:
+            self._begin(self._global(name))
+        elif sigil in _KIND_BY_SIGIL and (sigil != s.GROUP or self.shape[name - 1] != s.DIRECTIVE):
+            self._begin(Statement(name, name, _KIND_BY_SIGIL[sigil]))
+
+    def _global(self, name: int) -> Statement:
+        statement = Statement(name, name, Kind.GLOBAL)
+        at = name + 2
+        while self.shape[at] in (s.KEYWORD, s.ADDRSPACE, s.NUMBER, s.STRING, "(", ")"):
+            word = self.tokens.spelling(at)
+            if word in _KIND_BY_KEYWORD:
+                statement.kind = _KIND_BY_KEYWORD[word]
+                # Before LLVM 3.6, an alias had its linkage here.
+                statement.private |= self.tokens.spelling(at + 1) in PRIVATE_LINKAGES
+                break
+            statement.private |= word in PRIVATE_LINKAGES
+            statement.declares |= word in DECLARING_LINKAGES
+            at += 1
+        statement.declares &= statement.kind is Kind.GLOBAL
+        return statement
+
+    def _function(self, at: int) -> None:
+        shape = self.shape
+        heading = _FUNCTION_NAME.match(shape, at + 1)
+        if not heading or shape[heading.end()] == "=":
+            self._begin(Statement(at))
+            return
+        opening = heading.end()
+        declares = shape[at] == s.DECLARE
+        private = self.tokens.spelling(at + 1) in PRIVATE_LINKAGES
+        function = Statement(at, opening - 1, Kind.FUNCTION, declares, private)
+        self._begin(function)
+        body = self._open(function, opening)
+        if shape[opening] == "(":
+            for first, last in split_arguments(shape, opening):
+                if last > first and shape[last] == s.LOCAL:
+                    self._define(body, last, _PARAMETER)
+                elif not declares:
+                    self._number(body, first, _PARAMETER)
+
+    def _open(self, function: Statement | None, first: int) -> Body:
+        self.body = Body(function, first)
+        self.outline.bodies.append(self.body)
+        self.next_number = 0
+        self.in_block = False
+        return self.body
+
+    def _enter(self, at: int) -> Body:
+        """The body of the instruction or label that starts here."""
+        body = self.body
+        if body is None or (body.function and body.function.declares):
+            self._begin(Statement(at))
+            body = self._open(None, at)
+            self.in_block = True  # A fragment may start anywhere in a block.
+        if body.code == NOWHERE:
+            body.code = at
+        return body
+
+    def _leave(self, stop: int) -> None:
+        if self.body:
+            self.body.stop = stop
+        self.body = None
+        self.last_opcode = NOWHERE
+
+    def _define(self, body: Body, at: int, kind: Kind) -> None:
+        name = self.tokens.name(at)
+        if name == "":
+            name = self.next_number
+        if type(name) is int:
+            self.next_number = name + 1
+        body.definitions.append((at, name, kind, True))
+
+    def _number(self, body: Body, at: int, kind: Kind) -> None:
+        body.definitions.append((at, self.next_number, kind, False))
+        self.next_number += 1
+
+    def _is_instruction(self, at: int) -> bool:
+        """Rather than the operation of an `atomicrmw`, or a constant expression."""
+        shape = self.shape
+        if s.ATOMIC_UPDATE in (shape[at - 1], shape[at - 2]):
+            return False
+        at += 1
+        while shape[at] == s.KEYWORD:
+            at += 1
+        return shape[at] != "("
+
+    def _instruction(self, opcode: int) -> None:
+        shape = self.shape
+        mark = shape[opcode]
+        if mark == s.END:
+            opcode -= 1
+            self._define(self._enter(opcode - 1), opcode - 1, _LOCAL)
+            return
+        first = instruction_start(shape, opcode)
+        body = self._enter(first) if self.last_opcode == NOWHERE or not self.body else self.body
+        if not self.in_block:
+            self._number(body, first, _LABEL)
+        has_result = self._call(opcode) if mark in s.CALLS else mark not in s.WITHOUT_RESULT
+        if shape[first] == s.LOCAL:
+            self._define(body, first, _LOCAL)
+        elif has_result:
+            self._number(body, first, _LOCAL)
+        self.in_block = mark not in s.TERMINATORS
+        self.last_opcode = opcode
+        self.outline.opcodes.append(opcode)
+
+    def _call(self, opcode: int) -> bool:
+        """Notes the callee, and tells whether the call has a result."""
+        shape = self.shape
+        at = opcode + 1
+        while shape[at] in _BEFORE_RETURN_TYPE:
+            at = skip_brackets(shape, at) if shape[at] == "(" else at + 1
+        returned = shape[at]
+        if returned == s.LOCAL:
+            self.outline.return_types.append(at)
+        at = skip_brackets(shape, at) if returned in s.OPENING else at + 1
+        pointers = 0
+        while shape[at] in ("*", "(", s.ADDRSPACE):
+            pointers += shape[at] == "*"
+            at = skip_brackets(shape, at) if shape[at] == "(" else at + 1
+        if shape[at] in (s.GLOBAL, s.LOCAL):
+            self.outline.callees.append(at)
+        if returned != s.VOID:
+            return True
+        # Before LLVM 3.7, `void (...)*` was the type of the callee and not of its result.
+        if pointers == 1 and shape[at] == s.GLOBAL:
+            return self.tokens.name(at) not in self._void_functions
+        return pointers > 0
+
+    @cached_property
+    def _void_functions(self) -> set[Name]:
+        matches = re.finditer(s.VOID + s.GLOBAL, self.shape)
+        return {self.tokens.name(match.start() + 1) for match in matches}

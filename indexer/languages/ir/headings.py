@@ -1,0 +1,33 @@
+"""The signature and the doc comment of a top-level entity."""
+
+import re
+
+from indexer.languages.ir.tokens import Tokens
+from indexer.model import Heading
+
+_MAX_DOC = 2000
+_MAX_SIGNATURE = 2000
+"""An initializer can run to megabytes."""
+
+# A line for lit or FileCheck, a `split-file` separator, or a banner.
+_NOT_PROSE = re.compile(r"[;\s]*+(?:[A-Z][-A-Z0-9_]++[-\w]*+(?:\{LITERAL\})?:|--- |\*\*\* IR )")
+
+
+def heading(text: str, tokens: Tokens, first: int, last: int) -> Heading:
+    start = tokens.start.item(first)
+    end = min(tokens.end.item(last), start + _MAX_SIGNATURE)
+    above = tokens.end.item(first - 1) if first else 0
+    return Heading(start, end, *_doc(text, max(above, start - _MAX_DOC), start))
+
+
+def _doc(text: str, floor: int, start: int) -> tuple[int, int]:
+    """The lines of prose directly above `start`. Only comments lie between it and `floor`."""
+    end = top = text.rfind("\n", floor, start)
+    while top > floor:
+        line = text.rfind("\n", floor, top) + 1
+        if not line and floor:
+            break
+        if not text[line:top].lstrip().startswith(";") or _NOT_PROSE.match(text, line, top):
+            break
+        top = line - 1
+    return (top + 1, end) if top < end else (0, 0)

@@ -1,0 +1,155 @@
+"""Cuts a module into tokens. Python code runs once for each distinct word, not for each token."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from string import ascii_letters, digits
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.languages.ir import shapes
+from indexer.languages.ir.keywords import SHAPE_OF_WORD
+from indexer.languages.ir.names import Name, read_name
+
+Indices = NDArray[np.intp]
+
+# A piece is a token and the space after it. Pieces tile the text, so their lengths give offsets.
+# The commonest come first. An unclosed string or comment runs to the end.
+_PIECE = re.compile(
+    r"""(?:
+        [,()=*<>\[\]{}]
+      | [%@!\#^][-a-zA-Z$._0-9\\]++
+      | c"[^"]*+"?
+      | [a-zA-Z_][-a-zA-Z$._0-9]*+:?+
+      | [0-9]++(?=x\s)
+      | [-+0-9.$][-a-zA-Z$._0-9]*+(?:\+[0-9]++|:|(?<=\$)"[^"]*+"?|)
+      | ;[^\n]*+(?:\n[ \t]*+;[^\n]*+)*
+      | "[^"]*+(?:":?|)
+      | [%@!]"[^"]*+"?
+      | /\*(?s:.*?)(?:\*/|\Z)
+      | \S
+    )\s*+""",
+    re.VERBOSE,
+)
+_SPACE = re.compile(r"\s*")
+_WINDOW = 1 << 20
+"""Characters cut at a time: a piece takes ten times its size until it is interned."""
+
+_KNOWN = SHAPE_OF_WORD | {mark: mark for mark in ",()=*<>[]{}"} | {"...": shapes.ELLIPSIS}
+_NESTING = shapes.among(shapes.OPENING).astype(np.int8) - shapes.among(shapes.CLOSING)
+_PADDING = 4
+_WORD_STARTS = frozenset(ascii_letters + "_")
+_NUMBER_STARTS = frozenset(digits + "-+")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A module's tokens as columns. Comments stand apart, so that neighbours are grammatical."""
+
+    start: Indices
+    end: Indices
+    word: Indices
+    """An index into the three columns of distinct words."""
+    shape: str
+    """Padded with END, so that looking a few tokens past either end is safe."""
+    code: NDArray[np.uint8]
+    """`shape`, for NumPy."""
+    depth: Indices
+    """Of brackets, after the token. Broken text shifts it, so only differences mean anything."""
+    comment_start: Indices
+    comment_end: Indices
+
+    spellings: list[str]
+    word_shapes: str
+    names: list[Name]
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def spelling(self, token: int) -> str:
+        return self.spellings[self.word.item(token)] if 0 <= token < len(self.word) else ""
+
+    def name(self, token: int) -> Name:
+        return self.names[self.word.item(token)]
+
+
+def scan(text: str, start: int, end: int) -> Tokens:
+    if space := _SPACE.match(text, start, end):
+        start = space.end()
+    numbering: dict[str, int] = defaultdict(count().__next__)
+    words, widths = [np.empty(0, np.intp)], [np.array([start])]
+    for pieces, width in _cut(text, start, end):
+        numbers = map(numbering.__getitem__, map(str.rstrip, pieces))
+        words.append(np.fromiter(numbers, np.intp, len(pieces)))
+        widths.append(width)
+
+    spellings = list(numbering)
+    word_shapes = "".join([_KNOWN.get(word) or _shape(word) for word in spellings])
+    word = np.concatenate(words)
+    starts = np.concatenate(widths).cumsum()[:-1]
+    ends = starts + np.fromiter(map(len, spellings), np.intp, len(spellings))[word]
+    code = np.frombuffer(word_shapes.encode(), np.uint8)[word]
+    comments = code == ord(shapes.COMMENT)
+    others = (~comments).nonzero()[0]
+    code = code[others]
+    shape = code.tobytes() + shapes.END.encode() * _PADDING
+    return Tokens(
+        start=starts[others],
+        end=ends[others],
+        word=word[others],
+        shape=shape.decode(),
+        code=np.frombuffer(shape, np.uint8),
+        depth=_NESTING.take(code).cumsum(dtype=np.intp),
+        comment_start=starts[comments],
+        comment_end=ends[comments],
+        spellings=spellings,
+        word_shapes=word_shapes,
+        names=[
+            read_name(word[:-1] if shape == shapes.LABEL else word[1:])
+            if shape in shapes.NAMES
+            else ""
+            for word, shape in zip(spellings, word_shapes, strict=True)
+        ],
+    )
+
+
+def _cut(text: str, start: int, end: int) -> Iterator[tuple[list[str], Indices]]:
+    """The pieces and their lengths, a window of whole lines at a time."""
+    window = _WINDOW
+    while start < end:
+        stop = text.find("\n", start + window, end) + 1 or end
+        pieces = _PIECE.findall(text, start, stop)
+        if stop < end:
+            stop -= len(pieces.pop())  # It may go on in the next window.
+        yield pieces, np.fromiter(map(len, pieces), np.intp, len(pieces))
+        window = _WINDOW if pieces else window * 2
+        start = stop
+
+
+def _shape(word: str) -> str:
+    first = word[0]
+    if first in "%@":
+        return first if len(word) > 1 else shapes.STRAY
+    if first == ";" or word.startswith("/*"):
+        return shapes.COMMENT
+    if len(word) > 1:
+        if word[-1] == ":" and word.count('"') != 1:
+            return shapes.LABEL
+        if first in "$^":
+            return first
+        if first == "#":
+            return shapes.GROUP if word[1] in digits else shapes.DEBUG_RECORD
+        if first in "!c" and word[1] == '"':
+            return shapes.STRING
+        if first == "!":
+            return shapes.NODE if word[1] in digits else shapes.METADATA_NAME
+        if first == "i" and word[1:].isdigit():
+            return shapes.TYPE
+    if first in _NUMBER_STARTS or word.startswith(("u0x", "s0x")):
+        return shapes.NUMBER
+    if first in _WORD_STARTS:
+        return shapes.KEYWORD
+    return shapes.STRING if first == '"' else shapes.STRAY
