@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from indexer.languages.ir import shapes
+from indexer.languages.ir.binding import Binding, bind
 from indexer.languages.ir.grammar import parse
 from indexer.languages.ir.modules import split_modules
-from indexer.languages.ir.symbols import Binding, Symbols
+from indexer.languages.ir.symbols import Symbols
 from indexer.languages.ir.tokens import Indices, Tokens, scan
 from indexer.model import NOWHERE, Analysis, Column, Role, Spans, Style
 
@@ -24,10 +25,11 @@ def analyze(text: str) -> Analysis:
         if position < module.start:
             parts.append(_remarks(text, position, module.start))
         tokens = scan(text, module.start, module.end)
-        parts += _spans(tokens, Binding(text, tokens, parse(tokens), symbols))
+        parts += _spans(tokens, bind(text, tokens, parse(tokens), symbols))
         problem = problem or _unclosed(text, tokens)
         position = module.end
-    parts.append(_remarks(text, position, len(text)))
+    if position < len(text) or not parts:
+        parts.append(_remarks(text, position, len(text)))
     table = np.concatenate(parts, axis=1)
     # Stable, so that an empty span stays before the token that it stands on.
     spans = Spans(*table.take(table[0].argsort(kind="stable"), axis=1))
@@ -35,7 +37,7 @@ def analyze(text: str) -> Analysis:
 
 
 def _spans(tokens: Tokens, binding: Binding) -> list[Column]:
-    unnamed, targets = np.array(binding.unnamed, np.intp).reshape(-1, 2).T
+    unnamed, targets = binding.unnamed.T
     marks = tokens.start[unnamed]
     at = binding.style.nonzero()[0]
     ends = tokens.end[at] - (tokens.code[at] == ord(shapes.LABEL))

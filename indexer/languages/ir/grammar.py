@@ -6,10 +6,12 @@ Positions here are indices of tokens.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from indexer.languages.ir import shapes as s
+from indexer.languages.ir.brackets import skip_brackets, split_arguments
 from indexer.languages.ir.keywords import DECLARING_LINKAGES, PRIVATE_LINKAGES
 from indexer.languages.ir.names import Name
 from indexer.languages.ir.tokens import Tokens
@@ -18,18 +20,13 @@ from indexer.model import NOWHERE, Kind
 Definition = tuple[int, Name, Kind, bool]
 """A local's token, name and kind, and whether the name is written there. Millions are made."""
 
-_STARTERS = s.among(s.OPCODES + s.DEFINE + s.DECLARE + s.DIRECTIVE + s.LABEL + "=}")
+_STARTERS = s.among(
+    s.OPCODES + s.DEFINE + s.DECLARE + s.DIRECTIVE + s.LABEL + "=}" + s.COMDAT_KEYWORD + s.USE_LIST
+)
 _FUNCTION_NAME = re.compile(f"[^{s.GLOBAL}{s.DEFINE}{s.DECLARE}=]*+{s.GLOBAL}")
 _BEFORE_RETURN_TYPE = s.KEYWORD + s.ATTRIBUTE + s.NUMBER + s.STRING + s.ADDRSPACE + "("
-_NEVER_BRACKETED = s.CALLS + s.DEFINE + s.DECLARE + s.END
+_STARTS_INSTRUCTION = s.OPCODES + s.TAIL
 _MAYBE_CONSTANT = s.BINARY + s.OPERATOR
-_KIND_BY_SIGIL = {
-    s.COMDAT: Kind.COMDAT,
-    s.NODE: Kind.METADATA,
-    s.METADATA_NAME: Kind.METADATA,
-    s.GROUP: Kind.ATTRIBUTE_GROUP,
-    s.SUMMARY: Kind.SUMMARY,
-}
 _KIND_BY_KEYWORD = {
     "global": Kind.GLOBAL,
     "constant": Kind.GLOBAL,
@@ -60,53 +57,31 @@ class Body:
     code: int = NOWHERE
     """The first instruction or label."""
     stop: int = NOWHERE
+    closed: bool = False
+    """Its last token is the closing brace."""
     definitions: list[Definition] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class Outline:
+    length: int
     statements: list[Statement] = field(default_factory=list)
     bodies: list[Body] = field(default_factory=list)
     opcodes: list[int] = field(default_factory=list)
     return_types: list[int] = field(default_factory=list)
     """Of calls, where the type starts with a `%` name."""
     callees: list[int] = field(default_factory=list)
+    bare_comdats: list[tuple[int, int]] = field(default_factory=list)
+    """Each `comdat` that no name follows, and the name of the entity that it stands in."""
+
+    def extents(self) -> Iterator[tuple[Statement, int]]:
+        """Each statement, and the token after it."""
+        stops = [statement.first for statement in self.statements[1:]]
+        return zip(self.statements, [*stops, self.length], strict=False)
 
 
 def parse(tokens: Tokens) -> Outline:
     return _Parser(tokens).run()
-
-
-def skip_brackets(shape: str, at: int) -> int:
-    """The token after the bracket that closes this one, or where it clearly was left open."""
-    depth = 0
-    while (mark := shape[at]) not in _NEVER_BRACKETED:
-        at += 1
-        if mark in s.OPENING:
-            depth += 1
-        elif mark in s.CLOSING:
-            depth -= 1
-            if not depth:
-                break
-    return at
-
-
-def split_arguments(shape: str, opening: int) -> list[tuple[int, int]]:
-    """The first and last token of each argument in a function's heading."""
-    arguments = []
-    first = at = opening + 1
-    while True:
-        mark = shape[at]
-        if mark in s.OPENING:
-            at = skip_brackets(shape, at)
-            continue
-        if mark in ",)" or mark in _NEVER_BRACKETED:
-            if at > first and shape[first] != s.ELLIPSIS:
-                arguments.append((first, at - 1))
-            if mark != ",":
-                return arguments
-            first = at + 1
-        at += 1
 
 
 def instruction_start(shape: str, opcode: int) -> int:
@@ -118,7 +93,8 @@ class _Parser:
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
         self.shape = tokens.shape
-        self.outline = Outline()
+        self.names, self.word = tokens.names, tokens.word.item
+        self.outline = Outline(len(tokens))
         self.body: Body | None = None
         self.next_number = 0
         self.in_block = False
@@ -131,8 +107,10 @@ class _Parser:
             if mark == "=":
                 if before != s.LOCAL or shape[at + 1] == s.TYPE_DEFINITION:
                     self._assignment(at - 1)
-                elif shape[at + 1] not in s.OPCODES and shape[at + 1] != s.TAIL:
+                elif shape[at + 1] == s.KEYWORD:
                     self._instruction(at + 1)  # A newer or a misspelled opcode.
+                elif shape[at + 1] not in _STARTS_INSTRUCTION:
+                    self._define(self._enter(at - 1), at - 1, _LOCAL)
             elif mark in s.OPCODES:
                 if before == "=" or mark not in _MAYBE_CONSTANT or self._is_instruction(at):
                     self._instruction(at)
@@ -143,9 +121,14 @@ class _Parser:
             elif mark == "}":
                 depth = self.tokens.depth
                 if self.last_opcode != NOWHERE and depth[at] < depth[self.last_opcode]:
-                    self._leave(at + 1)
+                    self._leave(at + 1, closed=True)
             elif mark == s.DIRECTIVE:
                 self._directive(at)
+            elif mark == s.COMDAT_KEYWORD:
+                self._comdat(at)
+            elif mark == s.USE_LIST:
+                if self.last_opcode == NOWHERE:
+                    self._begin(Statement(at))
             else:
                 self._function(at)
         self._leave(len(self.tokens))
@@ -162,14 +145,18 @@ class _Parser:
         elif self.shape[at + 1] in (s.KEYWORD, "="):
             self._begin(Statement(at))
 
+    def _comdat(self, at: int) -> None:
+        if self.shape[at + 1] != "(" and self.outline.statements:
+            owner = self.outline.statements[-1]
+            if owner.kind in (Kind.FUNCTION, Kind.GLOBAL):
+                self.outline.bare_comdats.append((at, owner.name))
+
     def _assignment(self, name: int) -> None:
         sigil = self.shape[name]
-        if sigil == s.LOCAL:
-            self._begin(Statement(name, name, Kind.TYPE))
-        elif sigil == s.GLOBAL:
+        if sigil == s.GLOBAL:
             self._begin(self._global(name))
-        elif sigil in _KIND_BY_SIGIL and (sigil != s.GROUP or self.shape[name - 1] != s.DIRECTIVE):
-            self._begin(Statement(name, name, _KIND_BY_SIGIL[sigil]))
+        elif sigil in s.KIND_BY_SIGIL and sigil != s.GROUP:
+            self._begin(Statement(name, name, s.KIND_BY_SIGIL[sigil]))
 
     def _global(self, name: int) -> Statement:
         statement = Statement(name, name, Kind.GLOBAL)
@@ -224,14 +211,14 @@ class _Parser:
             body.code = at
         return body
 
-    def _leave(self, stop: int) -> None:
+    def _leave(self, stop: int, closed: bool = False) -> None:
         if self.body:
-            self.body.stop = stop
+            self.body.stop, self.body.closed = stop, closed
         self.body = None
         self.last_opcode = NOWHERE
 
     def _define(self, body: Body, at: int, kind: Kind) -> None:
-        name = self.tokens.name(at)
+        name = self.names[self.word(at)]
         if name == "":
             name = self.next_number
         if type(name) is int:
@@ -255,10 +242,6 @@ class _Parser:
     def _instruction(self, opcode: int) -> None:
         shape = self.shape
         mark = shape[opcode]
-        if mark == s.END:
-            opcode -= 1
-            self._define(self._enter(opcode - 1), opcode - 1, _LOCAL)
-            return
         first = instruction_start(shape, opcode)
         body = self._enter(first) if self.last_opcode == NOWHERE or not self.body else self.body
         if not self.in_block:

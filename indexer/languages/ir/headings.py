@@ -2,8 +2,9 @@
 
 import re
 
+from indexer.languages.ir.grammar import Outline
 from indexer.languages.ir.tokens import Tokens
-from indexer.model import Heading
+from indexer.model import NOWHERE, Heading, Kind
 
 _MAX_DOC = 2000
 _MAX_SIGNATURE = 2000
@@ -13,7 +14,27 @@ _MAX_SIGNATURE = 2000
 _NOT_PROSE = re.compile(r"[;\s]*+(?:[A-Z][-A-Z0-9_]++[-\w]*+(?:\{LITERAL\})?:|--- |\*\*\* IR )")
 
 
-def heading(text: str, tokens: Tokens, first: int, last: int) -> Heading:
+_HEADED = frozenset({Kind.FUNCTION, Kind.GLOBAL, Kind.ALIAS, Kind.IFUNC, Kind.TYPE, Kind.COMDAT})
+
+
+def find_headings(text: str, tokens: Tokens, outline: Outline) -> dict[int, Heading]:
+    """By the offset of the name. A function's signature stops before its body."""
+    bodies = {body.function.name: body for body in outline.bodies if body.function}
+    headings = {}
+    for statement, stop in outline.extents():
+        if statement.kind not in _HEADED:
+            continue
+        if statement.name in bodies and not statement.declares:
+            code = bodies[statement.name].code
+            stop = stop if code == NOWHERE else code
+            brace = tokens.shape.rfind("{", statement.name, stop)
+            stop = stop if brace == NOWHERE else brace
+        last = max(statement.name, stop - 1)
+        headings[tokens.start.item(statement.name)] = _heading(text, tokens, statement.first, last)
+    return headings
+
+
+def _heading(text: str, tokens: Tokens, first: int, last: int) -> Heading:
     start = tokens.start.item(first)
     end = min(tokens.end.item(last), start + _MAX_SIGNATURE)
     above = tokens.end.item(first - 1) if first else 0
@@ -22,6 +43,8 @@ def heading(text: str, tokens: Tokens, first: int, last: int) -> Heading:
 
 def _doc(text: str, floor: int, start: int) -> tuple[int, int]:
     """The lines of prose directly above `start`. Only comments lie between it and `floor`."""
+    if text.find(";", floor, start) == NOWHERE:
+        return 0, 0
     end = top = text.rfind("\n", floor, start)
     while top > floor:
         line = text.rfind("\n", floor, top) + 1

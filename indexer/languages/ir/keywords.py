@@ -13,6 +13,7 @@ _WORDS = {
     shapes.BEFORE_PAD: "within from",
     shapes.BLOCK_ADDRESS: "blockaddress",
     shapes.USE_LIST: "uselistorder uselistorder_bb",
+    shapes.COMDAT_KEYWORD: "comdat",
     shapes.TAIL: "tail musttail notail",
     shapes.DEFINE: "define",
     shapes.DECLARE: "declare",

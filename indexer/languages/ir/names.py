@@ -13,7 +13,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\udc80-\udcff]|\\(?=[0-9a-fA-F]{2})")
 
 def read_name(spelling: str) -> Name:
     """From a name as written, without its sigil or colon."""
-    if spelling.startswith('"'):
+    if '"' in spelling:
         return _unescape(spelling[1:].removesuffix('"'))
     if spelling.isdigit() and len(spelling) <= _MAX_DIGITS:
         return int(spelling)

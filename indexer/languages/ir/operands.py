@@ -50,7 +50,7 @@ def find_stored_addresses(tokens: Tokens, outline: Outline) -> Indices:
     is_comma = code[at] == ord(",")
     commas, names = at[is_comma], at[~is_comma]
     if not len(commas):
-        return commas
+        return np.empty(0, np.intp)
     opcode, _ = _instructions_of(tokens, opcodes, names)
     comma = commas[commas.searchsorted(names) - 1]
     is_last = (code[names + 1] != ord("*")) & (code[names + 1] != ord(s.ADDRSPACE))

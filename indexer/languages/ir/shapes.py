@@ -7,6 +7,8 @@ Brackets, `,`, `=` and `*` are their own shapes.
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.model import Column, Kind
+
 LOCAL = "%"  # a value, a block or a type
 GLOBAL = "@"
 COMDAT = "$"
@@ -35,6 +37,7 @@ BEFORE_PAD = "w"  # within, from: a value follows without its type
 BLOCK_ADDRESS = "B"
 USE_LIST = "U"
 DEBUG_RECORD = "r"
+COMDAT_KEYWORD = "C"
 TAIL = "T"
 DEFINE = "D"
 DECLARE = "d"
@@ -58,8 +61,31 @@ CALLS = CALL + INVOKE
 TERMINATORS = TERMINATOR + INVOKE + CATCH_SWITCH
 WITHOUT_RESULT = STORE + FENCE + TERMINATOR
 OPCODES = BINARY + OPERATOR + PRODUCER + ATOMIC_UPDATE + CALL + STORE + FENCE + TERMINATORS
+KEYWORDS = OPCODES + KEYWORD + BEFORE_TYPE + BEFORE_PAD + BLOCK_ADDRESS + USE_LIST + DEBUG_RECORD
+KEYWORDS += TAIL + DEFINE + DECLARE + TYPE_DEFINITION + DIRECTIVE + COMDAT_KEYWORD
+TYPES = TYPE + VOID + METADATA_TYPE
+ATTRIBUTES = ATTRIBUTE + ADDRSPACE
 MODULE_NAMES = GLOBAL + COMDAT + NODE + GROUP + SUMMARY
 NAMES = MODULE_NAMES + LOCAL + LABEL + METADATA_NAME
+
+KIND_BY_SIGIL = {
+    LOCAL: Kind.TYPE,
+    GLOBAL: Kind.GLOBAL,
+    COMDAT: Kind.COMDAT,
+    NODE: Kind.METADATA,
+    METADATA_NAME: Kind.METADATA,
+    GROUP: Kind.ATTRIBUTE_GROUP,
+    SUMMARY: Kind.SUMMARY,
+}
+"""Outside functions, and unless a definition says more."""
+
+
+def tabulate(values: dict[str, int], default: int = 0) -> Column:
+    """A table by shapes' codes, from a value for each group of shapes."""
+    table = np.full(128, default, np.int32)
+    for shapes, value in values.items():
+        table[among(shapes)] = value
+    return table
 
 
 def among(shapes: str) -> NDArray[np.bool_]:

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from string import ascii_letters, digits
 
 import numpy as np
@@ -79,18 +79,13 @@ class Tokens:
 def scan(text: str, start: int, end: int) -> Tokens:
     if space := _SPACE.match(text, start, end):
         start = space.end()
-    numbering: dict[str, int] = defaultdict(count().__next__)
-    words, widths = [np.empty(0, np.intp)], [np.array([start])]
-    for pieces, width in _cut(text, start, end):
-        numbers = map(numbering.__getitem__, map(str.rstrip, pieces))
-        words.append(np.fromiter(numbers, np.intp, len(pieces)))
-        widths.append(width)
-
-    spellings = list(numbering)
+    pieces, piece = _intern(chain.from_iterable(_cut(text, start, end)))
+    spellings, word_of_piece = _intern(map(str.rstrip, pieces))
     word_shapes = "".join([_KNOWN.get(word) or _shape(word) for word in spellings])
-    word = np.concatenate(words)
-    starts = np.concatenate(widths).cumsum()[:-1]
-    ends = starts + np.fromiter(map(len, spellings), np.intp, len(spellings))[word]
+    word = word_of_piece[piece]
+    widths = _lengths(pieces)[piece]
+    starts = widths.cumsum() - widths + start
+    ends = starts + _lengths(spellings)[word]
     code = np.frombuffer(word_shapes.encode(), np.uint8)[word]
     comments = code == ord(shapes.COMMENT)
     others = (~comments).nonzero()[0]
@@ -116,15 +111,26 @@ def scan(text: str, start: int, end: int) -> Tokens:
     )
 
 
-def _cut(text: str, start: int, end: int) -> Iterator[tuple[list[str], Indices]]:
-    """The pieces and their lengths, a window of whole lines at a time."""
+def _intern(strings: Iterable[str]) -> tuple[list[str], Indices]:
+    """The distinct strings, and the place of each string among them."""
+    places: dict[str, int] = defaultdict(count().__next__)
+    place = np.fromiter(map(places.__getitem__, strings), np.intp)
+    return list(places), place
+
+
+def _lengths(strings: list[str]) -> Indices:
+    return np.fromiter(map(len, strings), np.intp, len(strings))
+
+
+def _cut(text: str, start: int, end: int) -> Iterator[list[str]]:
+    """The pieces, a window of whole lines at a time."""
     window = _WINDOW
     while start < end:
         stop = text.find("\n", start + window, end) + 1 or end
         pieces = _PIECE.findall(text, start, stop)
         if stop < end:
             stop -= len(pieces.pop())  # It may go on in the next window.
-        yield pieces, np.fromiter(map(len, pieces), np.intp, len(pieces))
+        yield pieces
         window = _WINDOW if pieces else window * 2
         start = stop
 
