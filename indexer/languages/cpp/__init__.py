@@ -1,0 +1,97 @@
+"""The analyzer for C, C++ and Objective-C. It needs no build, and reads each file alone."""
+
+import numpy as np
+from msgspec import msgpack
+
+from indexer.languages.cpp.parser import Parser
+from indexer.languages.cpp.records import FILE_TARGET, INCLUDES, Questions
+from indexer.languages.cpp.tokens import KEYWORD, MAX_NESTING, NAME, NUMBER, STRING, tokenize
+from indexer.languages.cpp.vocabulary import BUILTIN_TYPES
+from indexer.model import NOWHERE, Analysis, Kind, Role, Spans, Style
+
+_STYLE_OF_KIND = {
+    Kind.NAMESPACE: Style.NAMESPACE,
+    Kind.CLASS: Style.CLASS,
+    Kind.ENUM: Style.CLASS,
+    Kind.TYPE: Style.CLASS,
+    Kind.FUNCTION: Style.FUNCTION,
+    Kind.METHOD: Style.FUNCTION,
+    Kind.MACRO: Style.PREPROCESSOR,
+    Kind.GLOBAL: Style.GLOBAL,
+    Kind.FIELD: Style.FIELD,
+    Kind.ENUMERATOR: Style.CONSTANT,
+    Kind.PARAMETER: Style.VARIABLE,
+    Kind.LOCAL: Style.VARIABLE,
+    Kind.LABEL: Style.LABEL,
+}
+
+
+def analyze(text: str, language: str) -> Analysis:
+    """Reads any text as "c", "cpp" or "objc"."""
+    tokens = tokenize(text, language)
+    parser = Parser(text, tokens)
+    problem = f"brackets nest more than {MAX_NESTING} deep" if tokens.too_deep else None
+    for read in (parser.read_code, parser.read_directives):
+        try:
+            read()
+        except RecursionError:
+            problem = "the code nests too deeply to be read to its end"
+    kinds = np.array(tokens.kinds, np.int8)
+    parser.sweep(np.flatnonzero((kinds == NAME) & (np.array(parser.target_at) < 0)).tolist())
+
+    rows = np.concatenate([_token_rows(parser, kinds), _other_rows(parser)], dtype=np.int32)
+    rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
+    exports = {name: msgpack.encode(list(dict.fromkeys(d))) for name, d in parser.exports.items()}
+    exports[INCLUDES] = msgpack.encode(sorted(set(parser.included.values())))
+    return Analysis(
+        Spans(*np.ascontiguousarray(rows.T)),
+        parser.targets,
+        parser.scopes,
+        parser.headings,
+        exports,
+        msgpack.encode(_questions(parser)),
+        problem,
+    )
+
+
+def _token_rows(parser: Parser, kinds: np.ndarray) -> np.ndarray:
+    count = len(kinds)
+    starts = np.array(parser.starts, np.int32)
+    ends = starts + np.fromiter(map(len, parser.words), np.int32, count)
+    targets = np.array(parser.target_at, np.int32)
+    roles = np.fromiter(parser.role_at, np.int32, count)
+    has_target = targets != NOWHERE
+    target_styles = [_STYLE_OF_KIND.get(target.kind, 0) for target in parser.targets]
+    styles = np.array(target_styles, np.int32)[targets]
+    unknown = styles == 0
+    styles[unknown] = np.where(roles[unknown] == Role.CALL, Style.FUNCTION, Style.NAME)
+    keywords = np.flatnonzero((kinds == KEYWORD) & ~has_target)
+    is_type = [parser.words[i] in BUILTIN_TYPES for i in keywords.tolist()]
+    styles[keywords] = np.where(is_type, Style.TYPE, Style.KEYWORD)
+    styles[kinds == NUMBER] = Style.NUMBER
+    styles[kinds == STRING] = Style.STRING
+    roles[kinds == STRING] = Role.STRING
+    is_shown = (kinds >= NAME) & (kinds <= STRING)
+    return np.column_stack((starts, ends, styles, roles, targets))[is_shown]
+
+
+def _other_rows(parser: Parser) -> np.ndarray:
+    """The file itself, its comments, and the heads of its directives."""
+    comments = np.empty((len(parser.tokens.comments), 5), np.int32)
+    comments[:, :2] = np.array(parser.tokens.comments, np.int32).reshape(-1, 2)
+    comments[:, 2:] = Style.COMMENT, Role.COMMENT, NOWHERE
+    rows = [(0, 0, Style.NAME, Role.DEFINITION, FILE_TARGET)]
+    for directive in parser.tokens.directives:
+        rows.append((directive.start, directive.name_end, Style.PREPROCESSOR, Role.TEXT, NOWHERE))
+        if directive.header:
+            start, end = directive.header
+            path = parser.text[start + 1 : end - 1]
+            target = parser.add_target(path.rpartition("/")[2], Kind.FILE)
+            parser.included[target] = path
+            rows.append((start, end, Style.STRING, Role.REFERENCE, target))
+    return np.concatenate([comments, np.array(rows, np.int32)])
+
+
+def _questions(parser: Parser) -> Questions:
+    asked = {target: node for node, target in parser.target_of_node.items()}
+    return Questions(parser.context_list, parser.node_list, asked, parser.declared, parser.included)

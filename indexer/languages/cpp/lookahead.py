@@ -1,0 +1,168 @@
+"""Answers what lies ahead of a token, from its shape alone. Nothing here records anything."""
+
+from indexer.languages.cpp.recorder import Recorder
+from indexer.languages.cpp.tokens import CLOSER, END, KEYWORD, NAME, NUMBER, OPENER, STRING
+from indexer.languages.cpp.vocabulary import (
+    ATTRIBUTES,
+    BUILTIN_TYPES,
+    POINTERS,
+    QUALIFIERS,
+    STARTS_DECLARATION,
+    STARTS_TYPE,
+    looks_like_macro,
+)
+
+_HORIZON = 400
+"""How many tokens a guess may read. It keeps the parse linear."""
+
+_NEVER_IN_ANGLES = frozenset({";", END, "<<=", ">>=", "+=", "-=", "|="})
+_AFTER_DECLARED_NAME = frozenset({"=", ";", ",", "(", "{", "[", ":", ")", "in"})
+_POINTERS_AND_QUALIFIERS = POINTERS | QUALIFIERS
+_OBJC_TYPES = frozenset({"id", "instancetype", "SEL", "BOOL", "Class"})
+TYPE_KEYWORDS = BUILTIN_TYPES | _OBJC_TYPES
+
+
+class Lookahead(Recorder):
+    def angle_end(self, i: int, in_expression: bool = False) -> int:
+        """The index after the `>` that closes the `<` at i, or 0."""
+        words, kinds = self.words, self.kinds
+        depth = 0
+        for _ in range(_HORIZON):
+            word = words[i]
+            if word == "<":
+                depth += not depth or kinds[i - 1] in (NAME, KEYWORD)
+            elif word == ">":
+                depth -= 1
+                if not depth:
+                    return i + 1
+            elif kinds[i] == OPENER:
+                i = self.closers[i]
+            elif kinds[i] == CLOSER or word in _NEVER_IN_ANGLES:
+                break
+            elif in_expression and word in ("&&", "||", "?", "=") and words[i + 1] not in ">,...":
+                break
+            i += 1
+        return 0
+
+    def name_end(self, i: int) -> int:
+        """The index after the qualified name, with its template arguments, that starts at i."""
+        words, kinds = self.words, self.kinds
+        i += words[i] == "::"
+        for _ in range(_HORIZON):
+            if kinds[i] != NAME:
+                break
+            i += 1
+            if words[i] == "<":
+                i = self.angle_end(i) or i
+            if words[i] != "::":
+                break
+            after = i + 1 + (words[i + 1] == "template")
+            if kinds[after] != NAME:
+                break
+            i = after
+        return i
+
+    def pointers_end(self, i: int) -> int:
+        words, horizon = self.words, i + _HORIZON
+        while words[i] in _POINTERS_AND_QUALIFIERS and i < horizon:
+            i += 1
+        return i
+
+    def is_variable(self, i: int) -> bool:
+        local = self.locals.get(self.words[i])
+        return local is not None and not local.is_type and self.words[i + 1] != "::"
+
+    def starts_declaration(self, i: int, in_condition: bool = False) -> bool:
+        """Tells a declaration from an expression, inside a function."""
+        words, kinds = self.words, self.kinds
+        if kinds[i] != NAME and words[i] != "::":
+            if words[i] in TYPE_KEYWORDS:
+                return words[i + 1] != "(" or words[i + 2] in POINTERS
+            return kinds[i] == KEYWORD and words[i] in STARTS_DECLARATION
+        if words[i + 1] in (".", "->", "=") or (self.is_variable(i) and kinds[i + 1] != NAME):
+            return False
+        end = self.name_end(i)
+        if kinds[end] == NAME:
+            return True
+        if kinds[end] == KEYWORD and words[end] in STARTS_DECLARATION:
+            return True
+        if words[end] == "(":
+            is_pointer = words[end + 1] in ("*", "^") and words[end + 3] == ")"
+            return is_pointer and words[end + 4] == "(" and not in_condition
+        name = self.pointers_end(end)
+        if name == end or kinds[name] != NAME:
+            return False
+        if in_condition:
+            return words[name + 1] in ("=", ":", "{", "in")
+        return words[name + 1] in _AFTER_DECLARED_NAME
+
+    def is_cast(self, i: int) -> bool:
+        """Whether the parenthesis at i holds a type."""
+        words, kinds = self.words, self.kinds
+        close = self.closers[i]
+        if kinds[i + 1] == KEYWORD:
+            is_type = words[i + 1] in STARTS_TYPE or words[i + 1] in TYPE_KEYWORDS
+            return is_type and (words[i + 2] != "(" or words[i + 3] in POINTERS)
+        if kinds[i + 1] != NAME or self.is_variable(i + 1):
+            return False
+        end = self.name_end(i + 1)
+        if end != close:
+            return self.pointers_end(end) == close
+        return kinds[close + 1] in (NAME, NUMBER, STRING, KEYWORD) or words[close + 1] == "{"
+
+    def holds_parameters(self, i: int) -> bool:
+        """Tells `T f(A a)` from `T v(a + 1)` by the parenthesis at i."""
+        words, kinds = self.words, self.kinds
+        close = self.closers[i]
+        if words[close + 1] not in (";", ","):
+            return True
+        i += 1
+        while i < close:
+            if kinds[i] == KEYWORD:
+                return words[i] in STARTS_DECLARATION or words[i] in TYPE_KEYWORDS
+            if kinds[i] != NAME and words[i] != "::":
+                return words[i] in ("...", "[") and words[i + 1] in (")", "[")
+            end = self.name_end(i)
+            if words[end] == "(":
+                return words[end + 1] in POINTERS and words[self.closers[end] + 1] in ("(", "[")
+            if words[end] not in (",", ")"):
+                is_declarator = words[end] in _POINTERS_AND_QUALIFIERS or words[end] in "=[..."
+                return kinds[end] == NAME or (is_declarator and words[end] != ".")
+            i = end + 1
+        return True
+
+    def is_decoration(self, i: int) -> bool:
+        """Whether the name at i, where a type could start, is a macro in front of the type."""
+        words, kinds = self.words, self.kinds
+        after = i + 1
+        if kinds[after] == KEYWORD:
+            if words[after] in QUALIFIERS:
+                after = self.pointers_end(after)
+                return words[after] in STARTS_TYPE or (
+                    kinds[after] == NAME and self._is_followed_by_name(after)
+                )
+            is_type = words[after] in STARTS_DECLARATION and words[after] not in ATTRIBUTES
+            return is_type and (words[after] in STARTS_TYPE or bool(looks_like_macro(words[i])))
+        if not looks_like_macro(words[i]):
+            return False
+        if kinds[after] == NAME:
+            return self._is_followed_by_name(after)
+        return words[after] in ("~", "}", END)
+
+    def _is_followed_by_name(self, i: int) -> bool:
+        end = self.pointers_end(self.name_end(i))
+        return self.kinds[end] == NAME or self.words[end] == "operator"
+
+    def starts_line(self, i: int) -> bool:
+        return self.text.find("\n", self.starts[i - 1], self.starts[i]) >= 0
+
+    def item_end(self, i: int, end: int) -> int:
+        """The index of the next comma outside brackets and template arguments, or `end`."""
+        words, kinds = self.words, self.kinds
+        while i < end and words[i] != ",":
+            if kinds[i] == OPENER:
+                i = self.closers[i]
+            elif words[i] == "<" and kinds[i - 1] == NAME and not self.is_variable(i - 1):
+                i = (self.angle_end(i) or i + 1) - 1
+            i += 1
+        return min(i, end)

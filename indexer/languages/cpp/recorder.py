@@ -1,0 +1,202 @@
+"""Collects what the parser finds: targets, locals, expressions and declarations."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from indexer.languages.cpp.records import (
+    IN_CONTEXT,
+    NO_TREE,
+    Declaration,
+    Node,
+    Op,
+    Trait,
+    Tree,
+    constructor_name,
+)
+from indexer.languages.cpp.tokens import KEYWORD, Tokens
+from indexer.model import NOWHERE, Heading, Kind, Reach, Role, Scope, Target
+
+UNKNOWN = 0
+"""The node of an expression whose type cannot be worked out."""
+
+_MAX_TREE_DEPTH = 7
+_MAX_TREE_NODES = 64
+
+
+class Local(NamedTuple):
+    target: int
+    node: int
+    is_type: bool
+
+
+class Recorder:
+    def __init__(self, text: str, tokens: Tokens) -> None:
+        self.text = text
+        self.tokens = tokens
+        self.words, self.kinds, self.starts = tokens.words, tokens.kinds, tokens.starts
+        self.closers = tokens.closers
+        self.target_at = [NOWHERE] * len(tokens.words)
+        self.role_at: list[int] = [Role.TEXT.value] * len(tokens.words)
+        self.targets = [Target("", Kind.FILE, Reach.LINKED)]
+        self.scopes: list[Scope] = []
+        self.scope = NOWHERE
+        self.headings: dict[int, Heading] = {}
+
+        self.nodes: dict[Node, int] = {NO_TREE: UNKNOWN}
+        self.node_list: list[Node] = [NO_TREE]
+        self.target_of_node: dict[int, int] = {}
+        self.declared: dict[int, Declaration] = {}
+        self.included: dict[int, str] = {}
+        self.exports: dict[str, list[Declaration]] = {}
+        self._trees: dict[int, Tree] = {}
+
+        self.context = ""
+        self.context_index = 0
+        self.contexts = {"": 0}
+        self.context_list = [""]
+        self.context_changes = [(0, 0)]
+        """From which offset on each context holds."""
+        self.function_frame = ""
+        """Joins the context as soon as the current function declares a type."""
+        self.in_macro = False
+
+        self.locals: dict[str, Local] = {}
+        self.shadowed: list[tuple[str, Local | None, int]] = []
+        self.local_changes: dict[str, list[tuple[int, Local | None]]] = {}
+        """For each name, from which offset on it means which local."""
+
+    def node(self, *parts: object) -> int:
+        index = self.nodes.get(parts)
+        if index is None:
+            index = self.nodes[parts] = len(self.node_list)
+            self.node_list.append(parts)
+        return index
+
+    def tree(self, node: int) -> Tree:
+        """The node in a form that can be exported. What is too large for a type is cut off."""
+        if (tree := self._trees.get(node)) is None:
+            tree = self._trees[node] = self._expand(node, _MAX_TREE_DEPTH, [])
+        return tree
+
+    def _expand(self, node: int, depth: int, visited: list[int]) -> Tree:
+        op, name, *operands = self.node_list[node]
+        visited.append(node)
+        if op in IN_CONTEXT:
+            return (op, name)
+        if not depth or len(visited) > _MAX_TREE_NODES:
+            return NO_TREE
+        return (op, name, *[self._expand(operand, depth - 1, visited) for operand in operands])
+
+    def add_target(self, name: str, kind: Kind) -> int:
+        self.targets.append(Target(name, kind, Reach.LINKED))
+        return len(self.targets) - 1
+
+    def mark(self, i: int, target: int, role: int) -> None:
+        self.target_at[i] = target
+        self.role_at[i] = role
+
+    def mark_keyword(self, i: int) -> None:
+        """For words that are reserved only where they stand, such as `override`."""
+        self.kinds[i] = KEYWORD
+
+    def ask(self, i: int, node: int, role: int, name: str = "") -> None:
+        """Leaves it to the linker to say what token i, which ends the node, refers to."""
+        target = self.target_of_node.get(node)
+        if target is None:
+            target = self.add_target(name or self.words[i], Kind.UNKNOWN)
+            self.target_of_node[node] = target
+        self.target_at[i] = target
+        self.role_at[i] = role
+
+    def enter(self, context: str, i: int) -> None:
+        if context != self.context:
+            self.context = context
+            self.context_index = self.contexts.setdefault(context, len(self.contexts))
+            if self.context_index == len(self.context_list):
+                self.context_list.append(context)
+            if not self.in_macro:
+                self.context_changes.append((self.starts[i], self.context_index))
+
+    def enter_function_frame(self, i: int) -> None:
+        if self.function_frame:
+            self.enter(self.context + self.function_frame, i)
+            self.function_frame = ""
+
+    def define_local(self, i: int, kind: Kind, node: int = UNKNOWN, is_type: bool = False) -> None:
+        name = self.words[i]
+        target = len(self.targets)
+        self.targets.append(Target(name, kind, Reach.LOCAL, self.scope))
+        self.mark(i, target, Role.DEFINITION)
+        self.bind(name, Local(target, node, is_type), i)
+
+    def define_template_parameter(self, i: int, is_type: bool) -> None:
+        self.define_local(i, Kind.PARAMETER, self.node(Op.PARAMETER, self.words[i]), is_type)
+
+    def retype_local(self, i: int, node: int) -> None:
+        """`auto` learns its type only after its initializer, which can already see the name."""
+        self.locals[self.words[i]] = Local(self.target_at[i], node, False)
+
+    def bind(self, name: str, local: Local | None, i: int) -> None:
+        self.shadowed.append((name, self.locals.get(name), i))
+        self._rebind(name, local, i)
+
+    def close_block(self, opened: int, i: int) -> None:
+        """Forgets the locals bound since `shadowed` had the length `opened`."""
+        while len(self.shadowed) > opened:
+            name, local, _ = self.shadowed.pop()
+            self._rebind(name, local, i)
+
+    def _rebind(self, name: str, local: Local | None, i: int) -> None:
+        if local:
+            self.locals[name] = local
+        else:
+            self.locals.pop(name, None)
+        if not self.in_macro:
+            self.local_changes.setdefault(name, []).append((self.starts[i], local))
+
+    def declare(self, i: int, name: str, declaration: Declaration, first: int, end: int) -> int:
+        """Token i names a shared symbol, whose signature is the tokens from `first` to `end`."""
+        if self.in_macro:
+            if self.words[i] not in self.locals:
+                self.define_local(i, Kind.LOCAL)
+            self.target_at[i] = self.locals[self.words[i]].target
+            return self.target_at[i]
+        target = self.add_target(name, declaration.kind)
+        is_defined = declaration.traits & Trait.DEFINED
+        self.mark(i, target, Role.DEFINITION if is_defined else Role.DECLARATION)
+        self.declared[target] = declaration
+        last = max(i, end - 1)
+        self.add_heading(i, self.starts[first], self.starts[last] + len(self.words[last]))
+        if not declaration.traits & (Trait.QUALIFIED | Trait.SOUGHT):
+            is_constructor = declaration.traits & Trait.CONSTRUCTOR
+            self.export(constructor_name(name) if is_constructor else name, declaration)
+        return target
+
+    def export(self, name: str, declaration: Declaration) -> None:
+        if not self.in_macro:
+            self.exports.setdefault(name, []).append(declaration)
+
+    def add_heading(self, i: int, start: int, end: int) -> None:
+        self.headings[self.starts[i]] = Heading(start, end, *self._doc_comment(start, end))
+
+    def _doc_comment(self, start: int, end: int) -> tuple[int, int]:
+        """The comments on the lines right above, or else one that ends the same line."""
+        comments, text = self.tokens.comments, self.text
+        first = after = bisect_right(comments, (start, 0))
+        edge = start
+        while first:
+            comment_start, comment_end = comments[first - 1]
+            if edge - comment_end > 80 or text.count("\n", comment_end, edge) > 1:
+                break
+            before = text[max(0, comment_start - 80) : comment_start].rpartition("\n")[2]
+            if text[comment_end:edge].strip() or before.strip():
+                break
+            first -= 1
+            edge = comment_start
+        if first < after:
+            return edge, comments[after - 1][1]
+        if after < len(comments) and 0 <= comments[after][0] - end < 80:
+            gap = text[end : comments[after][0]]
+            if "\n" not in gap and gap.strip() in ("", ";", ","):
+                return comments[after]
+        return 0, 0

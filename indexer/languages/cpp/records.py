@@ -1,0 +1,115 @@
+"""What the analyzer tells the linker. Stored: add members and fields at the end only."""
+
+from typing import Any, Final
+
+from msgspec import Struct
+
+from indexer.model import Kind
+
+
+class Op:
+    """The steps that expressions and types are made of. A variable stands for its type."""
+
+    UNKNOWN: Final = 0
+    NAME: Final = 1  # name
+    GLOBAL: Final = 2  # ::name
+    SCOPED: Final = 3  # a::name
+    MEMBER: Final = 4  # a.name
+    ARROW: Final = 5  # a->name
+    CALL: Final = 6  # a(b, ...), where a is a name
+    INSTANCE: Final = 7  # a<b, ...>
+    POINTER: Final = 8  # a *, &a
+    CONST: Final = 9  # const a
+    OPERATOR: Final = 10  # the result of a's operator of that name: *a, a[], a(), a + ...
+    ELEMENT: Final = 11  # x in `for (auto x : a)`
+    BINDING: Final = 12  # a structured binding of a; the name is its position
+    BUILTIN: Final = 13
+    PARAMETER: Final = 14  # a template's parameter
+    THIS: Final = 15
+    SUPER: Final = 16  # the first base of a
+    TYPE: Final = 17  # a name that can only be a type or a namespace
+    LAMBDA: Final = 18  # something whose call gives a
+
+
+Node = tuple[Any, ...]
+"""An Op, a name, and the indexes of earlier nodes. Tuples, because a tree has millions.
+
+Those IN_CONTEXT have the index of a context in place of operands.
+"""
+
+IN_CONTEXT: Final = frozenset({Op.NAME, Op.TYPE, Op.THIS})
+
+Tree = tuple[Any, ...]
+"""A node with trees for operands, so it needs no file. Its context is its declaration's."""
+
+NO_TREE: Final[Tree] = (Op.UNKNOWN, "")
+
+
+class Frame:
+    """A context says where code stands: a string of frames, each a prefix and a name."""
+
+    SEPARATOR: Final = "\n"
+    NAMESPACE: Final = "\nn"
+    ANONYMOUS: Final = "\na"
+    CLASS: Final = "\nc"
+    QUALIFIER: Final = "\nq"  # A in `void A::f() {}`, still to be looked up
+    FUNCTION: Final = "\nf"  # only where a function declares types of its own
+    CONST: Final = "\nk"  # the body of a const method
+
+
+class Trait:
+    """The bits of a declaration's traits."""
+
+    DEFINED: Final = 1
+    STATIC: Final = 2
+    VIRTUAL: Final = 4
+    CONST: Final = 8
+    VARIADIC: Final = 16
+    CONSTRUCTOR: Final = 32
+    USING: Final = 64  # stands for whatever its type names
+    SPECIALIZATION: Final = 128
+    FUNCTION_LIKE: Final = 256
+    SOUGHT: Final = 512  # `friend class A`, which may mean a class further out
+    QUALIFIED: Final = 1024  # `A::f`, which was declared in A already
+
+
+USING_NAMESPACE: Final = "using namespace"
+"""The name under which using-directives and inline namespaces are declared."""
+
+
+class Declaration(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    kind: Kind
+    context: str
+    traits: int = 0
+    type: Tree = NO_TREE
+    """Of a variable, of a function's result, or behind an alias."""
+    signature: str = ""
+    """The normalized parameter types."""
+    parameters: tuple[Tree, ...] = ()
+    required: int = 0
+    """How many parameters have no default."""
+    template: tuple[tuple[str, Tree], ...] = ()
+    """Each template parameter's name and default."""
+    bases: tuple[Tree, ...] = ()
+
+
+class Questions(Struct, frozen=True, array_like=True, gc=False):
+    contexts: list[str]
+    nodes: list[Node]
+    asked: dict[int, int]
+    """The node of each target that is a use."""
+    declared: dict[int, Declaration]
+    included: dict[int, str]
+    """The written path of each target that is an included file."""
+
+
+FILE_TARGET: Final = 0
+"""The target that stands for the file itself."""
+
+INCLUDES: Final = "#"
+"""The name under which an analysis exports the paths that it includes."""
+
+
+def constructor_name(class_name: str) -> str:
+    """Constructors are exported apart, so that they never hide their class."""
+    return class_name + "()"

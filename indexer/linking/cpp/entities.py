@@ -1,0 +1,131 @@
+"""What the linker reasons about: scopes, the entities in them, and types."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from indexer.languages.cpp.records import Declaration
+from indexer.model import Kind, symbol_key
+
+TYPE_KINDS = frozenset({Kind.CLASS, Kind.ENUM, Kind.TYPE, Kind.NAMESPACE})
+FUNCTION_KINDS = frozenset({Kind.FUNCTION, Kind.METHOD})
+SCOPE_KINDS = frozenset({Kind.CLASS, Kind.ENUM, Kind.NAMESPACE})
+
+
+@dataclass(eq=False, slots=True)
+class Scope:
+    """A namespace, a class, an enum or a function's body. There is one object for each."""
+
+    name: str = ""
+    parent: "Scope | None" = None
+    is_class: bool = False
+    home: str = ""
+    """What sets it apart from namesakes in other files, if it is private to one."""
+    prefix: str = ""
+    """What precedes its members' names."""
+    _children: dict[tuple[str, bool, str], "Scope"] = field(default_factory=dict)
+
+    def child(self, name: str, is_class: bool, home: str) -> "Scope":
+        scope = self._children.get((name, is_class, home))
+        if scope is None:
+            scope = Scope(name, self, is_class, home, f"{self.prefix}{name}::")
+            self._children[name, is_class, home] = scope
+        return scope
+
+
+class Place(NamedTuple):
+    """Where code stands."""
+
+    path: str
+    scopes: tuple[Scope, ...]
+    """Those that it stands in, innermost first."""
+    home: str = ""
+    """The home of whatever is declared here."""
+    is_const: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    """One symbol, with all its exported declarations, the most telling first."""
+
+    name: str
+    key: int
+    owner: Scope
+    home: str
+    sites: list[tuple[str, Declaration]]
+    paths: frozenset[str] = frozenset()
+    is_shared: bool = False
+    """Whether a header declares it."""
+
+    @property
+    def declaration(self) -> Declaration:
+        return self.sites[0][1]
+
+    @property
+    def kind(self) -> Kind:
+        return self.sites[0][1].kind
+
+    @property
+    def scope(self) -> Scope:
+        """The scope that a class, an enum or a namespace opens."""
+        return self.owner.child(self.name, self.kind != Kind.NAMESPACE, self.home)
+
+
+class Type(NamedTuple):
+    """A class of the tree if it has a scope; otherwise only a name."""
+
+    scope: Scope | None = None
+    name: str = ""
+    arguments: tuple["Type | None", ...] = ()
+    pointers: int = 0
+    is_const: bool = False
+    origin: int = 0
+
+
+IN_TREE, BUILTIN, STANDARD, PARAMETER, CALLABLE = range(5)
+"""The origins of a type."""
+
+
+class Found(NamedTuple):
+    """What a name may mean."""
+
+    entities: tuple[Entity, ...] = ()
+    owner: Type | None = None
+    """The class that has them, with the template arguments that it was reached with."""
+
+
+NOTHING = Found()
+
+
+def key_of(owner: Scope, name: str, kind: Kind, signature: str, home: str) -> int:
+    """C lets a struct, a typedef and a function share a name, so the family counts as well."""
+    family = "()" if kind in FUNCTION_KINDS else kind.name if kind in _OWN_FAMILY else ""
+    return symbol_key("cpp", owner.prefix + name, family, signature, home)
+
+
+_OWN_FAMILY = TYPE_KINDS | {Kind.MACRO}
+
+
+def substitute(type_: Type | None, bindings: dict[str, Type | None]) -> Type | None:
+    """Puts arguments in the place of template parameters."""
+    if type_ is None or not bindings:
+        return type_
+    if type_.origin == PARAMETER:
+        bound = bindings.get(type_.name, type_)
+        if bound is None or bound is type_ or not (type_.pointers or type_.is_const):
+            return bound
+        is_const = bound.is_const or (type_.is_const and not bound.pointers)
+        return bound._replace(pointers=bound.pointers + type_.pointers, is_const=is_const)
+    if not type_.arguments:
+        return type_
+    return with_arguments(type_, tuple([substitute(each, bindings) for each in type_.arguments]))
+
+
+def with_arguments(type_: Type, arguments: tuple[Type | None, ...]) -> Type:
+    """Templates can double a type at each step, so a very large one loses its arguments."""
+    size = 0
+    waiting = list(arguments)
+    while waiting and size <= 48:
+        size += 1
+        if argument := waiting.pop():
+            waiting += argument.arguments
+    return Type(type_.scope, type_.name, () if waiting else arguments, *type_[3:])
