@@ -140,3 +140,8 @@ def test_a_comment_that_trails_code_is_no_doc():
 )
 def test_problem(text, problem):
     assert analyze(text).problem == problem
+
+
+def test_target_is_a_keyword_or_a_type():
+    spans = spans_of("target", 'target triple = "a"\ndeclare target("b") @f()')
+    assert [target.kind for _, target in spans] == [Kind.KEYWORD, Kind.TYPE]

@@ -1,5 +1,6 @@
 """Gives each token of one module its target, its role and its colour."""
 
+import re
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -115,6 +116,8 @@ def _bind_module_names(
     # A bare `comdat` names the comdat that is called like its function or variable.
     for keyword, owner in outline.bare_comdats:
         placed[keyword] = namespace.target(s.COMDAT, tokens.name(owner), Kind.COMDAT)
+    for match in re.finditer(s.TARGET_TYPE, shape):
+        placed[match.start()] = symbols.builtin(tokens.spelling(match.start()), s.TARGET_TYPE)
     target.put(list(placed), list(placed.values()))
     return target
 

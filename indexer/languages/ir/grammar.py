@@ -25,7 +25,7 @@ _STARTERS = s.among(
 )
 _FUNCTION_NAME = re.compile(f"[^{s.GLOBAL}{s.DEFINE}{s.DECLARE}=]*+{s.GLOBAL}")
 _BEFORE_RETURN_TYPE = s.KEYWORD + s.ATTRIBUTE + s.NUMBER + s.STRING + s.ADDRSPACE + "("
-_STARTS_INSTRUCTION = s.OPCODES + s.TAIL
+_OPENERS = s.among(s.OPCODES + s.TAIL)
 _MAYBE_CONSTANT = s.BINARY + s.OPERATOR
 _KIND_BY_KEYWORD = {
     "global": Kind.GLOBAL,
@@ -102,14 +102,17 @@ class _Parser:
 
     def run(self) -> Outline:
         shape = self.shape
-        for at in _STARTERS.take(self.tokens.code).nonzero()[0].tolist():
+        code = self.tokens.code
+        # The `=` of an instruction is left to its opcode.
+        visited = _STARTERS.take(code[:-1]) & ~((code[:-1] == ord("=")) & _OPENERS.take(code[1:]))
+        for at in visited.nonzero()[0].tolist():
             mark, before = shape[at], shape[at - 1]
             if mark == "=":
                 if before != s.LOCAL or shape[at + 1] == s.TYPE_DEFINITION:
                     self._assignment(at - 1)
                 elif shape[at + 1] == s.KEYWORD:
                     self._instruction(at + 1)  # A newer or a misspelled opcode.
-                elif shape[at + 1] not in _STARTS_INSTRUCTION:
+                else:
                     self._define(self._enter(at - 1), at - 1, _LOCAL)
             elif mark in s.OPCODES:
                 if before == "=" or mark not in _MAYBE_CONSTANT or self._is_instruction(at):

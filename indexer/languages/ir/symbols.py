@@ -25,14 +25,14 @@ class Symbols:
     targets: list[Target] = field(default_factory=list)
     scopes: list[Scope] = field(default_factory=list)
     headings: dict[int, Heading] = field(default_factory=dict)
-    builtins: dict[str, int] = field(default_factory=dict)
+    builtins: dict[tuple[str, str], int] = field(default_factory=dict)
 
     def add(self, target: Target) -> int:
         self.targets.append(target)
         return len(self.targets) - 1
 
     def builtin(self, spelling: str, shape: str) -> int:
-        target = self.builtins.setdefault(spelling, len(self.targets))
+        target = self.builtins.setdefault((spelling, shape), len(self.targets))
         if target == len(self.targets):
             self.targets.append(_builtin_target(spelling, shape))
         return target

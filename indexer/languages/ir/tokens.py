@@ -41,6 +41,8 @@ _WINDOW = 1 << 20
 _KNOWN = SHAPE_OF_WORD | {mark: mark for mark in ",()=*<>[]{}"} | {"...": shapes.ELLIPSIS}
 _NESTING = shapes.among(shapes.OPENING).astype(np.int8) - shapes.among(shapes.CLOSING)
 _PADDING = 4
+# `target triple` is a directive, but `target("name")` is a type.
+_TARGET_TYPE = f"{shapes.DIRECTIVE}(".encode(), f"{shapes.TARGET_TYPE}(".encode()
 _WORD_STARTS = frozenset(ascii_letters + "_")
 _NUMBER_STARTS = frozenset(digits + "-+")
 
@@ -90,7 +92,7 @@ def scan(text: str, start: int, end: int) -> Tokens:
     comments = code == ord(shapes.COMMENT)
     others = (~comments).nonzero()[0]
     code = code[others]
-    shape = code.tobytes() + shapes.END.encode() * _PADDING
+    shape = code.tobytes().replace(*_TARGET_TYPE) + shapes.END.encode() * _PADDING
     return Tokens(
         start=starts[others],
         end=ends[others],
