@@ -1,0 +1,34 @@
+import numpy as np
+
+from indexer.model import Column
+
+
+class Lines:
+    """Converts between a text's offsets and its lines and columns, which count from 1."""
+
+    def __init__(self, text: str) -> None:
+        one_byte_each = np.frombuffer(text.encode("ascii", errors="replace"), dtype=np.uint8)
+        breaks = np.flatnonzero(one_byte_each == ord("\n")).astype(np.int32)
+        self.starts: Column = np.concatenate(([0], breaks + 1), dtype=np.int32)
+        self.ends: Column = np.concatenate((breaks, [len(text)]), dtype=np.int32)
+        self.count = len(self.starts) - int(self.starts[-1] == len(text))
+
+    def line_of(self, offset: int) -> int:
+        return int(self.starts.searchsorted(np.int32(offset), side="right"))
+
+    def lines_of(self, offsets: Column) -> Column:
+        return self.starts.searchsorted(offsets, side="right").astype(np.int32)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = self.line_of(offset)
+        return line, offset - int(self.starts[line - 1]) + 1
+
+    def extent(self, line: int) -> tuple[int, int]:
+        """Without the line's end."""
+        return int(self.starts[line - 1]), int(self.ends[line - 1])
+
+    def offset(self, line: int, column: int) -> int | None:
+        if not 1 <= line <= self.count:
+            return None
+        start, end = self.extent(line)
+        return start + column - 1 if 1 <= column <= end - start else None

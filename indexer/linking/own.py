@@ -1,0 +1,27 @@
+"""Links for the shared symbols that a file settles alone."""
+
+from collections import Counter
+
+from indexer.model import Analysis, Declared, Link, Linked, Reach, Resolution, Role, symbol_key
+
+
+def link_own(path: str, language: str, analysis: Analysis) -> Linked:
+    """For the FILE, EXTERNAL and BUILTIN targets."""
+    spans = analysis.spans
+    defined = set(spans.target[spans.role == Role.DEFINITION].tolist())
+    linked = Linked()
+    namesakes: Counter[str] = Counter()
+    for number, target in enumerate(analysis.targets):
+        reach = target.reach
+        if reach is Reach.LOCAL or reach is Reach.LINKED:
+            continue
+        name = target.sigil + target.name
+        if reach is Reach.BUILTIN:
+            key = symbol_key(language, target.kind.label, name)
+        else:
+            namesakes[name] += 1
+            key = symbol_key(language, path, name, str(namesakes[name]))
+            linked.declared[number] = Declared(target.sigil, target.kind)
+        imported = reach is Reach.EXTERNAL and number not in defined
+        linked.links[number] = Link(Resolution.EXACT, (key,), open=imported)
+    return linked

@@ -1,0 +1,1 @@
+"""Running work that can crash or hang in other processes."""

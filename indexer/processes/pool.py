@@ -1,0 +1,115 @@
+"""Spreading a task over the cores."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from queue import LifoQueue
+from threading import Event
+from typing import Generic, Protocol, TypeVar
+
+from indexer.processes.child import Child, Failure, attempt
+
+BATCH_BYTES = 2**20
+"""A batch takes a few tenths of a second, so the round trip costs little."""
+BATCH_ITEMS = 256
+BATCHES_AHEAD = 8
+"""For each worker: enough to keep the others busy while one has a large file."""
+
+
+class Work(Protocol):
+    @property
+    def size(self) -> int:
+        """In bytes. It sets the batches and the deadline."""
+
+
+Item = TypeVar("Item", bound=Work)
+Result = TypeVar("Result")
+
+
+class Executor(Protocol):
+    def map(
+        self, task: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[tuple[Item, Result | Failure]]:
+        """In the items' order. `task` is pickled once for each worker, and may keep state there."""
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += item.size
+        if size >= BATCH_BYTES or len(batch) == BATCH_ITEMS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+@dataclass(frozen=True)
+class _OnEach(Generic[Item, Result]):
+    task: Callable[[Item], Result]
+
+    def __call__(self, batch: list[Item]) -> list[Result | Failure]:
+        return [attempt(self.task, item) for item in batch]
+
+
+class Worker(Generic[Item, Result]):
+    """A child that takes batches. A crash or a hang costs only the item that caused it."""
+
+    def __init__(self, task: Callable[[Item], Result], seconds_per_megabyte: float) -> None:
+        self._child = Child(_OnEach(task))
+        self._seconds_per_megabyte = seconds_per_megabyte
+        self._stopped = Event()
+
+    def run(self, batch: list[Item]) -> list[Result | Failure]:
+        results = self._call(batch)
+        if not isinstance(results, Failure):
+            return results
+        alone = (self._call([item]) for item in batch)
+        return [result if isinstance(result, Failure) else result[0] for result in alone]
+
+    def _call(self, batch: list[Item]) -> list[Result | Failure] | Failure:
+        if self._stopped.is_set():
+            return Failure("stopped")
+        megabytes = sum(item.size for item in batch) / 2**20
+        return self._child.call(batch, self._seconds_per_megabyte * (megabytes + 4))
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._child.stop()
+
+
+@dataclass(frozen=True)
+class LocalPool:
+    jobs: int
+    seconds_per_megabyte: float = 15
+
+    def map(
+        self, task: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[tuple[Item, Result | Failure]]:
+        workers = [Worker(task, self.seconds_per_megabyte) for _ in range(self.jobs)]
+        idle: LifoQueue[Worker[Item, Result]] = LifoQueue()
+        for worker in workers:
+            idle.put(worker)
+
+        def run(batch: list[Item]) -> Iterable[tuple[Item, Result | Failure]]:
+            worker = idle.get()
+            try:
+                return zip(batch, worker.run(batch), strict=True)
+            finally:
+                idle.put(worker)
+
+        pending: deque[Future[Iterable[tuple[Item, Result | Failure]]]] = deque()
+        with ThreadPoolExecutor(self.jobs) as threads:
+            try:
+                for batch in batches(items):
+                    pending.append(threads.submit(run, batch))
+                    if len(pending) > self.jobs * BATCHES_AHEAD:
+                        yield from pending.popleft().result()
+                while pending:
+                    yield from pending.popleft().result()
+            finally:
+                for worker in workers:
+                    worker.stop()

@@ -1,0 +1,1 @@
+"""The index file: the only code that knows its format."""

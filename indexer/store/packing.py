@@ -1,0 +1,167 @@
+"""Turning one file's records into rows. Workers do this, to spare the one writer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+from msgspec import Struct
+
+from indexer.lines import Lines
+from indexer.model import NOWHERE, Analysis, Heading, Linked, Reach, Resolution, Role, Target
+from indexer.store.encoding import compress, decode, encode, encode_spans, hash_names, namesake_key
+
+BLOCK_CHARACTERS = 32 * 1024
+
+
+class Place(Struct, frozen=True, array_like=True, gc=False):
+    """A span that defines or declares a shared symbol."""
+
+    target: int
+    role: int
+    line: int
+    column: int
+    heading: Heading
+
+
+class Unlinked(Struct, frozen=True, array_like=True):
+    """What it takes, beside the targets, to link a file and to make rows of the answer."""
+
+    questions: bytes
+    places: list[Place]
+    uses: list[int]
+    """How often each target is used."""
+
+
+@dataclass(frozen=True)
+class PackedLinks:
+    links: bytes
+    looked_up: bytes
+    sites: list[tuple[int | str, ...]]
+    builtins: list[tuple[int, str, str, int]]
+    mentions: bytes
+    """Rows of symbol, certain and possible, in 64-bit numbers."""
+    edges: list[tuple[int, int, int]]
+
+
+@dataclass(frozen=True)
+class PackedFile:
+    language: str
+    digest: bytes
+    lines: int
+    problem: str | None
+    original: bytes | None
+    blocks: list[tuple[int, int, bytes]]
+    analysis: tuple[bytes, bytes, bytes]
+    defined_names: list[str]
+    used_names: list[str]
+    linkage: PackedLinks | tuple[bytes, bytes]
+    """The links if the file settles them alone; else its exports and questions."""
+
+
+def digest_of(content: bytes) -> bytes:
+    return blake2b(content, digest_size=16).digest()
+
+
+def pack_file(
+    language: str, content: bytes, text: str, analysis: Analysis, linked: Linked | None
+) -> PackedFile:
+    lines = Lines(text)
+    spans, targets = analysis.spans, analysis.targets
+    defining = spans.target[(spans.role == Role.DEFINITION) & (spans.target != NOWHERE)]
+    defined = {targets[number].name for number in defining.tolist()}
+    unlinked = _unlinked(analysis, lines)
+    return PackedFile(
+        language=language,
+        digest=digest_of(content),
+        lines=lines.count,
+        problem=analysis.problem,
+        original=None if text.encode() == content else compress(content),
+        blocks=list(_blocks(text, lines)),
+        analysis=(encode_spans(spans), encode(targets), encode(analysis.scopes)),
+        defined_names=list(defined),
+        used_names=list({target.name for target in targets} - defined),
+        linkage=(
+            pack_links(targets, unlinked, linked)
+            if linked
+            else (encode(analysis.exports), encode(unlinked))
+        ),
+    )
+
+
+def _blocks(text: str, lines: Lines) -> Iterator[tuple[int, int, bytes]]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + BLOCK_CHARACTERS) + 1 or len(text)
+        yield start, lines.line_of(start), compress(text[start:end].encode())
+        start = end
+
+
+def _unlinked(analysis: Analysis, lines: Lines) -> Unlinked:
+    spans, targets = analysis.spans, analysis.targets
+    # The extra last entry is what NOWHERE indexes.
+    shared = np.array([target.reach is not Reach.LOCAL for target in targets] + [False])
+    is_shared, is_site = shared[spans.target], spans.role <= Role.DECLARATION
+    uses = np.bincount(spans.target[is_shared & ~is_site], minlength=len(targets))
+    sites = np.flatnonzero(is_shared & is_site)
+    starts = spans.start[sites]
+    columns = spans.target[sites], spans.role[sites], starts, lines.lines_of(starts)
+    places = []
+    for target, role, start, line in zip(*(column.tolist() for column in columns), strict=True):
+        line_start, line_end = lines.extent(line)
+        heading = analysis.headings.get(start) or Heading(line_start, line_end)
+        places.append(Place(target, role, line, start - line_start + 1, heading))
+    return Unlinked(analysis.questions, places, uses.tolist())
+
+
+def unpack_link_input(targets: bytes, questions: bytes) -> tuple[list[Target], Unlinked]:
+    return decode(targets, list[Target]), decode(questions, Unlinked)
+
+
+def pack_links(targets: list[Target], unlinked: Unlinked, linked: Linked) -> PackedLinks:
+    return PackedLinks(
+        links=encode(linked.links),
+        looked_up=hash_names(linked.looked_up),
+        sites=list(_sites(targets, unlinked.places, linked)),
+        builtins=[
+            (link.symbols[0], target.name, target.sigil, target.kind.value)
+            for number, link in linked.links.items()
+            if (target := targets[number]).reach is Reach.BUILTIN
+        ],
+        mentions=_mentions(targets, unlinked.uses, linked),
+        edges=[(source, relation.value, target) for source, relation, target in linked.edges],
+    )
+
+
+def _sites(
+    targets: list[Target], places: list[Place], linked: Linked
+) -> Iterator[tuple[int | str, ...]]:
+    for place in places:
+        if declared := linked.declared.get(place.target):
+            target, heading = targets[place.target], place.heading
+            yield (
+                linked.links[place.target].symbols[0],
+                target.name,
+                declared.qualifier,
+                declared.kind.value,
+                target.reach.value,
+                place.role,
+                place.line,
+                place.column,
+                heading.start,
+                heading.end - heading.start,
+                heading.doc_start,
+                heading.doc_end - heading.doc_start,
+            )
+
+
+def _mentions(targets: list[Target], uses: list[int], linked: Linked) -> bytes:
+    rows: dict[int, list[int]] = {}
+    for number, link in linked.links.items():
+        if count := uses[number]:
+            target = targets[number]
+            keys = (namesake_key(target.sigil + target.name),) if link.open else link.symbols
+            column = 2 if link.open or link.resolution is Resolution.CANDIDATES else 1
+            for key in keys:
+                rows.setdefault(key, [key, 0, 0])[column] += count
+    return np.array(list(rows.values()), dtype=np.int64).tobytes()

@@ -1,0 +1,216 @@
+"""Reading an index."""
+
+import json
+import sqlite3
+from collections.abc import Collection
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from indexer.errors import UserError
+from indexer.model import Kind, Link, Reach, Relation, Role, Scope, Spans, Target
+from indexer.store.encoding import decode, decode_spans, decompress
+from indexer.store.header import REVISION, is_index
+
+
+class File(Struct, frozen=True, eq=False, gc=False):
+    id: int
+    path: str
+    language: str
+    size: int
+    modified_ns: int
+    lines: int
+    first_block: int
+    blocks: int
+    problem: str | None
+
+
+class Site(Struct, frozen=True, gc=False):
+    """A definition or declaration of a shared symbol."""
+
+    file: File
+    symbol: int
+    name: str
+    qualifier: str
+    kind: Kind
+    reach: Reach
+    role: Role
+    line: int
+    column: int
+    heading: tuple[int, int]
+    doc: tuple[int, int]
+
+
+class Builtin(Struct, frozen=True, gc=False):
+    symbol: int
+    name: str
+    sigil: str
+    language: str
+    kind: Kind
+
+
+class Mention(Struct, frozen=True, gc=False):
+    file: File
+    certain: int
+    possible: int
+
+
+_KINDS = {kind.value: kind for kind in Kind}
+_REACHES = {reach.value: reach for reach in Reach}
+_ROLES = {role.value: role for role in Role}
+
+
+class Index:
+    """One generation of an index. It keeps its answers after the file has been replaced."""
+
+    def __init__(self, path: Path) -> None:
+        self._lock = Lock()
+        try:
+            if not is_index(path):
+                raise UserError(f"{path} is not an LLXR index")
+            uri = f"{path.resolve().as_uri()}?immutable=1"
+            self._db = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            if self._rows("SELECT version_num FROM alembic_version") != [(REVISION,)]:
+                raise UserError(f"{path} was written by a newer LLXR: upgrade, or index again")
+            properties = dict(self._rows("SELECT name, value FROM properties"))
+            rows = self._rows(f"SELECT {', '.join(File.__struct_fields__)} FROM files")
+        except OSError as error:
+            raise UserError(f"cannot read {path}: {error.strerror}") from error
+        except sqlite3.DatabaseError as error:
+            raise UserError(f"{path} is damaged ({error}): index again") from error
+        self.project: str = properties["project"]
+        self.generation: str = properties["generation"]
+        self.indexed: str = properties["indexed"]
+        self.files = sorted((File(*row) for row in rows), key=lambda file: file.path)
+        self.file_by_id = {file.id: file for file in self.files}
+        self.file_by_path = {file.path: file for file in self.files}
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._db.execute(query, values).fetchall()
+
+    def _blob(self, table: str, column: str, file: File) -> bytes:
+        blob: bytes = self._rows(f"SELECT {column} FROM {table} WHERE file = ?", file.id)[0][0]
+        return blob
+
+    def text(self, file: File) -> str:
+        query = "SELECT text FROM blocks WHERE id >= ? AND id < ? ORDER BY id"
+        rows = self._rows(query, file.first_block, file.first_block + file.blocks)
+        return b"".join(decompress(blob) for (blob,) in rows).decode()
+
+    def excerpt(self, file: File, start: int, end: int) -> str:
+        """A part of the text, at the cost of the blocks that hold it."""
+        rows = self._rows(
+            """
+            SELECT start, text FROM blocks WHERE id < ?2 AND start < ?4 AND id >=
+                (SELECT max(id) FROM blocks WHERE id >= ?1 AND id < ?2 AND start <= ?3)
+            ORDER BY id
+            """,
+            *(file.first_block, file.first_block + file.blocks, start, end),
+        )
+        origin = rows[0][0] if rows else 0
+        text = b"".join(decompress(blob) for _, blob in rows).decode()
+        return text[start - origin : end - origin]
+
+    def content(self, file: File) -> bytes:
+        rows = self._rows("SELECT content FROM originals WHERE file = ?", file.id)
+        return decompress(rows[0][0]) if rows else self.text(file).encode()
+
+    def spans(self, file: File) -> Spans:
+        return decode_spans(self._blob("analyses", "spans", file))
+
+    def targets(self, file: File) -> list[Target]:
+        return decode(self._blob("analyses", "targets", file), list[Target])
+
+    def scopes(self, file: File) -> list[Scope]:
+        return decode(self._blob("analyses", "scopes", file), list[Scope])
+
+    def links(self, file: File) -> dict[int, Link]:
+        return decode(self._blob("links", "links", file), dict[int, Link])
+
+    def _sites(self, query: str, *values: object) -> list[Site]:
+        return [self._site(*row[1:]) for row in self._rows(query, *values)]
+
+    def _site(self, file: int, symbol: int, name: str, qualifier: str, *numbers: int) -> Site:
+        kind, reach, role, line, column, start, length, doc, doc_length = numbers
+        what = symbol, name, qualifier, _KINDS[kind], _REACHES[reach], _ROLES[role]
+        where = line, column, (start, start + length), (doc, doc + doc_length)
+        return Site(self.file_by_id[file], *what, *where)
+
+    def sites_of(self, symbol: int) -> list[Site]:
+        return self._sites("SELECT * FROM sites WHERE symbol = ?", symbol)
+
+    def sites_named(self, name: str, role: Role) -> list[Site]:
+        return self._sites("SELECT * FROM sites WHERE name = ? AND role = ?", name, role)
+
+    def leading_sites(self, symbols: Collection[int], count: int) -> list[Site]:
+        """Up to `count` sites for each symbol, definitions before declarations."""
+        query = """
+            SELECT sites.* FROM json_each(?) AS wanted JOIN sites ON sites.id IN
+                (SELECT id FROM sites WHERE symbol = wanted.value ORDER BY role LIMIT ?)
+        """
+        return sorted(self._sites(query, json.dumps(list(symbols)), count), key=lambda s: s.role)
+
+    def leading_exports(self, names: Collection[str], count: int) -> list[Site]:
+        """Up to `count` EXTERNAL definitions for each name."""
+        query = f"""
+            SELECT sites.* FROM json_each(?) AS wanted JOIN sites ON sites.id IN
+                (SELECT id FROM sites WHERE name = wanted.value AND role = {Role.DEFINITION}
+                 AND reach = {Reach.EXTERNAL} LIMIT ?)
+        """
+        return self._sites(query, json.dumps(list(names)), count)
+
+    def builtins(self) -> list[Builtin]:
+        query = (
+            "SELECT * FROM builtins b WHERE EXISTS (SELECT 1 FROM mentions WHERE symbol = b.symbol)"
+        )
+        return [
+            Builtin(symbol, name, sigil, language, _KINDS[kind])
+            for symbol, name, sigil, language, kind in self._rows(query)
+        ]
+
+    def mentions(self, symbol: int) -> list[Mention]:
+        rows = self._rows("SELECT file, certain, possible FROM mentions WHERE symbol = ?", symbol)
+        return [
+            Mention(self.file_by_id[file], certain, possible) for file, certain, possible in rows
+        ]
+
+    def use_counts(self, symbols: Collection[int]) -> dict[int, int]:
+        """How often each symbol is certainly used."""
+        query = """
+            SELECT value, (SELECT coalesce(sum(certain), 0) FROM mentions WHERE symbol = value)
+            FROM json_each(?)
+        """
+        return dict(self._rows(query, json.dumps(list(symbols))))
+
+    def in_use(self, symbols: Collection[int]) -> set[int]:
+        """Those that something refers to or might, and those that override another."""
+        query = f"""
+            SELECT value FROM json_each(?)
+            WHERE EXISTS (SELECT 1 FROM mentions WHERE symbol = value)
+            OR EXISTS (SELECT 1 FROM edges WHERE source = value AND relation = {Relation.OVERRIDES})
+        """
+        return {symbol for (symbol,) in self._rows(query, json.dumps(list(symbols)))}
+
+    def edges_from(self, symbol: int, relation: Relation) -> list[int]:
+        query = "SELECT DISTINCT target FROM edges WHERE source = ? AND relation = ?"
+        return [target for (target,) in self._rows(query, symbol, relation)]
+
+    def edges_to(self, symbol: int, relation: Relation) -> list[int]:
+        query = "SELECT DISTINCT source FROM edges WHERE target = ? AND relation = ?"
+        return [source for (source,) in self._rows(query, symbol, relation)]
+
+    def files_naming(self, name: str, *, defining: bool = False) -> list[int]:
+        """The ids of the files in which the name occurs, or in which it is defined."""
+        rows = self._rows("SELECT files FROM names WHERE name = ?", name)
+        entries = np.frombuffer(rows[0][0] if rows else b"", dtype="<u4")
+        ids: list[int] = ((entries[entries & 1 == 1] if defining else entries) >> 1).tolist()
+        return ids
+
+    def names_matching(self, glob: str, limit: int) -> list[str]:
+        """`*` and `?` are the wildcards."""
+        query = "SELECT name FROM names WHERE name GLOB ? LIMIT ?"
+        return [name for (name,) in self._rows(query, glob.replace("[", "[[]"), limit)]

@@ -1,0 +1,104 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+from typing import Any
+
+from sqlalchemy import Column, Index, Integer, LargeBinary, MetaData, Table, Text
+
+metadata = MetaData()
+
+
+def _integers(*names: str, primary_key: bool = False) -> list[Column[Any]]:
+    return [Column(name, Integer, nullable=False, primary_key=primary_key) for name in names]
+
+
+def _texts(*names: str) -> list[Column[Any]]:
+    return [Column(name, Text, nullable=False) for name in names]
+
+
+def _blobs(*names: str) -> list[Column[Any]]:
+    return [Column(name, LargeBinary, nullable=False) for name in names]
+
+
+def _per_file(name: str, *blobs: str) -> Table:
+    return Table(name, metadata, *_integers("file", primary_key=True), *_blobs(*blobs))
+
+
+properties = Table("properties", metadata, Column("name", Text, primary_key=True), *_texts("value"))
+
+files = Table(
+    "files",
+    metadata,
+    *_integers("id", primary_key=True),
+    *_texts("path", "language"),
+    *_integers("size", "modified_ns", "lines", "first_block", "blocks"),
+    *_blobs("digest"),
+    Column("problem", Text),
+)
+
+# A file's text, cut at line ends into consecutive blocks. `start` and `line` say where each begins.
+blocks = Table(
+    "blocks",
+    metadata,
+    *_integers("id", primary_key=True),
+    *_integers("start", "line"),
+    *_blobs("text"),
+)
+
+# Only for files whose bytes are not just their text in UTF-8.
+originals = _per_file("originals", "content")
+
+analyses = _per_file("analyses", "spans", "targets", "scopes")
+
+# What the link stage reads, kept so that a file can be linked again without being analyzed.
+link_inputs = _per_file("link_inputs", "exports", "questions")
+
+links = _per_file("links", "links", "looked_up")
+
+# Each definition and declaration of a shared symbol. There is no other table of symbols, so that
+# every row belongs to one file.
+sites = Table(
+    "sites",
+    metadata,
+    *_integers("id", primary_key=True),
+    *_integers("file", "symbol"),
+    *_texts("name", "qualifier"),
+    *_integers("kind", "reach", "role", "line", "column"),
+    *_integers("heading_start", "heading_length", "doc_start", "doc_length"),
+    Index("sites_by_symbol", "symbol", "role"),
+    Index("sites_by_name", "name", "role"),
+)
+
+# The symbols that a language itself provides, which have no site.
+builtins = Table(
+    "builtins",
+    metadata,
+    *_integers("symbol", primary_key=True),
+    *_texts("name", "sigil", "language"),
+    *_integers("kind"),
+)
+
+# How often a file uses a shared symbol. Open links count under their name's `namesake_key`.
+mentions = Table(
+    "mentions",
+    metadata,
+    *_integers("symbol", "file", primary_key=True),
+    *_integers("certain", "possible"),
+    sqlite_with_rowid=False,
+)
+
+edges = Table(
+    "edges",
+    metadata,
+    *_integers("source", "relation", "target", "file", primary_key=True),
+    Index("edges_by_target", "target"),
+    sqlite_with_rowid=False,
+)
+
+# The files in which a name occurs, locals included: 32 bits each, 2 * file + whether it defines it.
+names = Table(
+    "names",
+    metadata,
+    Column("name", Text, primary_key=True),
+    *_blobs("files"),
+    sqlite_with_rowid=False,
+)

@@ -1,0 +1,38 @@
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import settings
+
+from app.main import create_app
+from app.settings import Settings
+from indexer.pipeline import Options, build_index
+from tests.trees import ROOT, write_tree
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def index_of(tmp_path_factory):
+    """Indexes a folder, or a dict of paths and contents, as the project `p`."""
+
+    def build(tree, **options):
+        folder = tmp_path_factory.mktemp("index")
+        root = write_tree(folder / "p", tree) if isinstance(tree, dict) else tree
+        build_index(root, folder / "index.db", Options(**{"name": "p", "jobs": 1} | options))
+        return folder / "index.db"
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def client_of(index_of):
+    def serve(tree, **options):
+        app = create_app(Settings(db=[index_of(tree, **options)]))
+        return TestClient(app, base_url="http://localhost")
+
+    return serve
+
+
+@pytest.fixture(scope="session")
+def examples(client_of):
+    return client_of(ROOT / "examples", name="examples")

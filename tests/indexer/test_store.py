@@ -1,0 +1,48 @@
+import sqlite3
+from contextlib import closing
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from hypothesis import given
+from hypothesis import strategies as st
+from sqlalchemy import create_engine
+
+from indexer.model import Spans
+from indexer.store.encoding import decode_spans, encode_spans
+from indexer.store.header import REVISION
+from indexer.store.reader import Index
+from indexer.store.schema import metadata
+from indexer.store.versions import alembic_config
+
+SIZES = st.integers(0, 300) | st.integers(0, 2**24)
+
+
+@given(st.lists(st.tuples(SIZES, SIZES, st.integers(1, 20), st.integers(1, 9), SIZES), max_size=50))
+def test_spans_survive_their_encoding(rows):
+    flat, end = [], 0
+    for gap, length, style, role, target in rows:
+        start, end = end + gap, end + gap + length
+        flat += start, end, style, role, target - 1
+    spans = Spans.from_flat(flat)
+    again = decode_spans(encode_spans(spans))
+    assert all(vars(again)[name].tolist() == vars(spans)[name].tolist() for name in vars(spans))
+
+
+def test_an_index_has_the_declared_schema_and_the_newest_revision(index_of):
+    db = index_of({"a.ll": "@g = global i8 0"})
+    with create_engine(f"sqlite:///{db}").connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+    assert ScriptDirectory.from_config(alembic_config()).get_current_head() == REVISION
+    with closing(sqlite3.connect(db)) as connection:
+        assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_an_excerpt_may_cross_blocks(index_of):
+    text = "".join(f"é line {number}\n" for number in range(10_000))
+    index = Index(index_of({"a.txt": text}))
+    (file,) = index.files
+    assert file.blocks > 2
+    assert index.text(file) == text
+    for start, end in (0, 5), (30_000, 70_000), (len(text) - 5, len(text)):
+        assert index.excerpt(file, start, end) == text[start:end]
