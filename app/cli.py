@@ -1,0 +1,65 @@
+"""The commands and their flags."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from app.commands.terminal import complain
+from indexer.errors import UserError
+
+cli = typer.Typer(
+    help="A code browser for LLVM IR and the C++ around it.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@cli.command()
+def index(
+    source: Annotated[Path, Argument(help="The tree to index.", readable=False)],
+    db: Annotated[Path, Option(help="The index to write.", readable=False)] = Path("llxr.db"),
+    name: Annotated[str | None, Option(help="The project's name; by default the folder's.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Workers; by default one a core.")] = None,
+    exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Paths to leave out.")] = None,
+    verbose: Annotated[bool, Option("--verbose", help="List every skipped file.")] = False,
+) -> None:
+    """Read a source tree into one index file."""
+    from app.commands.index import run
+    from indexer.pipeline import Options
+
+    run(source, db, Options(name, jobs, exclude or ()), verbose=verbose)
+
+
+@cli.command()
+def serve(
+    source: Annotated[Path | None, Argument(help="A tree to index first.", readable=False)] = None,
+    db: Annotated[list[Path] | None, Option(help="An index to serve.", readable=False)] = None,
+    host: Annotated[str | None, Option(help="The address to listen on: 127.0.0.1.")] = None,
+    port: Annotated[int | None, Option(help="The port to listen on: 8000.")] = None,
+    root_path: Annotated[str | None, Option(help="The path prefix behind a proxy.")] = None,
+) -> None:
+    """Serve indexes as pages and a JSON API. Each flag is also an LLXR_* variable."""
+    from app.commands.serve import run
+
+    run(source, db=db, host=host, port=port, root_path=root_path)
+
+
+@cli.command()
+def dump(file: Path) -> None:
+    """Print the spans and targets of one source file."""
+    from app.commands.dump import run
+
+    run(file)
+
+
+def main() -> None:
+    try:
+        cli()
+    except UserError as error:
+        complain(str(error))
+        sys.exit(2)

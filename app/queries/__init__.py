@@ -1,0 +1,1 @@
+"""Questions to an index. Pages, API and command line all ask through here."""

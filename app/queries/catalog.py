@@ -1,0 +1,44 @@
+"""The projects that one server or command answers for."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from app.queries.document import Document
+from app.queries.errors import NotFoundError
+from app.queries.project import Project
+from indexer.errors import UserError
+from indexer.model import symbol_key
+from indexer.store.reader import Index
+
+
+class Catalog:
+    def __init__(self, projects: Iterable[Project]) -> None:
+        self.projects: dict[str, Project] = {}
+        for project in sorted(projects, key=lambda project: project.name):
+            if self.projects.setdefault(project.name, project) is not project:
+                raise UserError(f"two indexes are named {project.name}: give one another --name")
+        generations = (project.index.generation for project in self.projects.values())
+        self.generation = f"{symbol_key(*generations):016x}"[:10]
+
+    @classmethod
+    def open(cls, paths: Iterable[Path]) -> "Catalog":
+        return cls(Project(Index(path)) for path in paths)
+
+    def project(self, name: str) -> Project:
+        if name not in self.projects:
+            raise NotFoundError(f"there is no project {name}")
+        return self.projects[name]
+
+    def split(self, path: str) -> tuple[Project, str]:
+        """The project, and the path within it. Spare slashes are ignored."""
+        name, *parts = [part for part in path.split("/") if part] or [""]
+        if not name:
+            raise NotFoundError("the path is empty: it should be PROJECT/path/in/tree")
+        return self.project(name), "/".join(parts)
+
+    def locate(self, path: str) -> tuple[Project, Document]:
+        project, inner = self.split(path)
+        file = project.index.file_by_path.get(inner)
+        if file is None:
+            raise NotFoundError(f"there is no file {path}")
+        return project, project.document(file)

@@ -1,0 +1,116 @@
+"""What a click on each name of a document leads to."""
+
+from collections.abc import Collection
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+
+from app.queries.document import Document
+from app.queries.project import Project
+from indexer.model import Column, Reach, Resolution, Role
+from indexer.store.encoding import namesake_key
+from indexer.store.reader import File, Site
+
+
+class Action(Enum):
+    JUMP = auto()
+    """To the definition, or else to the one declaration."""
+    CHOOSE = auto()
+    """Among several definitions."""
+    DESCRIBE = auto()
+    """The symbol's page."""
+    DESCRIBE_UNUSED = auto()
+    SEARCH = auto()
+    """For the name, since nothing that it could mean is in the tree."""
+
+
+class Destination(Struct, frozen=True, gc=False):
+    action: Action
+    id: str = ""
+    file: File | None = None
+    line: int = 0
+
+
+_CHOOSE = Destination(Action.CHOOSE)
+_SEARCH = Destination(Action.SEARCH)
+
+
+class Destinations:
+    """For the given targets, in a fixed number of queries."""
+
+    def __init__(self, project: Project, document: Document, targets: Collection[int]) -> None:
+        self._project = project
+        self._document = document
+        self._targets = targets
+        self._file_id = project.file_id(document.file)
+        document.load_sites(targets)
+
+    def of(self, target: int, role: int) -> Destination | None:
+        """None for a keyword."""
+        document = self._document
+        reach = document.targets[target].reach
+        if reach is Reach.BUILTIN:
+            return None
+        if reach is Reach.LOCAL:
+            return self._of_local(target, role)
+        link = document.links.get(target)
+        if link is None or not link.symbols:
+            return _SEARCH
+        if link.resolution is Resolution.CANDIDATES:
+            return _CHOOSE
+        id = self._project.id_of(link.symbols[0])
+        if role == Role.DEFINITION:
+            unused = target in self._unreferenced
+            return Destination(Action.DESCRIBE_UNUSED if unused else Action.DESCRIBE, id)
+        sites = document.leading_sites(target)
+        if reach is Reach.EXTERNAL and link.open:
+            sites = self._exports.get(document.targets[target].name, sites)
+        if not sites:
+            return _SEARCH
+        defined = sites[0].role is Role.DEFINITION
+        several = len(sites) > 1 and sites[1].role is sites[0].role
+        if defined and several:
+            return _CHOOSE
+        if not defined and (several or role == Role.DECLARATION):
+            return Destination(Action.DESCRIBE, id)
+        return Destination(Action.JUMP, file=sites[0].file, line=sites[0].line)
+
+    def _of_local(self, target: int, role: int) -> Destination:
+        document = self._document
+        if role == Role.DEFINITION:
+            action = Action.DESCRIBE if self._use_counts[target + 1] else Action.DESCRIBE_UNUSED
+            return Destination(action, f"{self._file_id}-{document.local_ids[target]}")
+        line = int(document.definition_lines[target])
+        return Destination(Action.JUMP, file=document.file, line=line) if line else _SEARCH
+
+    @cached_property
+    def _use_counts(self) -> Column:
+        """By target, counted from NOWHERE."""
+        spans = self._document.spans
+        used = spans.target[spans.role > Role.DECLARATION] + 1
+        return np.bincount(used, minlength=len(self._document.targets) + 1).astype(np.int32)
+
+    @cached_property
+    def _exports(self) -> dict[str, list[Site]]:
+        targets = (self._document.targets[target] for target in self._targets)
+        names = {target.name for target in targets if target.reach is Reach.EXTERNAL}
+        exports: dict[str, list[Site]] = {}
+        for site in self._project.index.leading_exports(names, 2):
+            exports.setdefault(site.name, []).append(site)
+        return exports
+
+    @cached_property
+    def _unreferenced(self) -> set[int]:
+        document = self._document
+        keys = {}
+        for number in self._targets:
+            link = document.links.get(number)
+            if link and link.symbols and document.definition_lines[number]:
+                target = document.targets[number]
+                keys[number] = {link.symbols[0]}
+                if target.reach is not Reach.FILE:
+                    keys[number].add(namesake_key(target.sigil + target.name))
+        in_use = self._project.index.in_use(set[int]().union(*keys.values()))
+        return {number for number, own in keys.items() if own.isdisjoint(in_use)}

@@ -1,0 +1,151 @@
+"""One file's text and records, each decoded when it is first needed."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.languages.detection import ANALYZED
+from indexer.languages.plain import colour
+from indexer.lines import Lines
+from indexer.model import NOWHERE, Column, Kind, Link, Reach, Resolution, Role, Scope, Spans, Target
+from indexer.store.reader import File, Index, Site
+
+Mask = NDArray[np.bool_]
+
+
+class Document:
+    def __init__(self, index: Index, file: File) -> None:
+        self.index = index
+        self.file = file
+        self.path = f"{index.project}/{file.path}"
+        self._leading_sites: dict[int, list[Site]] = {}
+
+    @cached_property
+    def text(self) -> str:
+        return self.index.text(self.file)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    @cached_property
+    def spans(self) -> Spans:
+        if self.file.language in ANALYZED:
+            return self.index.spans(self.file)
+        return colour(self.text, self.file.language)
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        return self.index.targets(self.file)
+
+    @cached_property
+    def links(self) -> dict[int, Link]:
+        return self.index.links(self.file)
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        return self.index.scopes(self.file)
+
+    def line_text(self, line: int) -> str:
+        start, end = self.lines.extent(line)
+        return self.text[start:end]
+
+    def span_at(self, offset: int) -> int | None:
+        span = int(self.spans.end.searchsorted(np.int32(offset), side="right"))
+        return span if span < len(self.spans) and self.spans.start[span] <= offset else None
+
+    def spans_within(self, start: int, end: int) -> slice:
+        """Those that overlap the range."""
+        first = self.spans.end.searchsorted(np.int32(start), side="right")
+        return slice(int(first), int(self.spans.start.searchsorted(np.int32(end))))
+
+    def target_at(self, line: int, column: int) -> int | None:
+        offset = self.lines.offset(line, column)
+        span = None if offset is None else self.span_at(offset)
+        if span is None or self.spans.target[span] == NOWHERE:
+            return None
+        return int(self.spans.target[span])
+
+    def pointing_to(self, targets: Iterable[int]) -> Mask:
+        """Which spans point to one of these targets."""
+        wanted = np.zeros(len(self.targets) + 1, dtype=np.bool_)  # NOWHERE indexes the extra one
+        wanted[list(targets)] = True
+        return wanted[self.spans.target]
+
+    @cached_property
+    def definition_lines(self) -> Column:
+        """For each target, the first line that defines it here, or 0."""
+        spans = np.flatnonzero(self.spans.role == Role.DEFINITION)[::-1]
+        lines = np.zeros(len(self.targets) + 1, dtype=np.int32)
+        lines[self.spans.target[spans]] = self.lines.lines_of(self.spans.start[spans])
+        return lines
+
+    def load_sites(self, targets: Iterable[int]) -> None:
+        """Fetches in one query what `leading_sites` would fetch target by target."""
+        links = (self.links.get(target) for target in targets)
+        keys = {link.symbols[0] for link in links if link and link.symbols}
+        found: dict[int, list[Site]] = {key: [] for key in keys - self._leading_sites.keys()}
+        if found:
+            for site in self.index.leading_sites(found, 2):
+                found[site.symbol].append(site)
+            self._leading_sites.update(found)
+
+    def leading_sites(self, target: int) -> list[Site]:
+        """Two sites of the target's best symbol, definitions first: they tell one from several."""
+        link = self.links.get(target)
+        if not link or not link.symbols:
+            return []
+        if link.symbols[0] not in self._leading_sites:
+            self.load_sites([target])
+        return self._leading_sites[link.symbols[0]]
+
+    def kind_of(self, target: int) -> Kind:
+        sites = self.leading_sites(target) if self.targets[target].reach is Reach.LINKED else []
+        return sites[0].kind if sites else self.targets[target].kind
+
+    def resolution_of(self, target: int) -> Resolution:
+        if self.targets[target].reach is Reach.LOCAL:
+            return Resolution.EXACT if self.definition_lines[target] else Resolution.NONE
+        link = self.links.get(target)
+        return link.resolution if link else Resolution.NONE
+
+    @cached_property
+    def _scope_bounds(self) -> tuple[list[int], list[int]]:
+        furthest_ends = accumulate((scope.end for scope in self.scopes), max)
+        return [scope.start for scope in self.scopes], list(furthest_ends)
+
+    def scope_at(self, offset: int) -> Scope | None:
+        """The innermost function around the offset."""
+        starts, furthest_ends = self._scope_bounds
+        number = bisect_right(starts, offset) - 1
+        while number >= 0 and furthest_ends[number] > offset:
+            if self.scopes[number].end > offset:
+                return self.scopes[number]
+            number -= 1
+        return None
+
+    def scope_name(self, scope: Scope | None) -> str | None:
+        if scope is None:
+            return None
+        linked = scope.target != NOWHERE and self.targets[scope.target].reach is Reach.LINKED
+        sites = self.leading_sites(scope.target) if linked else []
+        return sites[0].qualifier + sites[0].name if sites else scope.name
+
+    @cached_property
+    def local_ids(self) -> dict[int, str]:
+        """For each LOCAL target, an id from its scope, its name and its place among namesakes."""
+        seeds = [crc32(scope.name.encode()) for scope in self.scopes] + [0]
+        namesakes: Counter[int] = Counter()
+        ids = {}
+        for number, target in enumerate(self.targets):
+            if target.reach is Reach.LOCAL:
+                name = crc32((target.sigil + target.name).encode(), seeds[target.scope])
+                namesakes[name] = place = namesakes.get(name, 0) + 1
+                ids[number] = f"{name:08x}{place}"
+        return ids

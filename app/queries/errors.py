@@ -1,0 +1,13 @@
+from indexer.errors import UserError
+
+
+class NotFoundError(UserError):
+    pass
+
+
+class BadQueryError(UserError):
+    pass
+
+
+class StaleCursorError(UserError):
+    pass

@@ -1,0 +1,49 @@
+"""Listing a folder."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import groupby
+
+from app.queries.errors import NotFoundError
+from app.queries.project import Project
+from indexer.store.reader import File
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    is_folder: bool
+    files: list[File]
+    """The file itself, or all that lie under the folder."""
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    @property
+    def lines(self) -> int:
+        return sum(file.lines for file in self.files)
+
+
+def files_under(project: Project, path: str) -> list[File]:
+    """The file of that path, or those anywhere under the folder, in order of path."""
+    files = project.index.files
+    if not path:
+        return files
+    if file := project.index.file_by_path.get(path):
+        return [file]
+    # "0" is the character after "/".
+    first, end = (bisect_left(files, path + mark, key=lambda file: file.path) for mark in "/0")
+    if first == end:
+        raise NotFoundError(f"there is no file or folder {project.name}/{path}")
+    return files[first:end]
+
+
+def list_folder(project: Project, path: str) -> list[Entry]:
+    """Folders first."""
+    skipped = len(path) + 1 if path else 0
+    groups = groupby(
+        files_under(project, path), lambda file: file.path[skipped:].partition("/")[:2]
+    )
+    entries = [Entry(name, bool(slash), list(files)) for (name, slash), files in groups]
+    return sorted(entries, key=lambda entry: (not entry.is_folder, entry.name.lower()))

@@ -1,0 +1,50 @@
+"""What a file defines, in order."""
+
+from msgspec import Struct
+
+from app.queries.document import Document
+from indexer.model import Kind, Reach, Role
+
+MAX_ENTRIES = 3000
+
+_LEFT_OUT = {Kind.FILE, Kind.NAMESPACE, Kind.ENUMERATOR, Kind.COMDAT}
+
+
+class OutlineEntry(Struct, frozen=True, gc=False):
+    line: int
+    name: str
+    qualifier: str
+    kind: Kind
+    role: Role
+
+
+def outline(document: Document) -> list[OutlineEntry]:
+    """The first MAX_ENTRIES shared symbols. A forward declaration of a class is not one."""
+    spans = document.spans
+    shared = (
+        number
+        for number in document.links
+        if document.targets[number].reach is not Reach.BUILTIN
+        and document.targets[number].kind not in _LEFT_OUT
+    )
+    chosen = (document.pointing_to(shared) & (spans.role <= Role.DECLARATION)).nonzero()[0]
+    chosen = chosen[:MAX_ENTRIES]
+    targets = spans.target[chosen].tolist()
+    lines = document.lines.lines_of(spans.start[chosen]).tolist()
+    document.load_sites(targets)
+    entries = []
+    for target, line, role in zip(targets, lines, spans.role[chosen].tolist(), strict=True):
+        for site in document.leading_sites(target)[:1]:
+            if role == Role.DEFINITION or site.kind is not Kind.CLASS:
+                entries.append(OutlineEntry(line, site.name, site.qualifier, site.kind, Role(role)))
+    return entries
+
+
+def function_lines(document: Document) -> list[tuple[int, int, str | None]]:
+    """The first line, last line and name of each function."""
+    document.load_sites(scope.target for scope in document.scopes)
+    line_of = document.lines.line_of
+    return [
+        (line_of(scope.start), line_of(scope.end - 1), document.scope_name(scope))
+        for scope in document.scopes
+    ]

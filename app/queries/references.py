@@ -1,0 +1,90 @@
+"""The occurrences of a symbol, a page at a time."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import Flag, auto
+
+import numpy as np
+
+from app.queries.document import Document
+from app.queries.paging import Page, Window
+from app.queries.project import Project
+from app.queries.symbols import Location, Symbol
+from indexer.model import Resolution, Role
+from indexer.store.reader import File
+
+
+class Certainty(Flag):
+    CERTAIN = auto()
+    POSSIBLE = auto()
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    project: Project
+    document: Document
+    start: int
+    end: int
+    role: Role
+    resolution: Resolution
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.document.lines.position(self.start)
+
+    @property
+    def scope(self) -> str | None:
+        return self.document.scope_name(self.document.scope_at(self.start))
+
+
+def references(symbol: Symbol, certainty: Certainty, window: Window) -> Page[Occurrence]:
+    """In order of path. Only the files on the page are read."""
+    counts: Counter[File] = Counter()
+    if Certainty.CERTAIN in certainty:
+        counts.update(symbol.usage.certain)
+    if Certainty.POSSIBLE in certainty:
+        counts.update(symbol.usage.possible)
+    found: list[Occurrence] = []
+    passed = 0
+    for file in sorted(counts, key=lambda file: file.path):
+        if passed >= window.stop:
+            break
+        if passed + counts[file] > window.start:
+            wanted = slice(max(window.start - passed, 0), window.stop - passed)
+            found += _uses(symbol, symbol.project.document(file), certainty, wanted)
+        passed += counts[file]
+    return window.page(found, counts.total())
+
+
+def _uses(
+    symbol: Symbol, document: Document, certainty: Certainty, wanted: slice
+) -> list[Occurrence]:
+    targets = {
+        target: resolution
+        for target, resolution in symbol.targets_in(document).items()
+        if _certainty(resolution) in certainty
+    }
+    spans = document.spans
+    chosen = np.flatnonzero(document.pointing_to(targets) & (spans.role > Role.DECLARATION))[wanted]
+    columns = (
+        column[chosen].tolist() for column in (spans.start, spans.end, spans.role, spans.target)
+    )
+    return [
+        Occurrence(symbol.project, document, start, end, Role(role), targets[target])
+        for start, end, role, target in zip(*columns, strict=True)
+    ]
+
+
+def _certainty(resolution: Resolution) -> Certainty:
+    return Certainty.POSSIBLE if resolution is Resolution.CANDIDATES else Certainty.CERTAIN
+
+
+def occurrence_at(location: Location, role: Role) -> Occurrence:
+    """A definition or declaration. It is empty where the thing has no written name."""
+    document = location.project.document(location.file)
+    start = document.lines.extent(location.line)[0] + location.column - 1
+    span = int(document.spans.start.searchsorted(np.int32(start)))
+    while document.spans.role[span] != role and span + 1 < len(document.spans):
+        span += 1
+    end = int(document.spans.end[span])
+    return Occurrence(location.project, document, start, end, role, Resolution.EXACT)

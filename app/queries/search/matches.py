@@ -1,0 +1,109 @@
+"""Matches in one file, and the lines that they lie on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from app.queries.document import Document
+from indexer.model import NOWHERE, Column, Kind, Role
+
+Ranges = np.ndarray[tuple[int, int], np.dtype[np.int32]]
+"""Rows of start and end offsets. A common word has many thousands in one file."""
+
+
+def as_ranges(pairs: Sequence[tuple[int, int]]) -> Ranges:
+    return np.array(pairs, dtype=np.int32).reshape(len(pairs), 2)
+
+
+def spans_of(document: Document, ranges: Ranges) -> Column:
+    """For each range, the first span that it touches, or NOWHERE."""
+    spans = document.spans
+    if not len(spans):
+        return np.full(len(ranges), NOWHERE, dtype=np.int32)
+    first = np.minimum(spans.end.searchsorted(ranges[:, 0], side="right"), len(spans) - 1)
+    touches = (spans.start[first] < ranges[:, 1]) & (spans.end[first] > ranges[:, 0])
+    found = np.where(touches, first, NOWHERE)
+    # An empty range stands for a definition without a written name.
+    empty = np.flatnonzero(ranges[:, 0] == ranges[:, 1])
+    at = np.minimum(spans.start.searchsorted(ranges[empty, 0]), len(spans) - 1)
+    found[empty] = np.where(spans.end[at] == ranges[empty, 0], at, NOWHERE)
+    return found.astype(np.int32)
+
+
+def roles_of(document: Document, spans: Column) -> Column:
+    roles = np.full(len(spans), Role.TEXT, dtype=np.int32)
+    roles[spans != NOWHERE] = document.spans.role[spans[spans != NOWHERE]]
+    return roles
+
+
+@dataclass(frozen=True)
+class Line:
+    document: Document
+    number: int
+    ranges: list[tuple[int, int]]
+    """Offsets in the file, in order and apart."""
+    role: Role
+    kind: Kind | None
+    """Of the symbol that gives the line its role."""
+    scope: str | None
+
+    @property
+    def text(self) -> str:
+        return self.document.line_text(self.number)
+
+    @property
+    def columns(self) -> list[tuple[int, int]]:
+        origin = self.document.lines.extent(self.number)[0] - 1
+        return [(start - origin, end - origin) for start, end in self.ranges]
+
+
+class Matches:
+    def __init__(self, document: Document, ranges: Ranges) -> None:
+        self.document = document
+        self._ranges = ranges[np.lexsort((ranges[:, 1], ranges[:, 0]))]
+        lines = document.lines.lines_of(self._ranges[:, 0])
+        self._numbers, firsts = np.unique(lines, return_index=True)
+        self._bounds = np.append(firsts, len(ranges))
+
+    def __len__(self) -> int:
+        """The number of lines."""
+        return len(self._numbers)
+
+    @cached_property
+    def _spans(self) -> Column:
+        return spans_of(self.document, self._ranges)
+
+    @cached_property
+    def _roles(self) -> Column:
+        return roles_of(self.document, self._spans)
+
+    def lines(self, wanted: slice) -> list[Line]:
+        return [self._line(place) for place in range(len(self))[wanted]]
+
+    def _line(self, place: int) -> Line:
+        document = self.document
+        first, end = self._bounds[place : place + 2]
+        leading = first + self._roles[first:end].argmin()
+        span = self._spans[leading]
+        target = NOWHERE if span == NOWHERE else int(document.spans.target[span])
+        kind = Kind.UNKNOWN if target == NOWHERE else document.kind_of(target)
+        return Line(
+            document,
+            int(self._numbers[place]),
+            _merged(self._ranges[first:end].tolist()),
+            Role(self._roles[leading]),
+            None if kind is Kind.UNKNOWN else kind,
+            document.scope_name(document.scope_at(int(self._ranges[leading, 0]))),
+        )
+
+
+def _merged(ranges: list[list[int]]) -> list[tuple[int, int]]:
+    merged: list[tuple[int, int]] = []
+    for start, end in ranges:
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        elif start < end:
+            merged.append((start, end))
+    return merged

@@ -1,0 +1,146 @@
+"""Matching `defs:NAME` and `refs:NAME`."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import re2
+from pyroaring import BitMap
+
+from app.queries.document import Document
+from app.queries.project import Project
+from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
+from indexer.languages.detection import name_joiners
+from indexer.model import Role, Target
+
+MAX_WILDCARD_NAMES = 5000
+SIGILS = "@%!#$^"
+
+
+@dataclass(frozen=True)
+class NamePattern:
+    """`foo`, `@foo` or `Outer::foo`, with `*` and `?` as wildcards."""
+
+    written: str
+
+    @cached_property
+    def _parts(self) -> tuple[str, str, str]:
+        written = self.written
+        if len(written) > 1 and written[0] in SIGILS:
+            return written[0], "", written[1:].strip('"')
+        qualifier, separator, name = written.rpartition("::")
+        return "", qualifier + separator, name
+
+    @property
+    def sigil(self) -> str:
+        return self._parts[0]
+
+    @property
+    def qualifier(self) -> str:
+        return self._parts[1]
+
+    @property
+    def name(self) -> str:
+        return self._parts[2]
+
+    @cached_property
+    def _is_wild(self) -> bool:
+        return "*" in self.written or "?" in self.written
+
+    @cached_property
+    def _spellings(self) -> set[str]:
+        """In IR, `::` and `$` are also ordinary parts of a name."""
+        return {self.name, self.written}
+
+    @cached_property
+    def _name_glob(self) -> "re2._Regexp":
+        return re2.compile(_regex(self.name))
+
+    @cached_property
+    def _qualifier_glob(self) -> "re2._Regexp":
+        anchored = self.qualifier.startswith("::")
+        return re2.compile(
+            ("" if anchored else "(.*::)?") + _regex(self.qualifier.removeprefix("::"))
+        )
+
+    def names_in(self, project: Project) -> list[str]:
+        """One more than MAX_WILDCARD_NAMES means that the list was cut."""
+        if self._is_wild:
+            return sorted(
+                {*project.index.names_matching(self.name, MAX_WILDCARD_NAMES + 1), self.written}
+            )
+        return sorted(self._spellings)
+
+    def fits(self, qualifier: str, name: str) -> bool:
+        """`qualifier` is a C++ qualifier or a sigil."""
+        if name == self.written:
+            return True
+        if not (self._name_glob.fullmatch(name) if self._is_wild else name == self.name):
+            return False
+        if self.qualifier:
+            return bool(self._qualifier_glob.fullmatch(qualifier))
+        return not self.sigil or qualifier == self.sigil
+
+    def targets_in(self, document: Document) -> list[int]:
+        targets: list[tuple[int, Target]] = list(enumerate(document.targets))
+        if not self._is_wild:
+            targets = [each for each in targets if each[1].name in self._spellings]
+        if not self.qualifier:
+            return [number for number, target in targets if self.fits(target.sigil, target.name)]
+        document.load_sites(number for number, _ in targets)
+        return [
+            number
+            for number, target in targets
+            if target.name == self.written
+            or any(self.fits(site.qualifier, site.name) for site in document.leading_sites(number))
+        ]
+
+    def words_in(self, document: Document) -> Ranges:
+        """Where it stands as a whole word in the text, whatever it means there."""
+        joiner = f"[{re.escape(name_joiners(document.file.language))}]"
+        joined = joiner != "[]"
+        word = rf"(?:\w|{joiner})" if joined else r"\w"
+        # Wildcards here cannot cross words, and RE2 keeps them from taking long.
+        pattern = _regex(self.written, any_character=word)
+        search = re2.compile(pattern) if self._is_wild else re.compile(pattern)
+        before = re.compile(rf"(?<=\w)|(?<=\w{joiner})" if joined else r"(?<=\w)")
+        after = re.compile(rf"\w|{joiner}\w" if joined else r"\w")
+        text = document.text
+        return as_ranges(
+            [
+                (start, end)
+                for start, end in (found.span() for found in search.finditer(text))
+                if start < end
+                and (self.sigil or not before.match(text, start))
+                and not after.match(text, end)
+            ]
+        )
+
+
+def _regex(glob: str, any_character: str = ".") -> str:
+    wildcards = {"*": any_character + "*", "?": any_character}
+    return "".join(wildcards.get(character) or re2.escape(character) for character in glob)
+
+
+def files_naming(project: Project, names: list[str], *, defining: bool) -> BitMap:
+    files = BitMap()
+    for name in names:
+        files.update(project.index.files_naming(name, defining=defining))
+    return files
+
+
+def occurrences(pattern: NamePattern, document: Document, *, defining: bool) -> Ranges:
+    spans = document.spans
+    chosen = document.pointing_to(pattern.targets_in(document))
+    if defining:
+        chosen &= spans.role == Role.DEFINITION
+    ranges: Ranges = np.column_stack((spans.start[chosen], spans.end[chosen]))
+    return ranges
+
+
+def occurrences_and_mentions(pattern: NamePattern, document: Document) -> Ranges:
+    """Also where the word stands in a comment, a string or plain text."""
+    words = pattern.words_in(document)
+    mentions = words[roles_of(document, spans_of(document, words)) >= Role.COMMENT]
+    return np.concatenate((occurrences(pattern, document, defining=False), mentions))

@@ -1,0 +1,278 @@
+"""Symbols: where each is defined and declared, and which files use it."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
+
+import numpy as np
+
+from app.queries.document import Document
+from app.queries.project import Project
+from indexer.model import Kind, Reach, Resolution, Role
+from indexer.store.encoding import namesake_key
+from indexer.store.reader import Builtin, File, Site
+
+MAX_SIGNATURE = 400
+MAX_DOC = 4000
+
+
+@dataclass(frozen=True)
+class Location:
+    project: Project
+    file: File
+    line: int
+    column: int
+
+    @property
+    def path(self) -> str:
+        return self.project.path_of(self.file)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How often each file uses a symbol."""
+
+    certain: Counter[File]
+    possible: Counter[File]
+
+
+@dataclass(eq=False)
+class Symbol(ABC):
+    project: Project
+    id: str
+    name: str
+    qualified_name: str
+    kind: Kind
+    language: str
+
+    @abstractmethod
+    def locations(self, role: Role) -> list[Location]:
+        """Its definitions or its declarations, best first."""
+
+    @abstractmethod
+    def count_uses(self) -> Usage: ...
+
+    @abstractmethod
+    def targets_in(self, document: Document) -> dict[int, Resolution]:
+        """The targets that mean it, or, with CANDIDATES, that might."""
+
+    @property
+    def signature(self) -> str | None:
+        return None
+
+    @property
+    def doc(self) -> str | None:
+        return None
+
+    @cached_property
+    def definitions(self) -> list[Location]:
+        return self.locations(Role.DEFINITION)
+
+    @cached_property
+    def declarations(self) -> list[Location]:
+        return self.locations(Role.DECLARATION)
+
+    @cached_property
+    def usage(self) -> Usage:
+        return self.count_uses()
+
+    @property
+    def unreferenced(self) -> bool:
+        return not self.usage.certain and not self.usage.possible
+
+
+class LocalSymbol(Symbol):
+    """One that lives in a file's span table."""
+
+    def __init__(self, project: Project, document: Document, target: int) -> None:
+        about = document.targets[target]
+        id = f"{project.file_id(document.file)}-{document.local_ids[target]}"
+        names = about.name, about.sigil + about.name
+        super().__init__(project, id, *names, about.kind, document.file.language)
+        self.document = document
+        self.target = target
+
+    @cached_property
+    def _spans(self) -> np.ndarray:
+        return np.flatnonzero(self.document.spans.target == self.target)
+
+    def locations(self, role: Role) -> list[Location]:
+        document, spans = self.document, self.document.spans
+        starts = spans.start[self._spans[spans.role[self._spans] == role]].tolist()
+        return [Location(self.project, document.file, *document.lines.position(s)) for s in starts]
+
+    def count_uses(self) -> Usage:
+        uses = int(np.count_nonzero(self.document.spans.role[self._spans] > Role.DECLARATION))
+        return Usage(+Counter({self.document.file: uses}), Counter())
+
+    def targets_in(self, document: Document) -> dict[int, Resolution]:
+        return {self.target: Resolution.EXACT} if document.file is self.document.file else {}
+
+    @property
+    def signature(self) -> str | None:
+        for place in self.definitions or self.declarations:
+            return _one_line(self.document.line_text(place.line).lstrip()[: 2 * MAX_SIGNATURE])
+        return None
+
+
+class BuiltinSymbol(Symbol):
+    """A keyword or a type that the language provides."""
+
+    def __init__(self, project: Project, builtin: Builtin) -> None:
+        names = builtin.name, builtin.sigil + builtin.name
+        id = project.id_of(builtin.symbol)
+        super().__init__(project, id, *names, builtin.kind, builtin.language)
+        self.key = builtin.symbol
+
+    def locations(self, role: Role) -> list[Location]:
+        return []
+
+    def count_uses(self) -> Usage:
+        mentions = self.project.index.mentions(self.key)
+        return Usage(Counter({mention.file: mention.certain for mention in mentions}), Counter())
+
+    def targets_in(self, document: Document) -> dict[int, Resolution]:
+        links = document.links.items()
+        return {target: Resolution.EXACT for target, link in links if self.key in link.symbols}
+
+
+class SharedSymbol(Symbol):
+    """One in the symbol table."""
+
+    def __init__(self, project: Project, sites: list[Site]) -> None:
+        self.sites = sorted(sites, key=_site_order)
+        best = self.sites[0]
+        self.key = best.symbol
+        names = best.name, best.qualifier + best.name
+        super().__init__(project, project.id_of(self.key), *names, best.kind, best.file.language)
+
+    @property
+    def namesake(self) -> str:
+        """What an open link has to be named to be a possible use."""
+        return self.name
+
+    def locations(self, role: Role) -> list[Location]:
+        return self._at(site for site in self.sites if site.role is role)
+
+    def _at(self, sites: Iterable[Site]) -> list[Location]:
+        return [Location(self.project, site.file, site.line, site.column) for site in sites]
+
+    def _open_links_mean(self) -> Resolution:
+        """What an open link with its name amounts to."""
+        linked = self.sites[0].reach is Reach.LINKED
+        return Resolution.CANDIDATES if linked else Resolution.NONE
+
+    def count_uses(self) -> Usage:
+        index = self.project.index
+        mentions = index.mentions(self.key)
+        certain = Counter({each.file: each.certain for each in mentions if each.certain})
+        possible = Counter({each.file: each.possible for each in mentions if each.possible})
+        meaning = self._open_links_mean()
+        if meaning is not Resolution.NONE:
+            counts = possible if meaning is Resolution.CANDIDATES else certain
+            for mention in index.mentions(namesake_key(self.namesake)):
+                counts[mention.file] += mention.possible
+        return Usage(certain, possible)
+
+    def targets_in(self, document: Document) -> dict[int, Resolution]:
+        meaning, namesake, key = self._open_links_mean(), self.namesake, self.key
+        found = {}
+        for number, link in document.links.items():
+            if not link.open:
+                if key in link.symbols:
+                    found[number] = link.resolution
+            elif meaning is not Resolution.NONE:
+                target = document.targets[number]
+                if target.sigil + target.name == namesake:
+                    found[number] = meaning
+        return found
+
+    @property
+    def unreferenced(self) -> bool:
+        return super().unreferenced and not self.project.index.in_use([self.key])
+
+    @property
+    def signature(self) -> str | None:
+        if self.kind is Kind.FILE:
+            return None
+        start, end = self.sites[0].heading
+        end = min(end, start + 4 * MAX_SIGNATURE)
+        return _one_line(self.project.index.excerpt(self.sites[0].file, start, end))
+
+    @property
+    def doc(self) -> str | None:
+        # A function is documented at its declaration, and a class at its definition.
+        callable_first = self.kind in (Kind.FUNCTION, Kind.METHOD)
+        documented = [site for site in self.sites if site.doc[1] > site.doc[0]]
+        if not documented:
+            return None
+        site = max(documented, key=lambda site: site.role) if callable_first else documented[0]
+        start, end = site.doc
+        return self.project.index.excerpt(site.file, start, min(end, start + MAX_DOC))
+
+
+class ExternalSymbol(SharedSymbol):
+    """One module's definition or declaration of a name that a linker would join across modules."""
+
+    @property
+    def namesake(self) -> str:
+        return self.qualified_name
+
+    @property
+    def is_import(self) -> bool:
+        return self.sites[0].role is not Role.DEFINITION
+
+    @cached_property
+    def exports(self) -> list[Site]:
+        return external_sites(self.project, self.sites[0], Role.DEFINITION)
+
+    def locations(self, role: Role) -> list[Location]:
+        if role is Role.DECLARATION:
+            return self._at(external_sites(self.project, self.sites[0], role))
+        return self._at(self.exports) if self.is_import else super().locations(role)
+
+    def _open_links_mean(self) -> Resolution:
+        rivals = not self.is_import and len(self.exports) > 1
+        return Resolution.CANDIDATES if rivals else Resolution.EXACT
+
+
+def external_sites(project: Project, like: Site, role: Role) -> list[Site]:
+    sites = project.index.sites_named(like.name, role)
+    return nearest_first((site for site in sites if site.reach is Reach.EXTERNAL), like.file)
+
+
+def nearest_first(sites: Iterable[Site], origin: File) -> list[Site]:
+    """By the folders that they share with the origin, then by how few more they lie under."""
+    here = origin.path.split("/")
+
+    def distance(site: Site) -> tuple[int, int, str, int]:
+        there = site.file.path.split("/")
+        shared = sum(takewhile(bool, map(eq, here, there)))
+        return -shared, len(there), site.file.path, site.line
+
+    return sorted(sites, key=distance)
+
+
+def symbol_from(project: Project, sites: list[Site]) -> SharedSymbol:
+    external = sites[0].reach is Reach.EXTERNAL
+    return (ExternalSymbol if external else SharedSymbol)(project, sites)
+
+
+def symbol_with_key(project: Project, key: int) -> Symbol | None:
+    if sites := project.index.sites_of(key):
+        return symbol_from(project, sites)
+    builtin = project.builtins.get(key)
+    return BuiltinSymbol(project, builtin) if builtin else None
+
+
+def _site_order(site: Site) -> tuple[Role, str, int, int]:
+    return site.role, site.file.path, site.line, site.column
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= MAX_SIGNATURE else line[:MAX_SIGNATURE] + "…"

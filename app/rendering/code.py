@@ -1,0 +1,139 @@
+"""Text and spans to HTML: colour and links in one pass."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+import numpy as np
+from markupsafe import Markup
+from pygments.token import STANDARD_TYPES
+
+from app.queries.destinations import Action, Destination, Destinations
+from app.queries.document import Document
+from app.queries.project import Project
+from app.rendering.urls import Urls
+from indexer.languages.plain import TOKEN_OF_STYLE
+from indexer.model import NOWHERE, Column, Kind, Reach, Role, Style
+
+_CLASS_OF_STYLE = {style.value: STANDARD_TYPES[token] for style, token in TOKEN_OF_STYLE.items()}
+STYLE_OF_KIND = {
+    Kind.NAMESPACE: Style.NAMESPACE,
+    Kind.CLASS: Style.CLASS,
+    Kind.ENUM: Style.CLASS,
+    Kind.TYPE: Style.CLASS,
+    Kind.FUNCTION: Style.FUNCTION,
+    Kind.METHOD: Style.FUNCTION,
+    Kind.MACRO: Style.PREPROCESSOR,
+    Kind.GLOBAL: Style.GLOBAL,
+    Kind.FIELD: Style.FIELD,
+    Kind.ENUMERATOR: Style.CONSTANT,
+}
+_CLASS_OF_ACTION = {
+    Action.JUMP: "",
+    Action.CHOOSE: " several",
+    Action.DESCRIBE: "",
+    Action.DESCRIBE_UNUSED: " unused",
+    Action.SEARCH: " unknown",
+}
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_GROWTH = np.zeros(256, dtype=np.int8)
+_GROWTH[[ord(character) for character in _ENTITIES]] = [len(e) - 1 for e in _ENTITIES.values()]
+
+
+def class_of_kind(kind: Kind) -> str:
+    return _CLASS_OF_STYLE[STYLE_OF_KIND.get(kind, Style.NAME)]
+
+
+def escaped(text: str) -> str:
+    # A browser drops a NUL, which would shift the columns after it.
+    return escape(text, quote=False).replace("\0", "\ufffd")
+
+
+class Painter:
+    """Paints any part of the ranges that it was made for."""
+
+    def __init__(
+        self,
+        urls: Urls,
+        project: Project,
+        document: Document,
+        ranges: Iterable[tuple[int, int]],
+        *,
+        on_its_page: bool = False,
+    ) -> None:
+        self._urls = urls
+        self._project = project
+        self._document = document
+        self._on_its_page = on_its_page
+        targets: set[int] = set()
+        for start, end in ranges:
+            targets.update(document.spans.target[document.spans_within(start, end)].tolist())
+        self._destinations = Destinations(project, document, targets - {NOWHERE})
+        self._tags: dict[tuple[int, int, int], tuple[str, str]] = {}
+
+    def paint(self, start: int, end: int) -> Markup:
+        """No element runs over a line end, so the result can be split into lines."""
+        text = self._document.text[start:end]
+        html = escaped(text)
+        pieces = []
+        position = 0
+        for first, last, offset, key in self._spans(text, start):
+            opening, closing = self._tags.get(key) or self._make_tags(key, offset)
+            token = html[first:last]
+            if "\n" in token:
+                token = token.replace("\n", f"{closing}\n{opening}")
+            pieces.append(f"{html[position:first]}{opening}{token}{closing}")
+            position = last
+        pieces.append(html[position:])
+        return Markup("".join(pieces))
+
+    def _spans(self, text: str, start: int) -> Iterator[tuple[int, int, int, tuple[int, int, int]]]:
+        """Each one's extent in the escaped text, its offset, and what decides its tags."""
+        spans = self._document.spans
+        within = self._document.spans_within(start, start + len(text))
+        chosen = np.flatnonzero(spans.end[within] > spans.start[within]) + within.start
+        growth = _GROWTH[np.frombuffer(text.encode("ascii", errors="replace"), dtype=np.uint8)]
+        shifts = np.concatenate(([0], growth.cumsum()))
+
+        def in_html(offsets: Column) -> list[int]:
+            relative = np.minimum(np.maximum(offsets - start, 0), len(text))
+            shifted: list[int] = (relative + shifts[relative]).tolist()
+            return shifted
+
+        roles = np.minimum(spans.role[chosen], Role.REFERENCE)
+        keys = (column.tolist() for column in (spans.target[chosen], roles, spans.style[chosen]))
+        starts = spans.start[chosen]
+        extents = in_html(starts), in_html(spans.end[chosen])
+        return zip(*extents, starts.tolist(), zip(*keys, strict=True), strict=True)
+
+    def _make_tags(self, key: tuple[int, int, int], offset: int) -> tuple[str, str]:
+        target, role, style = key
+        document = self._document
+        destination = None if target == NOWHERE else self._destinations.of(target, role)
+        if destination is None:
+            tags = f'<span class="{_CLASS_OF_STYLE[style]}">', "</span>"
+        else:
+            if document.targets[target].reach is Reach.LINKED:
+                style = STYLE_OF_KIND.get(document.kind_of(target), style)
+            classes = _CLASS_OF_STYLE[style] + _CLASS_OF_ACTION[destination.action]
+            if role == Role.DEFINITION:
+                classes += " def"
+            link = document.links.get(target)
+            identity = hash(link.symbols) & 0xFFFFFFFF if link and link.symbols else target
+            href = self._href(destination, target, offset)
+            tags = f'<a class="{classes}" href="{href}" data-s="{identity:x}">', "</a>"
+        self._tags[key] = tags
+        return tags
+
+    def _href(self, destination: Destination, target: int, offset: int) -> str:
+        document, urls = self._document, self._urls
+        if destination.file is document.file and self._on_its_page:
+            return f"#{destination.line}"
+        if destination.file:
+            return urls.xref(self._project.path_of(destination.file), destination.line)
+        if destination.id:
+            return urls.symbol(destination.id)
+        if destination.action is Action.CHOOSE:
+            line, column = document.lines.position(offset)
+            return escape(urls.to("definitions", document.path, line=line, column=column))
+        about = document.targets[target]
+        return urls.to("search", refs=about.sigil + about.name)

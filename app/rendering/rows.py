@@ -1,0 +1,106 @@
+"""Single lines out of files, with their matches in bold and the rest of a long line cut away."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from markupsafe import Markup
+
+from app.queries.document import Document
+from app.queries.project import Project
+from app.queries.references import Occurrence
+from app.queries.search.matches import Line
+from app.rendering.code import Painter
+from app.rendering.urls import Urls
+
+WHOLE_LINE = 160
+"""A line of up to this many characters is never cut."""
+AROUND_MATCH = 40
+SHORTEST_CUT = 12
+MAX_SHOWN = 800
+
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Row:
+    line: Line
+    html: Markup
+
+
+@dataclass(frozen=True)
+class FileRows:
+    path: str
+    rows: list[Row]
+
+
+def kept_ranges(start: int, end: int, matches: Sequence[Range]) -> list[Range]:
+    """The parts of a line to show."""
+    if end - start <= WHOLE_LINE:
+        return [(start, end)]
+    kept: list[Range] = []
+    for first, last in matches or [(start, start + WHOLE_LINE - AROUND_MATCH)]:
+        first, last = first - AROUND_MATCH, min(last, first + MAX_SHOWN) + AROUND_MATCH
+        last = end if end - last < SHORTEST_CUT else last
+        if kept and first - kept[-1][1] < SHORTEST_CUT:
+            kept[-1] = kept[-1][0], last
+        else:
+            kept.append((start if first - start < SHORTEST_CUT else first, last))
+        if sum(last - first for first, last in kept) >= MAX_SHOWN:
+            break
+    return kept
+
+
+def file_rows(urls: Urls, project: Project, document: Document, lines: Sequence[Line]) -> FileRows:
+    kept = [kept_ranges(*document.lines.extent(line.number), line.ranges) for line in lines]
+    painter = Painter(urls, project, document, (each for ranges in kept for each in ranges))
+    rows = [
+        Row(line, _html(painter, line, ranges)) for line, ranges in zip(lines, kept, strict=True)
+    ]
+    return FileRows(document.path, rows)
+
+
+def occurrence_rows(urls: Urls, occurrences: Iterable[Occurrence]) -> list[FileRows]:
+    """One row for each occurrence, grouped by file."""
+    groups = []
+    for _, in_file in groupby(occurrences, lambda occurrence: occurrence.document.path):
+        found = list(in_file)
+        lines = [
+            Line(
+                each.document,
+                each.position[0],
+                [(each.start, each.end)],
+                each.role,
+                None,
+                each.scope,
+            )
+            for each in found
+        ]
+        groups.append(file_rows(urls, found[0].project, found[0].document, lines))
+    return groups
+
+
+def _html(painter: Painter, line: Line, kept: list[Range]) -> Markup:
+    position, line_end = line.document.lines.extent(line.number)
+    pieces: list[str] = []
+    for start, end in kept:
+        if position < start:
+            pieces.append(_cut(position, start))
+        position = start
+        for first, last in line.ranges:
+            if start <= first < end:
+                last = min(last, end)
+                pieces += painter.paint(position, first), "<b>", painter.paint(first, last), "</b>"
+                position = last
+        pieces.append(painter.paint(position, end))
+        position = end
+    if position < line_end:
+        pieces.append(_cut(position, line_end))
+    return Markup("".join(pieces))
+
+
+def _cut(start: int, end: int) -> str:
+    return (
+        f'<button class="cut" data-start="{start}" data-end="{end}"'
+        f' title="Show {end - start:,} more characters">…</button>'
+    )

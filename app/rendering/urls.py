@@ -1,0 +1,26 @@
+"""The address of every page. Results are quoted, and so safe inside an HTML attribute."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from urllib.parse import quote, urlencode
+
+_quoted = lru_cache(maxsize=4096)(quote)
+
+
+@dataclass(frozen=True)
+class Urls:
+    root: str = ""
+    """The path prefix that the server is reached under."""
+
+    def to(self, route: str, path: str = "", /, **parameters: object) -> str:
+        """Parameters that are None are left out."""
+        query = urlencode({name: value for name, value in parameters.items() if value is not None})
+        return (
+            f"{self.root}/{route}{'/' if path else ''}{_quoted(path)}{'?' if query else ''}{query}"
+        )
+
+    def xref(self, path: str, line: int | None = None) -> str:
+        return f"{self.root}/xref/{_quoted(path)}{f'#{line}' if line else ''}"
+
+    def symbol(self, id: str) -> str:
+        return f"{self.root}/symbol/{id}"

@@ -1,0 +1,1 @@
+"""HTTP: parameters in, a query, a response out."""

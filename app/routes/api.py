@@ -1,0 +1,100 @@
+"""The JSON API."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
+
+from app.queries import resolving
+from app.queries.errors import BadQueryError
+from app.queries.lookup import SymbolFilter, find_symbols
+from app.queries.paging import MAX_LIMIT
+from app.queries.references import Certainty, references
+from app.queries.search.running import lines_matching, parse
+from app.queries.search.values import kind_named, language_named
+from app.routes import models
+from app.routes.context import MAX_POSITION, CurrentVisit, Cursor, Limit
+
+router = APIRouter(prefix="/api", responses={"4XX": {"model": models.Error}})
+
+OptionalPosition = Annotated[int | None, Query(ge=1, le=MAX_POSITION)]
+
+
+def _meaning(
+    visit: CurrentVisit,
+    path: str | None = None,
+    line: OptionalPosition = None,
+    column: OptionalPosition = None,
+    id: Annotated[str | None, Query(description="In place of path, line and column.")] = None,
+) -> resolving.Meaning:
+    if id is not None:
+        return resolving.meaning_of_id(visit.catalog, id)
+    if path is None or line is None or column is None:
+        raise BadQueryError("give either id, or all of path, line and column")
+    return resolving.meaning_at(visit.catalog, path, line, column)
+
+
+Meant = Annotated[resolving.Meaning, Depends(_meaning)]
+
+
+@router.get("/symbols")
+def symbols(
+    visit: CurrentVisit,
+    q: Annotated[str, Query(min_length=1, max_length=1000)],
+    kind: str = "",
+    lang: str = "",
+    project: str = "",
+    limit: Limit = 20,
+    cursor: Cursor = None,
+) -> models.Symbols:
+    """Symbols by name, best first."""
+    only = SymbolFilter(
+        kind_named(kind) if kind else None, language_named(lang) if lang else None, project or None
+    )
+    page = find_symbols(visit.catalog, q, only, visit.window(cursor, limit))
+    return models.Symbols(symbols=[models.Symbol.of(each) for each in page.items], next=page.next)
+
+
+@router.get("/symbol")
+def symbol(meaning: Meant) -> models.Meaning:
+    """The symbol at a position, or the candidates for it, best first."""
+    found = [models.Symbol.of(each) for each in meaning.symbols]
+    return models.Meaning(resolution=meaning.resolution.label, symbols=found)
+
+
+@router.get("/definitions")
+def definitions(
+    visit: CurrentVisit, meaning: Meant, limit: Limit = 100, cursor: Cursor = None
+) -> models.Definitions:
+    """Where the symbol is defined, best first."""
+    page = visit.window(cursor, limit).cut(meaning.definitions)
+    found = [models.Location.of(each) for each in page.items]
+    return models.Definitions(total=page.total, definitions=found, next=page.next)
+
+
+@router.get("/references")
+def references_of(
+    visit: CurrentVisit,
+    meaning: Meant,
+    possible: Annotated[bool, Query(description="Add the uses that might mean it.")] = False,
+    limit: Limit = 200,
+    cursor: Cursor = None,
+) -> models.References:
+    """The uses of the symbol, one for each occurrence. Of candidates, the first is meant."""
+    if not meaning.symbols:
+        return models.References(total=0, references=[], next=None)
+    certainty = Certainty.CERTAIN | Certainty.POSSIBLE if possible else Certainty.CERTAIN
+    page = references(meaning.symbols[0], certainty, visit.window(cursor, limit))
+    found = [models.Occurrence.of_use(each) for each in page.items]
+    return models.References(total=page.total, references=found, next=page.next)
+
+
+@router.get("/lines")
+def lines(
+    visit: CurrentVisit, path: str, q: str, limit: Limit = MAX_LIMIT, cursor: Cursor = None
+) -> models.Lines:
+    """Every line of one file that matches. For `defs:X` and `refs:X` alike, all that hold X."""
+    matches = lines_matching(visit.catalog.locate(path)[1], parse(q))
+    window = visit.window(cursor, limit)
+    page = window.page(matches.lines(slice(window.start, window.stop)), len(matches))
+    found = [models.Line.of(each) for each in page.items]
+    return models.Lines(total=page.total, lines=found, next=page.next)

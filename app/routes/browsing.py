@@ -1,0 +1,68 @@
+"""Pages for projects, folders and files."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import HTMLResponse, Response
+
+from app.queries import outline
+from app.queries.errors import NotFoundError
+from app.queries.folders import list_folder
+from app.rendering import listing
+from app.rendering.code import Painter, escaped
+from app.routes.context import MAX_POSITION, CurrentVisit, Position
+
+MAX_PAINTED_TEXT = 100_000
+
+Offset = Annotated[int, Query(ge=0, le=MAX_POSITION)]
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def home(visit: CurrentVisit) -> HTMLResponse:
+    projects = [(project, list_folder(project, "")) for project in visit.catalog.projects.values()]
+    return visit.render("home.html", projects=projects)
+
+
+@router.get("/xref/{path:path}")
+def folder_or_file(visit: CurrentVisit, path: str) -> HTMLResponse:
+    if not path.strip("/"):
+        return home(visit)
+    project, inner = visit.catalog.split(path)
+    file = project.index.file_by_path.get(inner)
+    if file is None:
+        folder = f"{project.name}/{inner}".rstrip("/")
+        return visit.render("folder.html", path=folder, entries=list_folder(project, inner))
+    document = project.document(file)
+    return visit.render(
+        "file.html",
+        path=document.path,
+        file=file,
+        chunks=listing.chunks(visit.urls, project, document),
+        outline=outline.outline(document),
+        functions=outline.function_lines(document),
+    )
+
+
+@router.get("/raw/{path:path}")
+def raw(visit: CurrentVisit, path: str) -> Response:
+    project, document = visit.catalog.locate(path)
+    headers = {"X-Content-Type-Options": "nosniff"}
+    return Response(project.index.content(document.file), headers=headers, media_type="text/plain")
+
+
+@router.get("/fragment/chunk/{path:path}")
+def chunk(visit: CurrentVisit, path: str, first: Position) -> HTMLResponse:
+    project, document = visit.catalog.locate(path)
+    if first > document.lines.count:
+        raise NotFoundError(f"{path} has no line {first}")
+    return HTMLResponse(listing.painted_chunk(visit.urls, project, document, first).html)
+
+
+@router.get("/fragment/text/{path:path}")
+def cut_text(visit: CurrentVisit, path: str, start: Offset, end: Offset) -> HTMLResponse:
+    project, document = visit.catalog.locate(path)
+    if not 0 < end - start <= MAX_PAINTED_TEXT:
+        return HTMLResponse(escaped(document.text[start:end]))
+    return HTMLResponse(Painter(visit.urls, project, document, [(start, end)]).paint(start, end))

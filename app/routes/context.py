@@ -1,0 +1,47 @@
+"""What every route starts from."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+from fastapi.responses import HTMLResponse
+
+from app.queries.catalog import Catalog
+from app.queries.paging import MAX_LIMIT, Window
+from app.rendering.templates import environment
+from app.rendering.urls import Urls
+
+MAX_POSITION = 2**31 - 1
+
+Position = Annotated[int, Query(ge=1, le=MAX_POSITION)]
+Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT)]
+Cursor = Annotated[str | None, Query(description="The `next` of the page before.")]
+
+
+def urls_for(request: Request) -> Urls:
+    return Urls(request.scope.get("root_path", ""))
+
+
+def render(urls: Urls, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    return HTMLResponse(environment.get_template(template).render(urls=urls, **values), status)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request's view of the indexes."""
+
+    catalog: Catalog
+    urls: Urls
+
+    def window(self, cursor: str | None, limit: int) -> Window:
+        return Window.at(self.catalog.generation, cursor, limit)
+
+    def render(self, template: str, /, **values: object) -> HTMLResponse:
+        return render(self.urls, template, catalog=self.catalog, **values)
+
+
+async def _visit(request: Request) -> Visit:
+    return Visit(request.app.state.catalog, urls_for(request))
+
+
+CurrentVisit = Annotated[Visit, Depends(_visit)]

@@ -1,0 +1,37 @@
+"""Errors as answers: JSON under /api, a page elsewhere."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
+
+from app.queries.errors import NotFoundError, StaleCursorError
+from app.routes.context import render, urls_for
+from indexer.errors import UserError
+
+_STATUS = {NotFoundError: 404, StaleCursorError: 410}
+
+
+def error_response(request: Request, status: int, detail: str) -> Response:
+    urls = urls_for(request)
+    if request.scope["path"].removeprefix(urls.root).startswith("/api/"):
+        return JSONResponse({"detail": detail}, status)
+    query = request.query_params.get("q", "")
+    return render(urls, "error.html", status, detail=detail, code=status, query=query)
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(UserError)
+    def _user(request: Request, error: UserError) -> Response:
+        return error_response(request, _STATUS.get(type(error), 400), str(error))
+
+    @app.exception_handler(RequestValidationError)
+    def _invalid(request: Request, error: RequestValidationError) -> Response:
+        causes = (f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
+        return error_response(request, 422, "; ".join(causes))
+
+    @app.exception_handler(HTTPException)
+    def _http(request: Request, error: HTTPException) -> Response:
+        response = error_response(request, error.status_code, error.detail)
+        response.headers.update(error.headers or {})
+        return response

@@ -1,0 +1,124 @@
+"""The shapes of the JSON API. Fields may be added, and never removed or renamed."""
+
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from app.queries import references, symbols
+from app.queries.search import matches
+
+SITES_IN_SYMBOL = 50
+
+
+class Error(BaseModel):
+    detail: str
+
+
+class Paged(BaseModel):
+    next: str | None = Field(description="The `cursor` of the next page; null on the last.")
+
+
+class Location(BaseModel):
+    path: str = Field(description="PROJECT/path/in/tree")
+    line: int = Field(description="From 1.")
+    column: int = Field(description="From 1, in characters.")
+
+    @staticmethod
+    def of(location: symbols.Location) -> "Location":
+        return Location(path=location.path, line=location.line, column=location.column)
+
+
+class Symbol(BaseModel):
+    id: str
+    name: str
+    qualified_name: str
+    kind: str
+    language: str
+    signature: str | None
+    unreferenced: bool
+    definitions: list[Location] = Field(description=f"The first {SITES_IN_SYMBOL}.")
+    declarations: list[Location] = Field(description=f"The first {SITES_IN_SYMBOL}.")
+    definition_count: int
+    declaration_count: int
+    reference_count: int
+
+    @classmethod
+    def of(cls, symbol: symbols.Symbol) -> Self:
+        return cls(
+            id=symbol.id,
+            name=symbol.name,
+            qualified_name=symbol.qualified_name,
+            kind=symbol.kind.label,
+            language=symbol.language,
+            signature=symbol.signature,
+            unreferenced=symbol.unreferenced,
+            definitions=[Location.of(each) for each in symbol.definitions[:SITES_IN_SYMBOL]],
+            declarations=[Location.of(each) for each in symbol.declarations[:SITES_IN_SYMBOL]],
+            definition_count=len(symbol.definitions),
+            declaration_count=len(symbol.declarations),
+            reference_count=symbol.usage.certain.total(),
+        )
+
+
+class Occurrence(Location):
+    role: str
+    scope: str | None = Field(description="The enclosing function's qualified name.")
+    text: str = Field(description="The whole line.")
+    resolution: str
+
+    @classmethod
+    def of_use(cls, occurrence: references.Occurrence) -> Self:
+        line, column = occurrence.position
+        return cls(
+            path=occurrence.document.path,
+            line=line,
+            column=column,
+            role=occurrence.role.label,
+            scope=occurrence.scope,
+            text=occurrence.document.line_text(line),
+            resolution=occurrence.resolution.label,
+        )
+
+
+class Line(BaseModel):
+    line: int
+    text: str
+    ranges: list[tuple[int, int]] = Field(description="Each match's first column, and its end.")
+    role: str
+    kind: str | None
+    scope: str | None
+
+    @classmethod
+    def of(cls, line: matches.Line) -> Self:
+        return cls(
+            line=line.number,
+            text=line.text,
+            ranges=line.columns,
+            role=line.role.label,
+            kind=line.kind.label if line.kind else None,
+            scope=line.scope,
+        )
+
+
+class Symbols(Paged):
+    symbols: list[Symbol]
+
+
+class Meaning(BaseModel):
+    resolution: str
+    symbols: list[Symbol]
+
+
+class Definitions(Paged):
+    total: int
+    definitions: list[Location]
+
+
+class References(Paged):
+    total: int
+    references: list[Occurrence]
+
+
+class Lines(Paged):
+    total: int
+    lines: list[Line]

@@ -1,0 +1,70 @@
+"""Pages about symbols."""
+
+from collections.abc import Sequence
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+
+from app.queries.paging import Page, Window
+from app.queries.references import Certainty, occurrence_at, references
+from app.queries.resolving import meaning_at, symbol_with_id
+from app.queries.symbols import Location
+from app.rendering.rows import FileRows, occurrence_rows
+from app.routes.context import CurrentVisit, Cursor, Position, Visit
+from indexer.model import Role
+
+ROWS_ON_PAGE = 200
+SITES_IN_SUMMARY = 10
+SITES_ON_PAGE = 50
+
+router = APIRouter(include_in_schema=False)
+
+
+def _site_rows(visit: Visit, locations: Sequence[Location], role: Role) -> list[FileRows]:
+    return occurrence_rows(visit.urls, (occurrence_at(location, role) for location in locations))
+
+
+@router.get("/symbol/{id}")
+def symbol(visit: CurrentVisit, id: str, show: str = "", cursor: Cursor = None) -> HTMLResponse:
+    """`show` picks one list to page through. Without it, the page has the start of each."""
+    found = symbol_with_id(visit.catalog, id)
+    sections: list[tuple[str, Window, Page[object], list[FileRows]]] = []
+    for name, role in ("definitions", Role.DEFINITION), ("declarations", Role.DECLARATION):
+        if show in ("", name):
+            window = visit.window(cursor, SITES_ON_PAGE if show else SITES_IN_SUMMARY)
+            sites = window.cut(found.locations(role))
+            sections.append((name, window, sites, _site_rows(visit, sites.items, role)))
+    for name, certainty in ("references", Certainty.CERTAIN), ("possible", Certainty.POSSIBLE):
+        if show in ("", name):
+            brief = not show and certainty is Certainty.POSSIBLE
+            window = visit.window(cursor, SITES_IN_SUMMARY if brief else ROWS_ON_PAGE)
+            uses = references(found, certainty, window)
+            sections.append((name, window, uses, occurrence_rows(visit.urls, uses.items)))
+    return visit.render("symbol.html", symbol=found, sections=sections, show=show)
+
+
+@router.get("/definitions/{path:path}")
+def definitions(
+    visit: CurrentVisit, path: str, line: Position, column: Position, cursor: Cursor = None
+) -> HTMLResponse:
+    """The list to choose from, where a name has several definitions."""
+    meaning = meaning_at(visit.catalog, path, line, column)
+    window = visit.window(cursor, SITES_ON_PAGE)
+    page = window.cut(meaning.definitions)
+    return visit.render(
+        "definitions.html",
+        path=path,
+        line=line,
+        column=column,
+        meaning=meaning,
+        window=window,
+        page=page,
+        files=_site_rows(visit, page.items, Role.DEFINITION),
+        undefined=[symbol for symbol in meaning.symbols if not symbol.definitions],
+    )
+
+
+@router.get("/fragment/card/{path:path}")
+def card(visit: CurrentVisit, path: str, line: Position, column: Position) -> HTMLResponse:
+    meaning = meaning_at(visit.catalog, path, line, column)
+    return visit.render("card.html", path=path, line=line, column=column, meaning=meaning)

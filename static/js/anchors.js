@@ -1,0 +1,34 @@
+// `#12` and `#12-20`.
+
+function selectedRange() {
+  const [, from, to] = location.hash.match(/^#L?(\d+)(?:-L?(\d+))?$/) ?? [];
+  return from ? [+from, +(to ?? from)].sort((a, b) => a - b) : null;
+}
+
+export function markSelection() {
+  for (const line of document.querySelectorAll(".l.selected")) line.classList.remove("selected");
+  const [first, last] = selectedRange() ?? [1, 0];
+  for (let number = first, line; number <= last && (line = document.getElementById(number)); number++) {
+    line.classList.add("selected");
+  }
+}
+
+function goToSelection() {
+  markSelection();
+  document.querySelector(".l.selected")?.scrollIntoView();
+}
+
+document.querySelector(".listing").addEventListener("click", (event) => {
+  if (!event.target.matches(".n") || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const line = +event.target.dataset.n;
+  const from = event.shiftKey ? selectedRange()?.[0] : undefined;
+  const range = from && from !== line ? [from, line].sort((a, b) => a - b) : [line];
+  history.replaceState(null, "", `#${range.join("-")}`);
+  markSelection();
+});
+addEventListener("hashchange", goToSelection);
+
+// After "back" and "reload", the browser restores the scroll position itself.
+if (performance.getEntriesByType("navigation")[0]?.type === "navigate") goToSelection();
+else markSelection();

@@ -1,0 +1,58 @@
+// The card that describes the name under the pointer or the focus.
+import { fetchFragment, positionOf } from "./fragments.js";
+import { light } from "./occurrences.js";
+
+const SHOW_AFTER_MS = 350;
+const HIDE_AFTER_MS = 200;
+const MARGIN = 4;
+
+const card = Object.assign(document.createElement("div"), { id: "card", hidden: true });
+document.body.append(card);
+let subject = null;
+let timer;
+
+export function hideCard() {
+  clearTimeout(timer);
+  subject = null;
+  card.hidden = true;
+}
+
+function later(action, delay) {
+  clearTimeout(timer);
+  timer = setTimeout(action, delay);
+}
+
+async function show(name) {
+  subject = name;
+  const html = await fetchFragment("card", name, positionOf(name));
+  if (subject !== name) return;
+  card.innerHTML = html ?? "";
+  card.hidden = !html?.trim();
+  const box = name.getBoundingClientRect();
+  const fitsBelow = box.bottom + card.offsetHeight + 2 * MARGIN < innerHeight;
+  card.style.top = `${fitsBelow ? box.bottom + MARGIN : box.top - card.offsetHeight - MARGIN}px`;
+  const rightmost = document.documentElement.clientWidth - card.offsetWidth - MARGIN;
+  card.style.left = `${Math.max(MARGIN, Math.min(box.left, rightmost))}px`;
+}
+
+function attend(element) {
+  const name = element.closest("[data-s]");
+  if (card.contains(element)) {
+    clearTimeout(timer);
+  } else if (name) {
+    light(name);
+    later(() => show(name), SHOW_AFTER_MS);
+  } else {
+    later(hideCard, HIDE_AFTER_MS);
+  }
+}
+
+// Not "mouseover": that also fires when a key scrolls the page under a resting pointer.
+let pointed = null;
+document.addEventListener("mousemove", ({ target, buttons }) => {
+  if (target !== pointed && !buttons && target instanceof Element) attend((pointed = target));
+});
+document.addEventListener("focusin", ({ target }) => attend(target));
+document.addEventListener("scroll", () => (card.hidden = true), { passive: true });
+addEventListener("hashchange", hideCard);
+addEventListener("pagehide", hideCard);

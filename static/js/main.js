@@ -1,0 +1,9 @@
+import "./card.js";
+import "./cuts.js";
+import "./keys.js";
+
+if (document.querySelector(".listing")) {
+  import("./anchors.js");
+  import("./chunks.js");
+  import("./outline.js");
+}
