@@ -59,7 +59,7 @@ def markers(file):
 
 
 def check(texts):
-    """Takes C++ text, or texts by path. Gives the symbols by their markers' names, and the files."""
+    """Takes C++ text, or texts by path. Gives the marked symbols by name, and the files."""
     files = link_tree({"main.cpp": texts} if isinstance(texts, str) else texts)
     found = [marker for file in files.values() for marker in markers(file)]
     assert found

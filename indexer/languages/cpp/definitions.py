@@ -5,7 +5,7 @@ from indexer.languages.cpp.recorder import UNKNOWN
 from indexer.languages.cpp.records import NO_TREE, USING_NAMESPACE, Declaration, Frame, Op, Trait
 from indexer.languages.cpp.tokens import KEYWORD, NAME, OPENER, STRING, Tokens
 from indexer.languages.cpp.vocabulary import ACCESS, looks_like_macro
-from indexer.model import Kind, Role
+from indexer.model import Kind
 
 
 class Definitions(Declarations):

@@ -65,7 +65,7 @@ class Expressions(Lookahead, ABC):
         if self.words[i] != ":":
             return chosen, i
         other, i = self.operand(i + 1, end)
-        return chosen if self.node_list[chosen][1] not in ("nullptr",) and chosen else other, i
+        return chosen if chosen and self.node_list[chosen][1] != "nullptr" else other, i
 
     def expressions(self, i: int, end: int) -> list[int]:
         """Reads a list up to `end`, whatever it holds."""

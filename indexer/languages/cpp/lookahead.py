@@ -1,7 +1,7 @@
 """Answers what lies ahead of a token, from its shape alone. Nothing here records anything."""
 
 from indexer.languages.cpp.recorder import Recorder
-from indexer.languages.cpp.tokens import CLOSER, END, KEYWORD, NAME, NUMBER, OPENER, STRING
+from indexer.languages.cpp.tokens import CLOSER, END, KEYWORD, NAME, NUMBER, OPENER, STRING, Tokens
 from indexer.languages.cpp.vocabulary import (
     ATTRIBUTES,
     BUILTIN_TYPES,
@@ -12,10 +12,11 @@ from indexer.languages.cpp.vocabulary import (
     looks_like_macro,
 )
 
-_HORIZON = 400
-"""How many tokens a guess may read. It keeps the parse linear."""
+_HORIZON = 32
+"""How many qualifiers or pointers a guess may read. It keeps the parse linear."""
 
 _NEVER_IN_ANGLES = frozenset({";", END, "<<=", ">>=", "+=", "-=", "|="})
+_LOGICAL = frozenset({"&&", "||", "?", "="})
 _AFTER_DECLARED_NAME = frozenset({"=", ";", ",", "(", "{", "[", ":", ")", "in"})
 _POINTERS_AND_QUALIFIERS = POINTERS | QUALIFIERS
 _OBJC_TYPES = frozenset({"id", "instancetype", "SEL", "BOOL", "Class"})
@@ -23,26 +24,37 @@ TYPE_KEYWORDS = BUILTIN_TYPES | _OBJC_TYPES
 
 
 class Lookahead(Recorder):
+    def __init__(self, text: str, tokens: Tokens) -> None:
+        super().__init__(text, tokens)
+        self._angle_ends: tuple[dict[int, int], dict[int, int]] = ({}, {})
+
     def angle_end(self, i: int, in_expression: bool = False) -> int:
         """The index after the `>` that closes the `<` at i, or 0."""
+        ends = self._angle_ends[in_expression]
+        if i not in ends and self.words[i] == "<":
+            self._pair_angles(i, ends, in_expression)
+        return ends.get(i, 0)
+
+    def _pair_angles(self, i: int, ends: dict[int, int], in_expression: bool) -> None:
+        """Settles the nested ones too, so that no token is scanned again for them."""
         words, kinds = self.words, self.kinds
-        depth = 0
-        for _ in range(_HORIZON):
+        opened = [i]
+        while opened:
+            i += 1
             word = words[i]
-            if word == "<":
-                depth += not depth or kinds[i - 1] in (NAME, KEYWORD)
+            if word == "<" and kinds[i - 1] in (NAME, KEYWORD):
+                opened.append(i)
             elif word == ">":
-                depth -= 1
-                if not depth:
-                    return i + 1
+                ends[opened.pop()] = i + 1
             elif kinds[i] == OPENER:
                 i = self.closers[i]
             elif kinds[i] == CLOSER or word in _NEVER_IN_ANGLES:
                 break
-            elif in_expression and word in ("&&", "||", "?", "=") and words[i + 1] not in ">,...":
+            elif word == "<":
+                ends[i] = 0
+            elif in_expression and word in _LOGICAL and words[i + 1] not in (">", ",", "..."):
                 break
-            i += 1
-        return 0
+        ends.update(dict.fromkeys(opened, 0))
 
     def name_end(self, i: int) -> int:
         """The index after the qualified name, with its template arguments, that starts at i."""
@@ -126,8 +138,8 @@ class Lookahead(Recorder):
             if words[end] == "(":
                 return words[end + 1] in POINTERS and words[self.closers[end] + 1] in ("(", "[")
             if words[end] not in (",", ")"):
-                is_declarator = words[end] in _POINTERS_AND_QUALIFIERS or words[end] in "=[..."
-                return kinds[end] == NAME or (is_declarator and words[end] != ".")
+                is_declarator = words[end] in _POINTERS_AND_QUALIFIERS
+                return kinds[end] == NAME or is_declarator or words[end] in ("=", "[", "...")
             i = end + 1
         return True
 

@@ -135,7 +135,7 @@ class ObjectiveC(Definitions):
         if words[close + 1] in ("(", "{", "mutable") or words[i + 1] in ("]", "=", "&"):
             return self.closure(i, end)
         receiver, i = self.expression(i + 1, close)
-        parts = []
+        parts: list[int] = []
         while i < close:
             if kinds[i] in (NAME, KEYWORD) and (words[i + 1] == ":" or not parts):
                 parts.append(i)

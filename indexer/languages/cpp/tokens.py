@@ -45,7 +45,9 @@ class _Kinds(dict[str, int]):
 
     def __missing__(self, word: str) -> int:
         first = word[:1]
-        if first == "#":
+        if word.isidentifier():
+            kind = NAME
+        elif first == "#":
             kind = DIRECTIVE
         elif word.startswith(("//", "/*")):
             kind = COMMENT
@@ -108,7 +110,7 @@ def tokenize(text: str, language: str) -> Tokens:
     is_comment = kinds == COMMENT
     is_code = ~is_comment & (kinds != DIRECTIVE) & (lengths > 0)
     lines = {i: words[i] for i in np.flatnonzero(kinds == DIRECTIVE).tolist()}
-    depths = np.cumsum((kinds == OPENER).astype(np.int32) - (kinds == CLOSER)).tolist()
+    depths = np.cumsum((kinds == OPENER).astype(np.int32) - (kinds == CLOSER))
     is_aside = _branches_to_set_aside(lines, depths) & is_code
     is_code &= ~is_aside
 
@@ -134,7 +136,7 @@ def tokenize(text: str, language: str) -> Tokens:
 _CONDITIONAL = re.compile(r"#\s*(if|el|endif)(\s+0\s*(?:$|/))?")
 
 
-def _branches_to_set_aside(lines: dict[int, str], depths: list[int]) -> np.ndarray:
+def _branches_to_set_aside(lines: dict[int, str], depths: np.ndarray) -> np.ndarray:
     """Marks `#if 0`, and every branch after one that leaves brackets open or closes others'."""
     changes = np.zeros(len(depths) + 1, np.int32)
     hidden_depth = 0  # what the branches set aside so far add to `depths`
@@ -147,7 +149,7 @@ def _branches_to_set_aside(lines: dict[int, str], depths: list[int]) -> np.ndarr
             if not branches:
                 continue
             start, hidden_before, is_aside, is_split = branches.pop()
-            balance = depths[i] - depths[start] - (hidden_depth - hidden_before)
+            balance = int(depths[i] - depths[start]) - (hidden_depth - hidden_before)
             if is_aside:
                 changes[start] += 1
                 changes[i] -= 1

@@ -49,20 +49,14 @@ class Entity:
 
     name: str
     key: int
+    kind: Kind
+    declaration: Declaration
     owner: Scope
     home: str
     sites: list[tuple[str, Declaration]]
     paths: frozenset[str] = frozenset()
     is_shared: bool = False
     """Whether a header declares it."""
-
-    @property
-    def declaration(self) -> Declaration:
-        return self.sites[0][1]
-
-    @property
-    def kind(self) -> Kind:
-        return self.sites[0][1].kind
 
     @property
     def scope(self) -> Scope:

@@ -30,6 +30,10 @@ def is_source(path: str) -> bool:
     return path.endswith(_SOURCE_SUFFIXES)
 
 
+def is_fragment(path: str) -> bool:
+    return path.endswith((".inc", ".def", ".inl"))
+
+
 def nearness(path: str, other: str) -> int:
     """How many leading folders two paths share."""
     return posixpath.commonprefix([path, other]).count("/")
@@ -41,7 +45,7 @@ class Files(Memo):
         self._table = table
 
     def exported(self, name: str) -> list[tuple[str, bytes]]:
-        self.note(name)
+        self.needs.add(name)
         return self._table.get(name, [])
 
     @remembered(())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from indexer.languages.cpp.records import IN_CONTEXT, Op, Trait, Tree
 from indexer.linking.cpp import standard
+from indexer.linking.cpp.catalog import MACROS
 from indexer.linking.cpp.entities import (
     BUILTIN,
     CALLABLE,
@@ -19,22 +20,11 @@ from indexer.linking.cpp.entities import (
     substitute,
     with_arguments,
 )
-from indexer.linking.cpp.lookup import MACROS
 from indexer.linking.cpp.memo import remembered
 from indexer.linking.cpp.overloads import Overloads, accepts
 from indexer.model import Kind
 
 _MAX_ARROWS = 4
-_STANDARD_NUMBERS = {
-    "size_t": "unsigned long",
-    "ptrdiff_t": "long",
-    **{
-        f"int{bits}_t": name
-        for bits, name in ((8, "char"), (16, "short"), (32, "int"), (64, "long"))
-    },
-    **{"uint8_t": "unsigned char", "uint16_t": "unsigned short"},
-    **{"uint32_t": "unsigned", "uint64_t": "unsigned long"},
-}
 
 
 class Meaning(NamedTuple):
@@ -115,8 +105,8 @@ class Inference(Overloads):
             return Meaning(None, macros)
         if found.entities:
             return self._meaning(found, False, place.is_const)
-        if name in _STANDARD_NUMBERS:
-            return Meaning(Type(name=_STANDARD_NUMBERS[name], origin=BUILTIN))
+        if name in standard.NUMBERS:
+            return Meaning(Type(name=standard.NUMBERS[name], origin=BUILTIN), is_outside=True)
         if name == "std":
             return Meaning(Type(self.root.child(name, False, "")), is_outside=True)
         return UNKNOWN

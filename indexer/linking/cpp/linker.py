@@ -8,14 +8,13 @@ from indexer.languages.cpp.records import (
     FILE_TARGET,
     IN_CONTEXT,
     Declaration,
-    Node,
     Op,
     Questions,
     Trait,
     constructor_name,
 )
 from indexer.linking.cpp.entities import FUNCTION_KINDS, Entity, Scope, key_of
-from indexer.linking.cpp.files import nearness
+from indexer.linking.cpp.files import is_fragment, nearness
 from indexer.linking.cpp.inference import Inference, Meaning
 from indexer.linking.cpp.memo import remembered
 from indexer.linking.cpp.overloads import accepts
@@ -43,7 +42,7 @@ class Linker(Inference):
     """Serves any number of files. Its answers do not depend on their order."""
 
     def link(self, path: str, targets: list[Target], questions: bytes) -> Linked:
-        self.start_file()
+        self.start_file(path)
         asked = _decode(questions)
         linked = Linked()
         self._link_files(path, asked.included, linked)
@@ -52,20 +51,20 @@ class Linker(Inference):
 
         places = [self.place(path, context) for context in asked.contexts]
         meanings: list[Meaning] = []
-        for op, name, *operands in asked.nodes:
-            if op in IN_CONTEXT:
-                meanings.append(self.in_place(op, name, places[operands[0]]))
+        for node in asked.nodes:
+            if node[0] in IN_CONTEXT:
+                meanings.append(self.in_place(node[0], node[1], places[node[2]]))
             else:
-                meanings.append(self.step(op, name, [meanings[i] for i in operands], path))
-        for target, node in asked.asked.items():
-            meaning = meanings[node]
+                meanings.append(self.step(node[0], node[1], [meanings[i] for i in node[2:]], path))
+        for target, index in asked.asked.items():
+            meaning = meanings[index]
             if len(meaning.entities) == 1:
                 resolution = _INFERRED if meaning.is_inferred else _EXACT
                 link = Link(resolution, (meaning.entities[0].key,))
             elif meaning.entities:
                 link = _candidates([entity.key for entity in meaning.entities])
             else:
-                link = _OUTSIDE if meaning.is_outside else self._guess(path, asked.nodes, node)
+                link = _OUTSIDE if meaning.is_outside else self._guess(path, asked, meanings, index)
             linked.links[target] = link
         linked.edges[:] = dict.fromkeys(linked.edges)
         linked.looked_up.update(self.names_used())
@@ -160,16 +159,21 @@ class Linker(Inference):
             ] or further
         return tuple(found)
 
-    def _guess(self, path: str, nodes: list[Node], index: int) -> Link:
+    def _guess(self, path: str, asked: Questions, meanings: list[Meaning], index: int) -> Link:
         """Lookup has failed, so whatever has the name and the right shape is a candidate."""
+        nodes = asked.nodes
         node, count = nodes[index], -1
         if node[0] == Op.CALL:
             count = -1 if node[1] else len(node) - 3
             node = nodes[node[2]]
         if node[0] == Op.INSTANCE:
             node = nodes[node[2]]
-        if node[0] == Op.UNKNOWN:
+        if node[0] == Op.UNKNOWN or not self.sites(node[1]):
             return _UNKNOWN
+        if node[0] == Op.SCOPED and (owner := meanings[node[2]].type) and owner.scope:
+            # A fragment's names land wherever it is included. Failing those, a macro made it.
+            strays = self.own(self.root, node[1])
+            return _candidates([e.key for e in strays if is_fragment(e.sites[0][0])])
         return self._ranked(path, node[1], node[0] in (Op.MEMBER, Op.ARROW), count)
 
     @remembered(_UNKNOWN)

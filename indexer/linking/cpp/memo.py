@@ -4,53 +4,52 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from msgspec import Struct
+
 _MAX_DEPTH = 60
 """Questions that wait on each other. Each takes several of Python's 1,000 frames."""
+
+_UNSOUND = 1 << 20
+"""The height of an answer that a cycle or the depth limit has shaped, and of all that use it."""
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
-class _Entry:
-    __slots__ = ("height", "is_sound", "names", "needs", "value")
-
-    def __init__(self, value: object) -> None:
-        self.value = value
-        self.names: list[str] = []
-        self.needs: set[_Entry] = set()
-        self.height = 0
-        self.is_sound = False
-        """False while it is computed, and for good if a cycle or the depth limit shaped it."""
+class _Entry(Struct, eq=False, gc=False):
+    value: object
+    needs: "tuple[_Entry | str, ...]" = ()
+    """The answers and the table names that it was made from."""
+    height: int = _UNSOUND
 
 
 class Memo:
-    """An unsound answer depends on where the questioning began, so it lasts for one file only."""
+    """Two kinds of answer last for one file only.
+
+    An unsound one depends on where the questioning began. One whose first argument is the file's
+    path would only fill memory.
+    """
 
     def __init__(self) -> None:
         self._lasting: dict[Hashable, _Entry] = {}
+        self.start_file("")
+
+    def start_file(self, path: str) -> None:
+        self._path = path
         self._passing: dict[Hashable, _Entry] = {}
-        self._current = _Entry(None)
+        self.needs: set[_Entry | str] = set()
+        """What the answer in the making rests on. Add each table name that is read."""
         self._depth = 0
-
-    def start_file(self) -> None:
-        self._passing = {}
-        self._current = _Entry(None)
-        self._depth = 0
-
-    def note(self, name: str) -> None:
-        self._current.names.append(name)
+        self._height = 0
 
     def names_used(self) -> set[str]:
-        """Every name noted for this file, or for an answer that it has used."""
+        """Every name read for this file, or for an answer that it has used."""
         names: set[str] = set()
-        seen = {self._current}
-        waiting = [self._current]
-        while waiting:
-            entry = waiting.pop()
-            names.update(entry.names)
-            if entry.needs:
-                new = entry.needs - seen
-                seen |= new
-                waiting += new
+        seen: set[_Entry | str] = set()
+        level = self.needs
+        while level:
+            seen |= level
+            names.update([need for need in level if type(need) is str])
+            level = set().union(*[need.needs for need in level if type(need) is _Entry]) - seen
         return names
 
 
@@ -60,34 +59,31 @@ def remembered(fallback: object) -> Callable[[_Method], _Method]:
     def decorate(method: _Method) -> _Method:
         @wraps(method)
         def recall(self: Memo, *arguments: Hashable) -> object:
-            key = (method, arguments)
-            asker = self._current
-            entry = self._passing.get(key) if self._passing else None
-            if entry is None:
-                entry = self._lasting.get(key)
-                # Too tall an answer is worked out again, to meet the limit as a new linker would.
-                if entry is None or (self._depth and entry.height + self._depth > _MAX_DEPTH):
-                    entry = compute(self, key, arguments)
-                    self._current = asker
-            asker.needs.add(entry)
+            key = (method, *arguments)
+            entry = self._passing.get(key) or self._lasting.get(key)
+            # Too tall an answer is worked out again, to meet the limit as a new linker would.
+            if entry is None or _MAX_DEPTH - self._depth < entry.height < _UNSOUND:
+                entry = compute(self, key, arguments)
+            self.needs.add(entry)
+            if entry.height > self._height:
+                self._height = entry.height
             return entry.value
 
         def compute(self: Memo, key: Hashable, arguments: tuple[Hashable, ...]) -> _Entry:
-            entry = _Entry(fallback)
+            pending = _Entry(fallback)
             if self._depth >= _MAX_DEPTH:
-                return entry
-            self._passing[key] = self._current = entry
-            self._depth += 1
-            entry.value = method(self, *arguments)
-            self._depth -= 1
-            height, is_sound = 0, True
-            for need in entry.needs:
-                is_sound &= need.is_sound
-                if need.height > height:
-                    height = need.height
-            entry.height, entry.is_sound = height + 1, is_sound
-            if is_sound:
-                self._lasting[key] = self._passing.pop(key)
+                return pending
+            self._passing[key] = pending
+            asker = self.needs, self._height, self._depth
+            self.needs, self._height, self._depth = set(), 0, self._depth + 1
+            value = method(self, *arguments)
+            entry = _Entry(value, tuple(self.needs), self._height + 1)
+            self.needs, self._height, self._depth = asker
+            if entry.height < _UNSOUND and arguments[0] != self._path:
+                del self._passing[key]
+                self._lasting[key] = entry
+            else:
+                self._passing[key] = entry
             return entry
 
         return cast(_Method, recall)

@@ -16,7 +16,7 @@ def accepts(entity: Entity, count: int) -> bool:
     declaration = entity.declaration
     if count > len(declaration.parameters):
         return bool(declaration.traits & Trait.VARIADIC)
-    return any(count >= each.required for _, each in entity.sites)
+    return count >= declaration.required or any(count >= each.required for _, each in entity.sites)
 
 
 def _beats(ranks: list[int], others: list[int], is_alike: list[bool]) -> bool:
@@ -66,7 +66,12 @@ class Overloads(Lookup):
         if argument is None or parameter is None or argument.origin == PARAMETER:
             return _UNSURE
         if parameter.origin == PARAMETER:
-            return _GENERIC if argument.pointers >= parameter.pointers else _IMPOSSIBLE
+            if argument.pointers < parameter.pointers:
+                return _IMPOSSIBLE
+            # The more special template wins.
+            return (
+                _GENERIC + 2 * bool(parameter.pointers) + (argument.is_const == parameter.is_const)
+            )
         if argument.name == "nullptr" and parameter.pointers:
             return _CONVERTED
         if argument.pointers == parameter.pointers:

@@ -2,6 +2,20 @@
 
 from indexer.linking.cpp.entities import BUILTIN, CALLABLE, STANDARD, Type
 
+NUMBERS = {
+    "int8_t": "signed char",
+    "int16_t": "short",
+    "int32_t": "int",
+    "int64_t": "long",
+    "ptrdiff_t": "long",
+    "uint8_t": "unsigned char",
+    "uint16_t": "unsigned short",
+    "uint32_t": "unsigned",
+    "uint64_t": "unsigned long",
+    "size_t": "unsigned long",
+}
+"""The usual aliases, as on a 64-bit Unix."""
+
 _POINTERS = {"unique_ptr", "shared_ptr", "weak_ptr", "optional", "reverse_iterator", "iterator"}
 _SEQUENCES = {
     *("vector", "array", "deque", "list", "forward_list", "span", "initializer_list"),

@@ -1,0 +1,99 @@
+from itertools import permutations
+
+from indexer.languages.cpp import analyze
+from indexer.linking.cpp import Linker, exports_of
+from indexer.linking.table import build_table
+from indexer.model import Relation
+from tests.cpp.marked import check, link_tree
+
+TREE = {
+    "include/ir/Value.h": """
+        namespace ir {
+        struct Type { int bits; };                // @def bits bits
+        using Size = unsigned;
+        struct Value {                            // @def value Value
+          virtual Type *type(const Type &hint);   // @decl type type
+          void grow(Size);                        // @decl grow grow
+        };
+        }
+    """,
+    "include/ir/Call.h": """
+        #include "ir/Value.h"
+        namespace ir {
+        struct Call : Value {                     // @def call Call
+          Type *type(const Type &) override;      // @decl override type
+        };
+        struct Ping : Pong { int ping; }; struct Pong : Ping { int pong; };
+        }
+    """,
+    "lib/Value.cpp": """
+        #include "ir/Value.h"
+        using namespace ir;
+        Type *Value::type(const ir::Type &t) {}   // @def type type
+        void Value::grow(unsigned n) {}           // @def grow grow
+        static int helper();                      // @decl first helper
+        int helper() {}                           // @def first helper
+        namespace { struct Pass {}; }             // @def pass1 Pass
+    """,
+    "lib/Use.cpp": """
+        #include "ir/Call.h"
+        static int helper() {}                    // @def second helper
+        namespace { struct Pass {}; }             // @def pass2 Pass
+        int f(ir::Call *c, Pass, ir::Pong p) {    // @ref pass2 Pass
+          helper(p.ping, missing);                // @ref second helper
+          return c->type({})->bits;               // @ref override type // @ref bits bits
+        }
+    """,
+}
+
+
+def test_declarations_meet_their_definitions():
+    symbols, files = check(TREE)
+    edges = files["include/ir/Call.h"].linked.edges
+    assert (symbols["call"], Relation.BASE, symbols["value"]) in edges
+    assert (symbols["override"], Relation.OVERRIDES, symbols["type"]) in edges
+    qualifiers = {each.qualifier for each in files["lib/Value.cpp"].linked.declared.values()}
+    assert qualifiers == {"lib/", "ir::Value::", ""}
+
+
+def test_includes_break_ties():
+    check(
+        {
+            "a.h": "#define LIMIT 1 // @def a LIMIT",
+            "b.h": "#define LIMIT 2 // @def b LIMIT",
+            "c.h": '#include "b.h"',
+            "main.c": '#include "c.h"\nint n = LIMIT; // @ref b LIMIT',
+        }
+    )
+
+
+def test_an_include_leads_to_the_nearest_file():
+    files = link_tree({"a/inc/x.h": "", "b/inc/x.h": "", "b/src/main.c": "#include <x.h>"})
+    assert files["b/src/main.c"].at(10)[2] == files["b/inc/x.h"].linked.links[0].symbols
+
+
+def test_answers_do_not_depend_on_the_order_of_files():
+    analyses = {path: analyze(text, "cpp") for path, text in sorted(TREE.items())}
+    table = build_table((path, exports_of(path, each)) for path, each in analyses.items())
+
+    def link(linker, path):
+        return linker.link(path, analyses[path].targets, analyses[path].questions)
+
+    alone = {path: link(Linker(table), path) for path in analyses}
+    for order in permutations(analyses):
+        linker = Linker(table)
+        assert {path: link(linker, path) for path in order} == alone
+
+
+def test_the_names_looked_up_suffice_for_the_answer():
+    files = link_tree(TREE)
+    table = build_table((path, exports_of(path, files[path].analysis)) for path in sorted(files))
+    for path, file in files.items():
+        linker = Linker({name: table[name] for name in file.linked.looked_up & table.keys()})
+        assert linker.link(path, file.analysis.targets, file.analysis.questions) == file.linked
+    assert "missing" in files["lib/Use.cpp"].linked.looked_up
+
+
+def test_exports_hold_no_positions():
+    text = TREE["include/ir/Value.h"]
+    assert analyze("// moved\n\n" + text, "cpp").exports == analyze(text, "cpp").exports

@@ -1,0 +1,72 @@
+"""Spans, scopes and headings, for good and for bad input."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from indexer.languages.cpp import analyze
+from indexer.model import Reach, Role
+from tests.cpp.marked import link_tree
+
+PIECES = (
+    """
+    a B MACRO_X ( ) [ ] { } < > :: ; , : * & = . -> ~ ... ? ^ - + 1 "s" ' " /* // class struct enum
+    namespace using template typename operator auto int const typedef friend extern if else for
+    return new delete case goto try catch requires decltype final @interface @end @protocol @class
+    @property @implementation id self é ## static_cast sizeof inline public do concept
+""".split()
+    + ["\n", "\n#define ", "\n#if 0\n", "\n#if ", "\n#else\n", "\n#endif\n", "\n#include "]
+)  # noqa: SIM905, RUF005
+
+
+def assert_sound(text, path):
+    file = link_tree({path: text})[path]
+    spans, targets = file.analysis.spans, file.analysis.targets
+    assert (spans.start[1:] >= spans.end[:-1]).all()
+    assert spans.end.max() <= len(text)
+    shared = {i for i, target in enumerate(targets) if target.reach == Reach.LINKED}
+    assert file.linked.links.keys() == shared
+    named = spans.target[spans.role <= Role.DECLARATION].tolist()
+    assert shared.intersection(named) <= file.linked.declared.keys()
+    return file.analysis
+
+
+@settings(max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=40), st.sampled_from(["a.c", "a.cpp", "a.m"]))
+def test_any_text_gives_sound_records(pieces, path):
+    assert_sound(" ".join(pieces), path)
+
+
+@pytest.mark.parametrize(
+    "piece",
+    ["(", "{", "a<", "if (a) ", "a::", "a.", "a?", "* ", "namespace a{", "/*", "A_B ", "a,"],
+)
+@pytest.mark.parametrize("start", ["", "void f() {", "#define M "])
+def test_long_runs_are_survived(start, piece):
+    assert_sound(start + piece * 3000, "a.cpp")
+
+
+def test_deep_nesting_is_reported():
+    assert assert_sound("int a = " + "(" * 20000 + "b" + ")" * 20000, "a.cpp").problem
+
+
+def test_roles():
+    text = "void f(T é) { é = g(é); ++é; /* c */ 's'; }"
+    spans = analyze(text, "cpp").spans
+    roles = [Role(role).label for role in spans.role[1:]]
+    assert " ".join(roles) == (
+        "text definition reference definition write call read write comment string"
+    )
+
+
+def test_scope_and_heading():
+    text = "int a; // of a\n/// Adds.\n/// Twice.\nint add(int n) { return [] { return 1; }(); }\n"
+    analysis = analyze(text, "cpp")
+    (scope,) = analysis.scopes
+    assert (scope.start, scope.end) == (text.index("int add"), len(text) - 1)
+    assert analysis.targets[scope.target].name == "add"
+    assert [target.scope for target in analysis.targets if target.name == "n"] == [0]
+    assert [
+        (text[each.start : each.end], text[each.doc_start : each.doc_end])
+        for each in analysis.headings.values()
+    ] == [("int a", "// of a"), ("int add(int n)", "/// Adds.\n/// Twice.")]
