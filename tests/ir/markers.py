@@ -1,6 +1,6 @@
 """Checks IR whose comments mark the answers: `; @def A token` and `; @ref A token`.
 
-`@def A -` marks something without a written name. Two on one line are a block and then a value.
+`@def A -` marks something without a written name. Several on one line are taken in order.
 """
 
 import re

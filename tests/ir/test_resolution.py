@@ -178,3 +178,14 @@ def test_loose_instructions():
   %a = load %struct.S, ptr %p              ; @def a %a ; @ref S %struct.S ; @ref p %p
   store %struct.S %a, ptr %p               ; @ref a %a ; @ref S %struct.S ; @ref p %p
 """)
+
+
+def test_a_number_needs_no_space_after_it():
+    check("""
+define i8 @f(ptr) {                        ; @def a0 -
+entry:
+  load i8, ptr %0load [4x i8], ptr %0      ; @ref a0 %0 ; @def v1 - ; @def v2 -
+  add i8 %1, 1add i8 %3, 1                 ; @ref v1 %1 ; @def v3 - ; @def v4 - ; @ref v3 %3
+  ret i8 %4                                ; @ref v4 %4
+}
+""")
