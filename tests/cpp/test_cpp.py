@@ -99,6 +99,17 @@ SNIPPETS = {
         namespace d { using a::b::v; }
         int f() { return ab::v + d::v + c::w; }   // @ref v v // @ref v v#2 // @ref w w
     """,
+    "using_directive_in_a_function": """
+        namespace a { int v; }                    // @def a v
+        namespace b { int v; }                    // @def b v
+        int f() { using namespace a; return v; }  // @ref a v
+        int g() { using namespace b; return v; }  // @ref b v
+    """,
+    "deduction_guide": """
+        template <class T> struct Box {};         // @def box Box
+        Box(int) -> Box<long>;                    // @ref box Box
+        auto b = Box(1);                          // @ref box Box
+    """,
     "enums": """
         enum Plain { Red };                       // @def plain Red
         enum class Scoped : int { Red };          // @def scoped Red

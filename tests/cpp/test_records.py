@@ -8,15 +8,14 @@ from indexer.languages.cpp import analyze
 from indexer.model import Reach, Role
 from tests.cpp.marked import link_tree
 
-PIECES = (
-    """
+WORDS = """
     a B MACRO_X ( ) [ ] { } < > :: ; , : * & = . -> ~ ... ? ^ - + 1 "s" ' " /* // class struct enum
     namespace using template typename operator auto int const typedef friend extern if else for
     return new delete case goto try catch requires decltype final @interface @end @protocol @class
     @property @implementation id self é ## static_cast sizeof inline public do concept
-""".split()
-    + ["\n", "\n#define ", "\n#if 0\n", "\n#if ", "\n#else\n", "\n#endif\n", "\n#include "]
-)  # noqa: SIM905, RUF005
+"""
+LINES = ["\n", "\n#define ", "\n#if 0\n", "\n#if ", "\n#else\n", "\n#endif\n", "\n#include "]
+PIECES = WORDS.split() + LINES
 
 
 def assert_sound(text, path):

@@ -36,6 +36,8 @@ def analyze(text: str, language: str) -> Analysis:
             read()
         except RecursionError:
             problem = "the code nests too deeply to be read to its end"
+        except LookupError:
+            problem = "the code is too malformed to be read to its end"
     kinds = np.array(tokens.kinds, np.int8)
     parser.sweep(np.flatnonzero((kinds == NAME) & (np.array(parser.target_at) < 0)).tolist())
 

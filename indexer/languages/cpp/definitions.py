@@ -100,7 +100,8 @@ class Definitions(Declarations):
         words = self.words
         if words[i] == "namespace":
             node, i = self.type_name(i + 1)
-            self._use_namespace(self.namespace_context, node)
+            self.enter_function_frame(i)
+            self._use_namespace(self.context, node)
             return i
         if self.kinds[i] == NAME and words[equals := self.decorations(i + 1)] == "=":
             return self._alias(i, equals, end, is_local)

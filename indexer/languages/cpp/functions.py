@@ -38,6 +38,10 @@ class Functions(Statements):
         visible = self.enclosing_block()
         parameters = self.parameters(i)
         traits, trailing, i = self._function_suffix(self.closers[i] + 1, end)
+        if trailing and node == UNKNOWN and words[i] == ";":  # a deduction guide
+            self.ask(at, self.node(Op.TYPE, name, self.context_index), Role.REFERENCE)
+            self.close_block(opened, i)
+            return i, False
         signature = ",".join(parameters.spellings) + " const" * bool(traits & Trait.CONST)
         is_member = self.class_name is not None and "friend" not in specifiers
         if context != outer:

@@ -19,6 +19,9 @@ from indexer.model import NOWHERE, Heading, Kind, Reach, Role, Scope, Target
 UNKNOWN = 0
 """The node of an expression whose type cannot be worked out."""
 
+_MAX_CONTEXT = 2000
+"""Each declaration repeats its context, so one without a bound would cost quadratic space."""
+
 _MAX_TREE_DEPTH = 7
 _MAX_TREE_NODES = 64
 
@@ -109,7 +112,7 @@ class Recorder:
         self.role_at[i] = role
 
     def enter(self, context: str, i: int) -> None:
-        if context != self.context:
+        if context != self.context and len(context) <= _MAX_CONTEXT:
             self.context = context
             self.context_index = self.contexts.setdefault(context, len(self.contexts))
             if self.context_index == len(self.context_list):

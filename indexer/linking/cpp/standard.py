@@ -47,6 +47,8 @@ def member_type(owner: Type, name: str) -> Type | None:
         if name in ("operator->", "get", "release", "lock"):
             return _pointer_to(first)
         return first if name in ("operator*", "value", "value_or", "operator[]") else None
+    if owner.name == "reference_wrapper":
+        return first if name == "get" else None
     if owner.name == "pair":
         return {"first": first, "second": second}.get(name)
     if owner.name == "function" and name == "operator()" and first and first.origin == CALLABLE:
