@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from indexer.languages.cpp.records import Declaration, Frame, Trait, Tree
 from indexer.linking.cpp.entities import (
@@ -75,9 +76,9 @@ class Catalog(Files, ABC):
         frame, name = Frame.SEPARATOR + rest[0], rest[1:]
         outer = self.place(path, outer_context)
         if frame == Frame.ANONYMOUS:
-            return outer._replace(home=path)
+            return replace(outer, home=path)
         if frame == Frame.CONST:
-            return outer._replace(is_const=True)
+            return replace(outer, is_const=True)
         if frame == Frame.FUNCTION:
             scope = outer.scopes[0].child(name.partition("#")[0], False, f"{path} {name}")
             return Place(path, (scope, *outer.scopes), scope.home, outer.is_const)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from indexer.languages.cpp.records import Declaration
 from indexer.model import Kind, symbol_key
 
@@ -32,7 +35,7 @@ class Scope:
         return scope
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, cache_hash=True, gc=False):
     """Where code stands."""
 
     path: str
@@ -64,7 +67,7 @@ class Entity:
         return self.owner.child(self.name, self.kind != Kind.NAMESPACE, self.home)
 
 
-class Type(NamedTuple):
+class Type(Struct, frozen=True, cache_hash=True, gc=False):
     """A class of the tree if it has a scope; otherwise only a name."""
 
     scope: Scope | None = None
@@ -73,6 +76,10 @@ class Type(NamedTuple):
     pointers: int = 0
     is_const: bool = False
     origin: int = 0
+
+    def is_like(self, other: "Type") -> bool:
+        """The same but for arguments, pointers and const."""
+        return self.scope is other.scope and self.name == other.name
 
 
 IN_TREE, BUILTIN, STANDARD, PARAMETER, CALLABLE = range(5)
@@ -108,7 +115,7 @@ def substitute(type_: Type | None, bindings: dict[str, Type | None]) -> Type | N
         if bound is None or bound is type_ or not (type_.pointers or type_.is_const):
             return bound
         is_const = bound.is_const or (type_.is_const and not bound.pointers)
-        return bound._replace(pointers=bound.pointers + type_.pointers, is_const=is_const)
+        return replace(bound, pointers=bound.pointers + type_.pointers, is_const=is_const)
     if not type_.arguments:
         return type_
     return with_arguments(type_, tuple([substitute(each, bindings) for each in type_.arguments]))
@@ -122,4 +129,4 @@ def with_arguments(type_: Type, arguments: tuple[Type | None, ...]) -> Type:
         size += 1
         if argument := waiting.pop():
             waiting += argument.arguments
-    return Type(type_.scope, type_.name, () if waiting else arguments, *type_[3:])
+    return replace(type_, arguments=() if waiting else arguments)

@@ -1,7 +1,9 @@
 """Works out the type and the meaning of each step of an expression."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from indexer.languages.cpp.records import IN_CONTEXT, Op, Trait, Tree
 from indexer.linking.cpp import standard
@@ -27,7 +29,7 @@ from indexer.model import Kind
 _MAX_ARROWS = 4
 
 
-class Meaning(NamedTuple):
+class Meaning(Struct, frozen=True, gc=False):
     type: Type | None = None
     entities: tuple[Entity, ...] = ()
     """What the name at its end may refer to."""
@@ -74,7 +76,7 @@ class Inference(Overloads):
         if entities[0].kind not in FUNCTION_KINDS:
             type_ = self._common_type(entities, owner)
             if is_const and type_ and not type_.pointers and entities[0].kind == Kind.FIELD:
-                type_ = type_._replace(is_const=True)
+                type_ = replace(type_, is_const=True)
         return Meaning(type_, entities, owner, is_inferred, False, is_const)
 
     def _common_type(self, entities: Sequence[Entity], owner: Type | None) -> Type | None:
@@ -82,11 +84,11 @@ class Inference(Overloads):
         type_ = self.type_of(entities[0])
         for entity in entities[1:]:
             other = self.type_of(entity)
-            if type_ is None or (other and other[:2] != type_[:2]):
+            if type_ is None or (other and not other.is_like(type_)):
                 return None
         if type_ and owner and owner.arguments:
             if type_.scope is owner.scope and not type_.arguments:
-                return type_._replace(arguments=owner.arguments)
+                return replace(type_, arguments=owner.arguments)
             if type_.arguments or type_.origin == PARAMETER:
                 return substitute(type_, self.bindings(owner))
         return type_
@@ -98,13 +100,18 @@ class Inference(Overloads):
                 if scope.is_class:
                     return Meaning(Type(scope, pointers=1, is_const=place.is_const))
             return UNKNOWN
+        if not (sites := self.sites(name)):
+            return self._undeclared(name)
         found = self.unqualified(place, name, op == Op.TYPE)
         if not found.entities and op == Op.TYPE:  # a template's argument may be a value
             found = self.unqualified(place, name, False)
-        if MACROS in self.sites(name) and (macros := self._macros(name, place.path, found)):
+        if MACROS in sites and (macros := self._macros(name, place.path, found)):
             return Meaning(None, macros)
         if found.entities:
             return self._meaning(found, False, place.is_const)
+        return self._undeclared(name)
+
+    def _undeclared(self, name: str) -> Meaning:
         if name in standard.NUMBERS:
             return Meaning(Type(name=standard.NUMBERS[name], origin=BUILTIN), is_outside=True)
         if name == "std":
@@ -149,9 +156,9 @@ class Inference(Overloads):
 
     def _derived_type(self, op: int, name: str, type_: Type) -> Type | None:
         if op == Op.POINTER:
-            return type_._replace(pointers=type_.pointers + 1)
+            return replace(type_, pointers=type_.pointers + 1)
         if op == Op.CONST:
-            return type_ if type_.pointers else type_._replace(is_const=True)
+            return type_ if type_.pointers else replace(type_, is_const=True)
         if op == Op.OPERATOR:
             return self._operator(type_, name)
         if op == Op.ELEMENT:
@@ -222,7 +229,7 @@ class Inference(Overloads):
             return type_.arguments[0] if type_.arguments and symbol == "()" else None
         if type_.pointers:
             if symbol in ("*", "[]"):
-                return type_._replace(pointers=type_.pointers - 1)
+                return replace(type_, pointers=type_.pointers - 1)
             return type_ if symbol == "+" and type_.origin != BUILTIN else None
         if type_.origin == BUILTIN:
             return type_
@@ -233,13 +240,13 @@ class Inference(Overloads):
     def _instance(self, template: Meaning, arguments: tuple[Type | None, ...]) -> Meaning:
         type_ = template.type
         if type_ is None or (template.is_outside and template.owner):
-            return template._replace(arguments=arguments)
+            return replace(template, arguments=arguments)
         if template.entities and template.entities[0].kind == Kind.TYPE:
             names = [name for name, _ in template.entities[0].declaration.template]
-            return template._replace(
-                type=substitute(type_, dict(zip(names, arguments, strict=False)))
+            return replace(
+                template, type=substitute(type_, dict(zip(names, arguments, strict=False)))
             )
-        return template._replace(type=with_arguments(type_, arguments))
+        return replace(template, type=with_arguments(type_, arguments))
 
     def _call(self, callee: Meaning, arguments: list[Type | None], form: str) -> Meaning:
         """The form is "..." if the arguments cannot be counted, and "[]" for a message."""
@@ -247,14 +254,14 @@ class Inference(Overloads):
         functions = [entity for entity in entities if entity.kind in FUNCTION_KINDS]
         if not functions:
             if not entities and type_ and type_.origin == STANDARD and not callee.owner:
-                return callee._replace(type=standard.call_type(type_, arguments))
+                return replace(callee, type=standard.call_type(type_, arguments))
             if (
                 entities
                 and type_
                 and entities[0].kind in (Kind.FIELD, Kind.GLOBAL)
                 and form != "[]"
             ):
-                return callee._replace(type=self._operator(type_, "()"))
+                return replace(callee, type=self._operator(type_, "()"))
             return callee
         is_inferred = callee.is_inferred
         if len(functions) > 1 and not form:
@@ -284,11 +291,10 @@ class Inference(Overloads):
             return result
         # By convention `f<T>(x)` gives a T, held the way that x is.
         source = arguments[0] if arguments else None
-        is_pointer = not source or source.pointers or self._member(source, "operator->").type
-        is_pointer = is_pointer or (source and self._pointee(source) != source)
+        is_pointer = not source or source.pointers or self._pointee(source) != source
         is_const = explicit[0].is_const or bool(source and source.is_const)
         pointers = explicit[0].pointers or int(bool(is_pointer))
-        return explicit[0]._replace(pointers=pointers, is_const=is_const)
+        return replace(explicit[0], pointers=pointers, is_const=is_const)
 
 
 def _deduce(
@@ -298,8 +304,8 @@ def _deduce(
         return
     if parameter.origin == PARAMETER:
         if parameter.name in bindings and argument.pointers >= parameter.pointers:
-            deduced = argument._replace(pointers=argument.pointers - parameter.pointers)
+            deduced = replace(argument, pointers=argument.pointers - parameter.pointers)
             bindings[parameter.name] = bindings[parameter.name] or deduced
-    elif parameter[:2] == argument[:2]:
+    elif parameter.is_like(argument):
         for inner, given in zip(parameter.arguments, argument.arguments, strict=False):
             _deduce(inner, given, bindings)

@@ -43,14 +43,12 @@ class Memo:
 
     def names_used(self) -> set[str]:
         """Every name read for this file, or for an answer that it has used."""
-        names: set[str] = set()
         seen: set[_Entry | str] = set()
         level = self.needs
         while level:
             seen |= level
-            names.update([need for need in level if type(need) is str])
             level = set().union(*[need.needs for need in level if type(need) is _Entry]) - seen
-        return names
+        return {need for need in seen if type(need) is str}
 
 
 def remembered(fallback: object) -> Callable[[_Method], _Method]:

@@ -76,7 +76,7 @@ class Overloads(Lookup):
             return _CONVERTED
         if argument.pointers == parameter.pointers:
             loses_const = argument.is_const and not parameter.is_const and argument.pointers
-            if argument[:2] == parameter[:2]:
+            if argument.is_like(parameter):
                 if loses_const:
                     return _UNLIKELY
                 if argument.arguments != parameter.arguments:
@@ -125,7 +125,7 @@ class Overloads(Lookup):
                 if source is None or source.origin == PARAMETER:
                     return True
                 is_number = self._is_number(source) and self._is_number(argument)
-                is_related = source[:2] == argument[:2] or source.scope in sources or is_number
+                is_related = source.is_like(argument) or source.scope in sources or is_number
                 if is_related and source.pointers == argument.pointers:
                     return True
         return False

@@ -1,5 +1,7 @@
 """What the standard library's pointers and containers hold. Its headers are not in the tree."""
 
+from msgspec.structs import replace
+
 from indexer.linking.cpp.entities import BUILTIN, CALLABLE, STANDARD, Type
 
 NUMBERS = {
@@ -35,7 +37,7 @@ _GIVE_FIRST_ARGUMENT = {
 
 
 def _pointer_to(type_: Type | None) -> Type | None:
-    return type_ and type_._replace(pointers=type_.pointers + 1)
+    return type_ and replace(type_, pointers=type_.pointers + 1)
 
 
 def member_type(owner: Type, name: str) -> Type | None:
@@ -67,9 +69,9 @@ def member_type(owner: Type, name: str) -> Type | None:
 def call_type(callee: Type, arguments: list[Type | None]) -> Type | None:
     """The result of `std::callee(arguments)`."""
     if callee.name in ("make_unique", "make_shared"):
-        return callee._replace(name="unique_ptr")
+        return replace(callee, name="unique_ptr")
     if callee.name == "make_pair":
-        return callee._replace(name="pair", arguments=tuple(arguments))
+        return replace(callee, name="pair", arguments=tuple(arguments))
     if callee.name in _GIVE_FIRST_ARGUMENT:
         return arguments[0] if arguments else None
     is_class = callee.name in _POINTERS | _SEQUENCES | _MAPS | {"pair", "string"}
