@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from app.queries.document import Document
 from app.queries.project import Project
-from indexer.model import Column, Reach, Resolution, Role
+from indexer.model import Column, Kind, Reach, Resolution, Role
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import File, Site
 
@@ -71,9 +71,9 @@ class Destinations:
             return _SEARCH
         defined = sites[0].role is Role.DEFINITION
         several = len(sites) > 1 and sites[1].role is sites[0].role
-        if defined and several:
+        if defined and several and sites[0].kind is not Kind.NAMESPACE:
             return _CHOOSE
-        if not defined and (several or role == Role.DECLARATION):
+        if several or (not defined and role == Role.DECLARATION):
             return Destination(Action.DESCRIBE, id)
         return Destination(Action.JUMP, file=sites[0].file, line=sites[0].line)
 

@@ -16,6 +16,8 @@ class OutlineEntry(Struct, frozen=True, gc=False):
     qualifier: str
     kind: Kind
     role: Role
+    is_member: bool
+    """Of the last class above it."""
 
 
 def outline(document: Document) -> list[OutlineEntry]:
@@ -33,10 +35,14 @@ def outline(document: Document) -> list[OutlineEntry]:
     lines = document.lines.lines_of(spans.start[chosen]).tolist()
     document.load_sites(targets)
     entries = []
+    inside = None
     for target, line, role in zip(targets, lines, spans.role[chosen].tolist(), strict=True):
         for site in document.leading_sites(target)[:1]:
             if role == Role.DEFINITION or site.kind is not Kind.CLASS:
-                entries.append(OutlineEntry(line, site.name, site.qualifier, site.kind, Role(role)))
+                about = site.name, site.qualifier, site.kind, Role(role)
+                entries.append(OutlineEntry(line, *about, site.qualifier == inside))
+                if site.kind is Kind.CLASS:
+                    inside = f"{site.qualifier}{site.name}::"
     return entries
 
 

@@ -17,7 +17,7 @@ WHOLE_LINE = 160
 """A line of up to this many characters is never cut."""
 AROUND_MATCH = 40
 SHORTEST_CUT = 12
-MAX_SHOWN = 800
+MAX_SHOWN = 300
 
 Range = tuple[int, int]
 
