@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,17 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 
+Llvm = Annotated[
+    str | None,
+    Option(metavar="VERSION|LIBRARY", help="The LLVM that judges; by default llvmlite's."),
+]
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+
 
 @cli.command()
 def index(
@@ -26,13 +38,15 @@ def index(
     name: Annotated[str | None, Option(help="The project's name; by default the folder's.")] = None,
     jobs: Annotated[int | None, Option(min=1, help="Workers; by default one a core.")] = None,
     exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Paths to leave out.")] = None,
+    verify: Annotated[bool, Option(help="Have LLVM parse and verify the IR.")] = True,
+    llvm: Llvm = None,
     verbose: Annotated[bool, Option("--verbose", help="List every skipped file.")] = False,
 ) -> None:
     """Read a source tree into one index file."""
     from app.commands.index import run
     from indexer.pipeline import Options
 
-    run(source, db, Options(name, jobs, exclude or ()), verbose=verbose)
+    run(source, db, Options(name, jobs, exclude or (), verify, llvm), verbose=verbose)
 
 
 @cli.command()
@@ -47,6 +61,18 @@ def serve(
     from app.commands.serve import run
 
     run(source, db=db, host=host, port=port, root_path=root_path)
+
+
+@cli.command()
+def check(
+    paths: Annotated[list[Path], Argument(help="Files, or folders to search.", readable=False)],
+    llvm: Llvm = None,
+    format: Annotated[Format, Option(help="How to print the findings.")] = Format.TEXT,
+) -> None:
+    """Verify IR, with no index. Exits 1 if there are errors that no test expects."""
+    from app.commands.check import run
+
+    raise typer.Exit(run(paths, llvm, format))
 
 
 @cli.command()

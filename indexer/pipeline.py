@@ -11,12 +11,16 @@ from pathlib import Path
 
 from indexer import sources, stages
 from indexer.errors import UserError
+from indexer.findings import Check, Finding, Severity, Stage
+from indexer.linking.checks import find_checks, may_hold_messages
 from indexer.linking.table import build_table
 from indexer.processes.child import Failure
-from indexer.processes.pool import Executor, LocalPool
+from indexer.processes.pool import Executor, LocalPool, usable_cores
 from indexer.sources import Skip, Source
+from indexer.store.reader import Index
 from indexer.store.replacing import replacing, working_files
 from indexer.store.writer import Writer
+from indexer.verifier.llvm import choose_llvm
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 """Given a stage's name and its amount of work, gives a function to call with each amount done."""
@@ -27,6 +31,8 @@ class Options:
     name: str | None = None
     jobs: int | None = None
     excludes: Sequence[str] = ()
+    verify: bool = True
+    llvm: str | None = None
 
 
 @dataclass
@@ -38,6 +44,7 @@ class Summary:
     skipped: list[Skip] = field(default_factory=list)
     problems: list[tuple[str, str]] = field(default_factory=list)
     """The path of each file that is only partly understood, and why."""
+    findings: list[Finding] = field(default_factory=list)
 
 
 def _silent(stage: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
@@ -47,17 +54,22 @@ def _silent(stage: str, total: int) -> AbstractContextManager[Callable[[int], No
 def build_index(root: Path, db: Path, options: Options, progress: Progress = _silent) -> Summary:
     summary = Summary(_project_name(root, options.name))
     found = _find_sources(root, db, options, summary)
-    executor = LocalPool(options.jobs or _usable_cores())
+    executor = LocalPool(options.jobs or usable_cores())
+    task = stages.AnalyzeFile(choose_llvm(options.llvm), options.verify)
     with replacing(db) as connection:
         writer = Writer(connection)
-        _analyze(found, executor, writer, summary, progress)
+        _analyze(found, task, executor, writer, summary, progress)
         _link(executor, writer, progress)
         with progress("Storing", 1) as advance:
             now = datetime.now(UTC).isoformat(timespec="seconds")
             generation = secrets.token_hex(6)
-            writer.finish({"project": summary.project, "indexed": now, "generation": generation})
+            index = writer.finish(
+                {"project": summary.project, "indexed": now, "generation": generation}
+            )
+            summary.findings = [each for found in index.findings().values() for each in found]
+            summary.problems = [(file.path, file.problem) for file in index.files if file.problem]
+            writer.set_checks(_checks(index, summary.findings))
             advance(1)
-        summary.problems = writer.problems()
     return summary
 
 
@@ -66,12 +78,6 @@ def _project_name(root: Path, given: str | None) -> str:
     if name in ("", ".", "..") or "/" in name:
         raise UserError(f"{name!r} cannot name a project: pass --name with a plain folder name")
     return sources.printable_name(name)
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _find_sources(root: Path, db: Path, options: Options, summary: Summary) -> list[Source]:
@@ -88,7 +94,12 @@ def _find_sources(root: Path, db: Path, options: Options, summary: Summary) -> l
 
 
 def _analyze(
-    found: list[Source], executor: Executor, writer: Writer, summary: Summary, progress: Progress
+    found: list[Source],
+    task: stages.AnalyzeFile,
+    executor: Executor,
+    writer: Writer,
+    summary: Summary,
+    progress: Progress,
 ) -> None:
     def load() -> Iterator[stages.Loaded]:
         for source in found:
@@ -99,7 +110,7 @@ def _analyze(
                 yield stages.Loaded(source, content)
 
     with progress("Analyzing", sum(source.size for source in found)) as advance:
-        for loaded, packed in executor.map(stages.analyze_file, load()):
+        for loaded, packed in executor.map(task, load()):
             if isinstance(packed, Failure):
                 packed = stages.keep_text_only(loaded, f"not analyzed: {packed.reason}")
             writer.add_file(loaded.source, packed)
@@ -119,3 +130,14 @@ def _link(executor: Executor, writer: Writer, progress: Progress) -> None:
                 packed = stages.leave_unlinked(waiting)
             writer.add_links(waiting.file, packed, waiting.language)
             advance(1)
+
+
+def _checks(index: Index, findings: list[Finding]) -> list[Check]:
+    from_llvm = (
+        f for f in findings if f.severity is not Severity.NOTE and f.stage is not Stage.CRASH
+    )
+    files = (file for file in index.files if may_hold_messages(file.path))
+    return find_checks(
+        ((file.path, index.text(file), index.spans(file), index.scopes(file)) for file in files),
+        {finding.message for finding in from_llvm},
+    )

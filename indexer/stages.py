@@ -6,6 +6,7 @@ from posixpath import basename
 
 from msgspec import structs
 
+from indexer.findings import Finding
 from indexer.languages import cpp, ir
 from indexer.languages.detection import C_FAMILY, detect_language
 from indexer.linking.cpp import Linker, exports_of
@@ -14,6 +15,9 @@ from indexer.linking.table import Table
 from indexer.model import Analysis, Kind, Linked, Spans
 from indexer.sources import Source, decode
 from indexer.store.packing import PackedFile, PackedLinks, pack_file, pack_links, unpack_link_input
+from indexer.verifier.checking import is_ir_file, read_ir
+from indexer.verifier.llvm import Choice
+from indexer.verifier.verifying import Verifier
 
 
 @dataclass(frozen=True)
@@ -41,12 +45,27 @@ def analyze(path: str, text: str, language: str) -> Analysis:
     return replace(analysis, targets=targets, exports=exports_of(path, analysis))
 
 
-def analyze_file(loaded: Loaded) -> PackedFile:
-    path, text = loaded.source.path, decode(loaded.content)
-    language = detect_language(path, text)
-    analysis = analyze(path, text or "", language)
-    linked = None if language in C_FAMILY else link_own(path, language, analysis)
-    return pack_file(language, loaded.content, text or "", analysis, linked)
+@dataclass(frozen=True)
+class AnalyzeFile:
+    llvm: Choice
+    verify: bool = True
+
+    @cached_property
+    def _verifier(self) -> Verifier:
+        return Verifier(self.llvm)
+
+    def __call__(self, loaded: Loaded) -> PackedFile:
+        path, content = loaded.source.path, loaded.content
+        findings: list[Finding] = []
+        if is_ir_file(path, content):
+            read = read_ir(path, content, self._verifier, self.verify)
+            language, text, analysis, findings = "llvm", read.text, read.analysis, read.findings
+        else:
+            decoded = decode(content)
+            language, text = detect_language(path, decoded), decoded or ""
+            analysis = analyze(path, text, language)
+        linked = None if language in C_FAMILY else link_own(path, language, analysis)
+        return pack_file(language, content, text, analysis, linked, findings)
 
 
 def keep_text_only(loaded: Loaded, problem: str) -> PackedFile:
@@ -54,7 +73,7 @@ def keep_text_only(loaded: Loaded, problem: str) -> PackedFile:
     text = decode(loaded.content)
     analysis = Analysis(Spans.from_flat([]), problem=problem)
     language = detect_language(loaded.source.path, text)
-    return pack_file(language, loaded.content, text or "", analysis, Linked())
+    return pack_file(language, loaded.content, text or "", analysis, Linked(), [])
 
 
 @dataclass(frozen=True)

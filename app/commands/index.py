@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
 from app.commands.terminal import say
-from app.rendering.prose import counted, readable_size
+from app.rendering.prose import counted, readable_size, tally
 from indexer.pipeline import Options, Summary, build_index
 
 PATHS_PER_REASON = 5
@@ -45,6 +45,8 @@ def _summary_lines(summary: Summary, db: Path, seconds: float, verbose: bool) ->
     if others := summary.files.total() - sum(count for _, count in common):
         common.append(("other", others))
     yield "  " + ", ".join(f"{count:,} {language}" for language, count in common)
+    if summary.findings:
+        yield f"Findings: {tally(summary.findings)}"
     yield from _by_reason("Skipped", ((s.path, s.reason) for s in summary.skipped), verbose)
     yield from _by_reason("Partly understood", summary.problems, verbose)
 

@@ -8,7 +8,7 @@ from app.queries.errors import NotFoundError
 from app.queries.project import Project
 from indexer.errors import UserError
 from indexer.model import symbol_key
-from indexer.store.reader import Index
+from indexer.store.opening import open_index
 
 
 class Catalog:
@@ -22,7 +22,7 @@ class Catalog:
 
     @classmethod
     def open(cls, paths: Iterable[Path]) -> "Catalog":
-        return cls(Project(Index(path)) for path in paths)
+        return cls(Project(open_index(path)) for path in paths)
 
     def project(self, name: str) -> Project:
         if name not in self.projects:

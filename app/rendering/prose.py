@@ -1,7 +1,11 @@
 """Numbers, sizes and comments as people read them."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from textwrap import dedent
+
+from indexer.findings import Finding, Severity
 
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?://[/!]?<?|/\*[*!]?<?|\*(?!/)|;+)|\*+/[ \t]*$", re.MULTILINE)
 
@@ -20,3 +24,10 @@ def readable_size(size: float) -> str:
 
 def without_comment_marks(comment: str) -> str:
     return dedent(_COMMENT_MARKS.sub("", comment)).strip()
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    """Such as "2 errors, 1 warning, 40 expected"."""
+    counts = Counter(None if finding.expected else finding.severity for finding in findings)
+    parts = [counted(counts[severity], severity.label) for severity in Severity if counts[severity]]
+    return ", ".join([*parts, f"{counts[None]:,} expected"] if counts[None] else parts)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
 
+from app import models
 from app.queries import resolving
 from app.queries.errors import BadQueryError
 from app.queries.lookup import SymbolFilter, find_symbols
@@ -11,7 +12,6 @@ from app.queries.paging import MAX_LIMIT
 from app.queries.references import Certainty, references
 from app.queries.search.running import lines_matching, parse
 from app.queries.search.values import kind_named, language_named
-from app.routes import models
 from app.routes.context import MAX_POSITION, CurrentVisit, Cursor, Limit
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": models.Error}})

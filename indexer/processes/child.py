@@ -35,7 +35,13 @@ def attempt(task: Callable[[Item], Result], item: Item) -> Result | Failure:
 class Child(Generic[Item, Result]):
     """Starts at the first call, and again after a crash. It ends when its parent does."""
 
-    def __init__(self, task: Callable[[Item], Result], memory_bytes: int | None = None) -> None:
+    def __init__(
+        self,
+        task: Callable[[Item], Result],
+        memory_bytes: int | None = None,
+        stderr: int = subprocess.DEVNULL,
+    ) -> None:
+        self._stderr = stderr
         self._task = task
         self._memory_bytes = memory_bytes
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
@@ -67,7 +73,7 @@ class Child(Generic[Item, Result]):
                 _COMMAND,
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                stderr=self._stderr,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
                 start_new_session=True,  # Ctrl-C is for the parent to handle
             )

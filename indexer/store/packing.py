@@ -7,6 +7,7 @@ from hashlib import blake2b
 import numpy as np
 from msgspec import Struct
 
+from indexer.findings import Finding
 from indexer.lines import Lines
 from indexer.model import NOWHERE, Analysis, Heading, Linked, Reach, Resolution, Role, Target
 from indexer.store.encoding import compress, decode, encode, encode_spans, hash_names, namesake_key
@@ -55,6 +56,7 @@ class PackedFile:
     analysis: tuple[bytes, bytes, bytes]
     defined_names: list[str]
     used_names: list[str]
+    findings: bytes | None
     linkage: PackedLinks | tuple[bytes, bytes]
     """The links if the file settles them alone; else its exports and questions."""
 
@@ -64,7 +66,12 @@ def digest_of(content: bytes) -> bytes:
 
 
 def pack_file(
-    language: str, content: bytes, text: str, analysis: Analysis, linked: Linked | None
+    language: str,
+    content: bytes,
+    text: str,
+    analysis: Analysis,
+    linked: Linked | None,
+    findings: list[Finding],
 ) -> PackedFile:
     lines = Lines(text)
     spans, targets = analysis.spans, analysis.targets
@@ -81,6 +88,7 @@ def pack_file(
         analysis=(encode_spans(spans), encode(targets), encode(analysis.scopes)),
         defined_names=list(defined),
         used_names=list({target.name for target in targets} - defined),
+        findings=encode(findings) if findings else None,
         linkage=(
             pack_links(targets, unlinked, linked)
             if linked

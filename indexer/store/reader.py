@@ -3,17 +3,15 @@
 import json
 import sqlite3
 from collections.abc import Collection
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
-from indexer.errors import UserError
+from indexer.findings import Check, Finding
 from indexer.model import Kind, Link, Reach, Relation, Role, Scope, Spans, Target
 from indexer.store.encoding import decode, decode_spans, decompress
-from indexer.store.header import REVISION, is_index
 
 
 class File(Struct, frozen=True, eq=False, gc=False):
@@ -66,21 +64,11 @@ _ROLES = {role.value: role for role in Role}
 class Index:
     """One generation of an index. It keeps its answers after the file has been replaced."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, connection: sqlite3.Connection) -> None:
         self._lock = Lock()
-        try:
-            if not is_index(path):
-                raise UserError(f"{path} is not an LLXR index")
-            uri = f"{path.resolve().as_uri()}?immutable=1"
-            self._db = sqlite3.connect(uri, uri=True, check_same_thread=False)
-            if self._rows("SELECT version_num FROM alembic_version") != [(REVISION,)]:
-                raise UserError(f"{path} was written by a newer LLXR: upgrade, or index again")
-            properties = dict(self._rows("SELECT name, value FROM properties"))
-            rows = self._rows(f"SELECT {', '.join(File.__struct_fields__)} FROM files")
-        except OSError as error:
-            raise UserError(f"cannot read {path}: {error.strerror}") from error
-        except sqlite3.DatabaseError as error:
-            raise UserError(f"{path} is damaged ({error}): index again") from error
+        self._db = connection
+        properties = dict(self._rows("SELECT name, value FROM properties"))
+        rows = self._rows(f"SELECT {', '.join(File.__struct_fields__)} FROM files")
         self.project: str = properties["project"]
         self.generation: str = properties["generation"]
         self.indexed: str = properties["indexed"]
@@ -130,6 +118,20 @@ class Index:
 
     def links(self, file: File) -> dict[int, Link]:
         return decode(self._blob("links", "links", file), dict[int, Link])
+
+    def findings(self) -> dict[File, list[Finding]]:
+        """Of each file that has some, in order of path."""
+        rows = self._rows(
+            "SELECT file, findings FROM findings JOIN files ON id = file ORDER BY path"
+        )
+        return {self.file_by_id[file]: decode(blob, list[Finding]) for file, blob in rows}
+
+    def checks(self) -> list[Check]:
+        return decode(self._overview("checks"), list[Check])
+
+    def _overview(self, name: str) -> bytes:
+        blob: bytes = self._rows("SELECT content FROM overviews WHERE name = ?", name)[0][0]
+        return blob
 
     def _sites(self, query: str, *values: object) -> list[Site]:
         return [self._site(*row[1:]) for row in self._rows(query, *values)]

@@ -49,6 +49,12 @@ originals = _per_file("originals", "content")
 
 analyses = _per_file("analyses", "spans", "targets", "scopes")
 
+# Only for files that have some.
+findings = _per_file("findings", "findings")
+
+# What is worked out from the whole tree at the end of each run, by name.
+overviews = Table("overviews", metadata, Column("name", Text, primary_key=True), *_blobs("content"))
+
 # What the link stage reads, kept so that a file can be linked again without being analyzed.
 link_inputs = _per_file("link_inputs", "exports", "questions")
 

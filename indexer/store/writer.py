@@ -12,10 +12,12 @@ from sqlalchemy import Table
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex
 
+from indexer.findings import Check
 from indexer.sources import Source
 from indexer.store import schema
-from indexer.store.encoding import decode
+from indexer.store.encoding import decode, encode
 from indexer.store.packing import PackedFile, PackedLinks
+from indexer.store.reader import Index
 
 _ROWS_AT_ONCE = 100_000
 
@@ -45,6 +47,8 @@ class Writer:
         self._insert(schema.analyses, [(file, *packed.analysis)])
         if packed.original is not None:
             self._insert(schema.originals, [(file, packed.original)])
+        if packed.findings is not None:
+            self._insert(schema.findings, [(file, packed.findings)])
         for name in packed.used_names:
             self._names[name].append(2 * file)
         for name in packed.defined_names:
@@ -88,11 +92,11 @@ class Writer:
     def set_problem(self, file: int, problem: str) -> None:
         self._db.execute("UPDATE files SET problem = ? WHERE id = ?", (problem, file))
 
-    def problems(self) -> list[tuple[str, str]]:
-        query = "SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path"
-        return self._db.execute(query).fetchall()
+    def set_checks(self, checks: list[Check]) -> None:
+        self._insert(schema.overviews, [("checks", encode(checks))])
 
-    def finish(self, properties: dict[str, str]) -> None:
+    def finish(self, properties: dict[str, str]) -> Index:
+        """Gives the draft to read."""
         self._insert(schema.properties, properties.items())
         self._insert(schema.names, ((n, self._names[n].tobytes()) for n in sorted(self._names)))
         if self._mentions:
@@ -103,6 +107,7 @@ class Writer:
                 self._insert(schema.mentions, zip(*columns, strict=True))
         for index in schema.sites.indexes:
             self._db.execute(str(CreateIndex(index).compile(dialect=sqlite.dialect())))
+        return Index(self._db)
 
     def _insert(self, table: Table, rows: Iterable[Sequence[object]]) -> None:
         slots = ",".join("?" * len(table.columns))

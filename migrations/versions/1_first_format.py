@@ -58,6 +58,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "findings",
+        sa.Column("file", sa.Integer(), nullable=False),
+        sa.Column("findings", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("file"),
+    )
+    op.create_table(
         "link_inputs",
         sa.Column("file", sa.Integer(), nullable=False),
         sa.Column("exports", sa.LargeBinary(), nullable=False),
@@ -92,6 +98,12 @@ def upgrade() -> None:
         sa.Column("file", sa.Integer(), nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("file"),
+    )
+    op.create_table(
+        "overviews",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
         "properties",

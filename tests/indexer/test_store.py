@@ -11,7 +11,7 @@ from sqlalchemy import create_engine
 from indexer.model import Spans
 from indexer.store.encoding import decode_spans, encode_spans
 from indexer.store.header import REVISION
-from indexer.store.reader import Index
+from indexer.store.opening import open_index
 from indexer.store.schema import metadata
 from indexer.store.versions import alembic_config
 
@@ -40,7 +40,7 @@ def test_an_index_has_the_declared_schema_and_the_newest_revision(index_of):
 
 def test_an_excerpt_may_cross_blocks(index_of):
     text = "".join(f"é line {number}\n" for number in range(10_000))
-    index = Index(index_of({"a.txt": text}))
+    index = open_index(index_of({"a.txt": text}))
     (file,) = index.files
     assert file.blocks > 2
     assert index.text(file) == text

@@ -1,4 +1,4 @@
-"""The shapes of the JSON API. Fields may be added, and never removed or renamed."""
+"""The JSON of the API and the commands. Fields may be added, but never removed or renamed."""
 
 from typing import Self
 
@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from app.queries import references, symbols
 from app.queries.search import matches
+from indexer import findings
 
 SITES_IN_SYMBOL = 50
 
@@ -100,6 +101,42 @@ class Line(BaseModel):
         )
 
 
+class Finding(Location):
+    severity: str
+    stage: str
+    message: str
+    detail: str = Field(description="LLVM's full text, and the hint.")
+    hint: str | None = Field(description="Set where the IR may be written for another LLVM.")
+    llvm_version: str
+    placement: str
+    expected: bool
+    expected_by: Location | None = Field(description="The CHECK or RUN line that expects it.")
+    related: list[Location]
+    checks: list[Location] = Field(description="Where LLVM's sources raise it, likeliest first.")
+
+    @classmethod
+    def of_file(cls, path: str, finding: findings.Finding, checks: list[Location]) -> Self:
+        def at(line: int, column: int = 1) -> Location:
+            return Location(path=path, line=line, column=column)
+
+        return cls(
+            path=path,
+            line=finding.line,
+            column=finding.column,
+            severity=finding.severity.label,
+            stage=finding.stage.label,
+            message=finding.message,
+            detail="\n".join(filter(None, [finding.detail, finding.hint])),
+            hint=finding.hint,
+            llvm_version=finding.llvm_version,
+            placement=finding.placement.label,
+            expected=finding.expected,
+            expected_by=at(finding.expected_by) if finding.expected_by else None,
+            related=[at(*each) for each in finding.related],
+            checks=checks,
+        )
+
+
 class Symbols(Paged):
     symbols: list[Symbol]
 
@@ -122,3 +159,8 @@ class References(Paged):
 class Lines(Paged):
     total: int
     lines: list[Line]
+
+
+class Findings(Paged):
+    total: int
+    findings: list[Finding]

@@ -1,0 +1,79 @@
+"""Verifying files with no index."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from indexer import sources
+from indexer.errors import UserError
+from indexer.findings import Finding
+from indexer.lines import Lines
+from indexer.processes.child import Failure
+from indexer.processes.pool import LocalPool, usable_cores
+from indexer.verifier.checking import is_ir_file, read_ir
+from indexer.verifier.llvm import Choice
+from indexer.verifier.verifying import Verifier
+
+
+@dataclass(frozen=True)
+class Input:
+    path: str
+    content: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.content)
+
+
+@dataclass(frozen=True)
+class Reported:
+    path: str
+    finding: Finding
+    line_text: str
+
+
+@dataclass(frozen=True)
+class _CheckFile:
+    llvm: Choice
+
+    @cached_property
+    def _verifier(self) -> Verifier:
+        return Verifier(self.llvm)
+
+    def __call__(self, file: Input) -> list[Reported]:
+        read = read_ir(file.path, file.content, self._verifier)
+        lines = Lines(read.text if read.findings else "")
+        return [
+            Reported(file.path, finding, read.text[slice(*lines.extent(finding.line))])
+            for finding in read.findings
+        ]
+
+
+def check(files: Iterable[Input], llvm: Choice) -> Iterator[tuple[Input, list[Reported]]]:
+    for file, reported in LocalPool(usable_cores()).map(_CheckFile(llvm), files):
+        if isinstance(reported, Failure):
+            raise UserError(f"cannot check {file.path}: {reported.reason}")
+        yield file, reported
+
+
+def read_inputs(paths: Iterable[Path]) -> Iterator[Input]:
+    """A file that is named is taken for IR. In a folder, only `.ll` and `.bc` files are."""
+    for path in paths:
+        if not path.is_dir():
+            yield _read(sources.printable_name(str(path)), path)
+            continue
+        for entry in sorted(sources.walk(path), key=lambda entry: entry.path):
+            if isinstance(entry, sources.Source) and entry.path.lower().endswith((".ll", ".bc")):
+                shown = os.path.join(sources.printable_name(str(path)), entry.path)
+                file = _read(shown, Path(entry.location))
+                if is_ir_file(file.path, file.content):
+                    yield file
+
+
+def _read(shown: str, location: Path) -> Input:
+    try:
+        return Input(shown, location.read_bytes())
+    except OSError as error:
+        raise UserError(f"cannot read {shown}: {error.strerror}") from error

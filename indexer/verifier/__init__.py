@@ -1,0 +1,1 @@
+"""LLVM's own verdict on IR, placed on source lines."""

@@ -1,0 +1,164 @@
+"""From the IR that a complaint prints to the place in the source."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from indexer.findings import Placement
+from indexer.languages.ir import Entity, Structure, analyze
+from indexer.model import Analysis, Kind
+from indexer.verifier.marking import MARKED, RENAMED, Marked
+from indexer.verifier.messages import Complaint
+
+Extent = tuple[int, int]
+
+_GLOBAL = re.compile(r'(?:^| )([@$](?:"[^"]*"|[-\w.$\\]+))(?:$| = )')
+_NAMED_METADATA = re.compile(r"(![-a-zA-Z$._][-\w$.]*) = ")
+_NODE = re.compile(r"(!\d+) = |(!DI\w+\(.*\))$")
+_RESULT = re.compile(r"\s+%llxr\.(\d+) = ")
+_DEBUG_RECORD = re.compile(r"\s*#dbg_\w+\(")
+_NUMBERED_NODE = re.compile(r"!\d+")
+
+
+@dataclass(frozen=True)
+class Place:
+    placement: Placement
+    extent: Extent
+    related: tuple[Extent, ...] = ()
+
+
+class Placer:
+    """For one module. Complaints about its unmarked text are placed too, but less often exactly."""
+
+    def __init__(self, text: str, analysis: Analysis, structure: Structure, marked: Marked) -> None:
+        self._text = text
+        self._analysis = analysis
+        self._structure = structure
+        self._marked = marked
+
+    def place(self, complaint: Complaint, nodes: dict[str, list[Entity]]) -> Place:
+        values = complaint.values
+        found = {value: extent for value in values if (extent := self._locate(value, nodes))}
+        subject = _subject(values)
+        if subject in found:
+            extent = found[subject]
+            related = dict.fromkeys(each for each in found.values() if each != extent)
+            return Place(Placement.EXACT, extent, tuple(related))
+        start = self._structure.module.start
+        fallback = Place(Placement.MODULE, (start, start), tuple(dict.fromkeys(found.values())))
+        for offset, _ in [*found.values(), *self._locals_in(complaint.text)]:
+            for function in self._structure.functions:
+                if function.blocks and function.start <= offset < function.end:
+                    return replace(fallback, placement=Placement.FUNCTION, extent=_head(function))
+        return fallback
+
+    def _locate(self, value: str, nodes: dict[str, list[Entity]]) -> Extent | None:
+        if _is_instruction(value):
+            if mark := MARKED.search(value):
+                instruction = self._marked.instructions[int(mark[1])]
+                return instruction.start, instruction.end
+            if result := _RESULT.match(value):  # An upgraded call keeps its name, not its mark.
+                return self._definitions.get(int(result[1]))
+            return self._debug_record(value, nodes) if _DEBUG_RECORD.match(value) else None
+        if node := _NODE.match(value):
+            return self._node(nodes.get(node[1] or node[2], []))
+        if renamed := RENAMED.fullmatch(value.rpartition(" ")[2]):
+            return self._definitions.get(int(renamed[1]))
+        named = _NAMED_METADATA.match(value) or _GLOBAL.search(value)
+        return self._named.get(_canonical(named[1])) if named else None
+
+    def _locals_in(self, text: str) -> Iterator[Extent]:
+        targets = (int(target) for target in RENAMED.findall(text))
+        return (self._definitions[target] for target in targets if target in self._definitions)
+
+    def _node(self, alike: list[Entity]) -> Extent | None:
+        """LLVM merges equal nodes, so all are at fault. One that nothing uses is never verified."""
+        spans = self._analysis.spans
+        if len(alike) > 1:
+            alike = [node for node in alike if (spans.target == node.target).sum() > 1]
+        return (alike[0].start, alike[0].end) if alike else None
+
+    def _debug_record(self, value: str, nodes: dict[str, list[Entity]]) -> Extent | None:
+        """A record takes no mark. It is known by its operands, if no other has them all."""
+        operands = [{int(target)} for target in RENAMED.findall(value)]
+        for spelling in _NUMBERED_NODE.findall(value):
+            if spelling in nodes:
+                operands.append({node.target for node in nodes[spelling]})
+        fitting = [
+            extent
+            for extent, targets in self._debug_records
+            if all(not choices.isdisjoint(targets) for choices in operands)
+        ]
+        return fitting[0] if len(fitting) == 1 else None
+
+    @cached_property
+    def _debug_records(self) -> list[tuple[Extent, set[int]]]:
+        """Also the calls of intrinsics that LLVM turns into records."""
+        spans = self._analysis.spans
+        extents: list[Extent] = []
+        for each in self._marked.instructions:
+            extents += each.records
+            if "@llvm.dbg." in self._text[each.start : each.end]:
+                extents.append((each.start, each.end))
+        bounds = spans.start.searchsorted(extents).tolist() if extents else []
+        return [
+            (extent, set(spans.target[first:end].tolist()))
+            for extent, (first, end) in zip(extents, bounds, strict=True)
+        ]
+
+    @cached_property
+    def _definitions(self) -> dict[int, Extent]:
+        """By target."""
+        found = {entity.target: _head(entity) for entity in self._structure.entities}
+        for function in self._structure.functions:
+            found |= {each.target: (each.start, each.end) for each in function.arguments}
+            for block in function.blocks:
+                found[block.target] = block.start, block.end
+                found |= {each.result: (each.start, each.end) for each in block.instructions}
+        return found
+
+    @cached_property
+    def _named(self) -> dict[str, Extent]:
+        targets = self._analysis.targets
+        return {
+            target.sigil + target.name: _head(entity)
+            for entity in reversed(self._structure.entities)
+            if entity.kind is not Kind.UNKNOWN
+            and not (target := targets[entity.target]).name.isdecimal()
+        }
+
+
+def _head(entity: Entity) -> Extent:
+    return entity.start, entity.blocks[0].start if entity.blocks else entity.end
+
+
+def _canonical(spelling: str) -> str:
+    """A printed name as targets have it."""
+    if '"' not in spelling and "\\" not in spelling:
+        return spelling
+    return next((each.sigil + each.name for each in analyze(spelling).targets), spelling)
+
+
+def _is_instruction(value: str) -> bool:
+    return value.startswith("  ") or bool(_DEBUG_RECORD.match(value))
+
+
+def _subject(values: list[str]) -> str | None:
+    """The printed value that is at fault.
+
+    The verifier prints it among its operands, in no fixed order. So it is the last instruction that
+    no other uses. Without instructions, it is the first that is more than a type or a constant.
+    """
+    instructions = [value for value in values if _is_instruction(value)]
+    if not instructions:
+        return next(
+            (value for value in values if re.search(r"[%@$!]", value) and value[0] != " "), None
+        )
+
+    def is_used(instruction: str) -> bool:
+        result = _RESULT.match(instruction)
+        others = (other for other in instructions if other != instruction)
+        return bool(result and any(result[1] in RENAMED.findall(other) for other in others))
+
+    return ([each for each in instructions if not is_used(each)] or instructions)[-1]

@@ -1,0 +1,211 @@
+"""From a file of IR to its findings."""
+
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from indexer.findings import Finding, Placement, Severity, Stage
+from indexer.languages import ir
+from indexer.lines import Lines
+from indexer.model import Analysis, Kind
+from indexer.processes.child import Failure
+from indexer.verifier import bitcode
+from indexer.verifier.expectations import Expectations
+from indexer.verifier.llvm import Choice, Llvm
+from indexer.verifier.marking import mark, take_node_list
+from indexer.verifier.messages import Complaint
+from indexer.verifier.placing import Place, Placer
+from indexer.verifier.skew import skew_hint
+from indexer.verifier.verdict import Diagnostic, Verdict, judge, read_reply, without_debug_info
+
+MAX_FINDINGS = 1000
+"""For each module."""
+MAX_DETAIL = 4000
+
+_SUMMARY_ENTRY = re.compile(r"\^\d+\s*=\s*\w+:\s*(?:\d+|\(.*\))", re.DOTALL)
+
+
+class Verifier:
+    def __init__(self, choice: Choice) -> None:
+        self.llvm = Llvm(choice.library)
+        self.version = choice.version
+
+    def verify(self, path: str, text: str, content: bytes, analysis: Analysis) -> list[Finding]:
+        """`content` is the file as it is on disk, and `analysis` is that of `text`."""
+        return _File(self, path, text, content, analysis).findings()
+
+    def disassemble(self, content: bytes) -> tuple[str, list[Finding]]:
+        """The text, which is empty if there is none to be had, and what LLVM said on the way."""
+        reply = self.llvm.ask(("disassemble", content))
+        verdict = read_reply(reply)
+        findings = [self.crash(verdict.crash)] if verdict.crash else []
+        for each in verdict.diagnostics:
+            finding = self.diagnostic(each)
+            if each.is_error:
+                message, hint = bitcode.explain(content, each.message, self.version)
+                finding = replace(finding, message=message, hint=hint)
+            findings.append(finding)
+        severity = Severity.ERROR if verdict.ended_process else Severity.WARNING
+        findings += [self.complaint(each, severity) for each in verdict.while_parsing]
+        return "" if isinstance(reply.answer, Failure) else reply.answer.text, findings[
+            :MAX_FINDINGS
+        ]
+
+    def crash(self, cause: Complaint) -> Finding:
+        message = "LLVM crashed or hung, and gave no verdict"
+        return Finding(Severity.WARNING, Stage.CRASH, message, cause.text, self.version)
+
+    def diagnostic(self, diagnostic: Diagnostic) -> Finding:
+        severity = Severity.ERROR if diagnostic.is_error else Severity.WARNING
+        message = diagnostic.message[:MAX_DETAIL]
+        return Finding(severity, Stage.PARSE, message, message, self.version)
+
+    def complaint(self, complaint: Complaint, severity: Severity) -> Finding:
+        texts = complaint.message[:MAX_DETAIL], complaint.text[:MAX_DETAIL]
+        return Finding(severity, Stage.VERIFY, *texts, self.version)
+
+    def note(self, message: str) -> Finding:
+        return Finding(Severity.NOTE, Stage.PARSE, message, message, self.version)
+
+
+class _File:
+    def __init__(
+        self, verifier: Verifier, path: str, text: str, content: bytes, analysis: Analysis
+    ) -> None:
+        self._verifier = verifier
+        self._text = text
+        self._content = content
+        self._analysis = analysis
+        self._expectations = Expectations(path, text)
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self._text)
+
+    @cached_property
+    def _structures(self) -> dict[ir.Module, ir.Structure]:
+        return {structure.module: structure for structure in ir.read_structure(self._text)}
+
+    @cached_property
+    def _readable(self) -> str:
+        """With blanks for well-formed summary entries, which only `llvm-as` itself can parse."""
+        text = self._text
+        if "^" not in text or all(each.kind is not Kind.SUMMARY for each in self._analysis.targets):
+            return text
+        pieces: list[str] = []
+        position = 0
+        for entity in (each for found in self._structures.values() for each in found.entities):
+            entry = text[entity.start : entity.end] if entity.kind is Kind.SUMMARY else ""
+            code = re.sub(r'"[^"]*"', "", entry)
+            if _SUMMARY_ENTRY.fullmatch(entry) and code.count("(") == code.count(")"):
+                pieces += text[position : entity.start], re.sub(r"[^\n]", " ", entry)
+                position = entity.end
+        return "".join(pieces) + text[position:]
+
+    def findings(self) -> list[Finding]:
+        modules = ir.split_modules(self._text)
+        if any(module.nature is ir.Nature.DUMP for module in modules):
+            return [self._verifier.note("This is a log of passes, so it was not verified")]
+        findings = []
+        for module in modules:
+            found = list(self._judge(module))
+            for finding in self._expectations.compare(module, found, self._verifier.version):
+                start, end = self._lines.extent(finding.line)
+                hint = skew_hint(finding, self._text[start:end], self._text)
+                findings.append(replace(finding, hint=hint))
+        return sorted(findings, key=lambda finding: (finding.line, finding.column))
+
+    def _judge(self, module: ir.Module) -> Iterator[Finding]:
+        verifier = self._verifier
+        encoded = self._readable[module.start : module.end].encode()
+        verdict = judge(verifier.llvm, encoded)
+        whole_module = Place(Placement.MODULE, (module.start, module.start))
+        if verdict.is_parse_error and self._is_fragment(module):
+            note = verifier.note("This is a fragment of a module, so it was not verified")
+            yield self._placed(note, whole_module)
+            return
+        if verdict.is_parse_error and module.nature is ir.Nature.FILE and encoded != self._content:
+            # Decoding changes the length of a string that holds a CR or a byte of Latin-1.
+            as_saved = judge(verifier.llvm, self._content)
+            if not as_saved.is_parse_error:
+                verdict, encoded = as_saved, self._content
+        if verdict.crash:
+            yield self._placed(verifier.crash(verdict.crash), whole_module)
+        for each in verdict.diagnostics:
+            place = self._place_diagnostic(each, module) if each.line else whole_module
+            yield self._placed(verifier.diagnostic(each), place)
+        if verdict.errors or verdict.while_parsing:
+            yield from self._complaints(verdict, encoded, module)
+
+    def _is_fragment(self, module: ir.Module) -> bool:
+        """Instructions outside any function, in a file that is no test and defines no function."""
+        entities = [entity for entity in self._structures[module].entities if entity.blocks]
+        loose = [entity for entity in entities if entity.kind is not Kind.FUNCTION]
+        return bool(loose) and loose == entities and "RUN:" not in self._text
+
+    def _place_diagnostic(self, diagnostic: Diagnostic, module: ir.Module) -> Place:
+        lines = self._lines
+        line = lines.line_of(module.start) + diagnostic.line - 1
+        last_line = lines.line_of(max(module.end - 1, module.start))
+        start, end = lines.extent(min(line, last_line))
+        before = self._text[start:end].encode()[: diagnostic.byte_column - 1]
+        offset = end if line > last_line else start + len(before.decode(errors="ignore"))
+        spans = self._analysis.spans
+        token_ends = spans.end[(spans.start == offset) & (spans.end > offset)].tolist()
+        return Place(Placement.EXACT, (offset, min([*token_ends, offset + 1][0], end)))
+
+    def _complaints(self, verdict: Verdict, encoded: bytes, module: ir.Module) -> Iterator[Finding]:
+        verifier = self._verifier
+        errors = verdict.errors
+        if verdict.ended_process:
+            # Its complaints are of both kinds. The errors are those that outlast the debug info.
+            errors = (
+                judge(verifier.llvm, without_debug_info(encoded)).errors or verdict.while_parsing
+            )
+        remaining = Counter(error.message for error in errors)
+        complaints = verdict.while_parsing + verdict.errors
+        places = self._places(complaints[:MAX_FINDINGS], module)
+        for complaint, place in zip(complaints, places, strict=False):
+            severity = Severity.ERROR if remaining[complaint.message] else Severity.WARNING
+            yield self._placed(verifier.complaint(complaint, severity), place)
+        if len(complaints) > MAX_FINDINGS:
+            note = verifier.note(f"Only the first {MAX_FINDINGS:,} findings of a module are kept")
+            yield self._placed(note, Place(Placement.MODULE, (module.start, module.start)))
+
+    def _places(self, complaints: list[Complaint], module: ir.Module) -> Iterator[Place]:
+        """Each complaint is placed through its twin about the marked copy.
+
+        Twins are paired in order, and only if their message comes equally often in both.
+        """
+        structure = self._structures[module]
+        marked = mark(self._readable, self._analysis, structure)
+        verdict = judge(self._verifier.llvm, marked.text.encode())
+        twins = verdict.while_parsing + verdict.errors
+        nodes = take_node_list(marked, twins)
+        by_message: defaultdict[str, deque[Complaint]] = defaultdict(deque)
+        for twin in twins[:MAX_FINDINGS]:
+            by_message[twin.message].append(twin)
+        counts = Counter(complaint.message for complaint in complaints)
+        paired = {message for message, count in counts.items() if len(by_message[message]) == count}
+        placer = Placer(self._text, self._analysis, structure, marked)
+        for complaint in complaints:
+            if complaint.message in paired:
+                yield placer.place(by_message[complaint.message].popleft(), nodes)
+            else:
+                yield placer.place(complaint, {})
+
+    def _placed(self, finding: Finding, place: Place) -> Finding:
+        start, end = place.extent
+        line, column = self._lines.position(min(start, max(len(self._text) - 1, 0)))
+        on_line = self._text[start : min(end, self._lines.extent(line)[1])]
+        return replace(
+            finding,
+            placement=place.placement,
+            line=line,
+            column=column,
+            length=len(on_line.rstrip()),
+            related=tuple(self._lines.position(start) for start, _ in place.related),
+        )
