@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from app.queries.catalog import Catalog
-from app.routes import api, browsing, searching, symbols
+from app.routes import api, browsing, findings, searching, symbols
 from app.routes.errors import handle_errors
 from app.settings import Settings
 from indexer.data import data_folder
@@ -15,7 +15,7 @@ from indexer.data import data_folder
 def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(title="LLXR", version=version("llxr"), docs_url=None, redoc_url=None)
     app.state.catalog = Catalog.open(settings.db)
-    for routes in (browsing, symbols, searching, api):
+    for routes in (browsing, symbols, searching, findings, api):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=data_folder("static")))
     handle_errors(app)

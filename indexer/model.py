@@ -120,6 +120,8 @@ class Relation(Labelled):
 
     BASE = auto()
     OVERRIDES = auto()
+    USED_UNSEEN = auto()
+    """From a symbol to itself: it may be used where no name shows it, as a destructor is."""
 
 
 class Target(Struct, frozen=True, array_like=True, gc=False):

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from app.queries.errors import NotFoundError
 from app.queries.project import Project
+from indexer.findings import Finding
 from indexer.store.reader import File
 
 
@@ -15,6 +16,7 @@ class Entry:
     is_folder: bool
     files: list[File]
     """The file itself, or all that lie under the folder."""
+    findings: list[Finding]
 
     @property
     def size(self) -> int:
@@ -45,5 +47,9 @@ def list_folder(project: Project, path: str) -> list[Entry]:
     groups = groupby(
         files_under(project, path), lambda file: file.path[skipped:].partition("/")[:2]
     )
-    entries = [Entry(name, bool(slash), list(files)) for (name, slash), files in groups]
+    entries = []
+    for (name, slash), group in groups:
+        files = list(group)
+        findings = [finding for file in files for finding in project.findings.get(file, ())]
+        entries.append(Entry(name, bool(slash), files, findings))
     return sorted(entries, key=lambda entry: (not entry.is_folder, entry.name.lower()))

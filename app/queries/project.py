@@ -1,10 +1,11 @@
 """An open index, with the documents that were read last."""
 
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from functools import cached_property
 from threading import Lock
 
 from app.queries.document import Document
+from indexer.findings import Check, Finding
 from indexer.model import symbol_key
 from indexer.store.reader import Builtin, File, Index
 
@@ -48,6 +49,30 @@ class Project:
     @cached_property
     def files_by_id(self) -> dict[str, File]:
         return {self.file_id(file): file for file in self.index.files}
+
+    @cached_property
+    def findings(self) -> dict[File, list[Finding]]:
+        return self.index.findings()
+
+    @cached_property
+    def findings_by_message(self) -> dict[str, list[tuple[File, Finding]]]:
+        grouped = defaultdict(list)
+        for file, findings in self.findings.items():
+            for finding in findings:
+                grouped[finding.message].append((file, finding))
+        return grouped
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return self.index.checks()
+
+    @cached_property
+    def checks_by_message(self) -> dict[str, list[Check]]:
+        grouped = defaultdict(list)
+        for check in self.checks:
+            for message in check.messages:
+                grouped[message].append(check)
+        return grouped
 
     @cached_property
     def builtins(self) -> dict[int, Builtin]:

@@ -1,7 +1,9 @@
 """Text and spans to HTML: colour and links in one pass."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import pairwise
 
 import numpy as np
 from markupsafe import Markup
@@ -37,6 +39,9 @@ _CLASS_OF_ACTION = {
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _GROWTH = np.zeros(256, dtype=np.int8)
 _GROWTH[[ord(character) for character in _ENTITIES]] = [len(e) - 1 for e in _ENTITIES.values()]
+
+Underline = tuple[int, int, str]
+"""Its start, its end and its class."""
 
 
 def class_of_kind(kind: Kind) -> str:
@@ -85,6 +90,21 @@ class Painter:
             position = last
         pieces.append(html[position:])
         return Markup("".join(pieces))
+
+    def paint_marked(
+        self, start: int, end: int, bold: Sequence[tuple[int, int]], underlines: Sequence[Underline]
+    ) -> str:
+        """Within one line. The ranges in bold are in order and apart."""
+        bold = bold[bisect_left(bold, (start,)) : bisect_left(bold, (end,))]
+        ranges = [*bold, *((first, last) for first, last, _ in underlines)]
+        edges = {edge for each in ranges for edge in each if start < edge < end}
+        pieces = []
+        for first, last in pairwise(sorted({start, end, *edges})):
+            html = str(self.paint(first, last))
+            if tone := next((tone for a, b, tone in underlines if a <= first < b), None):
+                html = f'<u class="{tone}">{html}</u>'
+            pieces.append(f"<b>{html}</b>" if any(a <= first < b for a, b in bold) else html)
+        return "".join(pieces)
 
     def _spans(self, text: str, start: int) -> Iterator[tuple[int, int, int, tuple[int, int, int]]]:
         """Each one's extent in the escaped text, its offset, and what decides its tags."""

@@ -26,8 +26,21 @@ def without_comment_marks(comment: str) -> str:
     return dedent(_COMMENT_MARKS.sub("", comment)).strip()
 
 
+def tone(finding: Finding) -> str:
+    return "expected" if finding.expected else finding.severity.label
+
+
+def tallies(findings: Iterable[Finding]) -> list[tuple[str, str]]:
+    """Each tone that occurs, and its count in words."""
+    counts = Counter(map(tone, findings))
+    plurals = {severity.label: f"{severity.label}s" for severity in Severity}
+    return [
+        (name, counted(counts[name], name, plural))
+        for name, plural in (plurals | {"expected": "expected"}).items()
+        if counts[name]
+    ]
+
+
 def tally(findings: Iterable[Finding]) -> str:
     """Such as "2 errors, 1 warning, 40 expected"."""
-    counts = Counter(None if finding.expected else finding.severity for finding in findings)
-    parts = [counted(counts[severity], severity.label) for severity in Severity if counts[severity]]
-    return ", ".join([*parts, f"{counts[None]:,} expected"] if counts[None] else parts)
+    return ", ".join(words for _, words in tallies(findings))

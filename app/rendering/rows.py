@@ -10,7 +10,8 @@ from app.queries.document import Document
 from app.queries.project import Project
 from app.queries.references import Occurrence
 from app.queries.search.matches import Line
-from app.rendering.code import Painter
+from app.rendering.annotations import Annotations
+from app.rendering.code import Painter, Underline
 from app.rendering.urls import Urls
 
 WHOLE_LINE = 160
@@ -26,6 +27,8 @@ Range = tuple[int, int]
 class Row:
     line: Line
     html: Markup
+    mark: str
+    boxes: Markup
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,11 @@ def kept_ranges(start: int, end: int, matches: Sequence[Range]) -> list[Range]:
 def file_rows(urls: Urls, project: Project, document: Document, lines: Sequence[Line]) -> FileRows:
     kept = [kept_ranges(*document.lines.extent(line.number), line.ranges) for line in lines]
     painter = Painter(urls, project, document, (each for ranges in kept for each in ranges))
-    rows = [
-        Row(line, _html(painter, line, ranges)) for line, ranges in zip(lines, kept, strict=True)
-    ]
+    annotations = Annotations(urls, project, document)
+    rows = []
+    for line, ranges in zip(lines, kept, strict=True):
+        html = _html(painter, line, ranges, annotations.underlines(line.number))
+        rows.append(Row(line, html, annotations.mark(line.number), annotations.boxes(line.number)))
     return FileRows(document.path, rows)
 
 
@@ -80,19 +85,13 @@ def occurrence_rows(urls: Urls, occurrences: Iterable[Occurrence]) -> list[FileR
     return groups
 
 
-def _html(painter: Painter, line: Line, kept: list[Range]) -> Markup:
+def _html(painter: Painter, line: Line, kept: list[Range], underlines: list[Underline]) -> Markup:
     position, line_end = line.document.lines.extent(line.number)
-    pieces: list[str] = []
+    pieces = []
     for start, end in kept:
         if position < start:
             pieces.append(_cut(position, start))
-        position = start
-        for first, last in line.ranges:
-            if start <= first < end:
-                last = min(last, end)
-                pieces += painter.paint(position, first), "<b>", painter.paint(first, last), "</b>"
-                position = last
-        pieces.append(painter.paint(position, end))
+        pieces.append(painter.paint_marked(start, end, line.ranges, underlines))
         position = end
     if position < line_end:
         pieces.append(_cut(position, line_end))

@@ -18,6 +18,8 @@ environment.filters |= {
     "counted": prose.counted,
     "size": prose.readable_size,
     "uncommented": prose.without_comment_marks,
+    "tone": prose.tone,
+    "tallies": prose.tallies,
     "thousands": "{:,}".format,
     "colour": class_of_kind,
 }

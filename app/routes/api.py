@@ -12,9 +12,9 @@ from app.queries.paging import MAX_LIMIT
 from app.queries.references import Certainty, references
 from app.queries.search.running import lines_matching, parse
 from app.queries.search.values import kind_named, language_named
-from app.routes.context import MAX_POSITION, CurrentVisit, Cursor, Limit
+from app.routes.context import API_ERRORS, MAX_POSITION, CurrentVisit, Cursor, Limit
 
-router = APIRouter(prefix="/api", responses={"4XX": {"model": models.Error}})
+router = APIRouter(prefix="/api", responses=API_ERRORS)
 
 OptionalPosition = Annotated[int | None, Query(ge=1, le=MAX_POSITION)]
 

@@ -8,8 +8,9 @@ from fastapi.responses import HTMLResponse, Response
 from app.queries import outline
 from app.queries.errors import NotFoundError
 from app.queries.folders import list_folder
-from app.rendering import listing
+from app.rendering.annotations import Annotations
 from app.rendering.code import Painter, escaped
+from app.rendering.listing import Listing
 from app.routes.context import MAX_POSITION, CurrentVisit, Position
 
 MAX_PAINTED_TEXT = 100_000
@@ -39,7 +40,9 @@ def folder_or_file(visit: CurrentVisit, path: str) -> HTMLResponse:
         "file.html",
         path=document.path,
         file=file,
-        chunks=listing.chunks(visit.urls, project, document),
+        chunks=Listing(visit.urls, project, document).chunks(),
+        unread=Annotations(visit.urls, project, document).boxes(1),
+        findings=project.findings.get(file, []),
         outline=outline.outline(document),
         functions=outline.function_lines(document),
     )
@@ -57,7 +60,7 @@ def chunk(visit: CurrentVisit, path: str, first: Position) -> HTMLResponse:
     project, document = visit.catalog.locate(path)
     if first > document.lines.count:
         raise NotFoundError(f"{path} has no line {first}")
-    return HTMLResponse(listing.painted_chunk(visit.urls, project, document, first).html)
+    return HTMLResponse(Listing(visit.urls, project, document).painted_chunk(first).html)
 
 
 @router.get("/fragment/text/{path:path}")

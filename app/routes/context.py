@@ -1,17 +1,19 @@
 """What every route starts from."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
 
+from app import models
 from app.queries.catalog import Catalog
 from app.queries.paging import MAX_LIMIT, Window
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
 
 MAX_POSITION = 2**31 - 1
+API_ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": models.Error}}
 
 Position = Annotated[int, Query(ge=1, le=MAX_POSITION)]
 Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT)]

@@ -193,7 +193,7 @@ class Index:
         query = f"""
             SELECT value FROM json_each(?)
             WHERE EXISTS (SELECT 1 FROM mentions WHERE symbol = value)
-            OR EXISTS (SELECT 1 FROM edges WHERE source = value AND relation = {Relation.OVERRIDES})
+            OR EXISTS (SELECT 1 FROM edges WHERE source = value AND relation != {Relation.BASE})
         """
         return {symbol for (symbol,) in self._rows(query, json.dumps(list(symbols)))}
 

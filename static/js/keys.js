@@ -2,9 +2,13 @@ import { hideCard } from "./card.js";
 import { light, litName, step, stepOccurrence } from "./occurrences.js";
 
 function move(direction) {
-  const rows = [...document.querySelectorAll(".rows .n")].filter((row) => row.checkVisibility());
+  const rows = [...document.querySelectorAll(".rows :is(.n, .row)")].filter((row) => row.checkVisibility());
   if (rows.length) step(rows, document.activeElement, direction);
   else if (litName()) stepOccurrence(direction);
+}
+
+function moveToFinding(direction) {
+  step([...document.querySelectorAll(".finding summary")], document.activeElement, direction);
 }
 
 function switchTheme() {
@@ -23,6 +27,8 @@ const ACTIONS = {
   "?": () => document.getElementById("help").togglePopover(),
   n: () => move(1),
   p: () => move(-1),
+  "]": () => moveToFinding(1),
+  "[": () => moveToFinding(-1),
   t: switchTheme,
 };
 

@@ -36,7 +36,7 @@ def test_a_page_shows_exactly_its_files_text(examples):
     assert files
     for file in files:
         listing = page(examples, f"/xref/{file.relative_to(ROOT)}").one(".listing")
-        assert listing.text == file.read_text()
+        assert "".join(line.text for line in listing.all(".l")) == file.read_text()
 
 
 def test_a_reference_goes_to_its_definition(client):

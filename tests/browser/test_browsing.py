@@ -90,3 +90,11 @@ def test_the_theme_follows_the_system_until_it_is_switched(visit):
     page.keyboard.press("t")
     page.reload()
     expect(page.locator("body")).not_to_have_css("background-color", dark)
+
+
+def test_keys_step_through_findings_and_open_llvms_text(visit):
+    page = visit("/xref/examples/broken/dominance.ll")
+    page.keyboard.press("]")
+    expect(page.locator(".finding summary")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".finding samp")).to_be_visible()
