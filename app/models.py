@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from app.queries import references, symbols
+from app.queries.related import subject
 from app.queries.search import matches
 from indexer import findings
 
@@ -135,6 +136,25 @@ class Finding(Location):
             related=[at(*each) for each in finding.related],
             checks=checks,
         )
+
+
+class Related(Location):
+    relation: str = Field(description="What it is to the symbol or position that was asked about.")
+    id: str | None = Field(description="Null where no symbol is there.")
+    resolution: str
+
+    @classmethod
+    def of_related(cls, related: subject.Related) -> Self:
+        return cls(
+            **Location.of(related.location).model_dump(),
+            relation=related.relation,
+            id=related.symbol.id if related.symbol else None,
+            resolution=related.resolution.label,
+        )
+
+
+class RelatedList(Paged):
+    related: list[Related]
 
 
 class Symbols(Paged):

@@ -178,6 +178,10 @@ class Spans:
     def __len__(self) -> int:
         return len(self.start)
 
+    @property
+    def is_use(self) -> NDArray[np.bool_]:
+        return (self.role > Role.DECLARATION) & (self.role < Role.COMMENT)
+
 
 @dataclass(frozen=True)
 class Analysis:

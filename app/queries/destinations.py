@@ -89,7 +89,7 @@ class Destinations:
     def _use_counts(self) -> Column:
         """By target, counted from NOWHERE."""
         spans = self._document.spans
-        used = spans.target[spans.role > Role.DECLARATION] + 1
+        used = spans.target[spans.is_use] + 1
         return np.bincount(used, minlength=len(self._document.targets) + 1).astype(np.int32)
 
     @cached_property

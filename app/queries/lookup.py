@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 
 from app.queries.catalog import Catalog
 from app.queries.paging import Page, Window
@@ -42,7 +41,7 @@ def find_symbols(catalog: Catalog, name: str, only: SymbolFilter, window: Window
         for project, name in names
         for symbol in source(project, name, pattern, only)
     )
-    page = window.cut(list(islice(found, window.stop + 1)))
+    page = window.take(found)
     return Page([build() for build in page.items], page.total, page.next)
 
 

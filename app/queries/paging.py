@@ -1,8 +1,9 @@
 """Cursors: a place in a list, tied to the generation of the index that the list came from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic, TypeVar
 
 from app.queries.errors import BadQueryError, StaleCursorError
@@ -50,3 +51,7 @@ class Window:
 
     def cut(self, items: Sequence[Item]) -> Page[Item]:
         return self.page(items[self.start : self.stop], len(items))
+
+    def take(self, items: Iterable[Item]) -> Page[Item]:
+        """Reads no further than it must, so `total` counts only up to the next page."""
+        return self.cut(list(islice(items, self.stop + 1)))

@@ -13,6 +13,8 @@ from app.queries.symbols import Location, Symbol
 from indexer.model import Resolution, Role
 from indexer.store.reader import File
 
+USE_ROLES = (Role.CALL, Role.READ, Role.WRITE, Role.REFERENCE)
+
 
 class Certainty(Flag):
     CERTAIN = auto()
@@ -37,13 +39,16 @@ class Occurrence:
         return self.document.scope_name(self.document.scope_at(self.start))
 
 
-def references(symbol: Symbol, certainty: Certainty, window: Window) -> Page[Occurrence]:
+def references(
+    symbol: Symbol, certainty: Certainty, window: Window, role: Role | None = None
+) -> Page[Occurrence]:
     """In order of path. Only the files on the page are read."""
+    usage = symbol.count_uses(role) if role else symbol.usage
     counts: Counter[File] = Counter()
     if Certainty.CERTAIN in certainty:
-        counts.update(symbol.usage.certain)
+        counts.update(usage.certain)
     if Certainty.POSSIBLE in certainty:
-        counts.update(symbol.usage.possible)
+        counts.update(usage.possible)
     found: list[Occurrence] = []
     passed = 0
     for file in sorted(counts, key=lambda file: file.path):
@@ -51,13 +56,13 @@ def references(symbol: Symbol, certainty: Certainty, window: Window) -> Page[Occ
             break
         if passed + counts[file] > window.start:
             wanted = slice(max(window.start - passed, 0), window.stop - passed)
-            found += _uses(symbol, symbol.project.document(file), certainty, wanted)
+            found += _uses(symbol, symbol.project.document(file), certainty, role, wanted)
         passed += counts[file]
     return window.page(found, counts.total())
 
 
 def _uses(
-    symbol: Symbol, document: Document, certainty: Certainty, wanted: slice
+    symbol: Symbol, document: Document, certainty: Certainty, only: Role | None, wanted: slice
 ) -> list[Occurrence]:
     targets = {
         target: resolution
@@ -65,7 +70,8 @@ def _uses(
         if _certainty(resolution) in certainty
     }
     spans = document.spans
-    chosen = np.flatnonzero(document.pointing_to(targets) & (spans.role > Role.DECLARATION))[wanted]
+    in_role = spans.role == only if only else spans.is_use
+    chosen = np.flatnonzero(document.pointing_to(targets) & in_role)[wanted]
     columns = (
         column[chosen].tolist() for column in (spans.start, spans.end, spans.role, spans.target)
     )
@@ -81,8 +87,7 @@ def _certainty(resolution: Resolution) -> Certainty:
 
 def occurrence_at(location: Location, role: Role) -> Occurrence:
     """A definition or declaration. It is empty where the thing has no written name."""
-    document = location.project.document(location.file)
-    start = document.lines.extent(location.line)[0] + location.column - 1
+    document, start = location.document, location.offset
     span = int(document.spans.start.searchsorted(np.int32(start)))
     while document.spans.role[span] != role and span + 1 < len(document.spans):
         span += 1

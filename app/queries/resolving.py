@@ -74,10 +74,6 @@ def _among(resolution: Resolution, symbols: list[Symbol]) -> Meaning:
     return Meaning(resolution, symbols, definitions) if symbols else NOTHING
 
 
-def meaning_of_id(catalog: Catalog, id: str) -> Meaning:
-    return _among(Resolution.EXACT, [symbol_with_id(catalog, id)])
-
-
 def symbol_with_id(catalog: Catalog, id: str) -> Symbol:
     if parsed := _ID.fullmatch(id):
         for project in catalog.projects.values():

@@ -31,6 +31,14 @@ class Location:
     def path(self) -> str:
         return self.project.path_of(self.file)
 
+    @property
+    def document(self) -> Document:
+        return self.project.document(self.file)
+
+    @property
+    def offset(self) -> int:
+        return self.document.lines.extent(self.line)[0] + self.column - 1
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -54,7 +62,7 @@ class Symbol(ABC):
         """Its definitions or its declarations, best first."""
 
     @abstractmethod
-    def count_uses(self) -> Usage: ...
+    def count_uses(self, role: Role | None = None) -> Usage: ...
 
     @abstractmethod
     def targets_in(self, document: Document) -> dict[int, Resolution]:
@@ -105,8 +113,9 @@ class LocalSymbol(Symbol):
         starts = spans.start[self._spans[spans.role[self._spans] == role]].tolist()
         return [Location(self.project, document.file, *document.lines.position(s)) for s in starts]
 
-    def count_uses(self) -> Usage:
-        uses = int(np.count_nonzero(self.document.spans.role[self._spans] > Role.DECLARATION))
+    def count_uses(self, role: Role | None = None) -> Usage:
+        spans = self.document.spans
+        uses = int((spans.role == role if role else spans.is_use)[self._spans].sum())
         return Usage(+Counter({self.document.file: uses}), Counter())
 
     def targets_in(self, document: Document) -> dict[int, Resolution]:
@@ -131,8 +140,8 @@ class BuiltinSymbol(Symbol):
     def locations(self, role: Role) -> list[Location]:
         return []
 
-    def count_uses(self) -> Usage:
-        mentions = self.project.index.mentions(self.key)
+    def count_uses(self, role: Role | None = None) -> Usage:
+        mentions = self.project.index.mentions(self.key, role)
         return Usage(Counter({mention.file: mention.certain for mention in mentions}), Counter())
 
     def targets_in(self, document: Document) -> dict[int, Resolution]:
@@ -166,15 +175,15 @@ class SharedSymbol(Symbol):
         linked = self.sites[0].reach is Reach.LINKED
         return Resolution.CANDIDATES if linked else Resolution.NONE
 
-    def count_uses(self) -> Usage:
+    def count_uses(self, role: Role | None = None) -> Usage:
         index = self.project.index
-        mentions = index.mentions(self.key)
+        mentions = index.mentions(self.key, role)
         certain = Counter({each.file: each.certain for each in mentions if each.certain})
         possible = Counter({each.file: each.possible for each in mentions if each.possible})
         meaning = self._open_links_mean()
         if meaning is not Resolution.NONE:
             counts = possible if meaning is Resolution.CANDIDATES else certain
-            for mention in index.mentions(namesake_key(self.namesake)):
+            for mention in index.mentions(namesake_key(self.namesake), role):
                 counts[mention.file] += mention.possible
         return Usage(certain, possible)
 

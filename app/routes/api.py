@@ -10,27 +10,36 @@ from app.queries.errors import BadQueryError
 from app.queries.lookup import SymbolFilter, find_symbols
 from app.queries.paging import MAX_LIMIT
 from app.queries.references import Certainty, references
+from app.queries.related import related
+from app.queries.related.subject import Subject
 from app.queries.search.running import lines_matching, parse
 from app.queries.search.values import kind_named, language_named
-from app.routes.context import API_ERRORS, MAX_POSITION, CurrentVisit, Cursor, Limit
+from app.routes.context import API_ERRORS, MAX_POSITION, CurrentVisit, Cursor, Limit, UseRole
 
 router = APIRouter(prefix="/api", responses=API_ERRORS)
 
 OptionalPosition = Annotated[int | None, Query(ge=1, le=MAX_POSITION)]
 
 
-def _meaning(
+def _subject(
     visit: CurrentVisit,
     path: str | None = None,
     line: OptionalPosition = None,
     column: OptionalPosition = None,
     id: Annotated[str | None, Query(description="In place of path, line and column.")] = None,
-) -> resolving.Meaning:
+) -> Subject:
     if id is not None:
-        return resolving.meaning_of_id(visit.catalog, id)
+        return Subject.of(resolving.symbol_with_id(visit.catalog, id))
     if path is None or line is None or column is None:
         raise BadQueryError("give either id, or all of path, line and column")
-    return resolving.meaning_at(visit.catalog, path, line, column)
+    return Subject.at_position(visit.catalog, path, line, column)
+
+
+Asked = Annotated[Subject, Depends(_subject)]
+
+
+async def _meaning(subject: Asked) -> resolving.Meaning:
+    return subject.meaning
 
 
 Meant = Annotated[resolving.Meaning, Depends(_meaning)]
@@ -76,6 +85,7 @@ def references_of(
     visit: CurrentVisit,
     meaning: Meant,
     possible: Annotated[bool, Query(description="Add the uses that might mean it.")] = False,
+    role: UseRole = None,
     limit: Limit = 200,
     cursor: Cursor = None,
 ) -> models.References:
@@ -83,9 +93,20 @@ def references_of(
     if not meaning.symbols:
         return models.References(total=0, references=[], next=None)
     certainty = Certainty.CERTAIN | Certainty.POSSIBLE if possible else Certainty.CERTAIN
-    page = references(meaning.symbols[0], certainty, visit.window(cursor, limit))
+    page = references(meaning.symbols[0], certainty, visit.window(cursor, limit), role)
     found = [models.Occurrence.of_use(each) for each in page.items]
     return models.References(total=page.total, references=found, next=page.next)
+
+
+@router.get("/related")
+def related_to(
+    visit: CurrentVisit, subject: Asked, limit: Limit = 200, cursor: Cursor = None
+) -> models.RelatedList:
+    """Bases, derived classes and overrides."""
+    page = visit.window(cursor, limit).take(related(subject))
+    return models.RelatedList(
+        related=list(map(models.Related.of_related, page.items)), next=page.next
+    )
 
 
 @router.get("/lines")

@@ -1,7 +1,7 @@
 """What every route starts from."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
@@ -11,6 +11,7 @@ from app.queries.catalog import Catalog
 from app.queries.paging import MAX_LIMIT, Window
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
+from indexer.model import Role
 
 MAX_POSITION = 2**31 - 1
 API_ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": models.Error}}
@@ -18,6 +19,15 @@ API_ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": models.Error}}
 Position = Annotated[int, Query(ge=1, le=MAX_POSITION)]
 Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT)]
 Cursor = Annotated[str | None, Query(description="The `next` of the page before.")]
+
+
+async def _use_role(
+    role: Literal["call", "read", "write", "reference"] | None = None,
+) -> Role | None:
+    return Role[role.upper()] if role else None
+
+
+UseRole = Annotated[Role | None, Depends(_use_role)]
 
 
 def urls_for(request: Request) -> Urls:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
+from app.queries.errors import NotFoundError
 from app.queries.paging import Page, Window
-from app.queries.references import Certainty, occurrence_at, references
+from app.queries.references import USE_ROLES, Certainty, occurrence_at, references
 from app.queries.resolving import meaning_at, symbol_with_id
-from app.queries.symbols import Location
+from app.queries.symbols import Location, Symbol
+from app.queries.trees import CALLABLE, CALLS, HIERARCHIES, TREES, Branch, grow
 from app.rendering.rows import FileRows, occurrence_rows
-from app.routes.context import CurrentVisit, Cursor, Position, Visit
+from app.routes.context import CurrentVisit, Cursor, Position, UseRole, Visit
 from indexer.model import Role
 
 ROWS_ON_PAGE = 200
@@ -25,22 +27,49 @@ def _site_rows(visit: Visit, locations: Sequence[Location], role: Role) -> list[
 
 
 @router.get("/symbol/{id}")
-def symbol(visit: CurrentVisit, id: str, show: str = "", cursor: Cursor = None) -> HTMLResponse:
+def symbol(
+    visit: CurrentVisit, id: str, show: str = "", role: UseRole = None, cursor: Cursor = None
+) -> HTMLResponse:
     """`show` picks one list to page through. Without it, the page has the start of each."""
     found = symbol_with_id(visit.catalog, id)
     sections: list[tuple[str, Window, Page[object], list[FileRows]]] = []
-    for name, role in ("definitions", Role.DEFINITION), ("declarations", Role.DECLARATION):
+    for name, site_role in ("definitions", Role.DEFINITION), ("declarations", Role.DECLARATION):
         if show in ("", name):
             window = visit.window(cursor, SITES_ON_PAGE if show else SITES_IN_SUMMARY)
-            sites = window.cut(found.locations(role))
-            sections.append((name, window, sites, _site_rows(visit, sites.items, role)))
+            sites = window.cut(found.locations(site_role))
+            sections.append((name, window, sites, _site_rows(visit, sites.items, site_role)))
     for name, certainty in ("references", Certainty.CERTAIN), ("possible", Certainty.POSSIBLE):
         if show in ("", name):
             brief = not show and certainty is Certainty.POSSIBLE
             window = visit.window(cursor, SITES_IN_SUMMARY if brief else ROWS_ON_PAGE)
-            uses = references(found, certainty, window)
+            uses = references(found, certainty, window, role)
             sections.append((name, window, uses, occurrence_rows(visit.urls, uses.items)))
-    return visit.render("symbol.html", symbol=found, sections=sections, show=show)
+    counts = {each: found.count_uses(each).certain.total() for each in USE_ROLES}
+    return visit.render(
+        "symbol.html",
+        symbol=found,
+        sections=sections,
+        trees=_trees(found, show),
+        role=role,
+        roles={each: count for each, count in counts.items() if count},
+    )
+
+
+def _trees(symbol: Symbol, show: str) -> dict[str, Branch | None]:
+    """Calls take reading files, so they start closed."""
+    if show:
+        return {show: grow(symbol, show)} if show in TREES else {}
+    grown = ((name, grow(symbol, name)) for name in HIERARCHIES)
+    closed = dict.fromkeys(CALLS if symbol.kind in CALLABLE else ())
+    return {name: branch for name, branch in grown if branch.nodes} | closed
+
+
+@router.get("/fragment/tree/{id}")
+def branch(visit: CurrentVisit, id: str, tree: str) -> HTMLResponse:
+    if tree not in TREES:
+        raise NotFoundError(f"there is no tree of {tree}")
+    grown = grow(symbol_with_id(visit.catalog, id), tree)
+    return visit.render("branch.html", branch=grown, name=tree)
 
 
 @router.get("/definitions/{path:path}")

@@ -9,10 +9,12 @@ from msgspec import Struct
 
 from indexer.findings import Finding
 from indexer.lines import Lines
-from indexer.model import NOWHERE, Analysis, Heading, Linked, Reach, Resolution, Role, Target
+from indexer.model import NOWHERE, Analysis, Heading, Link, Linked, Reach, Resolution, Role, Target
 from indexer.store.encoding import compress, decode, encode, encode_spans, hash_names, namesake_key
 
 BLOCK_CHARACTERS = 32 * 1024
+
+_ROLES = max(Role) + 1
 
 
 class Place(Struct, frozen=True, array_like=True, gc=False):
@@ -30,8 +32,8 @@ class Unlinked(Struct, frozen=True, array_like=True):
 
     questions: bytes
     places: list[Place]
-    uses: list[int]
-    """How often each target is used."""
+    uses: tuple[list[int], list[int], list[int]]
+    """Targets, roles, and how often each target is used in that role."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class PackedLinks:
     sites: list[tuple[int | str, ...]]
     builtins: list[tuple[int, str, str, int]]
     mentions: bytes
-    """Rows of symbol, certain and possible, in 64-bit numbers."""
+    """Rows of symbol, role, certain and possible, in 64-bit numbers."""
     edges: list[tuple[int, int, int]]
 
 
@@ -110,7 +112,9 @@ def _unlinked(analysis: Analysis, lines: Lines) -> Unlinked:
     # The extra last entry is what NOWHERE indexes.
     shared = np.array([target.reach is not Reach.LOCAL for target in targets] + [False])
     is_shared, is_site = shared[spans.target], spans.role <= Role.DECLARATION
-    uses = np.bincount(spans.target[is_shared & ~is_site], minlength=len(targets))
+    used = is_shared & spans.is_use
+    pairs, counts = np.unique(spans.target[used] * _ROLES + spans.role[used], return_counts=True)
+    uses = (pairs // _ROLES).tolist(), (pairs % _ROLES).tolist(), counts.tolist()
     sites = np.flatnonzero(is_shared & is_site)
     starts = spans.start[sites]
     columns = spans.target[sites], spans.role[sites], starts, lines.lines_of(starts)
@@ -119,7 +123,7 @@ def _unlinked(analysis: Analysis, lines: Lines) -> Unlinked:
         line_start, line_end = lines.extent(line)
         heading = analysis.headings.get(start) or Heading(line_start, line_end)
         places.append(Place(target, role, line, start - line_start + 1, heading))
-    return Unlinked(analysis.questions, places, uses.tolist())
+    return Unlinked(analysis.questions, places, uses)
 
 
 def unpack_link_input(targets: bytes, questions: bytes) -> tuple[list[Target], Unlinked]:
@@ -136,7 +140,7 @@ def pack_links(targets: list[Target], unlinked: Unlinked, linked: Linked) -> Pac
             for number, link in linked.links.items()
             if (target := targets[number]).reach is Reach.BUILTIN
         ],
-        mentions=_mentions(targets, unlinked.uses, linked),
+        mentions=_mentions(targets, unlinked, linked),
         edges=[(source, relation.value, target) for source, relation, target in linked.edges],
     )
 
@@ -163,13 +167,15 @@ def _sites(
             )
 
 
-def _mentions(targets: list[Target], uses: list[int], linked: Linked) -> bytes:
-    rows: dict[int, list[int]] = {}
-    for number, link in linked.links.items():
-        if count := uses[number]:
-            target = targets[number]
-            keys = (namesake_key(target.sigil + target.name),) if link.open else link.symbols
-            column = 2 if link.open or link.resolution is Resolution.CANDIDATES else 1
-            for key in keys:
-                rows.setdefault(key, [key, 0, 0])[column] += count
+def _mentions(targets: list[Target], unlinked: Unlinked, linked: Linked) -> bytes:
+    rows: dict[tuple[int, int], list[int]] = {}
+    for number, role, count in zip(*unlinked.uses, strict=True):
+        if link := linked.links.get(number):
+            column = 3 if link.open or link.resolution is Resolution.CANDIDATES else 2
+            for key in mentioned_keys(targets[number], link):
+                rows.setdefault((key, role), [key, role, 0, 0])[column] += count
     return np.array(list(rows.values()), dtype=np.int64).tobytes()
+
+
+def mentioned_keys(target: Target, link: Link) -> tuple[int, ...]:
+    return (namesake_key(target.sigil + target.name),) if link.open else link.symbols

@@ -174,11 +174,14 @@ class Index:
             for symbol, name, sigil, language, kind in self._rows(query)
         ]
 
-    def mentions(self, symbol: int) -> list[Mention]:
-        rows = self._rows("SELECT file, certain, possible FROM mentions WHERE symbol = ?", symbol)
-        return [
-            Mention(self.file_by_id[file], certain, possible) for file, certain, possible in rows
-        ]
+    def mentions(self, symbol: int, role: Role | None = None) -> list[Mention]:
+        """One for each file that uses the symbol, in that role if one is given."""
+        query = """
+            SELECT file, sum(certain), sum(possible) FROM mentions
+            WHERE symbol = ?1 AND (?2 IS NULL OR role = ?2) GROUP BY file
+        """
+        rows = self._rows(query, symbol, role)
+        return [Mention(self.file_by_id[file], certain, maybe) for file, certain, maybe in rows]
 
     def use_counts(self, symbols: Collection[int]) -> dict[int, int]:
         """How often each symbol is certainly used."""

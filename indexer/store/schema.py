@@ -83,11 +83,11 @@ builtins = Table(
     *_integers("kind"),
 )
 
-# How often a file uses a shared symbol. Open links count under their name's `namesake_key`.
+# How often a file uses a shared symbol in a role. Open links count under their `namesake_key`.
 mentions = Table(
     "mentions",
     metadata,
-    *_integers("symbol", "file", primary_key=True),
+    *_integers("symbol", "file", "role", primary_key=True),
     *_integers("certain", "possible"),
     sqlite_with_rowid=False,
 )

@@ -86,7 +86,7 @@ class Writer:
             if symbol not in self._builtins:
                 self._builtins.add(symbol)
                 self._insert(schema.builtins, [(symbol, name, sigil, language, kind)])
-        mentions = np.frombuffer(packed.mentions, dtype=np.int64).reshape(-1, 3)
+        mentions = np.frombuffer(packed.mentions, dtype=np.int64).reshape(-1, 4)
         self._mentions.append(np.insert(mentions, 1, file, axis=1))
 
     def set_problem(self, file: int, problem: str) -> None:
@@ -101,7 +101,7 @@ class Writer:
         self._insert(schema.names, ((n, self._names[n].tobytes()) for n in sorted(self._names)))
         if self._mentions:
             mentions = np.concatenate(self._mentions)
-            order = np.lexsort((mentions[:, 1], mentions[:, 0]))
+            order = np.argsort(mentions[:, 0], kind="stable")
             for first in range(0, len(order), _ROWS_AT_ONCE):
                 columns = mentions[order[first : first + _ROWS_AT_ONCE]].T.tolist()
                 self._insert(schema.mentions, zip(*columns, strict=True))

@@ -81,9 +81,10 @@ def upgrade() -> None:
         "mentions",
         sa.Column("symbol", sa.Integer(), nullable=False),
         sa.Column("file", sa.Integer(), nullable=False),
+        sa.Column("role", sa.Integer(), nullable=False),
         sa.Column("certain", sa.Integer(), nullable=False),
         sa.Column("possible", sa.Integer(), nullable=False),
-        sa.PrimaryKeyConstraint("symbol", "file"),
+        sa.PrimaryKeyConstraint("symbol", "file", "role"),
         sqlite_with_rowid=False,
     )
     op.create_table(

@@ -1,6 +1,7 @@
 import "./card.js";
 import "./cuts.js";
 import "./keys.js";
+import "./trees.js";
 
 if (document.querySelector(".listing")) {
   import("./anchors.js");

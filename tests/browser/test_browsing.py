@@ -98,3 +98,10 @@ def test_keys_step_through_findings_and_open_llvms_text(visit):
     expect(page.locator(".finding summary")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator(".finding samp")).to_be_visible()
+
+
+def test_the_callers_of_a_function_open_in_place(visit):
+    page = visit("/xref/p/a/lib.ll")
+    name_on(page, 1, "@twice").click()
+    page.locator("#callers summary").click()
+    expect(page.locator("#callers .tree code")).to_have_text("@main")

@@ -1,0 +1,17 @@
+"""Bases and derived classes; methods and their overrides."""
+
+from collections.abc import Iterator
+
+from app.queries.related.subject import Related, Subject
+from app.queries.trees import along_edges
+from indexer.model import Relation
+
+_NAMES = {Relation.BASE: ("base", "derived"), Relation.OVERRIDES: ("overrides", "overridden_by")}
+
+
+def related(subject: Subject) -> Iterator[Related]:
+    if subject.symbol:
+        for relation, names in _NAMES.items():
+            for name, forward in zip(names, (True, False), strict=True):
+                for symbol in along_edges(subject.symbol, relation, forward=forward):
+                    yield Related.to(name, symbol)
