@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import re2
 
 _RUN = re.compile(r"\bRUN:[ \t]*(.*)")
 _PREFIXES = re.compile(r"""--?check-prefix(?:es)?[= ]\s*["']?([\w,-]+)""")
 _SUFFIXES = "NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-[0-9]+"
-_PATTERN_PIECE = re.compile(r"\{\{(.+?\}*)\}\}|\[\[(.+?\]*)\]\]|([ \t]+)|(.)")
+_PATTERN_PIECE = re.compile(r"\{\{(.+?\}*)\}\}|\[\[(.+?\]*)\]\]|([ \t]+)|([^{[ \t]+|.)")
 _OWN_LINE = re.compile(r"#?\s*@LINE\s*(?:([+-])\s*(\d{1,9}))?\s*")
 
 QUIET_RE2 = re2.Options()
@@ -43,19 +44,28 @@ class Directive:
         """Variables match anything, since their values come from output that is not at hand."""
         if self.is_literal:
             return self.pattern in text
+        if self._longest_word not in text:
+            return False
         try:
             regex = re2.compile(_PATTERN_PIECE.sub(self._as_regex, self.pattern), QUIET_RE2)
         except re2.error:
             return False
         return bool(regex.search(text))
 
+    @cached_property
+    def _longest_word(self) -> str:
+        """Looking for it spares compiling nearly all of a test's thousands of patterns."""
+        return max(
+            (piece[4] or "" for piece in _PATTERN_PIECE.finditer(self.pattern)), key=len, default=""
+        )
+
     def _as_regex(self, piece: re.Match[str]) -> str:
-        regex, variable, blank, character = piece.groups()
+        regex, variable, blank, literal = piece.groups()
         if variable:
             if own := _OWN_LINE.fullmatch(variable):
                 return str(self.line + int((own[1] or "") + (own[2] or "0")))
             regex = r"\w+" if variable[0] == "#" else variable.partition(":")[2] or ".*"
-        return f"(?:{regex})" if regex else r"[ \t]+" if blank else str(re2.escape(character))
+        return f"(?:{regex})" if regex else r"[ \t]+" if blank else str(re2.escape(literal))
 
 
 def runs(text: str) -> list[Run]:

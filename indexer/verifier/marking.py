@@ -2,12 +2,14 @@
 
 - Each argument, value, block and numbered global is renamed after its target.
 - Each instruction gets an attachment whose kind names it. Kinds are printed as they are written.
-- Metadata cannot be named, so a list of all numbered nodes is passed off as a compile unit. The
-  verifier refuses it without looking inside, and prints it, which gives each node's new number.
+- Metadata cannot be named, so a list of all numbered nodes is put where the verifier refuses it
+  and prints it, which gives each node's new number.
+- Some complaints print nothing. A broken declaration after each function, its fence, shows which
+  function was being verified.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +21,8 @@ RENAMED = re.compile(r"[%@]llxr\.(\d+)\b")
 MARKED = re.compile(r"!llxr\.(\d+)\b")
 
 _LIST_HEAD = '!"llxr"'
+_FENCE = re.compile(r"@llxr\.fence\.(\d+)$")
+_KEEPS_DEBUG_INFO = re.compile(r'^[^;\n]*"Debug Info Version",\s*i32 3\b', re.MULTILINE)
 _LOCAL_KINDS = (Kind.PARAMETER, Kind.LOCAL, Kind.LABEL)
 _NODE = re.compile(r"!(\d+)|!\w+\([^()]*\)|<[^>]*>|null")
 
@@ -32,11 +36,17 @@ class Marked:
     """In the order of the list."""
 
 
-def mark(text: str, analysis: Analysis, structure: Structure) -> Marked:
+def mark(text: str, analysis: Analysis, structure: Structure, fenced: bool) -> Marked:
+    """Fences are errors, so they suit only a module that has errors already."""
     functions = [function for function in structure.functions if function.blocks]
     instructions = [each for f in functions for block in f.blocks for each in block.instructions]
     edits = _renamings(text, analysis, structure)
     edits += [(each.end, each.end, f", !llxr.{n} !{{}}") for n, each in enumerate(instructions)]
+    if fenced:
+        edits += [
+            (each.end, each.end, f"\ndeclare void @llxr.fence.{n}() noinline alwaysinline\n")
+            for n, each in enumerate(structure.functions)
+        ]
     pieces: list[str] = []
     position = structure.module.start
     for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
@@ -54,9 +64,12 @@ def mark(text: str, analysis: Analysis, structure: Structure) -> Marked:
         numbers = [int(targets[node.target].name) for node in nodes]
         own = max(numbers) + 1
         listed = "".join(f", !{number}" for number in numbers)
-        pieces.append(
-            f"\n!llvm.dbg.cu = !{{!{own}}}\n!{own} = distinct !{{{_LIST_HEAD}{listed}}}\n"
+        # A false compile unit is refused unread, but would be stripped with the debug info.
+        keeps_debug_info = _KEEPS_DEBUG_INFO.search(
+            text, structure.module.start, structure.module.end
         )
+        holder = "llvm.dbg.cu" if keeps_debug_info else "llvm.commandline"
+        pieces.append(f"\n!{holder} = !{{!{own}}}\n!{own} = distinct !{{{_LIST_HEAD}{listed}}}\n")
     return Marked("".join(pieces), instructions, nodes)
 
 
@@ -88,6 +101,22 @@ def _renamings(text: str, analysis: Analysis, structure: Structure) -> list[tupl
                 if each.result in unwritten:
                     edits.append((each.start, each.start, f"%llxr.{each.result} = "))
     return edits
+
+
+def without_fences(complaints: list[Complaint]) -> list[Complaint]:
+    """The other complaints, each with the function whose fence comes next."""
+    kept: list[Complaint] = []
+    pending: list[Complaint] = []
+    next_function = 0
+    for complaint in complaints:
+        if fence := _FENCE.search(complaint.text):
+            function = int(fence[1])
+            known = function if function == next_function else None
+            kept += (replace(each, function=known) for each in pending)
+            pending, next_function = [], function + 1
+        else:
+            pending.append(complaint)
+    return kept + pending
 
 
 def take_node_list(marked: Marked, complaints: list[Complaint]) -> dict[str, list[Entity]]:

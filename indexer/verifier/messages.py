@@ -26,6 +26,8 @@ class Complaint:
     message: str
     values: list[str] = field(default_factory=list)
     """The lines of IR that were printed after it."""
+    function: int | None = None
+    """Which of the module's functions was being verified, where that is known."""
 
     @property
     def text(self) -> str:

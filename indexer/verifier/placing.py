@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from indexer.findings import Placement
@@ -35,23 +35,46 @@ class Placer:
         self._text = text
         self._analysis = analysis
         self._structure = structure
+        self._functions = structure.functions
         self._marked = marked
 
     def place(self, complaint: Complaint, nodes: dict[str, list[Entity]]) -> Place:
         values = complaint.values
         found = {value: extent for value in values if (extent := self._locate(value, nodes))}
         subject = _subject(values)
-        if subject in found:
-            extent = found[subject]
-            related = dict.fromkeys(each for each in found.values() if each != extent)
-            return Place(Placement.EXACT, extent, tuple(related))
+        extent = found.get(subject or "")
+        function = self._function_of(complaint, list(found.values()))
+        if extent and function and _blames_callee(complaint, subject or "", extent, function):
+            extent = self._only_use(function, extent)
+        related = tuple(dict.fromkeys(each for each in found.values() if each != extent))
+        if extent:
+            return Place(Placement.EXACT, extent, related)
+        if function:
+            return Place(Placement.FUNCTION, _head(function), related)
         start = self._structure.module.start
-        fallback = Place(Placement.MODULE, (start, start), tuple(dict.fromkeys(found.values())))
-        for offset, _ in [*found.values(), *self._locals_in(complaint.text)]:
-            for function in self._structure.functions:
+        return Place(Placement.MODULE, (start, start), related)
+
+    def _function_of(self, complaint: Complaint, printed: list[Extent]) -> Entity | None:
+        if complaint.function is not None:
+            return self._functions[complaint.function]
+        for offset, _ in [*printed, *self._locals_in(complaint.text)]:
+            for function in self._functions:
                 if function.blocks and function.start <= offset < function.end:
-                    return replace(fallback, placement=Placement.FUNCTION, extent=_head(function))
-        return fallback
+                    return function
+        return None
+
+    def _only_use(self, function: Entity, declaration: Extent) -> Extent | None:
+        """The instruction of the function that names what is declared there, if only one does."""
+        spans = self._analysis.spans
+        callee = next((f.target for f in self._functions if f.start == declaration[0]), None)
+        uses = spans.start[spans.target == callee].tolist()
+        users = [
+            (each.start, each.end)
+            for block in function.blocks
+            for each in block.instructions
+            if any(each.start <= use < each.end for use in uses)
+        ]
+        return users[0] if len(users) == 1 else None
 
     def _locate(self, value: str, nodes: dict[str, list[Entity]]) -> Extent | None:
         if _is_instruction(value):
@@ -60,7 +83,8 @@ class Placer:
                 return instruction.start, instruction.end
             if result := _RESULT.match(value):  # An upgraded call keeps its name, not its mark.
                 return self._definitions.get(int(result[1]))
-            return self._debug_record(value, nodes) if _DEBUG_RECORD.match(value) else None
+            is_record = _DEBUG_RECORD.match(value) or "@llvm.dbg." in value
+            return self._debug_record(value, nodes) if is_record else None
         if node := _NODE.match(value):
             return self._node(nodes.get(node[1] or node[2], []))
         if renamed := RENAMED.fullmatch(value.rpartition(" ")[2]):
@@ -73,10 +97,15 @@ class Placer:
         return (self._definitions[target] for target in targets if target in self._definitions)
 
     def _node(self, alike: list[Entity]) -> Extent | None:
-        """LLVM merges equal nodes, so all are at fault. One that nothing uses is never verified."""
+        """LLVM merges equal nodes. One that nothing uses is never verified.
+
+        Equal debug nodes are all at fault, but a tuple is right or wrong by where it is used.
+        """
         spans = self._analysis.spans
         if len(alike) > 1:
             alike = [node for node in alike if (spans.target == node.target).sum() > 1]
+        if len(alike) > 1 and "!DI" not in self._text[alike[0].start : alike[0].end]:
+            return None
         return (alike[0].start, alike[0].end) if alike else None
 
     def _debug_record(self, value: str, nodes: dict[str, list[Entity]]) -> Extent | None:
@@ -131,6 +160,16 @@ class Placer:
 
 def _head(entity: Entity) -> Extent:
     return entity.start, entity.blocks[0].start if entity.blocks else entity.end
+
+
+def _blames_callee(complaint: Complaint, subject: str, extent: Extent, function: Entity) -> bool:
+    """Some checks of a call print only its intrinsic. Those of the signature begin "Intrinsic"."""
+    return (
+        "@llvm." in subject
+        and not _is_instruction(subject)
+        and not function.start <= extent[0] < function.end
+        and not complaint.message.startswith("Intrinsic ")
+    )
 
 
 def _canonical(spelling: str) -> str:

@@ -1,11 +1,12 @@
 """Telling when an error may come from judging IR with an LLVM of another age."""
 
 import re
+from functools import lru_cache
 
 from indexer.findings import Finding, Severity
 
 _SAYS_SO = re.compile(r"no longer|deprecated|obsolete|only supported in|not supported|unsupported")
-_PRODUCER = re.compile(r"(?:clang|flang|LLVM) version (\d+)")
+_PRODUCER = re.compile(r"(?:clang|flang|LLVM) version (\d{1,3})\b")
 _TYPED_POINTER = re.compile(r"^[^;\n]*(?:\bi\d+|float|double|[\]}>)]|%[\w.]+)\*", re.MULTILINE)
 _LAST_WITH_TYPED_POINTERS = 16
 _NEWER_SYNTAX = {
@@ -32,13 +33,21 @@ def skew_hint(finding: Finding, line: str, text: str) -> str | None:
     )
 
 
+@lru_cache(maxsize=1)
+def _origin(text: str) -> tuple[int | None, bool]:
+    """The version that wrote it, and whether it has typed pointers. Each finding asks."""
+    producer = _PRODUCER.search(text)
+    return int(producer[1]) if producer else None, bool(_TYPED_POINTER.search(text[:100_000]))
+
+
 def _age(message: str, line: str, text: str, major: int) -> str | None:
     if any(first > major and syntax.search(line) for first, syntax in _NEWER_SYNTAX.items()):
         return "a newer LLVM"
-    if (producer := _PRODUCER.search(text)) and producer[1] != str(major):
-        return f"LLVM {producer[1]}"
+    producer, has_typed_pointers = _origin(text)
+    if producer not in (None, major):
+        return f"LLVM {producer}"
     if _SAYS_SO.search(message):
         return "another LLVM"
-    if major > _LAST_WITH_TYPED_POINTERS and _TYPED_POINTER.search(text[:100_000]):
+    if major > _LAST_WITH_TYPED_POINTERS and has_typed_pointers:
         return "an older LLVM"
     return None

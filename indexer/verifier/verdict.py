@@ -42,6 +42,12 @@ class Verdict:
     crash: Complaint | None = None
 
     @property
+    def complaints(self) -> list[Complaint]:
+        """A fault that outlasts the stripping of debug info is met twice, and given once."""
+        met = {complaint.message for complaint in self.while_parsing}
+        return self.while_parsing + [each for each in self.errors if each.message not in met]
+
+    @property
     def is_parse_error(self) -> bool:
         return any(diagnostic.is_error for diagnostic in self.diagnostics)
 

@@ -15,7 +15,7 @@ from indexer.processes.child import Failure
 from indexer.verifier import bitcode
 from indexer.verifier.expectations import Expectations
 from indexer.verifier.llvm import Choice, Llvm
-from indexer.verifier.marking import mark, take_node_list
+from indexer.verifier.marking import mark, take_node_list, without_fences
 from indexer.verifier.messages import Complaint
 from indexer.verifier.placing import Place, Placer
 from indexer.verifier.skew import skew_hint
@@ -50,9 +50,8 @@ class Verifier:
             findings.append(finding)
         severity = Severity.ERROR if verdict.ended_process else Severity.WARNING
         findings += [self.complaint(each, severity) for each in verdict.while_parsing]
-        return "" if isinstance(reply.answer, Failure) else reply.answer.text, findings[
-            :MAX_FINDINGS
-        ]
+        text = "" if isinstance(reply.answer, Failure) else reply.answer.text
+        return text, findings[:MAX_FINDINGS]
 
     def crash(self, cause: Complaint) -> Finding:
         message = "LLVM crashed or hung, and gave no verdict"
@@ -111,7 +110,8 @@ class _File:
             return [self._verifier.note("This is a log of passes, so it was not verified")]
         findings = []
         for module in modules:
-            found = list(self._judge(module))
+            # A wrong declaration is reported again at each call.
+            found = list(dict.fromkeys(self._judge(module)))
             for finding in self._expectations.compare(module, found, self._verifier.version):
                 start, end = self._lines.extent(finding.line)
                 hint = skew_hint(finding, self._text[start:end], self._text)
@@ -166,8 +166,8 @@ class _File:
                 judge(verifier.llvm, without_debug_info(encoded)).errors or verdict.while_parsing
             )
         remaining = Counter(error.message for error in errors)
-        complaints = verdict.while_parsing + verdict.errors
-        places = self._places(complaints[:MAX_FINDINGS], module)
+        complaints = verdict.complaints
+        places = self._places(complaints[:MAX_FINDINGS], module, fenced=bool(errors))
         for complaint, place in zip(complaints, places, strict=False):
             severity = Severity.ERROR if remaining[complaint.message] else Severity.WARNING
             yield self._placed(verifier.complaint(complaint, severity), place)
@@ -175,15 +175,18 @@ class _File:
             note = verifier.note(f"Only the first {MAX_FINDINGS:,} findings of a module are kept")
             yield self._placed(note, Place(Placement.MODULE, (module.start, module.start)))
 
-    def _places(self, complaints: list[Complaint], module: ir.Module) -> Iterator[Place]:
+    def _places(
+        self, complaints: list[Complaint], module: ir.Module, fenced: bool
+    ) -> Iterator[Place]:
         """Each complaint is placed through its twin about the marked copy.
 
         Twins are paired in order, and only if their message comes equally often in both.
         """
         structure = self._structures[module]
-        marked = mark(self._readable, self._analysis, structure)
+        marked = mark(self._readable, self._analysis, structure, fenced)
         verdict = judge(self._verifier.llvm, marked.text.encode())
-        twins = verdict.while_parsing + verdict.errors
+        # From one run of the verifier only: stripping debug info renumbers the nodes.
+        twins = without_fences(verdict.while_parsing or verdict.errors)
         nodes = take_node_list(marked, twins)
         by_message: defaultdict[str, deque[Complaint]] = defaultdict(deque)
         for twin in twins[:MAX_FINDINGS]:
