@@ -67,6 +67,44 @@ def test_includes_break_ties():
     )
 
 
+def test_a_macro_in_force_beats_declarations():
+    check(
+        {
+            "other.h": "namespace Check {}\nint hidden();",
+            "macros.h": """
+                int twice(int);
+                #define twice(x) 2 * (x)          // @def twice twice
+                #define hidden() 0                // @def hidden hidden
+                #define item(x) x,
+                #undef item
+                #undef hidden
+                int item(int);                    // @decl item item
+            """,
+            "main.cpp": """
+                #include "macros.h"
+                #define Check(x) x                // @def check Check
+                int f() { Check(twice(1)); }      // @ref check Check // @ref twice twice
+                int g() { item(hidden()); }       // @ref item item // @ref hidden hidden
+                #undef Check                      // @ref check Check
+            """,
+        }
+    )
+
+
+def test_a_call_never_means_a_namespace():
+    check({"a.h": "namespace run {}", "main.cpp": "int n = run(); // @none - run"})
+
+
+def test_a_declaration_that_is_not_included_loses():
+    check(
+        {
+            "inner.h": "namespace n { int limit; }",
+            "outer.h": "int limit; // @def outer limit",
+            "main.cpp": '#include "outer.h"\nnamespace n { int a = limit; } // @ref outer limit',
+        }
+    )
+
+
 def test_an_include_leads_to_the_nearest_file():
     files = link_tree({"a/inc/x.h": "", "b/inc/x.h": "", "b/src/main.c": "#include <x.h>"})
     assert files["b/src/main.c"].at(10)[2] == files["b/inc/x.h"].linked.links[0].symbols

@@ -139,6 +139,36 @@ SNIPPETS = {
         int n = 1'000;                            // @def n n
         auto s = R"x(")" { int n; )x"; int m = n; // @ref n n#2
     """,
+    "mixins": """
+        struct Base { int size(); };              // @decl size size
+        struct Decoy { int size(); };
+        template <class Self, class B> struct Extends : B {};
+        struct Leaf : Extends<Leaf, Base> { int f() { return size(); } }; // @ref size size
+    """,
+    "call_chains_fields_and_this": """
+        struct B { int n; };                      // @def n n
+        struct A {
+          int n;                                  // @def own n
+          B b; B *next(); static A &get();
+          int f(int n) { return this->n; }        // @ref own n#2
+        };
+        int f() { return A::get().next()->n; }    // @ref n n
+        int g(A *a) { auto &b = a->b; return b.n; } // @ref n n
+    """,
+    "structured_bindings": """
+        struct A { int n; };                      // @def n n
+        struct B { int n; };
+        int f(std::pair<A, B> p) {
+          auto [a, b] = p;                        // @def a a
+          return a.n;                             // @ref a a // @ref n n
+        }
+    """,
+    "macro_with_parameters_needs_a_call": """
+        struct Box { int size(); };               // @decl method size
+        int size;                                 // @def variable size
+        #define size(x) 0                         // @def macro size
+        int a = size, b = size(1);                // @ref variable size // @ref macro size#2
+    """,
     "cyclic_declarations": """
         struct A : B { int a; };                  // @def a a
         struct B : A {};

@@ -58,6 +58,19 @@ def test_roles():
     )
 
 
+@pytest.mark.parametrize(
+    ("statement", "role"),
+    [
+        *((each, Role.WRITE) for each in ("x += 1", "a.x = 1", "--a->x", "*x++ = 1", "T{.x = 1}")),
+        *((each, Role.READ) for each in ("*x = 1", "++*x", "x->a = 1", "a[x] = 1", "x == 1")),
+        *((each, Role.CALL) for each in ("a.x()", "n::x<T>(1)", "X_ALL(1)")),
+    ],
+)
+def test_the_role_of_x(statement, role):
+    text = f"void f() {{ {statement}; }}"
+    assert link_tree({"a.cpp": text})["a.cpp"].at(text.lower().index("x"))[0] is role
+
+
 def test_scope_and_heading():
     text = "int a; // of a\n/// Adds.\n/// Twice.\nint add(int n) { return [] { return 1; }(); }\n"
     analysis = analyze(text, "cpp")

@@ -118,8 +118,10 @@ class Expressions(Lookahead, ABC):
                 node = self.node(Op.OPERATOR, "*", node)
             elif prefix == "&" and node:
                 node = self.node(Op.POINTER, "", node)
-            elif prefix in WRITES and self.role_at[i - 1] == _READ:
-                self.role_at[i - 1] = _WRITE
+        if words[last - 1] in WRITES and self.role_at[i - 1] == _READ:
+            self.role_at[i - 1] = _WRITE
+        elif words[last - 1] == "*" and self.role_at[i - 1] == _WRITE:  # `*p = 1` only reads p
+            self.role_at[i - 1] = _READ
         return node, i
 
     def _primary(self, i: int, end: int) -> tuple[int, int]:
@@ -270,7 +272,7 @@ class Expressions(Lookahead, ABC):
             arguments = self.expressions(opener + 1, close)
         spread = "..." if self.words[close - 1] == "..." else ""
         node = self.node(Op.CALL, spread, callee, *arguments)
-        self.ask(i, node, _REFERENCE if is_macro else _CALL, word)
+        self.ask(i, node, _CALL, word)
         return node, close + 1
 
     def _template_call_end(self, i: int, end: int) -> int:

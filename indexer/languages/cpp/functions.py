@@ -90,7 +90,7 @@ class Functions(Statements):
                 i += 1
             elif word in ("override", "final"):
                 self.mark_keyword(i)
-                traits, i = traits | Trait.VIRTUAL, i + 1
+                traits, i = traits | Trait.VIRTUAL | Trait.OVERRIDE * (word == "override"), i + 1
             elif word in ("noexcept", "throw"):
                 i = self.group(i + 1) if words[i + 1] == "(" else i + 1
             elif word == "->":

@@ -18,20 +18,23 @@ class Parser(ObjectiveC):
 
     def read_directives(self) -> None:
         self.locals, self.shadowed, self.scope, self.class_name = {}, [], NOWHERE, None
-        for directive in self.tokens.directives:
+        directives = self.tokens.directives
+        undefined = {self.words[d.operands.start]: d.start for d in directives if d.name == "undef"}
+        for directive in directives:
             if directive.name == "define" and self.kinds[directive.operands.start] == NAME:
-                self._define(directive)
+                name = self.words[directive.operands.start]
+                self._define(directive, undefined.get(name, 0) > directive.start)
             elif directive.name in ("if", "elif"):
                 for i in directive.operands:
                     if self.words[i] == "defined":
                         self.mark_keyword(i)
 
-    def _define(self, directive: Directive) -> None:
+    def _define(self, directive: Directive, is_withdrawn: bool) -> None:
         words, at, end = self.words, directive.operands.start, directive.operands.stop
         i = at + 1
         is_function = words[i] == "(" and self.starts[i] == self.starts[at] + len(words[at])
         self.in_macro = False
-        traits = Trait.DEFINED | Trait.FUNCTION_LIKE * is_function
+        traits = Trait.DEFINED | Trait.FUNCTION_LIKE * is_function | Trait.WITHDRAWN * is_withdrawn
         self.declare(at, words[at], Declaration(Kind.MACRO, "", traits), at, end)
         self.add_heading(at, directive.start, directive.end)
         self.in_macro = True
@@ -72,4 +75,6 @@ class Parser(ObjectiveC):
             elif latest and (local := changes[latest - 1][1]):
                 self.mark(i, local.target, Role.READ)
             else:
-                self.ask(i, self.node(Op.NAME, word, self._context_at(i)), Role.REFERENCE)
+                op = Op.TYPE if words[i + 1] == "::" else Op.NAME
+                role = Role.CALL if words[i + 1] == "(" else Role.REFERENCE
+                self.ask(i, self.node(op, word, self._context_at(i)), role)

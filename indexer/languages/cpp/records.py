@@ -71,6 +71,8 @@ class Trait:
     FUNCTION_LIKE: Final = 256
     SOUGHT: Final = 512  # `friend class A`, which may mean a class further out
     QUALIFIED: Final = 1024  # `A::f`, which was declared in A already
+    OVERRIDE: Final = 2048
+    WITHDRAWN: Final = 4096  # a macro that its own file undefines further down
 
 
 USING_NAMESPACE: Final = "using namespace"

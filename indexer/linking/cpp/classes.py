@@ -5,6 +5,7 @@ from abc import abstractmethod
 from indexer.linking.cpp.catalog import Catalog
 from indexer.linking.cpp.entities import (
     NOTHING,
+    PARAMETER,
     Entity,
     Found,
     Scope,
@@ -39,12 +40,26 @@ class Classes(Catalog):
         return tuple(bases)
 
     @remembered(())
+    def inherited(self, scope: Scope) -> tuple[Type | None, ...]:
+        """The bases, and the template arguments that they derive from in turn, as mixins do."""
+        bases = list(self.bases(scope))
+        for base in self.bases(scope):
+            if base and base.scope and base.arguments:
+                mixed = [b for b in self.inherited(base.scope) if b and b.origin == PARAMETER]
+                bases += [substitute(each, self.bindings(base)) for each in mixed]
+        return tuple(dict.fromkeys(bases))
+
+    @remembered(False)
+    def has_unknown_base(self, scope: Scope) -> bool:
+        return not all(base and base.scope for s in self.ancestors(scope) for base in self.bases(s))
+
+    @remembered(())
     def ancestors(self, scope: Scope) -> tuple[Scope, ...]:
         """The class and its bases, level by level."""
         scopes = [scope]
         for ancestor in scopes:
             scopes += [
-                b.scope for b in self.bases(ancestor) if b and b.scope and b.scope not in scopes
+                b.scope for b in self.inherited(ancestor) if b and b.scope and b.scope not in scopes
             ]
         return tuple(scopes)
 
@@ -78,7 +93,7 @@ class Classes(Catalog):
             return Found((entity,))
         if not self.sites(name):
             return NOTHING
-        for base in self.bases(scope):
+        for base in self.inherited(scope):
             if base and base.scope and (found := self.member(base, name)).entities:
                 return found
         return NOTHING

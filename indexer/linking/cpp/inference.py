@@ -12,6 +12,7 @@ from indexer.linking.cpp.entities import (
     BUILTIN,
     CALLABLE,
     FUNCTION_KINDS,
+    NOTHING,
     PARAMETER,
     SCOPE_KINDS,
     STANDARD,
@@ -42,6 +43,8 @@ class Meaning(Struct, frozen=True, gc=False):
     """Whether the object that they were found on is const."""
     arguments: tuple[Type | None, ...] = ()
     """A function template's explicit arguments."""
+    macros: tuple[Entity, ...] = ()
+    """What the name means instead, if it is called."""
 
 
 UNKNOWN = Meaning()
@@ -105,11 +108,13 @@ class Inference(Overloads):
         found = self.unqualified(place, name, op == Op.TYPE)
         if not found.entities and op == Op.TYPE:  # a template's argument may be a value
             found = self.unqualified(place, name, False)
-        if MACROS in sites and (macros := self._macros(name, place.path, found)):
-            return Meaning(None, macros)
-        if found.entities:
-            return self._meaning(found, False, place.is_const)
-        return self._undeclared(name)
+        elif op == Op.NAME and found.entities and found.entities[0].kind == Kind.NAMESPACE:
+            found = NOTHING
+        if not found.entities:
+            meaning = self._undeclared(name)
+        else:
+            meaning = self._meaning(found, False, place.is_const)
+        return self._with_macros(meaning, name, place.path) if MACROS in sites else meaning
 
     def _undeclared(self, name: str) -> Meaning:
         if name in standard.NUMBERS:
@@ -118,16 +123,21 @@ class Inference(Overloads):
             return Meaning(Type(self.root.child(name, False, "")), is_outside=True)
         return UNKNOWN
 
-    def _macros(self, name: str, path: str, rival: Found) -> tuple[Entity, ...]:
-        """A file's own macro wins; a header's does if included, and if nothing else is found."""
+    def _with_macros(self, meaning: Meaning, name: str, path: str) -> Meaning:
+        """A macro in force beats any declaration, though one with parameters only if called."""
         macros = self.owned(MACROS, name).get(self.root, ())
-        if own := tuple([macro for macro in macros if path in macro.paths]):
-            is_callable = own[0].declaration.traits & Trait.FUNCTION_LIKE
-            return () if is_callable and rival.entities else own
-        if rival.entities:
-            return ()
-        reachable = self.reachable(path)
-        return tuple([macro for macro in macros if macro.home in reachable])
+        in_force = seen = tuple([macro for macro in macros if macro.home == path])
+        if not seen:
+            reachable = self.reachable(path)
+            seen = tuple([macro for macro in macros if macro.home in reachable])
+            in_force = tuple([m for m in seen if not m.declaration.traits & Trait.WITHDRAWN])
+        if not seen:
+            return meaning
+        if not (meaning.entities and self.is_seen(meaning.entities, path)):
+            return Meaning(None, in_force or seen)
+        if any(not macro.declaration.traits & Trait.FUNCTION_LIKE for macro in in_force):
+            return Meaning(None, in_force)
+        return replace(meaning, macros=in_force)
 
     def step(self, op: int, name: str, operands: list[Meaning], path: str) -> Meaning:
         """The meaning of any other node, from those of its operands."""
@@ -250,6 +260,8 @@ class Inference(Overloads):
 
     def _call(self, callee: Meaning, arguments: list[Type | None], form: str) -> Meaning:
         """The form is "..." if the arguments cannot be counted, and "[]" for a message."""
+        if callee.macros:
+            return Meaning(None, callee.macros)
         entities, type_ = callee.entities, callee.type
         functions = [entity for entity in entities if entity.kind in FUNCTION_KINDS]
         if not functions:

@@ -13,12 +13,13 @@ from indexer.languages.cpp.records import (
     Trait,
     constructor_name,
 )
+from indexer.linking.cpp.edges import Edges, has_shape_of, most_alike
 from indexer.linking.cpp.entities import FUNCTION_KINDS, Entity, Scope, key_of
 from indexer.linking.cpp.files import is_fragment, nearness
-from indexer.linking.cpp.inference import Inference, Meaning
+from indexer.linking.cpp.inference import Meaning
 from indexer.linking.cpp.memo import remembered
 from indexer.linking.cpp.overloads import accepts
-from indexer.model import Declared, Kind, Link, Linked, Relation, Resolution, Target, symbol_key
+from indexer.model import Declared, Kind, Link, Linked, Resolution, Target, symbol_key
 
 MAX_CANDIDATES = 8
 
@@ -38,7 +39,7 @@ def _candidates(keys: list[int]) -> Link:
     return Link(Resolution.CANDIDATES, tuple(keys[:MAX_CANDIDATES]), len(keys) > MAX_CANDIDATES)
 
 
-class Linker(Inference):
+class Linker(Edges):
     """Serves any number of files. Its answers do not depend on their order."""
 
     def link(self, path: str, targets: list[Target], questions: bytes) -> Linked:
@@ -106,13 +107,10 @@ class Linker(Inference):
         linked.declared[target] = Declared(owner.prefix, kind)
         if known:
             return
-        if kind == Kind.CLASS and declaration.bases:
-            for base in self.bases(owner.child(name, True, home)):
-                if base and base.scope and (entity := self.class_entity(base.scope)):
-                    linked.edges.append((key, Relation.BASE, entity.key))
-        elif kind == Kind.METHOD and not declaration.traits & Trait.CONSTRUCTOR:
-            for overridden in self._overridden(owner, name, declaration.signature):
-                linked.edges.append((key, Relation.OVERRIDES, overridden.key))
+        if kind in FUNCTION_KINDS:
+            linked.edges.extend(self.function_edges(key, name, declaration, place))
+        elif declaration.bases:
+            linked.edges.extend(self.class_edges(key, owner.child(name, True, home)))
 
     def _declared_earlier(self, owner: Scope, name: str, definition: Declaration) -> Entity | None:
         """What `A::name` defines, even if its parameters are spelled through other aliases."""
@@ -126,38 +124,9 @@ class Linker(Inference):
         for entity in entities:
             if entity.declaration.signature == definition.signature:
                 return entity
-        words = set(definition.signature.replace(",", " ").split())
-        alike = [
-            entity
-            for entity in entities
-            if len(entity.declaration.parameters) == len(definition.parameters)
-            and not (entity.declaration.traits ^ definition.traits) & Trait.CONST
-            and not entity.declaration.traits & Trait.DEFINED
-        ]
-        return max(
-            alike,
-            key=lambda e: len(
-                words.intersection(e.declaration.signature.replace(",", " ").split())
-            ),
-            default=None,
-        )
-
-    @remembered(())
-    def _overridden(self, scope: Scope, name: str, signature: str) -> tuple[Entity, ...]:
-        """The nearest virtual method with that signature along each line of bases."""
-        found: list[Entity] = []
-        for base in self.bases(scope):
-            if not (base and base.scope):
-                continue
-            own_name = "~" + base.scope.name if name.startswith("~") else name
-            further = self._overridden(base.scope, name, signature)
-            found += [
-                method
-                for method in self.own(base.scope, own_name)
-                if method.declaration.signature == signature
-                and (further or method.declaration.traits & Trait.VIRTUAL)
-            ] or further
-        return tuple(found)
+        undefined = [e for e in entities if not e.declaration.traits & Trait.DEFINED]
+        alike = [entity for entity in undefined if has_shape_of(entity, definition)]
+        return most_alike(alike, definition.signature)
 
     def _guess(self, path: str, asked: Questions, meanings: list[Meaning], index: int) -> Link:
         """Lookup has failed, so whatever has the name and the right shape is a candidate."""
@@ -196,6 +165,6 @@ class Linker(Inference):
                 for entity in entities if owner.is_class or not is_member else ():
                     kind = entity.kind
                     fits = count < 0 or kind not in FUNCTION_KINDS or accepts(entity, count)
-                    if fits and kind != Kind.ALIAS:
+                    if fits and kind != Kind.ALIAS and (count < 0 or kind != Kind.NAMESPACE):
                         by_path.setdefault(entity.sites[0][0], []).append(entity)
         return by_path

@@ -95,11 +95,7 @@ class Overloads(Lookup):
                 )
             if parameter.name == "void":
                 return _CONVERTED
-            is_open = argument.scope and not all(
-                base and base.scope
-                for s in self.ancestors(argument.scope)
-                for base in self.bases(s)
-            )
+            is_open = argument.scope and self.has_unknown_base(argument.scope)
             return _UNLIKELY if is_open else _IMPOSSIBLE
         if parameter.origin == BUILTIN:
             if argument.pointers:

@@ -1,0 +1,108 @@
+"""Bases, overrides, and the symbols that are used where no name shows it."""
+
+from indexer.model import Relation
+from tests.cpp.marked import check
+
+
+def edges(text, relation):
+    symbols, files = check(text)
+    names = {key: name for name, key in symbols.items()}
+    return {
+        (names.get(source), names.get(target))
+        for file in files.values()
+        for source, how, target in file.linked.edges
+        if how is relation
+    }
+
+
+def unseen(text):
+    found = edges(text, Relation.USED_UNSEEN)
+    assert all(source == target for source, target in found)
+    return {source for source, _ in found}
+
+
+def test_bases_are_direct_and_seen_through_aliases_and_templates():
+    text = """
+        namespace n { struct A {}; }                 // @def a A
+        using Alias = n::A;
+        template <class T> struct B : Alias {};      // @def b B
+        struct I {};                                 // @def i I
+        class C : public B<C>, virtual I, Lost {};   // @def c C
+        enum E : Alias {};
+    """
+    assert edges(text, Relation.BASE) == {("b", "a"), ("c", "b"), ("c", "i")}
+
+
+def test_a_method_overrides_the_nearest_virtual_one_along_each_line():
+    text = """
+        struct A { virtual void f(); void g(); };    // @decl a f
+        struct B : A { void f(); void g(); };        // @decl b f
+        struct C : B { void f(int); void f() const; };
+        struct I { virtual void f() = 0; };          // @decl i f
+        struct D : C, I { void f() final; };         // @decl d f
+    """
+    assert edges(text, Relation.OVERRIDES) == {("b", "a"), ("d", "b"), ("d", "i")}
+
+
+def test_overrides_hold_through_templates_aliases_and_mixins():
+    text = """
+        using Size = unsigned;
+        template <class T> struct Sink {
+          virtual void put(T *);                     // @decl put put
+          virtual void put(Size);                    // @decl size put
+          virtual ~Sink();                           // @decl drop Sink
+        };
+        template <class U> struct Buffer : Sink<U> {};
+        template <class Base> struct Mixin : Base {};
+        struct Leaf : Mixin<Buffer<char>> {
+          void put(char *);                          // @decl leaf_put put
+          void put(unsigned);                        // @decl leaf_size put
+          void put(double);
+          ~Leaf();                                   // @decl leaf_drop Leaf
+        };
+    """
+    expected = {("leaf_put", "put"), ("leaf_size", "size"), ("leaf_drop", "drop")}
+    assert edges(text, Relation.OVERRIDES) == expected
+
+
+def test_what_the_language_calls_is_used_unseen():
+    text = """
+        struct A {
+          A();                                       // @decl make A
+          ~A();                                      // @decl drop A
+          bool operator<(A);                         // @decl less operator
+          operator bool();                           // @decl convert operator
+          int *begin();                              // @decl begin begin
+          int operators(), main(), beginning();
+        };
+        int *end(A);                                 // @decl end end
+        int main() {}                                // @def main main
+    """
+    assert unseen(text) == {"make", "drop", "less", "convert", "begin", "end", "main"}
+
+
+def test_what_an_unknown_base_may_call_is_used_unseen():
+    text = """
+        struct Known { virtual void f(); };
+        struct A : Known, std::exception {
+          void f() override;
+          const char *what() const override;         // @decl what what
+          void plain();
+        };
+        struct B : A { virtual void g(); };          // @decl g g
+    """
+    assert unseen(text) == {"what", "g"}
+
+
+def test_objective_c_methods_of_a_class_with_an_unknown_base_are_used_unseen():
+    text = """
+        @interface Root
+        - (void)plain;
+        @end
+        @interface View : NSView
+        @end
+        @implementation View
+        - (void)draw {}                              // @def draw draw
+        @end
+    """
+    assert unseen(text) == {"draw"}
