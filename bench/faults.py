@@ -33,7 +33,8 @@ FAULTS = (
     Fault("self-reference", rf"({_ARITHMETIC}){_NAME},", r"\1\2,"),
     Fault(
         "misplaced PHI",
-        rf"^ +{_NAME} = phi .*\n(?= +(?:{_NAME} = (?!phi)|br |ret |store ))",
+        # Only the last PHI of a block, and not before an exception pad, so as to make one fault.
+        rf"^ +{_NAME} = phi .*\n(?= +(?:{_NAME} = (?!phi|\w+pad|catchswitch)|br |ret |store ))",
         r"  %planted = add i8 0, 0\n\g<0>",
         lines_down=1,
     ),

@@ -114,9 +114,8 @@ def _templates(text: str, spans: Spans) -> Iterator[_Template]:
             found.append(_Template(start, end, ["", literal] if continued else [literal]))
         found[-1].end = end
     for template in found:
+        template.parts[-1] = template.parts[-1].rstrip()  # as messages are
         if _CONTINUES.match(text, template.end):
             template.parts.append("")
-        else:
-            template.parts[-1] = template.parts[-1].rstrip()
         if template.weight >= MIN_LITERAL:
             yield template

@@ -1,0 +1,38 @@
+from textwrap import dedent
+
+import pytest
+
+from indexer.verifier.checking import read_ir
+from indexer.verifier.llvm import choose_llvm
+from indexer.verifier.verifying import Verifier
+from tests.trees import program
+
+
+def _verifying(wanted):
+    verifier = Verifier(choose_llvm(wanted))
+
+    def verify(source):
+        is_text = isinstance(source, str)
+        content = dedent(source).lstrip("\n").encode() if is_text else source
+        return read_ir("test.ll" if is_text else "test.bc", content, verifier).findings
+
+    verify.verifier = verifier
+    yield verify
+    verifier.llvm.close()
+
+
+@pytest.fixture(scope="session")
+def verify():
+    """From a snippet, or from bitcode, to its findings."""
+    yield from _verifying(None)
+
+
+@pytest.fixture(scope="session")
+def verify_15():
+    program("llvm-as-15")
+    yield from _verifying("15")
+
+
+@pytest.fixture(params=["verify", "verify_15"])
+def verify_each(request):
+    return request.getfixturevalue(request.param)
