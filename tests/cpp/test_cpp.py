@@ -169,6 +169,10 @@ SNIPPETS = {
         #define size(x) 0                         // @def macro size
         int a = size, b = size(1);                // @ref variable size // @ref macro size#2
     """,
+    "macros_and_attributes_before_a_class_name": """
+        class API_X [[nodiscard]] A { int n; };   // @def a A // @def n n
+        int f(A a) { return a.n; }                // @ref a A // @ref n n
+    """,
     "cyclic_declarations": """
         struct A : B { int a; };                  // @def a a
         struct B : A {};

@@ -214,7 +214,7 @@ class Definitions(Declarations):
             i = self.attributes(i)
             if self.kinds[i] != NAME or not looks_like_macro(words[i]):
                 return i
-            after = self.closers[i + 1] + 1 if words[i + 1] == "(" else i + 1
+            after = self.attributes(self.closers[i + 1] + 1 if words[i + 1] == "(" else i + 1)
             if self.kinds[after] != NAME or words[after] == "final":
                 return i
             following = self.name_end(after)
