@@ -17,8 +17,10 @@ _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 class _Entry(Struct, eq=False, gc=False):
     value: object
-    needs: "tuple[_Entry | str, ...]" = ()
-    """The answers and the table names that it was made from."""
+    sources: "tuple[_Entry, ...]" = ()
+    """The answers that it was made from."""
+    names: tuple[str, ...] = ()
+    """The table names that it read itself."""
     height: int = _UNSOUND
 
 
@@ -30,25 +32,28 @@ class Memo:
     """
 
     def __init__(self) -> None:
-        self._lasting: dict[Hashable, _Entry] = {}
+        self._entries: dict[Hashable, _Entry] = {}
+        self._passing: list[Hashable] = []
         self.start_file("")
 
     def start_file(self, path: str) -> None:
         self._path = path
-        self._passing: dict[Hashable, _Entry] = {}
-        self.needs: set[_Entry | str] = set()
-        """What the answer in the making rests on. Add each table name that is read."""
+        while self._passing:
+            self._entries.pop(self._passing.pop(), None)
+        self._sources: set[_Entry] = set()
+        self.needs: set[str] = set()
+        """Add each table name that the answer in the making reads."""
         self._depth = 0
         self._height = 0
 
     def names_used(self) -> set[str]:
         """Every name read for this file, or for an answer that it has used."""
-        seen: set[_Entry | str] = set()
-        level = self.needs
+        seen: set[_Entry] = set()
+        level = self._sources
         while level:
             seen |= level
-            level = set().union(*[need.needs for need in level if type(need) is _Entry]) - seen
-        return {need for need in seen if type(need) is str}
+            level = set().union(*[entry.sources for entry in level]) - seen
+        return self.needs.union(*[entry.names for entry in seen])
 
 
 def remembered(fallback: object) -> Callable[[_Method], _Method]:
@@ -58,11 +63,11 @@ def remembered(fallback: object) -> Callable[[_Method], _Method]:
         @wraps(method)
         def recall(self: Memo, *arguments: Hashable) -> object:
             key = (method, *arguments)
-            entry = self._passing.get(key) or self._lasting.get(key)
+            entry = self._entries.get(key)
             # Too tall an answer is worked out again, to meet the limit as a new linker would.
             if entry is None or _MAX_DEPTH - self._depth < entry.height < _UNSOUND:
                 entry = compute(self, key, arguments)
-            self.needs.add(entry)
+            self._sources.add(entry)
             if entry.height > self._height:
                 self._height = entry.height
             return entry.value
@@ -71,17 +76,19 @@ def remembered(fallback: object) -> Callable[[_Method], _Method]:
             pending = _Entry(fallback)
             if self._depth >= _MAX_DEPTH:
                 return pending
-            self._passing[key] = pending
-            asker = self.needs, self._height, self._depth
-            self.needs, self._height, self._depth = set(), 0, self._depth + 1
-            value = method(self, *arguments)
-            entry = _Entry(value, tuple(self.needs), self._height + 1)
-            self.needs, self._height, self._depth = asker
-            if entry.height < _UNSOUND and arguments[0] != self._path:
-                del self._passing[key]
-                self._lasting[key] = entry
-            else:
-                self._passing[key] = entry
+            self._entries[key] = pending
+            asker = self._sources, self.needs, self._height, self._depth
+            self._sources, self.needs, self._height, self._depth = set(), set(), 0, self._depth + 1
+            try:
+                value = method(self, *arguments)
+            except BaseException:
+                del self._entries[key]  # or the next file would get the fallback
+                raise
+            entry = _Entry(value, tuple(self._sources), tuple(self.needs), self._height + 1)
+            self._sources, self.needs, self._height, self._depth = asker
+            self._entries[key] = entry
+            if entry.height >= _UNSOUND or arguments[0] == self._path:
+                self._passing.append(key)
             return entry
 
         return cast(_Method, recall)
