@@ -1,0 +1,1 @@
+"""Exact answers for the C family, from the user's libclang and compilation database."""

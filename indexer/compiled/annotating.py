@@ -1,0 +1,135 @@
+"""Asking libclang what each name in a file refers to.
+
+One native call gives a cursor for every token of a file. Python then spends one call on each use
+of a name, and a few on each distinct declaration.
+"""
+
+import os
+from collections.abc import Iterator
+from ctypes import POINTER, Array, c_uint, cast
+
+import numpy as np
+
+from indexer.compiled.answers import Answers, Declaration
+from indexer.compiled.libclang import Cursor, Range, Token
+from indexer.compiled.unit import Unit
+from indexer.model import Kind
+
+# The numbers are those of CXTokenKind and CXCursorKind.
+_IDENTIFIER = 2
+_INCLUSION = 503
+_USES = (
+    *(40, 41, 42),  # of an Objective-C superclass, protocol or class
+    *(43, 45, 46, 47, 48, 50),  # of a type, template, namespace, member, label or captured variable
+    *(101, 102),  # a name or a member in an expression
+    502,  # of a macro
+)
+_KINDS = {
+    cursor: kind
+    for kind, cursors in {
+        Kind.CLASS: (2, 3, 4, 11, 13, 31, 32),
+        Kind.ENUM: (5,),
+        Kind.FIELD: (6, 14, 15),
+        Kind.ENUMERATOR: (7,),
+        Kind.FUNCTION: (8, 30),
+        Kind.GLOBAL: (1, 9),  # 1 has no kind of its own: a structured binding, for one
+        Kind.PARAMETER: (10, 27, 28, 29),
+        Kind.TYPE: (20, 36, 601, 604),
+        Kind.METHOD: (16, 17, 21, 24, 25, 26),
+        Kind.NAMESPACE: (22, 33),
+        Kind.LABEL: (201,),
+        Kind.MACRO: (501,),
+    }.items()
+    for cursor in cursors
+}
+_INCLUDING = b"include", b"include_next", b"import"
+
+
+class Annotator:
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self._clang = unit.clang
+        self._declarations: dict[int, Declaration | None] = {}
+        self._prefixes: dict[int, str] = {}
+
+    def answers(self, file: int | None) -> Answers:
+        """A file that is included several times is read as it was the first time."""
+        offsets = self._unit.files[file].offsets
+        numbers: dict[Declaration, int] = {}
+        starts, chosen = [], []
+        for start, declaration in self._uses(file):
+            starts.append(offsets.in_text(start))
+            chosen.append(numbers.setdefault(declaration, len(numbers)))
+        return Answers(np.array(starts, np.int32), np.array(chosen, np.int32), list(numbers))
+
+    def _uses(self, file: int | None) -> Iterator[tuple[int, Declaration]]:
+        content = self._unit.files[file].content
+        tokens, cursors = self._annotated_tokens(file, len(content))
+        starts, is_name = tokens["raw"].tolist(), tokens["kind"] == _IDENTIFIER
+        kinds = np.frombuffer(memoryview(cursors), np.dtype(Cursor))["kind"]
+        referenced, known = self._clang.getCursorReferenced, self._declarations
+        for i in np.flatnonzero(is_name & np.isin(kinds, _USES)).tolist():
+            cursor = referenced(cursors[i])
+            if (node := cursor.node) not in known:
+                known[node] = self._describe(cursor)
+            if declaration := known[node]:
+                yield starts[i], declaration
+        for i in np.flatnonzero((is_name & (kinds == _INCLUSION))[:-1]).tolist():
+            if content[starts[i] : starts[i + 1]].rstrip() in _INCLUDING:
+                yield starts[i + 1], self._included(cursors[i])
+
+    def _annotated_tokens(self, file: int | None, size: int) -> tuple[np.ndarray, Array[Cursor]]:
+        """The tokens' `raw` locations are made offsets in the file."""
+        clang, unit = self._clang, self._unit.handle
+        origin = clang.getLocationForOffset(unit, file, 0)
+        whole = Range(origin.manager, origin.options, origin.raw, origin.raw + size)
+        first, count = POINTER(Token)(), c_uint()
+        clang.tokenize(unit, whole, first, count)
+        cursors = (Cursor * count.value)()
+        if not count.value:
+            return np.empty(0, np.dtype(Token)), cursors
+        clang.annotateTokens(unit, first, count, cursors)
+        tokens = np.frombuffer(cast(first, POINTER(Token * count.value))[0], np.dtype(Token)).copy()
+        clang.disposeTokens(unit, first, count)
+        tokens["raw"] -= origin.raw
+        return tokens, cursors
+
+    def _describe(self, cursor: Cursor) -> Declaration | None:
+        """An instance of a template stands where its pattern does, so it needs no care."""
+        if not (kind := _KINDS.get(cursor.kind)):
+            return None
+        clang = self._clang
+        forms = clang.getCursorDefinition(cursor), cursor, clang.getCanonicalCursor(cursor)
+        distinct = {form.node: form for form in forms if form.node}.values()
+        positions = tuple(filter(None, map(self._unit.position_of, distinct)))
+        if not positions:
+            return Declaration(self._name(cursor), "", Kind.UNKNOWN, ())
+        parent = clang.getCursorSemanticParent(cursor)
+        match kind, _KINDS.get(parent.kind):
+            case Kind.GLOBAL, Kind.FUNCTION | Kind.METHOD:
+                kind = Kind.LOCAL
+            case Kind.GLOBAL, Kind.CLASS:
+                kind = Kind.FIELD
+            case Kind.FUNCTION, Kind.CLASS:
+                kind = Kind.METHOD
+        return Declaration(self._name(cursor), self._prefix(parent), kind, positions)
+
+    def _name(self, cursor: Cursor) -> str:
+        """Without the parameters that follow the name of a template's constructor."""
+        return self._clang.text(self._clang.getCursorSpelling(cursor)).partition("<")[0]
+
+    def _prefix(self, scope: Cursor) -> str:
+        if scope.kind not in _KINDS:
+            return ""
+        if scope.node not in self._prefixes:
+            outer, name = (
+                self._prefix(self._clang.getCursorSemanticParent(scope)),
+                self._name(scope),
+            )
+            self._prefixes[scope.node] = f"{outer}{name}::" if name.isidentifier() else outer
+        return self._prefixes[scope.node]
+
+    def _included(self, directive: Cursor) -> Declaration:
+        reached = self._unit.files.get(self._clang.getIncludedFile(directive))
+        name = os.path.basename(self._name(directive))
+        return Declaration(name, "", Kind.FILE, ((reached.id, 0),) if reached else ())

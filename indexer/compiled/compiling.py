@@ -1,0 +1,80 @@
+"""Compiling a database's commands in the workers, and gathering one answer for each file."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pyroaring import BitMap
+
+from indexer.compiled.annotating import Annotator
+from indexer.compiled.answers import Answers
+from indexer.compiled.database import Command
+from indexer.compiled.libclang import Libclang
+from indexer.compiled.unit import CompileError, parse
+from indexer.processes.child import Failure
+from indexer.processes.pool import Executor
+
+
+@dataclass(frozen=True)
+class Job:
+    order: int
+    command: Command
+    answered: BitMap
+    """The files for which an earlier command is known to have answered."""
+    size: int = 36 * 2**20
+    """Nominal: it makes a batch of its own, with ten minutes."""
+
+
+@dataclass(frozen=True)
+class Compile:
+    library: str
+    tree: Mapping[str, int]
+    _answered_by: dict[int, int] = field(default_factory=dict)
+    """This worker's own memory, which is ahead of a job's: the order of each file's command."""
+
+    @cached_property
+    def _clang(self) -> Libclang:
+        return Libclang(self.library)
+
+    def __call__(self, job: Job) -> dict[int, Answers] | Failure:
+        try:
+            with parse(self._clang, job.command, self.tree) as unit:
+                annotator = Annotator(unit)
+                answers = {
+                    file.id: annotator.answers(handle)
+                    for handle, file in unit.files.items()
+                    if file.id not in job.answered
+                    and self._answered_by.get(file.id, job.order) >= job.order
+                }
+        except CompileError as error:
+            return Failure(str(error))
+        self._answered_by.update(dict.fromkeys(answers, job.order))
+        return answers
+
+
+@dataclass(frozen=True)
+class Compiled:
+    answers: dict[int, Answers]
+    """By file, from the first command that compiles and reaches it."""
+    failures: dict[str, str]
+    """The first error of each listed file that no command compiles, by its real path."""
+
+
+def compile_all(
+    commands: Sequence[Command], task: Compile, executor: Executor, advance: Callable[[int], None]
+) -> Compiled:
+    answers: dict[int, Answers] = {}
+    failures: dict[str, str] = {}
+    succeeded = set()
+    jobs = (Job(order, command, BitMap(answers)) for order, command in enumerate(commands))
+    for job, result in executor.map(task, jobs):
+        path = os.path.realpath(job.command.file)
+        if isinstance(result, Failure):
+            failures.setdefault(path, result.reason)
+        else:
+            succeeded.add(path)
+            for file, answer in result.items():
+                answers.setdefault(file, answer)
+        advance(1)
+    return Compiled(answers, {path: why for path, why in failures.items() if path not in succeeded})

@@ -1,0 +1,56 @@
+"""Choosing the flags that reach libclang.
+
+Clang has thousands, and many load code or write files. So only those that are known to do neither,
+and that change what a source means, are kept.
+"""
+
+import re
+from itertools import takewhile
+from os.path import basename
+
+# The value follows, joined or as the next word.
+_WITH_VALUE = re.compile(
+    r"""(-[IDUFx] | -isystem(?:-after)? | -iquote | -idirafter | -isysroot | -iframework
+    | -include(?!-pch) | -imacros | -target(?!.) | --(?:sysroot|target|std)(?:=|$))(.*)""",
+    re.VERBOSE | re.DOTALL,
+)
+_ALONE = re.compile(
+    r"""-std=.+ | -stdlib=.+ | --gcc-(toolchain|install-dir)=.+ | -ansi | -pthread | -undef
+    | -trigraphs | -nostdinc(\+\+)? | -nostdlibinc | -nobuiltininc | -ObjC(\+\+)? | -O[0-3sgz]?
+    | -Wno-[\w+=-]+
+    | -m(16|32|64|x32|thumb|arm) | -m(arch|cpu|fpu|abi|float-abi|[a-z-]+-version-min)=[\w.+-]+
+    | -m(no-)?(s?sse[\d.a]*|avx\w*|fma4?|bmi2?|aes|sha|crc(32)?|f16c|pclmul|popcnt|lzcnt|altivec)
+    | -f(no-)?(exceptions|cxx-exceptions|rtti|blocks|builtin|char8_t|coroutines|declspec|openmp
+        | (un)?signed-char|short-(wchar|enums)|ms-(extensions|compatibility)|gnu-keywords
+        | objc-(arc|exceptions|weak)|delayed-template-parsing|(sized-de|aligned-)allocation
+        | access-control|operator-names|dollars-in-identifiers|fast-math|pic|PIC|pie|PIE)
+    | -ffreestanding | -fobjc-runtime=[\w.-]+
+    | -f(template-depth|bracket-depth|constexpr-(depth|steps)|ms-compatibility-version)=[\d.]+""",
+    re.VERBOSE,
+)
+# Their values may look like flags that are kept.
+_DROPPED_WITH_VALUE = re.compile(r"-o|-M[FTQJ]|-mllvm|-X(linker|assembler|analyzer|arch_\w+)")
+_FORWARDING = {"-Xclang", "-Xpreprocessor"}
+
+
+def harmless_flags(words: list[str]) -> tuple[str, ...]:
+    """Of a whole command line. The compiler and its inputs are left out."""
+    programs = takewhile(lambda word: not word.startswith("-"), words[:2])  # as in `ccache g++`
+    kept = ["--driver-mode=g++"] if any("++" in basename(word) for word in programs) else []
+    rest = (word for word in words[1:] if word not in _FORWARDING and "\0" not in word)
+    for word in rest:
+        if _DROPPED_WITH_VALUE.fullmatch(word):
+            next(rest, None)
+        elif _ALONE.fullmatch(word):
+            kept.append(word)
+        elif (match := _WITH_VALUE.fullmatch(word)) and (value := match[2] or next(rest, "")):
+            kept += _spelled(match[1], value)
+    return tuple(kept)
+
+
+def _spelled(flag: str, value: str) -> list[str]:
+    if value.startswith("@"):  # Clang might read it as a response file.
+        return []
+    if flag == "-include":  # Past the driver, which would load a precompiled header instead.
+        return ["-Xclang", flag, "-Xclang", value]
+    return [f"{flag.removesuffix('=')}={value}"] if flag.startswith("--") else [flag, value]

@@ -1,0 +1,63 @@
+"""Finding the user's libclang."""
+
+import os
+import re
+from dataclasses import dataclass
+from glob import glob
+
+from indexer.compiled.libclang import version_of
+from indexer.errors import UserError
+from indexer.processes.child import Child, Failure
+
+PLACES = (
+    "/usr/lib/llvm-*/lib",
+    "/usr/lib*/llvm*/lib*",
+    "/usr/lib/llvm/*/lib*",
+    "/usr/lib/*-linux-*",
+    "/usr/lib*",
+    "/usr/local/lib",
+    "/usr/local/opt/llvm*/lib",
+    "/opt/homebrew/opt/llvm*/lib",
+    "/Library/Developer/CommandLineTools/usr/lib",
+)
+_LIBRARY = re.compile(r"libclang(-[\d.]+)?\.(so[\d.]*|dylib)")
+_MAJOR_VERSION = re.compile(r"(?:llvm[-@/]?|libclang-|\.so\.)(\d\d)")
+_ADVICE = (
+    "install it (Debian and Ubuntu: apt install libclang-dev; Fedora: dnf install clang-devel;"
+    " macOS: brew install llvm), or set LLXR_LIBCLANG to the library's path"
+)
+
+
+@dataclass(frozen=True)
+class Installed:
+    path: str
+    version: str
+
+
+def find_libclang() -> Installed:
+    """The one that LLXR_LIBCLANG names, or else the newest. It is known to load."""
+    path = os.environ.get("LLXR_LIBCLANG") or _newest()
+    if not path:
+        raise UserError(f"--compile-commands needs libclang: {_ADVICE}")
+    child = Child(version_of)
+    try:
+        version = child.call(path, seconds=60)
+    finally:
+        child.stop()
+    if isinstance(version, Failure):
+        raise UserError(f"cannot load libclang from {path} ({version.reason}): {_ADVICE}")
+    return Installed(path, version)
+
+
+def _newest() -> str | None:
+    found = [
+        path
+        for place in PLACES
+        for path in sorted(glob(f"{place}/libclang*"))
+        if _LIBRARY.fullmatch(os.path.basename(path)) and os.path.exists(path)
+    ]
+    return max(found, key=_major_version, default=None)
+
+
+def _major_version(path: str) -> int:
+    return max(map(int, _MAJOR_VERSION.findall(os.path.realpath(path))), default=0)

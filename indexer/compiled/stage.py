@@ -1,0 +1,52 @@
+"""The stage that replaces a draft's inferred answers with the compiler's."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from indexer.compiled.compiling import Compile, compile_all
+from indexer.compiled.database import Command, read_database
+from indexer.compiled.installed import Installed, find_libclang
+from indexer.compiled.repointing import repoint
+from indexer.languages.detection import C_FAMILY
+from indexer.processes.pool import Executor
+from indexer.sources import Source
+from indexer.store.relinking import Relinker
+
+
+@dataclass(frozen=True)
+class Build:
+    commands: list[Command]
+    libclang: Installed
+
+
+@dataclass(frozen=True)
+class BuildReport:
+    version: str
+    """Of libclang."""
+    exact_files: int
+    failures: list[tuple[str, str]]
+    """The path of each file that does not compile, and its first error."""
+
+
+def open_build(database: Path) -> Build:
+    """Raises what the user must put right, so call it before any work."""
+    return Build(read_database(database), find_libclang())
+
+
+def apply_build(
+    build: Build,
+    sources: Iterable[Source],
+    draft: Relinker,
+    executor: Executor,
+    advance: Callable[[int], None],
+) -> BuildReport:
+    """Advances by one for each command."""
+    files = draft.index.file_by_path
+    paths = {source.location: source.path for source in sources if source.path in files}
+    tree = {at: files[path].id for at, path in paths.items() if files[path].language in C_FAMILY}
+    compiled = compile_all(build.commands, Compile(build.libclang.path, tree), executor, advance)
+    for relinked in repoint(draft.index, compiled.answers):
+        draft.replace(relinked)
+    failures = [(paths.get(at, at), error) for at, error in compiled.failures.items()]
+    return BuildReport(build.libclang.version, len(compiled.answers), failures)

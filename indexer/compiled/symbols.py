@@ -1,0 +1,63 @@
+"""Finding the symbol that the build-free stage made for a declaration of the compiler's."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from indexer.compiled.answers import Declaration
+from indexer.model import NOWHERE, Kind, Link, Reach, Resolution, Role, symbol_key
+from indexer.store.reader import Index
+
+OUTSIDE = Link(Resolution.NONE)
+
+
+@dataclass(frozen=True)
+class Local:
+    file: int
+    target: int
+
+
+Symbol = Link | Local
+
+
+class Symbols:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._sites: dict[int, dict[tuple[int, str], Symbol]] = {}
+        self.added: defaultdict[int, dict[Link, Declaration]] = defaultdict(dict)
+        """The symbols that only the compiler saw, by the file of their first position."""
+
+    def of(self, declaration: Declaration) -> Symbol | None:
+        if not declaration.positions:
+            return OUTSIDE
+        for file, start in declaration.positions:
+            # A file's own site has its own name, whatever a link to it is called.
+            name = "" if declaration.kind is Kind.FILE else declaration.name
+            if symbol := self._sites_in(file).get((start, name)):
+                return symbol
+        return None if declaration.kind is Kind.FILE else self._add(declaration)
+
+    def _add(self, declaration: Declaration) -> Link:
+        file, start = declaration.positions[0]
+        path = self._index.file_by_id[file].path
+        key = symbol_key("compiled", path, str(start), declaration.qualifier, declaration.name)
+        link = Link(Resolution.EXACT, (key,))
+        self.added[file].setdefault(link, declaration)
+        return link
+
+    def _sites_in(self, id: int) -> dict[tuple[int, str], Symbol]:
+        """By start and name."""
+        if id not in self._sites:
+            file = self._index.file_by_id[id]
+            spans, targets = self._index.spans(file), self._index.targets(file)
+            links = self._index.links(file)
+            at = np.flatnonzero((spans.role <= Role.DECLARATION) & (spans.target != NOWHERE))
+            sites = self._sites[id] = {}
+            for start, n in zip(spans.start[at].tolist(), spans.target[at].tolist(), strict=True):
+                target = targets[n]
+                if target.reach is Reach.LOCAL:
+                    sites[start, target.name] = Local(id, n)
+                elif n in links:
+                    sites[start, "" if target.kind is Kind.FILE else target.name] = links[n]
+        return self._sites[id]

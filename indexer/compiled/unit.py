@@ -1,0 +1,86 @@
+"""One translation unit: parsing it, and the files of the tree that it reaches."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from ctypes import c_char_p, c_size_t, c_uint, c_void_p, string_at
+from typing import NamedTuple
+
+from indexer.compiled.answers import Position
+from indexer.compiled.database import Command
+from indexer.compiled.libclang import Cursor, InclusionVisitor, Libclang
+from indexer.compiled.offsets import Offsets
+
+_RECORD_MACROS = 0x01
+_SEVERITY_ERROR = 3
+_SHOW_LINE_AND_COLUMN = 0x03
+_QUIET = "-w", "-ferror-limit=1", "-fno-spell-checking"
+
+
+class CompileError(Exception):
+    """The message is the compiler's first error."""
+
+
+class Reached(NamedTuple):
+    id: int
+    content: bytes
+    offsets: Offsets
+
+
+class Unit:
+    def __init__(
+        self, clang: Libclang, handle: c_void_p, directory: str, tree: Mapping[str, int]
+    ) -> None:
+        self.clang = clang
+        self.handle = handle
+        self.files: dict[int | None, Reached] = {}
+        """Those in the tree, by libclang's handle."""
+        included: list[int] = []
+        clang.getInclusions(handle, InclusionVisitor(lambda file, *_: included.append(file)), None)
+        for file in dict.fromkeys(included):
+            path = os.path.join(directory, clang.text(clang.getFileName(file)))
+            if (id := tree.get(os.path.realpath(path))) is not None:
+                size = c_size_t()
+                content = string_at(clang.getFileContents(handle, file, size), size.value)
+                self.files[file] = Reached(id, content, Offsets(content))
+
+    def position_of(self, cursor: Cursor) -> Position | None:
+        """None outside the tree."""
+        file, offset = c_void_p(), c_uint()
+        self.clang.getFileLocation(self.clang.getCursorLocation(cursor), file, None, None, offset)
+        reached = self.files.get(file.value)
+        return (reached.id, reached.offsets.in_text(offset.value)) if reached else None
+
+
+@contextmanager
+def parse(clang: Libclang, command: Command, tree: Mapping[str, int]) -> Iterator[Unit]:
+    """`tree` gives the id of each indexed file by its real path."""
+    if command.problem:
+        raise CompileError(command.problem)
+    if not os.path.isfile(command.file):
+        raise CompileError("no such file")
+    flags = (*command.flags, *_QUIET, "-working-directory", command.directory)
+    words = (c_char_p * len(flags))(*map(os.fsencode, flags))
+    with ExitStack() as cleanup:
+        index, handle = clang.createIndex(0, 0), c_void_p()
+        cleanup.callback(clang.disposeIndex, index)
+        file = os.fsencode(command.file)
+        if clang.parseTranslationUnit2(
+            index, file, words, len(words), None, 0, _RECORD_MACROS, handle
+        ):
+            raise CompileError("libclang crashed, or does not know its language or a flag")
+        cleanup.callback(clang.disposeTranslationUnit, handle)
+        if error := _first_error(clang, handle):
+            raise CompileError(error)
+        yield Unit(clang, handle, command.directory, tree)
+
+
+def _first_error(clang: Libclang, unit: c_void_p) -> str | None:
+    for number in range(clang.getNumDiagnostics(unit)):
+        diagnostic = clang.getDiagnostic(unit, number)
+        try:
+            if clang.getDiagnosticSeverity(diagnostic) >= _SEVERITY_ERROR:
+                return clang.text(clang.formatDiagnostic(diagnostic, _SHOW_LINE_AND_COLUMN))
+        finally:
+            clang.disposeDiagnostic(diagnostic)
+    return None
