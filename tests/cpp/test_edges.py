@@ -90,8 +90,10 @@ def test_what_an_unknown_base_may_call_is_used_unseen():
           void plain();
         };
         struct B : A { virtual void g(); };          // @decl g g
+        template <class T> struct Mixin : T { virtual void h(); }; // @decl h h
+        struct C : Mixin<Known> { virtual void i(); };
     """
-    assert unseen(text) == {"what", "g"}
+    assert unseen(text) == {"what", "g", "h"}
 
 
 def test_objective_c_methods_of_a_class_with_an_unknown_base_are_used_unseen():

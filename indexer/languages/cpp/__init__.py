@@ -1,5 +1,9 @@
 """The analyzer for C, C++ and Objective-C. It needs no build, and reads each file alone."""
 
+from collections.abc import Collection
+from itertools import chain
+from operator import sub
+
 import numpy as np
 from msgspec import msgpack
 
@@ -94,6 +98,10 @@ def _other_rows(parser: Parser) -> np.ndarray:
     return np.concatenate([comments, np.array(rows, np.int32)])
 
 
+def _steps(numbers: Collection[int]) -> list[int]:
+    return list(map(sub, numbers, chain([0], numbers)))
+
+
 def _questions(parser: Parser) -> Questions:
-    asked = {target: node for node, target in parser.target_of_node.items()}
+    asked = _steps(parser.target_of_node.values()), _steps(parser.target_of_node.keys())
     return Questions(parser.context_list, parser.node_list, asked, parser.declared, parser.included)

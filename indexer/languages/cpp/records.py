@@ -98,8 +98,11 @@ class Declaration(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
 class Questions(Struct, frozen=True, array_like=True, gc=False):
     contexts: list[str]
     nodes: list[Node]
-    asked: dict[int, int]
-    """The node of each target that is a use."""
+    asked: tuple[list[int], list[int]]
+    """The targets that are uses, and their nodes.
+
+    Each number is the step from the one before it, which compresses to a quarter of the size.
+    """
     declared: dict[int, Declaration]
     included: dict[int, str]
     """The written path of each target that is an included file."""

@@ -51,7 +51,12 @@ class Classes(Catalog):
 
     @remembered(False)
     def has_unknown_base(self, scope: Scope) -> bool:
-        return not all(base and base.scope for s in self.ancestors(scope) for base in self.bases(s))
+        """An ancestor's parameter is none: `inherited` has put the argument in its place."""
+        return any(
+            not base or not (base.scope or (base.origin == PARAMETER and ancestor is not scope))
+            for ancestor in self.ancestors(scope)
+            for base in self.inherited(ancestor)
+        )
 
     @remembered(())
     def ancestors(self, scope: Scope) -> tuple[Scope, ...]:

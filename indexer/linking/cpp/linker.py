@@ -1,6 +1,7 @@
 """Answers one file's questions: which symbol each of its names is."""
 
 import posixpath
+from itertools import accumulate
 
 from msgspec import msgpack
 
@@ -57,7 +58,7 @@ class Linker(Edges):
                 meanings.append(self.in_place(node[0], node[1], places[node[2]]))
             else:
                 meanings.append(self.step(node[0], node[1], [meanings[i] for i in node[2:]], path))
-        for target, index in asked.asked.items():
+        for target, index in zip(*map(accumulate, asked.asked), strict=True):
             meaning = meanings[index]
             if len(meaning.entities) == 1:
                 resolution = _INFERRED if meaning.is_inferred else _EXACT
