@@ -102,7 +102,7 @@ class Annotator:
         forms = clang.getCursorDefinition(cursor), cursor, clang.getCanonicalCursor(cursor)
         distinct = {form.node: form for form in forms if form.node}.values()
         positions = tuple(filter(None, map(self._unit.position_of, distinct)))
-        if not positions:
+        if not positions or (kind is Kind.FUNCTION and all(map(self._is_implicit, distinct))):
             return Declaration(self._name(cursor), "", Kind.UNKNOWN, ())
         parent = clang.getCursorSemanticParent(cursor)
         match kind, _KINDS.get(parent.kind):
@@ -113,6 +113,12 @@ class Annotator:
             case Kind.FUNCTION, Kind.CLASS:
                 kind = Kind.METHOD
         return Declaration(self._name(cursor), self._prefix(parent), kind, positions)
+
+    def _is_implicit(self, function: Cursor) -> bool:
+        """Clang declares a builtin at its first use, with no type before the name."""
+        start: int = self._clang.getCursorExtent(function).begin
+        name: int = self._clang.getCursorLocation(function).raw
+        return start == name and not self._clang.isCursorDefinition(function)
 
     def _name(self, cursor: Cursor) -> str:
         """Without the parameters that follow the name of a template's constructor."""

@@ -54,6 +54,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "getCanonicalCursor": (Cursor, Cursor),
     "getClangVersion": (String,),
     "getCursorDefinition": (Cursor, Cursor),
+    "getCursorExtent": (Range, Cursor),
     "getCursorLocation": (Location, Cursor),
     "getCursorReferenced": (Cursor, Cursor),
     "getCursorSemanticParent": (Cursor, Cursor),
@@ -67,6 +68,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "getInclusions": (None, c_void_p, InclusionVisitor, c_void_p),
     "getLocationForOffset": (Location, c_void_p, c_void_p, c_uint),
     "getNumDiagnostics": (c_uint, c_void_p),
+    "isCursorDefinition": (c_uint, Cursor),
     "parseTranslationUnit2": (
         *(c_int, c_void_p, c_char_p, POINTER(c_char_p), c_int),
         *(c_void_p, c_uint, c_uint, _HANDLE_OUT),

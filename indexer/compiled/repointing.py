@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from indexer.compiled.answers import Answers, Declaration
-from indexer.compiled.symbols import Local, Symbols
+from indexer.compiled.symbols import LOCAL_KINDS, Local, Symbols
 from indexer.model import NOWHERE, Declared, Kind, Link, Reach, Role, Spans, Style, Target
 from indexer.store.reader import File, Index
 from indexer.store.relinking import Relinked
@@ -36,6 +36,9 @@ class _Revision:
         self._targets = index.targets(file)
         self._links = index.links(file)
         self._declared: dict[int, Declared] = {}
+        self._exact: dict[tuple[str, Link], int] = {}
+        self._locals: dict[tuple[int, str], int] = {}
+        """The targets added for uses: by name and link, and by start and name."""
         self._unwritten: list[tuple[int, ...]] = []
         """Empty spans, for definitions that have no token of their own."""
         spans = self._spans
@@ -46,36 +49,46 @@ class _Revision:
     def point_uses(self, answers: Answers, symbols: Symbols) -> None:
         old = self._spans.target.tolist()
         replacements: dict[int, int] = {}
-        added: dict[tuple[str, Link], int] = {}
         for start, chosen in zip(answers.starts.tolist(), answers.chosen.tolist(), strict=True):
             span, declaration = self._open.get(start), answers.declarations[chosen]
             if span is None or self._targets[old[span]].name != declaration.name:
                 continue
             if chosen not in replacements:
-                replacements[chosen] = self._target_for(declaration, symbols, added)
+                replacements[chosen] = self._target_for(declaration, symbols)
             if replacements[chosen] != NOWHERE:
                 self._spans.target[span] = replacements[chosen]
                 del self._open[start]
+        for (start, _), target in self._locals.items():
+            self._mark_definition(start, target, "")
 
-    def _target_for(
-        self, declaration: Declaration, symbols: Symbols, added: dict[tuple[str, Link], int]
-    ) -> int:
+    def _target_for(self, declaration: Declaration, symbols: Symbols) -> int:
         symbol, name = symbols.of(declaration), declaration.name
         if symbol is None:
-            return NOWHERE
+            return self._local_for(declaration) if declaration.kind in LOCAL_KINDS else NOWHERE
         if isinstance(symbol, Local):
             return symbol.target if symbol.file == self._file.id else NOWHERE
-        if (name, symbol) not in added:
+        if (name, symbol) not in self._exact:
             kind = Kind.FILE if declaration.kind is Kind.FILE else Kind.UNKNOWN
-            added[name, symbol] = self._add_target(name, kind, symbol)
-        return added[name, symbol]
+            self._exact[name, symbol] = self._add_target(name, kind, symbol)
+        return self._exact[name, symbol]
+
+    def _local_for(self, declaration: Declaration) -> int:
+        (file, start), name = declaration.positions[0], declaration.name
+        if file != self._file.id:
+            return NOWHERE
+        if (start, name) not in self._locals:
+            self._locals[start, name] = len(self._targets)
+            self._targets.append(Target(name, declaration.kind, Reach.LOCAL))
+        return self._locals[start, name]
 
     def define(self, link: Link, declaration: Declaration) -> None:
         target = self._add_target(declaration.name, declaration.kind, link)
-        self._declared[target] = Declared(declaration.qualifier, declaration.kind)
-        spans, start = self._spans, declaration.positions[0][1]
-        span = self._open.get(start)
-        if span is not None and self._targets[spans.target[span]].name == declaration.name:
+        self._mark_definition(declaration.positions[0][1], target, declaration.qualifier)
+
+    def _mark_definition(self, start: int, target: int, qualifier: str) -> None:
+        spans, span, defined = self._spans, self._open.get(start), self._targets[target]
+        self._declared[target] = Declared(qualifier, defined.kind)
+        if span is not None and self._targets[spans.target[span]].name == defined.name:
             spans.target[span], spans.role[span] = target, Role.DEFINITION
             del self._open[start]
         elif not np.any((spans.start < start) & (start < spans.end)):

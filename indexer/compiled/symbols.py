@@ -10,6 +10,7 @@ from indexer.model import NOWHERE, Kind, Link, Reach, Resolution, Role, symbol_k
 from indexer.store.reader import Index
 
 OUTSIDE = Link(Resolution.NONE)
+LOCAL_KINDS = {Kind.PARAMETER, Kind.LOCAL, Kind.LABEL}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Symbols:
         """The symbols that only the compiler saw, by the file of their first position."""
 
     def of(self, declaration: Declaration) -> Symbol | None:
+        """A shared symbol that has no site is added. A local or a file that has none is None."""
         if not declaration.positions:
             return OUTSIDE
         for file, start in declaration.positions:
@@ -36,7 +38,8 @@ class Symbols:
             name = "" if declaration.kind is Kind.FILE else declaration.name
             if symbol := self._sites_in(file).get((start, name)):
                 return symbol
-        return None if declaration.kind is Kind.FILE else self._add(declaration)
+        is_shared = declaration.kind is not Kind.FILE and declaration.kind not in LOCAL_KINDS
+        return self._add(declaration) if is_shared else None
 
     def _add(self, declaration: Declaration) -> Link:
         file, start = declaration.positions[0]

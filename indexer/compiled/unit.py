@@ -1,6 +1,7 @@
 """One translation unit: parsing it, and the files of the tree that it reaches."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from ctypes import c_char_p, c_size_t, c_uint, c_void_p, string_at
@@ -15,6 +16,8 @@ _RECORD_MACROS = 0x01
 _SEVERITY_ERROR = 3
 _SHOW_LINE_AND_COLUMN = 0x03
 _QUIET = "-w", "-ferror-limit=1", "-fno-spell-checking"
+# Clang places an alias template at this keyword, not at its name.
+_USING = re.compile(rb"using\s+")
 
 
 class CompileError(Exception):
@@ -48,8 +51,10 @@ class Unit:
         """None outside the tree."""
         file, offset = c_void_p(), c_uint()
         self.clang.getFileLocation(self.clang.getCursorLocation(cursor), file, None, None, offset)
-        reached = self.files.get(file.value)
-        return (reached.id, reached.offsets.in_text(offset.value)) if reached else None
+        if not (reached := self.files.get(file.value)):
+            return None
+        keyword = _USING.match(reached.content, offset.value)
+        return reached.id, reached.offsets.in_text(keyword.end() if keyword else offset.value)
 
 
 @contextmanager
