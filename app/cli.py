@@ -40,13 +40,18 @@ def index(
     exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Paths to leave out.")] = None,
     verify: Annotated[bool, Option(help="Have LLVM parse and verify the IR.")] = True,
     llvm: Llvm = None,
+    compile_commands: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A build's database, for exact C++.", readable=False),
+    ] = None,
     verbose: Annotated[bool, Option("--verbose", help="List every skipped file.")] = False,
 ) -> None:
     """Read a source tree into one index file."""
     from app.commands.index import run
     from indexer.pipeline import Options
 
-    run(source, db, Options(name, jobs, exclude or (), verify, llvm), verbose=verbose)
+    options = Options(name, jobs, exclude or (), verify, llvm, compile_commands)
+    run(source, db, options, verbose=verbose)
 
 
 @cli.command()

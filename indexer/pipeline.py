@@ -1,4 +1,4 @@
-"""Runs the stages: walk, analyze, link, store."""
+"""Runs the stages: walk, analyze, link, store, and compile if there is a build."""
 
 import os
 import secrets
@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from indexer import sources, stages
+from indexer.compiled.stage import BuildReport, apply_build, open_build
 from indexer.errors import UserError
 from indexer.findings import Check, Finding, Severity, Stage
 from indexer.linking.checks import find_checks, may_hold_messages
@@ -18,6 +19,7 @@ from indexer.processes.child import Failure
 from indexer.processes.pool import Executor, LocalPool, usable_cores
 from indexer.sources import Skip, Source
 from indexer.store.reader import Index
+from indexer.store.relinking import Relinker
 from indexer.store.replacing import replacing, working_files
 from indexer.store.writer import Writer
 from indexer.verifier.llvm import choose_llvm
@@ -33,6 +35,7 @@ class Options:
     excludes: Sequence[str] = ()
     verify: bool = True
     llvm: str | None = None
+    compile_commands: Path | None = None
 
 
 @dataclass
@@ -45,6 +48,7 @@ class Summary:
     problems: list[tuple[str, str]] = field(default_factory=list)
     """The path of each file that is only partly understood, and why."""
     findings: list[Finding] = field(default_factory=list)
+    build: BuildReport | None = None
 
 
 def _silent(stage: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
@@ -53,6 +57,7 @@ def _silent(stage: str, total: int) -> AbstractContextManager[Callable[[int], No
 
 def build_index(root: Path, db: Path, options: Options, progress: Progress = _silent) -> Summary:
     summary = Summary(_project_name(root, options.name))
+    build = open_build(options.compile_commands) if options.compile_commands else None
     found = _find_sources(root, db, options, summary)
     executor = LocalPool(options.jobs or usable_cores())
     task = stages.AnalyzeFile(choose_llvm(options.llvm), options.verify)
@@ -70,6 +75,10 @@ def build_index(root: Path, db: Path, options: Options, progress: Progress = _si
             summary.problems = [(file.path, file.problem) for file in index.files if file.problem]
             writer.set_checks(_checks(index, summary.findings))
             advance(1)
+        if build:
+            with progress("Compiling", len(build.commands)) as advance:
+                draft = Relinker(connection, index)
+                summary.build = apply_build(build, found, draft, executor, advance)
     return summary
 
 

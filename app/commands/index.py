@@ -12,6 +12,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedCo
 
 from app.commands.terminal import say
 from app.rendering.prose import counted, readable_size, tally
+from indexer.compiled.stage import BuildReport
 from indexer.pipeline import Options, Summary, build_index
 
 PATHS_PER_REASON = 5
@@ -49,6 +50,15 @@ def _summary_lines(summary: Summary, db: Path, seconds: float, verbose: bool) ->
         yield f"Findings: {tally(summary.findings)}"
     yield from _by_reason("Skipped", ((s.path, s.reason) for s in summary.skipped), verbose)
     yield from _by_reason("Partly understood", summary.problems, verbose)
+    if summary.build:
+        yield from _build_lines(summary.build, verbose)
+
+
+def _build_lines(build: BuildReport, verbose: bool) -> Iterator[str]:
+    yield f"Exact answers from libclang {build.version}: {counted(build.exact_files, 'file')}"
+    if build.failures:
+        yield f"Failed to compile, and kept the build-free answers: {len(build.failures):,}"
+        yield from _listed([f"{path}: {error}" for path, error in build.failures], verbose)
 
 
 def _by_reason(title: str, entries: Iterable[tuple[str, str]], verbose: bool) -> Iterator[str]:
@@ -57,7 +67,11 @@ def _by_reason(title: str, entries: Iterable[tuple[str, str]], verbose: bool) ->
         paths[reason].append(path)
     for reason, affected in paths.items():
         yield f"{title} ({reason}): {len(affected):,}"
-        shown = affected if verbose else affected[:PATHS_PER_REASON]
-        yield from (f"  {path}" for path in shown)
-        if len(shown) < len(affected):
-            yield f"  and {len(affected) - len(shown):,} more; --verbose lists them"
+        yield from _listed(affected, verbose)
+
+
+def _listed(entries: list[str], verbose: bool) -> Iterator[str]:
+    shown = entries if verbose else entries[:PATHS_PER_REASON]
+    yield from (f"  {entry}" for entry in shown)
+    if len(shown) < len(entries):
+        yield f"  and {len(entries) - len(shown):,} more; --verbose lists them"
