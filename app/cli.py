@@ -62,10 +62,22 @@ def serve(
     port: Annotated[int | None, Option(help="The port to listen on: 8000.")] = None,
     root_path: Annotated[str | None, Option(help="The path prefix behind a proxy.")] = None,
 ) -> None:
-    """Serve indexes as pages and a JSON API. Each flag is also an LLXR_* variable."""
+    """Serve indexes as pages and a JSON API. Settings are also LLXR_* variables."""
     from app.commands.serve import run
 
     run(source, db=db, host=host, port=port, root_path=root_path)
+
+
+@cli.command(context_settings={"ignore_unknown_options": True})  # A query may begin with "-".
+def search(
+    query: Annotated[str, Argument(help="In the language of the search box.")],
+    db: Annotated[list[Path] | None, Option(help="An index to search.", readable=False)] = None,
+    json: Annotated[bool, Option("--json", help="Print what /api/search answers.")] = False,
+) -> None:
+    """Print path:line:text for every match. Exits 1 if there is none."""
+    from app.commands.search import run
+
+    raise typer.Exit(run(query, db or [Path("llxr.db")], as_json=json))
 
 
 @cli.command()

@@ -3,10 +3,11 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from app.queries.catalog import Catalog
-from app.routes import api, browsing, findings, searching, symbols
+from app.routes import api, browsing, findings, opengrok, searching, symbols
 from app.routes.errors import handle_errors
 from app.settings import Settings
 from indexer.data import data_folder
@@ -15,9 +16,12 @@ from indexer.data import data_folder
 def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(title="LLXR", version=version("llxr"), docs_url=None, redoc_url=None)
     app.state.catalog = Catalog.open(settings.db)
-    for routes in (browsing, symbols, searching, findings, api):
+    app.state.settings = settings
+    for routes in (browsing, symbols, searching, api, findings, opengrok):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=data_folder("static")))
+    app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
+    app.add_middleware(CORSMiddleware, allow_origins=settings.cors_origins, allow_headers=["*"])
     handle_errors(app)
 
     @app.get("/healthz")

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from app.queries import references, symbols
 from app.queries.related import subject
-from app.queries.search import matches
+from app.queries.search import matches, running
 from indexer import findings
 
 SITES_IN_SYMBOL = 50
@@ -179,6 +179,22 @@ class References(Paged):
 class Lines(Paged):
     total: int
     lines: list[Line]
+    truncated: bool
+
+
+class FileHits(BaseModel):
+    path: str
+    total: int = Field(description="Of matching lines.")
+    lines: list[Line]
+
+    @classmethod
+    def of(cls, hit: running.Hit) -> Self:
+        return cls(path=hit.path, total=hit.total, lines=[Line.of(line) for line in hit.lines])
+
+
+class SearchResults(Paged):
+    files: list[FileHits]
+    truncated: bool = Field(description="A limit cut the search short. `next` goes on from there.")
 
 
 class Findings(Paged):

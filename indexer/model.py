@@ -91,6 +91,8 @@ class Kind(Labelled):
     SUMMARY = auto()
     ATTRIBUTE = auto()
     KEYWORD = auto()
+    RECORD = auto()  # TableGen's `def`
+    MULTICLASS = auto()
 
 
 class Reach(Labelled):
@@ -226,6 +228,8 @@ class Linked:
     """By target, for each that is not LOCAL."""
     declared: dict[int, Declared] = field(default_factory=dict)
     """By target, for each with a defining or declaring span. Its link has exactly one symbol."""
+    generated: dict[int, list[tuple[str, int]]] = field(default_factory=dict)
+    """By declared target, the name and key of each further symbol that its definition makes."""
     edges: list[tuple[int, Relation, int]] = field(default_factory=list)
     looked_up: set[str] = field(default_factory=set)
     """The exported names that the answer depends on, misses included."""

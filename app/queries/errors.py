@@ -6,7 +6,11 @@ class NotFoundError(UserError):
 
 
 class BadQueryError(UserError):
-    pass
+    def __init__(self, cause: str, position: int | None = None) -> None:
+        """`position` counts the query's characters from 0."""
+        super().__init__(cause if position is None else f"at character {position + 1}: {cause}")
+        self.cause = cause
+        self.position = position
 
 
 class StaleCursorError(UserError):

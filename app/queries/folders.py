@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import groupby
+from posixpath import dirname
 
+from app.queries.catalog import Catalog
 from app.queries.errors import NotFoundError
 from app.queries.project import Project
 from indexer.findings import Finding
@@ -41,15 +43,23 @@ def files_under(project: Project, path: str) -> list[File]:
     return files[first:end]
 
 
-def list_folder(project: Project, path: str) -> list[Entry]:
-    """Folders first."""
-    skipped = len(path) + 1 if path else 0
-    groups = groupby(
-        files_under(project, path), lambda file: file.path[skipped:].partition("/")[:2]
-    )
-    entries = []
-    for (name, slash), group in groups:
-        files = list(group)
-        findings = [finding for file in files for finding in project.findings.get(file, ())]
-        entries.append(Entry(name, bool(slash), files, findings))
-    return sorted(entries, key=lambda entry: (not entry.is_folder, entry.name.lower()))
+def list_folder(catalog: Catalog, path: str) -> tuple[str, list[Entry]]:
+    """What the entries' paths begin with, and the entries, folders first. The root has projects."""
+    if not path.strip("/"):
+        projects = catalog.projects.values()
+        return "", [
+            _entry(project, project.name, True, project.index.files) for project in projects
+        ]
+    project, inner = catalog.split(path)
+    files = files_under(project, inner)
+    folder = dirname(inner) if inner in project.index.file_by_path else inner
+    skipped = len(folder) + 1 if folder else 0
+    groups = groupby(files, lambda file: file.path[skipped:].partition("/")[:2])
+    entries = [_entry(project, name, bool(slash), list(group)) for (name, slash), group in groups]
+    entries.sort(key=lambda entry: (not entry.is_folder, entry.name.lower()))
+    return f"{project.name}/{folder}".rstrip("/") + "/", entries
+
+
+def _entry(project: Project, name: str, is_folder: bool, files: list[File]) -> Entry:
+    findings = [finding for file in files for finding in project.findings.get(file, ())]
+    return Entry(name, is_folder, files, findings)

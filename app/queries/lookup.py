@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, islice, repeat, zip_longest
 
 from app.queries.catalog import Catalog
 from app.queries.paging import Page, Window
@@ -15,6 +16,10 @@ from indexer.store.reader import Site
 Found = Callable[[], Symbol]
 """A symbol that is built only if it falls on the page."""
 
+MAX_NAMES = 2000
+"""That are tried for one query."""
+
+_KIND_RANKS = {Kind.CLASS: 0, Kind.ENUM: 0, Kind.FUNCTION: 1, Kind.METHOD: 1, Kind.NAMESPACE: 1}
 LOCAL_KINDS = frozenset(
     {Kind.PARAMETER, Kind.LOCAL, Kind.LABEL, Kind.METADATA, Kind.ATTRIBUTE_GROUP, Kind.SUMMARY}
 )
@@ -30,45 +35,68 @@ class SymbolFilter:
         return self.kind in (None, kind) and self.language in (None, language)
 
 
-def find_symbols(catalog: Catalog, name: str, only: SymbolFilter, window: Window) -> Page[Symbol]:
-    """Best first: shared symbols, then locals. `total` counts only up to the next page."""
+def find_symbols(catalog: Catalog, typed: str, only: SymbolFilter, window: Window) -> Page[Symbol]:
+    """Best first: shared symbols by how well their names fit, then locals of exactly that name."""
     projects = [catalog.project(only.project)] if only.project else list(catalog.projects.values())
-    pattern = NamePattern(name)
-    names = [(project, name) for project in projects for name in pattern.names_in(project)]
-    found = (
+    pattern = NamePattern(typed)
+    local = (
         symbol
-        for source in (_shared, _locals)
-        for project, name in names
-        for symbol in source(project, name, pattern, only)
+        for project in projects
+        for name in pattern.names_in(project)[:MAX_NAMES]
+        for symbol in _locals(project, name, pattern, only)
     )
-    page = window.take(found)
+    page = window.take(chain(shared_symbols(projects, typed, only), local))
     return Page([build() for build in page.items], page.total, page.next)
 
 
-def _shared(
+def symbols_named(catalog: Catalog, name: str, count: int) -> list[Symbol]:
+    """The best shared symbols of exactly this name."""
+    pattern, projects = NamePattern(name), catalog.projects.values()
+    found = (_named(project, pattern.name, pattern, SymbolFilter()) for project in projects)
+    return [build() for build in islice(chain.from_iterable(found), count)]
+
+
+def shared_symbols(
+    projects: list[Project], typed: str, only: SymbolFilter, of_each_name: int | None = None
+) -> Iterator[Found]:
+    pattern = NamePattern(typed)
+    names = [zip(repeat(project), _fitting_names(project, pattern)) for project in projects]
+    for project, name in filter(None, chain.from_iterable(zip_longest(*names))):
+        whole = pattern if pattern.is_wild or name == typed else pattern.completed(name)
+        yield from islice(_named(project, name, whole, only), of_each_name)
+
+
+def _fitting_names(project: Project, pattern: NamePattern) -> Iterator[str]:
+    exact = pattern.names_in(project)
+    yield from exact[:MAX_NAMES]
+    if not pattern.is_wild:
+        completions = islice(project.vocabulary.completions(pattern.name), MAX_NAMES)
+        yield from (name for name in completions if name not in exact)
+
+
+def _named(
     project: Project, name: str, pattern: NamePattern, only: SymbolFilter
 ) -> Iterator[Found]:
-    for builtin in project.builtins.values():
-        if (
-            builtin.name == name
-            and pattern.fits(builtin.sigil, name)
-            and only.admits(builtin.kind, builtin.language)
-        ):
+    for builtin in project.builtins_by_name.get(name, ()):
+        if pattern.fits(builtin.sigil, name) and only.admits(builtin.kind, builtin.language):
             yield partial(BuiltinSymbol, project, builtin)
-    symbols = [
-        sites
-        for sites in _sites_by_symbol(project, name)
-        if pattern.fits(sites[0].qualifier, name)
-        and only.admits(sites[0].kind, sites[0].file.language)
-    ]
-    uses = project.index.use_counts([sites[0].symbol for sites in symbols])
+    for sites in ranked_sites(project, name):
+        best = sites[0]
+        if pattern.fits(best.qualifier, name) and only.admits(best.kind, best.file.language):
+            yield partial(symbol_from, project, sites)
+
+
+def ranked_sites(project: Project, name: str) -> list[list[Site]]:
+    """The sites of each symbol of a name: defined ones first, tests last, by kind, by uses."""
+    symbols = _sites_by_symbol(project, name)
+    uses = project.index.use_counts([sites[0].symbol for sites in symbols]) if symbols[1:] else {}
 
     def rank(sites: list[Site]) -> tuple[object, ...]:
         best = sites[0]
-        return best.role, -uses[best.symbol], best.kind, best.file.path, best.line, best.column
+        standing = best.role, best.file.id in project.test_ids, _KIND_RANKS.get(best.kind, 2)
+        return *standing, -uses.get(best.symbol, 0), best.file.path, best.line, best.column
 
-    for sites in sorted(symbols, key=rank):
-        yield partial(symbol_from, project, sites)
+    return sorted(symbols, key=rank)
 
 
 def _sites_by_symbol(project: Project, name: str) -> list[list[Site]]:

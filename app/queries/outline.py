@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from app.queries.document import Document
+from app.queries.symbols import MAX_SIGNATURE
 from indexer.model import Kind, Reach, Role
 
 MAX_ENTRIES = 3000
@@ -54,3 +55,31 @@ def function_lines(document: Document) -> list[tuple[int, int, str | None]]:
         (line_of(scope.start), line_of(scope.end - 1), document.scope_name(scope))
         for scope in document.scopes
     ]
+
+
+class Definition(Struct, frozen=True, gc=False):
+    name: str
+    qualifier: str
+    kind: Kind
+    line: int
+    column: int
+    length: int
+    text: str
+    signature: str
+
+
+def definitions_in(document: Document) -> list[Definition]:
+    """Of shared symbols, in order. A long line or signature is cut."""
+    keys = {key for link in document.links.values() for key in link.symbols[:1]}
+    found = []
+    for site in document.index.sites_in(document.file, keys):
+        start, end = document.lines.extent(site.line)
+        span = document.span_at(start + site.column - 1)
+        if site.role is Role.DEFINITION and site.kind is not Kind.FILE and span is not None:
+            length = int(document.spans.end[span] - document.spans.start[span])
+            text = document.text[start : min(end, start + site.column + MAX_SIGNATURE)]
+            first, last = site.heading
+            signature = " ".join(document.text[first : min(last, first + MAX_SIGNATURE)].split())
+            about = site.name, site.qualifier, site.kind, site.line, site.column
+            found.append(Definition(*about, length, text, signature))
+    return sorted(found, key=lambda each: (each.line, each.column))

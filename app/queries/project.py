@@ -1,16 +1,27 @@
 """An open index, with the documents that were read last."""
 
+import re
 from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from posixpath import dirname
 from threading import Lock
 
+import numpy as np
+from numpy.typing import NDArray
+from pyroaring import BitMap
+
 from app.queries.document import Document
+from app.queries.vocabulary import Vocabulary
 from indexer.findings import Check, Finding
+from indexer.lines import Lines
 from indexer.model import symbol_key
 from indexer.store.reader import Builtin, File, Index
 
 CACHED_SOURCE_BYTES = 8 * 2**20
 """A decoded document takes about ten times the size of its text."""
+
+_TESTS = re.compile(r"/(?:unit)?test(?:s|ing|data|suite)?(?:/|$)", re.IGNORECASE)
 
 
 class Project:
@@ -49,6 +60,67 @@ class Project:
     @cached_property
     def files_by_id(self) -> dict[str, File]:
         return {self.file_id(file): file for file in self.index.files}
+
+    @cached_property
+    def file_ids(self) -> BitMap:
+        return BitMap(self.index.file_by_id)
+
+    @cached_property
+    def ids_by_language(self) -> dict[str, BitMap]:
+        return self._ids_by(lambda file: file.language)
+
+    @cached_property
+    def ids_by_folder(self) -> dict[str, BitMap]:
+        """Of the files directly in it."""
+        return self._ids_by(lambda file: dirname(self.path_of(file)))
+
+    def _ids_by(self, group: Callable[[File], str]) -> dict[str, BitMap]:
+        groups: defaultdict[str, BitMap] = defaultdict(BitMap)
+        for file in self.index.files:
+            groups[group(file)].add(file.id)
+        return dict(groups)
+
+    @cached_property
+    def test_ids(self) -> BitMap:
+        folders = self.ids_by_folder.items()
+        return BitMap.union(BitMap(), *(ids for name, ids in folders if _TESTS.search(name)))
+
+    @cached_property
+    def file_order(self) -> NDArray[np.int64]:
+        """By file id, its place: sources before tests, and then by path."""
+        files = sorted(self.index.files, key=lambda file: file.id in self.test_ids)
+        order = np.zeros(self.file_ids.max() + 1, dtype=np.int64)
+        order[[file.id for file in files]] = range(len(files))
+        return order
+
+    @cached_property
+    def path_listing(self) -> str:
+        """Each path on a line, so that one scan searches them all."""
+        return "".join(self.path_of(file).replace("\n", " ") + "\n" for file in self.index.files)
+
+    @cached_property
+    def lower_path_listing(self) -> str:
+        return self.path_listing.encode().lower().decode()
+
+    @cached_property
+    def _path_lines(self) -> Lines:
+        return Lines(self.path_listing)
+
+    def files_at(self, offsets: Iterable[int]) -> BitMap:
+        """Those whose lines of `path_listing` hold the offsets."""
+        lines = np.unique(self._path_lines.lines_of(np.fromiter(offsets, dtype=np.int32)))
+        return BitMap(self.index.files[line - 1].id for line in lines.tolist())
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.index.vocabulary())
+
+    @cached_property
+    def builtins_by_name(self) -> dict[str, list[Builtin]]:
+        grouped = defaultdict(list)
+        for builtin in self.builtins.values():
+            grouped[builtin.name].append(builtin)
+        return grouped
 
     @cached_property
     def findings(self) -> dict[File, list[Finding]]:

@@ -12,7 +12,8 @@ from app.queries.paging import MAX_LIMIT
 from app.queries.references import Certainty, references
 from app.queries.related import related
 from app.queries.related.subject import Subject
-from app.queries.search.running import lines_matching, parse
+from app.queries.search.parsing import parse
+from app.queries.search.running import Search, lines_matching
 from app.queries.search.values import kind_named, language_named
 from app.routes.context import API_ERRORS, MAX_POSITION, CurrentVisit, Cursor, Limit, UseRole
 
@@ -55,7 +56,7 @@ def symbols(
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> models.Symbols:
-    """Symbols by name, best first."""
+    """Symbols by name, prefix, initials or substring, best first."""
     only = SymbolFilter(
         kind_named(kind) if kind else None, language_named(lang) if lang else None, project or None
     )
@@ -109,13 +110,28 @@ def related_to(
     )
 
 
+@router.get("/search")
+def search(
+    visit: CurrentVisit,
+    q: str,
+    limit: Annotated[int, Query(ge=1, le=MAX_LIMIT, description="Counts files.")] = 20,
+    lines_per_file: Annotated[int, Query(ge=0, le=MAX_POSITION, description="0 for all.")] = 10,
+    cursor: Cursor = None,
+) -> models.SearchResults:
+    """Matching lines by file. For a name, its definitions come first."""
+    window = visit.window(cursor, limit)
+    results = Search(visit.catalog, parse(q), visit.seconds).page(window, lines_per_file)
+    files = [models.FileHits.of(hit) for hit in results.hits]
+    return models.SearchResults(files=files, truncated=results.truncated, next=results.next)
+
+
 @router.get("/lines")
 def lines(
     visit: CurrentVisit, path: str, q: str, limit: Limit = MAX_LIMIT, cursor: Cursor = None
 ) -> models.Lines:
     """Every line of one file that matches. For `defs:X` and `refs:X` alike, all that hold X."""
-    matches = lines_matching(visit.catalog.locate(path)[1], parse(q))
+    matches, truncated = lines_matching(*visit.catalog.locate(path), parse(q), visit.seconds)
     window = visit.window(cursor, limit)
     page = window.page(matches.lines(slice(window.start, window.stop)), len(matches))
     found = [models.Line.of(each) for each in page.items]
-    return models.Lines(total=page.total, lines=found, next=page.next)
+    return models.Lines(total=page.total, lines=found, truncated=truncated, next=page.next)

@@ -1,6 +1,7 @@
 """Pages for projects, folders and files."""
 
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse, Response
@@ -22,7 +23,9 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/")
 def home(visit: CurrentVisit) -> HTMLResponse:
-    projects = [(project, list_folder(project, "")) for project in visit.catalog.projects.values()]
+    projects = [
+        (each, list_folder(visit.catalog, name)[1]) for name, each in visit.catalog.projects.items()
+    ]
     return visit.render("home.html", projects=projects)
 
 
@@ -33,8 +36,8 @@ def folder_or_file(visit: CurrentVisit, path: str) -> HTMLResponse:
     project, inner = visit.catalog.split(path)
     file = project.index.file_by_path.get(inner)
     if file is None:
-        folder = f"{project.name}/{inner}".rstrip("/")
-        return visit.render("folder.html", path=folder, entries=list_folder(project, inner))
+        prefix, entries = list_folder(visit.catalog, path)
+        return visit.render("folder.html", path=prefix.rstrip("/"), entries=entries)
     document = project.document(file)
     return visit.render(
         "file.html",
@@ -53,6 +56,19 @@ def raw(visit: CurrentVisit, path: str) -> Response:
     project, document = visit.catalog.locate(path)
     headers = {"X-Content-Type-Options": "nosniff"}
     return Response(project.index.content(document.file), headers=headers, media_type="text/plain")
+
+
+@router.get("/download/{path:path}")
+def download(visit: CurrentVisit, path: str) -> Response:
+    response = raw(visit, path)
+    name = quote(path.rstrip("/").rpartition("/")[2], safe="")
+    response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{name}"
+    return response
+
+
+@router.get("/docs")
+def api_page(visit: CurrentVisit) -> HTMLResponse:
+    return visit.render("api.html")
 
 
 @router.get("/fragment/chunk/{path:path}")

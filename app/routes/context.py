@@ -44,6 +44,8 @@ class Visit:
 
     catalog: Catalog
     urls: Urls
+    seconds: float
+    """For a search."""
 
     def window(self, cursor: str | None, limit: int) -> Window:
         return Window.at(self.catalog.generation, cursor, limit)
@@ -53,7 +55,8 @@ class Visit:
 
 
 async def _visit(request: Request) -> Visit:
-    return Visit(request.app.state.catalog, urls_for(request))
+    state = request.app.state
+    return Visit(state.catalog, urls_for(request), state.settings.search_seconds)
 
 
 CurrentVisit = Annotated[Visit, Depends(_visit)]

@@ -5,25 +5,30 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from app.queries.errors import NotFoundError, StaleCursorError
+from app.queries.errors import BadQueryError, NotFoundError, StaleCursorError
 from app.routes.context import render, urls_for
 from indexer.errors import UserError
 
 _STATUS = {NotFoundError: 404, StaleCursorError: 410}
 
 
-def error_response(request: Request, status: int, detail: str) -> Response:
+def error_response(
+    request: Request, status: int, detail: str, position: int | None = None
+) -> Response:
     urls = urls_for(request)
     if request.scope["path"].removeprefix(urls.root).startswith("/api/"):
         return JSONResponse({"detail": detail}, status)
     query = request.query_params.get("q", "")
-    return render(urls, "error.html", status, detail=detail, code=status, query=query)
+    return render(
+        urls, "error.html", status, detail=detail, code=status, query=query, position=position
+    )
 
 
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(UserError)
     def _user(request: Request, error: UserError) -> Response:
-        return error_response(request, _STATUS.get(type(error), 400), str(error))
+        position = error.position if isinstance(error, BadQueryError) else None
+        return error_response(request, _STATUS.get(type(error), 400), str(error), position)
 
     @app.exception_handler(RequestValidationError)
     def _invalid(request: Request, error: RequestValidationError) -> Response:

@@ -1,54 +1,148 @@
-"""The search page, and Lines Matching."""
+"""The search page, Lines Matching, and help with both."""
 
+import re
 from typing import Annotated
 
-from fastapi import APIRouter, Depends
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.responses import HTMLResponse, Response
 
-from app.queries.search.running import lines_matching, parse, search
+from app.queries.lookup import symbols_named
+from app.queries.paging import MAX_LIMIT
+from app.queries.search import tree
+from app.queries.search.facets import count_facets
+from app.queries.search.help import EXAMPLES
+from app.queries.search.matches import with_context
+from app.queries.search.opengrok import query_from_fields
+from app.queries.search.parsing import parse
+from app.queries.search.running import Search, lines_matching
+from app.queries.search.tokens import quoted
+from app.queries.suggesting import suggest
 from app.rendering.rows import file_rows
-from app.routes.context import CurrentVisit, Cursor
+from app.rendering.templates import environment
+from app.routes.context import MAX_POSITION, CurrentVisit, Cursor
 
-FILES_ON_PAGE = 25
+FILES_ON_PAGE = 20
 LINES_PER_FILE = 10
 LINES_ON_PAGE = 2000
+SYMBOLS_ON_TOP = 5
+SUGGESTIONS = 12
 
 router = APIRouter(include_in_schema=False)
 
 
-def _query_text(q: str = "", defs: str = "", refs: str = "") -> str:
-    return q or (defs and f"defs:{defs}") or (refs and f"refs:{refs}")
+async def _query_text(
+    request: Request,
+    q: str = "",
+    full: str = "",
+    defs: str = "",
+    refs: str = "",
+    path: str = "",
+    type: str = "",
+    hist: str = "",
+) -> str:
+    fields = {
+        "full": full,
+        "defs": defs,
+        "refs": refs,
+        "path": path,
+        "language": type,
+        "hist": hist,
+    }
+    return query_from_fields(q=q, projects=request.query_params.getlist("project"), **fields)
 
 
-QueryText = Annotated[str, Depends(_query_text)]
+async def _query_in_file(q: str = "", full: str = "", defs: str = "", refs: str = "") -> str:
+    return query_from_fields(q=q, full=full, defs=defs, refs=refs)
 
 
+@router.get("/s")
 @router.get("/search")
-def search_page(visit: CurrentVisit, text: QueryText, cursor: Cursor = None) -> HTMLResponse:
-    results = search(visit.catalog, parse(text), visit.window(cursor, FILES_ON_PAGE))
-    files = [
-        (
-            len(found),
-            file_rows(visit.urls, project, found.document, found.lines(slice(LINES_PER_FILE))),
+def search_page(
+    visit: CurrentVisit,
+    text: Annotated[str, Depends(_query_text)],
+    cursor: Cursor = None,
+    context: Annotated[int, Query(ge=0, le=10)] = 0,
+    n: Annotated[int, Query(ge=1, le=MAX_LIMIT)] = FILES_ON_PAGE,
+    start: Annotated[int, Query(ge=0, le=MAX_POSITION)] = 0,
+) -> HTMLResponse:
+    if not text:
+        return help_page(visit)
+    search = Search(visit.catalog, parse(text), visit.seconds)
+    results = search.page(visit.window(cursor, n), LINES_PER_FILE, skip=start)
+    files = []
+    for hit in results.hits:
+        lines = with_context(hit.lines, context)
+        files.append(
+            (hit, file_rows(visit.urls, hit.project, hit.project.document(hit.file), lines))
         )
-        for project, found in results.files
-    ]
-    return visit.render("search.html", query=text, results=results, files=files)
+    is_first = not (cursor or start)
+    named = search.name if is_first and isinstance(search.query, tree.Term) else None
+
+    def link(narrowing: str = "", **changes: object) -> str:
+        query = f"( {text} )" if narrowing and isinstance(search.query, tree.Or) else text
+        kept = {"context": context or None, "n": None if n == FILES_ON_PAGE else n}
+        return visit.urls.to("search", q=f"{query} {narrowing}".strip(), **(kept | changes))
+
+    return visit.render(
+        "search.html",
+        query=text,
+        results=results,
+        files=files,
+        facets=count_facets(search),
+        symbols=symbols_named(visit.catalog, named, SYMBOLS_ON_TOP) if named else [],
+        context=context,
+        is_first=is_first,
+        link=link,
+        in_folder=lambda folder: "path:/^" + re.sub(r"([^\w -])", r"\\\1", f"{folder}/") + "/",
+        quoted=quoted,
+    )
 
 
 @router.get("/more/{path:path}")
-def more(visit: CurrentVisit, path: str, text: QueryText, cursor: Cursor = None) -> HTMLResponse:
+def more(
+    visit: CurrentVisit,
+    path: str,
+    text: Annotated[str, Depends(_query_in_file)],
+    cursor: Cursor = None,
+) -> HTMLResponse:
     project, document = visit.catalog.locate(path)
     query = parse(text)
-    matches = lines_matching(document, query)
+    matches, truncated = lines_matching(project, document, query, visit.seconds)
     window = visit.window(cursor, LINES_ON_PAGE)
     page = window.page(matches.lines(slice(window.start, window.stop)), len(matches))
+    names = [term for term in tree.wanted_terms(query) if isinstance(term, tree.Name)]
     return visit.render(
         "more.html",
         path=document.path,
         query=text,
-        defining=query.defining,
+        of_names=bool(names),
+        defining=any(name.defining for name in names),
+        truncated=truncated,
         window=window,
         page=page,
         file=file_rows(visit.urls, project, document, page.items),
     )
+
+
+@router.get("/help")
+def help_page(visit: CurrentVisit) -> HTMLResponse:
+    return visit.render("help.html", examples=EXAMPLES)
+
+
+@router.get("/fragment/suggestions")
+def suggestions(visit: CurrentVisit, q: str) -> HTMLResponse:
+    return visit.render("suggestions.html", found=suggest(visit.catalog, q, SUGGESTIONS))
+
+
+@router.get("/opensearch.xml")
+def opensearch(request: Request) -> Response:
+    base = str(request.base_url).rstrip("/")
+    xml = environment.get_template("opensearch.xml").render(base=base)
+    return Response(xml, media_type="application/opensearchdescription+xml")
+
+
+@router.get("/opensearch/suggestions")
+def opensearch_suggestions(visit: CurrentVisit, q: str) -> tuple[str, list[str]]:
+    found = suggest(visit.catalog, q, SUGGESTIONS)
+    names = dict.fromkeys(symbol.name for symbol in found.symbols)
+    return q, [*map(quoted, names), *(f"path:{quoted(path)}" for path in found.paths)]

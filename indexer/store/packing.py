@@ -11,10 +11,17 @@ from indexer.findings import Finding
 from indexer.lines import Lines
 from indexer.model import NOWHERE, Analysis, Heading, Link, Linked, Reach, Resolution, Role, Target
 from indexer.store.encoding import compress, decode, encode, encode_spans, hash_names, namesake_key
+from indexer.store.trigrams import trigrams_of
 
 BLOCK_CHARACTERS = 32 * 1024
 
 _ROLES = max(Role) + 1
+
+
+class Block(Struct, frozen=True, gc=False):
+    start: int
+    text: bytes
+    trigrams: bytes
 
 
 class Place(Struct, frozen=True, array_like=True, gc=False):
@@ -54,7 +61,7 @@ class PackedFile:
     lines: int
     problem: str | None
     original: bytes | None
-    blocks: list[tuple[int, int, bytes]]
+    blocks: list[Block]
     analysis: tuple[bytes, bytes, bytes]
     defined_names: list[str]
     used_names: list[str]
@@ -86,7 +93,7 @@ def pack_file(
         lines=lines.count,
         problem=analysis.problem,
         original=None if text.encode() == content else compress(content),
-        blocks=list(_blocks(text, lines)),
+        blocks=list(_blocks(text)),
         analysis=(encode_spans(spans), encode(targets), encode(analysis.scopes)),
         defined_names=list(defined),
         used_names=list({target.name for target in targets} - defined),
@@ -99,11 +106,12 @@ def pack_file(
     )
 
 
-def _blocks(text: str, lines: Lines) -> Iterator[tuple[int, int, bytes]]:
+def _blocks(text: str) -> Iterator[Block]:
     start = 0
     while start < len(text):
         end = text.find("\n", start + BLOCK_CHARACTERS) + 1 or len(text)
-        yield start, lines.line_of(start), compress(text[start:end].encode())
+        encoded = text[start:end].encode()
+        yield Block(start, compress(encoded), trigrams_of(encoded).tobytes())
         start = end
 
 
@@ -149,22 +157,24 @@ def _sites(
     targets: list[Target], places: list[Place], linked: Linked
 ) -> Iterator[tuple[int | str, ...]]:
     for place in places:
-        if declared := linked.declared.get(place.target):
-            target, heading = targets[place.target], place.heading
-            yield (
-                linked.links[place.target].symbols[0],
-                target.name,
-                declared.qualifier,
-                declared.kind.value,
-                target.reach.value,
-                place.role,
-                place.line,
-                place.column,
-                heading.start,
-                heading.end - heading.start,
-                heading.doc_start,
-                heading.doc_end - heading.doc_start,
-            )
+        if not (declared := linked.declared.get(place.target)):
+            continue
+        target, heading = targets[place.target], place.heading
+        about = (
+            declared.qualifier,
+            declared.kind.value,
+            target.reach.value,
+            place.role,
+            place.line,
+            place.column,
+            heading.start,
+            heading.end - heading.start,
+            heading.doc_start,
+            heading.doc_end - heading.doc_start,
+        )
+        yield linked.links[place.target].symbols[0], target.name, *about
+        for name, key in linked.generated.get(place.target, ()):
+            yield key, name, *about
 
 
 def _mentions(targets: list[Target], unlinked: Unlinked, linked: Linked) -> bytes:

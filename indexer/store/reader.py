@@ -2,16 +2,21 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from array import array
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
+from pyroaring import BitMap
 
 from indexer.findings import Check, Finding
 from indexer.model import Kind, Link, Reach, Relation, Role, Scope, Spans, Target
 from indexer.store.encoding import decode, decode_spans, decompress
+from indexer.store.trigrams import trigrams_of
 
 
 class File(Struct, frozen=True, eq=False, gc=False):
@@ -72,6 +77,7 @@ class Index:
         self.project: str = properties["project"]
         self.generation: str = properties["generation"]
         self.indexed: str = properties["indexed"]
+        self._segments = int(properties["segments"])
         self.files = sorted((File(*row) for row in rows), key=lambda file: file.path)
         self.file_by_id = {file.id: file for file in self.files}
         self.file_by_path = {file.path: file for file in self.files}
@@ -102,6 +108,46 @@ class Index:
         origin = rows[0][0] if rows else 0
         text = b"".join(decompress(blob) for _, blob in rows).decode()
         return text[start - origin : end - origin]
+
+    def pieces(self, file: File, among: BitMap | None) -> Iterator[tuple[int, str]]:
+        """The offset and text of each of the file's blocks that is among these."""
+        for block in range(file.first_block, file.first_block + file.blocks):
+            if among is None or block in among:
+                ((start, blob),) = self._rows("SELECT start, text FROM blocks WHERE id = ?", block)
+                yield start, decompress(blob).decode()
+
+    def blocks_holding(self, text: str) -> BitMap | None:
+        """All that may hold it in any case, or None if it is too short to tell."""
+        # Only ASCII is indexed without its case.
+        wanted = [each for each in trigrams_of(text.encode()).tolist() if not each & 0x808080]
+        if not wanted:
+            return None
+        found = BitMap()
+        for segment in range(self._segments):
+            ids = json.dumps([segment << 24 | trigram for trigram in wanted])
+            rows = self._rows(
+                "SELECT blocks FROM json_each(?) JOIN postings ON postings.id = value", ids
+            )
+            if len(rows) == len(wanted):
+                found |= BitMap.intersection(*(BitMap.deserialize(blob) for (blob,) in rows))
+        return found
+
+    @cached_property
+    def _file_of_block(self) -> NDArray[np.uint32]:
+        """0 for a block of no file. The last entry stands for all that come after it."""
+        owners = np.zeros(max(file.first_block + file.blocks for file in self.files) + 1, np.uint32)
+        for file in self.files:
+            owners[file.first_block : file.first_block + file.blocks] = file.id
+        return owners
+
+    def files_of(self, blocks: BitMap) -> BitMap:
+        """Their ids."""
+        owners = self._file_of_block.take(np.frombuffer(blocks.to_array(), np.uint32), mode="clip")
+        return BitMap(array("I", owners[owners > 0].tobytes()))
+
+    def vocabulary(self) -> bytes:
+        """The name of every shared symbol, one on each line, those in the most files first."""
+        return decompress(self._overview("vocabulary"))
 
     def content(self, file: File) -> bytes:
         rows = self._rows("SELECT content FROM originals WHERE file = ?", file.id)
@@ -144,6 +190,10 @@ class Index:
 
     def sites_of(self, symbol: int) -> list[Site]:
         return self._sites("SELECT * FROM sites WHERE symbol = ?", symbol)
+
+    def sites_in(self, file: File, symbols: Collection[int]) -> list[Site]:
+        query = "SELECT sites.* FROM json_each(?) JOIN sites ON symbol = value WHERE file = ?"
+        return self._sites(query, json.dumps(list(symbols)), file.id)
 
     def sites_named(self, name: str, role: Role) -> list[Site]:
         return self._sites("SELECT * FROM sites WHERE name = ? AND role = ?", name, role)

@@ -35,13 +35,22 @@ files = Table(
     Column("problem", Text),
 )
 
-# A file's text, cut at line ends into consecutive blocks. `start` and `line` say where each begins.
+# A file's text, cut at line ends into consecutive blocks. `start` is an offset in it.
 blocks = Table(
     "blocks",
     metadata,
     *_integers("id", primary_key=True),
-    *_integers("start", "line"),
+    *_integers("start"),
     *_blobs("text"),
+)
+
+# For each trigram, a bitmap of the blocks that hold it. Segments cover blocks apart.
+postings = Table(
+    "postings",
+    metadata,
+    # segment * 2**24 + trigram: a rowid table wastes less room on large rows.
+    *_integers("id", primary_key=True),
+    *_blobs("blocks"),
 )
 
 # Only for files whose bytes are not just their text in UTF-8.

@@ -5,6 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +16,10 @@ from sqlalchemy.schema import CreateIndex
 from indexer.findings import Check
 from indexer.sources import Source
 from indexer.store import schema
-from indexer.store.encoding import decode, encode
+from indexer.store.encoding import compress, decode, encode
 from indexer.store.packing import PackedFile, PackedLinks
 from indexer.store.reader import Index
+from indexer.store.trigrams import Segment
 
 _ROWS_AT_ONCE = 100_000
 
@@ -29,6 +31,8 @@ class Writer:
         self._db = connection
         self._next_file = 1
         self._next_block = 1
+        self._segment = Segment()
+        self._segments = 0
         self._builtins: set[int] = set()
         # These rows arrive in random order. They wait here, and are inserted sorted.
         self._names: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
@@ -43,7 +47,11 @@ class Writer:
         about = source.path, packed.language, source.size, source.modified_ns, packed.lines
         text = first_block, len(packed.blocks), packed.digest
         self._insert(schema.files, [(file, *about, *text, packed.problem)])
-        self._insert(schema.blocks, ((n, *row) for n, row in enumerate(packed.blocks, first_block)))
+        for number, block in enumerate(packed.blocks, first_block):
+            self._insert(schema.blocks, [(number, block.start, block.text)])
+            self._segment.add(number, block.trigrams)
+            if self._segment.is_full:
+                self._write_segment()
         self._insert(schema.analyses, [(file, *packed.analysis)])
         if packed.original is not None:
             self._insert(schema.originals, [(file, packed.original)])
@@ -57,6 +65,14 @@ class Writer:
             self.add_links(file, packed.linkage, packed.language)
         else:
             self._insert(schema.link_inputs, [(file, *packed.linkage)])
+
+    def _write_segment(self) -> None:
+        postings = self._segment.postings()
+        self._insert(
+            schema.postings, ((self._segments << 24 | each, ids) for each, ids in postings)
+        )
+        self._segment = Segment()
+        self._segments += 1
 
     def exports(self) -> Iterator[tuple[str, dict[str, bytes]]]:
         """Of the files that go through the link stage, in order of path."""
@@ -97,7 +113,8 @@ class Writer:
 
     def finish(self, properties: dict[str, str]) -> Index:
         """Gives the draft to read."""
-        self._insert(schema.properties, properties.items())
+        self._write_segment()
+        self._insert(schema.properties, (properties | {"segments": str(self._segments)}).items())
         self._insert(schema.names, ((n, self._names[n].tobytes()) for n in sorted(self._names)))
         if self._mentions:
             mentions = np.concatenate(self._mentions)
@@ -107,7 +124,20 @@ class Writer:
                 self._insert(schema.mentions, zip(*columns, strict=True))
         for index in schema.sites.indexes:
             self._db.execute(str(CreateIndex(index).compile(dialect=sqlite.dialect())))
+        self._write_vocabulary()
         return Index(self._db)
+
+    def _write_vocabulary(self) -> None:
+        rows = self._db.execute(
+            """
+            SELECT name, coalesce(length(files), 0)
+            FROM (SELECT DISTINCT name FROM sites UNION SELECT name FROM builtins ORDER BY name)
+            LEFT JOIN names USING (name)
+            """
+        ).fetchall()
+        rows.sort(key=itemgetter(1), reverse=True)
+        listing = "\n".join(name for name, _ in rows if "\n" not in name)
+        self._insert(schema.overviews, [("vocabulary", compress(listing.encode()))])
 
     def _insert(self, table: Table, rows: Iterable[Sequence[object]]) -> None:
         slots = ",".join("?" * len(table.columns))

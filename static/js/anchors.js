@@ -1,7 +1,15 @@
-// `#12` and `#12-20`.
+// `#12`, `#12-20`, and `#name` for the line that defines a name.
+
+function lineOfName() {
+  const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
+  const named = [...document.querySelectorAll(".outline a")].filter(
+    (entry) => entry.textContent.replace(/^[@%]/, "") === name,
+  );
+  return (named.find((entry) => !entry.matches(".declared")) ?? named[0])?.hash;
+}
 
 function selectedRange() {
-  const [, from, to] = location.hash.match(/^#L?(\d+)(?:-L?(\d+))?$/) ?? [];
+  const [, from, to] = (lineOfName() ?? location.hash).match(/^#L?(\d+)(?:-L?(\d+))?$/) ?? [];
   return from ? [+from, +(to ?? from)].sort((a, b) => a - b) : null;
 }
 

@@ -1,6 +1,7 @@
 import "./card.js";
 import "./cuts.js";
 import "./keys.js";
+import "./suggestions.js";
 import "./trees.js";
 
 if (document.querySelector(".listing")) {

@@ -85,7 +85,7 @@ def test_lines_matching_names_the_function_and_the_kind(client):
     assert shown.one("h1").words == "Lines Matching defs:Side"
     rows = {row.one("code").attributes["data-line"]: row for row in shown.one(".rows").all("li")}
     assert rows["8"].one(".about").words == "local in total()"
-    assert rows["4"].classes == ["comment"]
+    assert "comment" in rows["4"].classes
 
 
 def test_a_long_line_is_cut_around_its_match_and_can_be_made_whole(client):

@@ -38,6 +38,17 @@ def roles_of(document: Document, spans: Column) -> Column:
     return roles
 
 
+def kinds_of(document: Document, spans: Column) -> Column:
+    targets = np.full(len(spans), NOWHERE, dtype=np.int32)
+    targets[spans != NOWHERE] = document.spans.target[spans[spans != NOWHERE]]
+    distinct, places = np.unique(targets, return_inverse=True)
+    document.load_sites(distinct.tolist())
+    kinds = [
+        Kind.UNKNOWN if each == NOWHERE else document.kind_of(each) for each in distinct.tolist()
+    ]
+    return np.array(kinds, dtype=np.int32)[places]
+
+
 @dataclass(frozen=True)
 class Line:
     document: Document
@@ -57,6 +68,19 @@ class Line:
     def columns(self) -> list[tuple[int, int]]:
         origin = self.document.lines.extent(self.number)[0] - 1
         return [(start - origin, end - origin) for start, end in self.ranges]
+
+
+def with_context(lines: list[Line], count: int) -> list[Line]:
+    """The lines of one file, each among up to `count` others on each side. Those have no ranges."""
+    if not count or not lines:
+        return lines
+    document, by_number = lines[0].document, {line.number: line for line in lines}
+    near = {number + step for number in by_number for step in range(-count, count + 1)}
+    return [
+        by_number.get(number) or Line(document, number, [], Role.TEXT, None, None)
+        for number in sorted(near)
+        if 1 <= number <= document.lines.count
+    ]
 
 
 class Matches:
@@ -81,6 +105,15 @@ class Matches:
 
     def lines(self, wanted: slice) -> list[Line]:
         return [self._line(place) for place in range(len(self))[wanted]]
+
+    def definitions_first(self, count: int) -> list[Line]:
+        """Lines on which a match is a whole defined name, and then the others in order."""
+        spans, defining = self.document.spans, np.flatnonzero(self._roles == Role.DEFINITION)
+        at, ranges = self._spans[defining], self._ranges[defining]
+        whole = (spans.end[at] == ranges[:, 1]) & (ranges[:, 0] - spans.start[at] <= 1)
+        leading = self._bounds.searchsorted(defining[whole][:count], side="right") - 1
+        places = dict.fromkeys([*leading.tolist(), *range(min(count, len(self)))])
+        return [self._line(place) for place in list(places)[:count]]
 
     def _line(self, place: int) -> Line:
         document = self.document

@@ -13,6 +13,7 @@ from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
 from indexer.languages.detection import name_joiners
 from indexer.model import Role, Target
+from indexer.store.encoding import namesake_key
 
 MAX_WILDCARD_NAMES = 5000
 SIGILS = "@%!#$^"
@@ -45,7 +46,7 @@ class NamePattern:
         return self._parts[2]
 
     @cached_property
-    def _is_wild(self) -> bool:
+    def is_wild(self) -> bool:
         return "*" in self.written or "?" in self.written
 
     @cached_property
@@ -64,19 +65,22 @@ class NamePattern:
             ("" if anchored else "(.*::)?") + _regex(self.qualifier.removeprefix("::"))
         )
 
+    def completed(self, name: str) -> "NamePattern":
+        return NamePattern(self.sigil + self.qualifier + name)
+
     def names_in(self, project: Project) -> list[str]:
         """One more than MAX_WILDCARD_NAMES means that the list was cut."""
-        if self._is_wild:
+        if self.is_wild:
             return sorted(
                 {*project.index.names_matching(self.name, MAX_WILDCARD_NAMES + 1), self.written}
             )
-        return sorted(self._spellings)
+        return sorted(self._spellings - {""})
 
     def fits(self, qualifier: str, name: str) -> bool:
         """`qualifier` is a C++ qualifier or a sigil."""
         if name == self.written:
             return True
-        if not (self._name_glob.fullmatch(name) if self._is_wild else name == self.name):
+        if not (self._name_glob.fullmatch(name) if self.is_wild else name == self.name):
             return False
         if self.qualifier:
             return bool(self._qualifier_glob.fullmatch(qualifier))
@@ -84,7 +88,7 @@ class NamePattern:
 
     def targets_in(self, document: Document) -> list[int]:
         targets: list[tuple[int, Target]] = list(enumerate(document.targets))
-        if not self._is_wild:
+        if not self.is_wild:
             targets = [each for each in targets if each[1].name in self._spellings]
         if not self.qualifier:
             return [number for number, target in targets if self.fits(target.sigil, target.name)]
@@ -103,7 +107,7 @@ class NamePattern:
         word = rf"(?:\w|{joiner})" if joined else r"\w"
         # Wildcards here cannot cross words, and RE2 keeps them from taking long.
         pattern = _regex(self.written, any_character=word)
-        search = re2.compile(pattern) if self._is_wild else re.compile(pattern)
+        search = re2.compile(pattern) if self.is_wild else re.compile(pattern)
         before = re.compile(rf"(?<=\w)|(?<=\w{joiner})" if joined else r"(?<=\w)")
         after = re.compile(rf"\w|{joiner}\w" if joined else r"\w")
         text = document.text
@@ -127,6 +131,21 @@ def files_naming(project: Project, names: list[str], *, defining: bool) -> BitMa
     files = BitMap()
     for name in names:
         files.update(project.index.files_naming(name, defining=defining))
+    return files
+
+
+def files_mentioning(project: Project, pattern: NamePattern) -> BitMap:
+    """For a qualified name: the files in which one of its symbols can occur."""
+    index = project.index
+    named = [
+        site
+        for role in (Role.DEFINITION, Role.DECLARATION)
+        for site in index.sites_named(pattern.name, role)
+    ]
+    sites = [site for site in named if pattern.fits(site.qualifier, site.name)]
+    files = BitMap([*(site.file.id for site in sites), *index.files_naming(pattern.written)])
+    for key in {namesake_key(pattern.name), *(site.symbol for site in sites)} if sites else ():
+        files.update(mention.file.id for mention in index.mentions(key))
     return files
 
 

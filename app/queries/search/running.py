@@ -1,53 +1,139 @@
 """Running a query over the projects, or over one file."""
 
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
 
 from app.queries.catalog import Catalog
 from app.queries.document import Document
 from app.queries.errors import BadQueryError
 from app.queries.paging import Window
 from app.queries.project import Project
-from app.queries.search import names
-from app.queries.search.matches import Matches
-from app.queries.search.names import NamePattern
+from app.queries.search import tree
+from app.queries.search.evaluation import Evaluation, OutOfTimeError
+from app.queries.search.matches import Line, Matches, Ranges, as_ranges
+from app.queries.search.ranking import ranked, sought_name
+from indexer.store.reader import File
 
 
 @dataclass(frozen=True)
-class Query:
-    pattern: NamePattern
-    defining: bool
+class Hit:
+    project: Project
+    file: File
+    total: int
+    """Of matching lines."""
+    lines: list[Line]
+
+    @property
+    def path(self) -> str:
+        return self.project.path_of(self.file)
 
 
 @dataclass(frozen=True)
 class Results:
-    files: list[tuple[Project, Matches]]
+    hits: list[Hit]
+    truncated: bool
     next: str | None
 
 
-def parse(query: str) -> Query:
-    prefix, _, name = query.strip().partition(":")
-    if prefix not in ("defs", "refs"):
-        prefix, name = "refs", query.strip()
-    if not name:
-        raise BadQueryError("the query is empty")
-    return Query(NamePattern(name), prefix == "defs")
+class Search:
+    """The files that may match are put in order first, and a cursor is a place in that order.
+
+    So paging is stable, a page reads only its own files, and one that ran out of time can go on.
+    """
+
+    def __init__(self, catalog: Catalog, query: tree.Node, seconds: float) -> None:
+        for leaf, _ in tree.leaves(query):
+            if isinstance(leaf, tree.InProject) and leaf.name not in catalog.projects:
+                raise BadQueryError(f"there is no project {leaf.name}")
+        self.query = query
+        self.name = sought_name(query)
+        deadline = time.monotonic() + seconds
+        self.evaluations = [Evaluation(project, deadline) for project in catalog.projects.values()]
+        parts = [ranked(e.project, e.candidates(query).maybe, self.name) for e in self.evaluations]
+        files, ranks = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+        owners = np.repeat(np.arange(len(parts)), [len(ids) for ids, _ in parts])
+        order = ranks.argsort(kind="stable")
+        self._owners, self._files = owners[order], files[order]
+        self._reached = 0
+
+    def _candidates(self, start: int) -> Iterator[tuple[int, Evaluation, File]]:
+        for place in range(start, len(self._files)):
+            self._reached = place
+            evaluation = self.evaluations[self._owners[place]]
+            yield place, evaluation, evaluation.project.index.file_by_id[int(self._files[place])]
+
+    def matching(self, start: int = 0) -> Iterator[tuple[int, Evaluation, File]]:
+        """Each file that matches, with its place. It raises OutOfTimeError at the deadline."""
+        return (each for each in self._candidates(start) if each[1].holds(self.query, each[2]))
+
+    def page(self, window: Window, lines_per_file: int, skip: int = 0) -> Results:
+        """0 lines for each file means all. `skip` is a number of matching files to pass over."""
+        hits: list[Hit] = []
+        try:
+            for place, evaluation, file in islice(self.matching(window.start), skip, None):
+                if len(hits) == window.limit:
+                    return Results(hits, self.is_cut, window.cursor(place))
+                hits.append(self.hit(evaluation, file, lines_per_file))
+        except OutOfTimeError:
+            # A file that takes a whole turn alone is passed over, or paging would never end.
+            return Results(hits, True, window.cursor(max(self._reached, window.start + 1)))
+        return Results(hits, self.is_cut, None)
+
+    def count(self) -> tuple[int, bool]:
+        """How many files match, and whether that is exact and not just an upper bound."""
+        count = 0
+        try:
+            for _ in self.matching():
+                count += 1
+        except OutOfTimeError:
+            return count + len(self._files) - self._reached, False
+        return count, True
+
+    @property
+    def is_cut(self) -> bool:
+        return any(evaluation.is_cut for evaluation in self.evaluations)
+
+    def hit(self, evaluation: Evaluation, file: File, lines_per_file: int) -> Hit:
+        project = evaluation.project
+        ranges = [
+            *evaluation.shown(self.query, file),
+            *_finding_ranges(evaluation, self.query, file),
+        ]
+        if not ranges:
+            return Hit(project, file, 0, [])
+        matches = Matches(project.document(file), np.concatenate(ranges))
+        if self.name and lines_per_file:
+            lines = matches.definitions_first(lines_per_file)
+        else:
+            lines = matches.lines(slice(lines_per_file or None))
+        return Hit(project, file, len(matches), lines)
 
 
-def search(catalog: Catalog, query: Query, window: Window) -> Results:
-    candidates = []
-    for project in catalog.projects.values():
-        ids = names.files_naming(project, query.pattern.names_in(project), defining=query.defining)
-        candidates += [(project, file) for file in project.index.files if file.id in ids]
-    found: list[tuple[Project, Matches]] = []
-    for place, (project, file) in enumerate(candidates[window.start :], window.start):
-        if len(found) == window.limit:
-            return Results(found, window.cursor(place))
-        document = project.document(file)
-        ranges = names.occurrences(query.pattern, document, defining=query.defining)
-        if len(ranges):
-            found.append((project, Matches(document, ranges)))
-    return Results(found, None)
+def _finding_ranges(evaluation: Evaluation, query: tree.Node, file: File) -> Iterator[Ranges]:
+    """Where a query has no term, the lines to show are those of the findings that it asks for."""
+    if tree.wanted_terms(query):
+        return
+    for leaf, negated in tree.leaves(query):
+        if isinstance(leaf, tree.HasFinding) and not negated and file.lines:
+            lines = evaluation.project.document(file).lines
+            found = evaluation.findings(leaf, file)
+            starts = ((lines.extent(each.line)[0] + each.column - 1, each.length) for each in found)
+            yield as_ranges([(start, start + length) for start, length in starts])
 
 
-def lines_matching(document: Document, query: Query) -> Matches:
-    return Matches(document, names.occurrences_and_mentions(query.pattern, document))
+def lines_matching(
+    project: Project, document: Document, query: tree.Node, seconds: float
+) -> tuple[Matches, bool]:
+    """Every line on which a term of the query occurs, and whether a limit hid some."""
+    evaluation = Evaluation(project, time.monotonic() + seconds)
+    ranges = [as_ranges([]), *_finding_ranges(evaluation, query, document.file)]
+    try:
+        for term in tree.wanted_terms(query):
+            ranges.append(evaluation.ranges(term, document.file, with_mentions=True))
+    except OutOfTimeError:
+        evaluation.is_cut = True
+    return Matches(document, np.concatenate(ranges)), evaluation.is_cut

@@ -1,0 +1,206 @@
+"""A query against one project: which files may match, which do, and where."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from operator import and_, or_
+
+import numpy as np
+from pyroaring import BitMap
+
+from app.queries.document import Document
+from app.queries.project import Project
+from app.queries.search import names, tree
+from app.queries.search.literals import AllOf, Needed
+from app.queries.search.matches import Ranges, as_ranges, kinds_of, roles_of, spans_of
+from app.queries.search.names import NamePattern
+from app.queries.search.patterns import TextPattern
+from app.queries.search.tree import Node
+from indexer.findings import Finding
+from indexer.languages.detection import ANALYZED
+from indexer.store.reader import File
+
+MAX_MATCHES_IN_BLOCK = 50_000
+"""Only a line of that many characters can have more."""
+
+
+class OutOfTimeError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """File ids."""
+
+    maybe: BitMap
+    sure: BitMap
+
+
+class Evaluation:
+    def __init__(self, project: Project, deadline: float) -> None:
+        self.project = project
+        self.deadline = deadline
+        self.is_cut = False
+        """Whether a limit other than time has hidden matches."""
+        self._candidates: dict[Node, Candidates] = {}
+        self._texts: dict[tree.Text, tuple[TextPattern, BitMap | None]] = {}
+        self._names: dict[tree.Name, NamePattern] = {}
+        self._ranges: dict[tree.Term, tuple[File, Ranges]] = {}
+
+    def candidates(self, node: Node) -> Candidates:
+        if node not in self._candidates:
+            self._candidates[node] = self._narrow(node)
+        return self._candidates[node]
+
+    def _narrow(self, node: Node) -> Candidates:
+        project, everything = self.project, self.project.file_ids
+        match node:
+            case tree.And() | tree.Or():
+                parts = [self.candidates(child) for child in node.children]
+                join = and_ if isinstance(node, tree.And) else or_
+                maybe, sure = (each.maybe for each in parts), (each.sure for each in parts)
+                return Candidates(reduce(join, maybe), reduce(join, sure))
+            case tree.Not():
+                inner = self.candidates(node.child)
+                return Candidates(everything - inner.sure, everything - inner.maybe)
+            case tree.Text():
+                blocks = self._text(node)[1]
+                return Candidates(
+                    everything if blocks is None else project.index.files_of(blocks), BitMap()
+                )
+            case tree.Name():
+                return self._files_naming(node)
+        ids = self._filtered(node)
+        return Candidates(ids, ids)
+
+    def _filtered(self, node: Node) -> BitMap:
+        project = self.project
+        match node:
+            case tree.InPath():
+                paths = TextPattern(node.text)
+                return project.files_at(start for start, _ in paths.find(project.path_listing))
+            case tree.InLanguage():
+                return project.ids_by_language.get(node.name, BitMap())
+            case tree.InProject():
+                return project.file_ids if node.name == project.name else BitMap()
+            case tree.HasFinding():
+                return BitMap(file.id for file in project.findings if self.findings(node, file))
+        raise ValueError(node)
+
+    def _files_naming(self, term: tree.Name) -> Candidates:
+        project, pattern = self.project, self._name(term)
+        found = pattern.names_in(project)
+        if len(found) > names.MAX_WILDCARD_NAMES:
+            by_language = (project.ids_by_language.get(each, BitMap()) for each in ANALYZED)
+            return Candidates(reduce(or_, by_language), BitMap())
+        ids = names.files_naming(project, found, defining=term.defining)
+        if pattern.qualifier and not pattern.is_wild:
+            ids &= names.files_mentioning(project, pattern)
+        is_plain = not (term.conditions or pattern.qualifier or pattern.sigil)
+        return Candidates(ids, ids if is_plain else BitMap())
+
+    def _name(self, term: tree.Name) -> NamePattern:
+        return self._names.setdefault(term, NamePattern(term.written))
+
+    def _text(self, term: tree.Text) -> tuple[TextPattern, BitMap | None]:
+        if term not in self._texts:
+            pattern = TextPattern(term)
+            self._texts[term] = pattern, self._blocks(pattern.needed)
+        return self._texts[term]
+
+    def _blocks(self, needed: Needed) -> BitMap | None:
+        """None for all of them."""
+        if isinstance(needed, str):
+            return self.project.index.blocks_holding(needed)
+        parts = [self._blocks(part) for part in needed.parts]
+        known = [part for part in parts if part is not None]
+        if isinstance(needed, AllOf):
+            return reduce(and_, known) if known else None
+        return reduce(or_, known) if len(known) == len(parts) else None
+
+    def holds(self, node: Node, file: File) -> bool:
+        candidates = self.candidates(node)
+        if file.id in candidates.sure or file.id not in candidates.maybe:
+            return file.id in candidates.sure
+        match node:
+            case tree.And():
+                return all(self.holds(child, file) for child in node.children)
+            case tree.Or():
+                return any(self.holds(child, file) for child in node.children)
+            case tree.Not():
+                return not self.holds(node.child, file)
+            case tree.Text() if not node.conditions:
+                pattern = self._text(node)[0]
+                return any(pattern.is_in(text) for _, text in self._pieces(node, file))
+            case tree.Text() | tree.Name():
+                return len(self.ranges(node, file)) > 0
+        raise ValueError(node)
+
+    def _pieces(self, term: tree.Text, file: File) -> Iterator[tuple[int, str]]:
+        for piece in self.project.index.pieces(file, self._text(term)[1]):
+            self.check_time()
+            yield piece
+
+    def check_time(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise OutOfTimeError
+
+    def ranges(self, term: tree.Term, file: File, *, with_mentions: bool = False) -> Ranges:
+        """`with_mentions` gives every place where a name is written, whatever it does there."""
+        if term in self._ranges and self._ranges[term][0] is file:
+            return self._ranges[term][1]
+        self.check_time()
+        document = self.project.document(file)
+        if isinstance(term, tree.Text):
+            found = self._text_ranges(term, file)
+        elif with_mentions:
+            found = names.occurrences_and_mentions(self._name(term), document)
+        else:
+            found = names.occurrences(self._name(term), document, defining=term.defining)
+        if term.conditions and len(found):
+            found = _admitted(document, found, tree.And(term.conditions))
+        self._ranges[term] = file, found
+        return found
+
+    def _text_ranges(self, term: tree.Text, file: File) -> Ranges:
+        pattern = self._text(term)[0]
+        found = [as_ranges([])]
+        for start, text in self._pieces(term, file):
+            if pairs := list(islice(pattern.find(text), MAX_MATCHES_IN_BLOCK)):
+                self.is_cut |= len(pairs) == MAX_MATCHES_IN_BLOCK
+                found.append(as_ranges(pairs) + np.int32(start))
+        return np.concatenate(found)
+
+    def shown(self, node: Node, file: File, negated: bool = False) -> Iterator[Ranges]:
+        """The matches of the terms through which the query holds."""
+        if isinstance(node, tree.Not):
+            yield from self.shown(node.child, file, not negated)
+        elif isinstance(node, tree.And | tree.Or):
+            if self.holds(node, file) != negated:
+                for child in node.children:
+                    yield from self.shown(child, file, negated)
+        elif isinstance(node, tree.Term) and not negated and file.id in self.candidates(node).maybe:
+            yield self.ranges(node, file)
+
+    def findings(self, term: tree.HasFinding, file: File) -> list[Finding]:
+        word = term.word.lower()
+
+        def fits(finding: Finding) -> bool:
+            if word in ("expected", "unexpected"):
+                return finding.expected == (word == "expected")
+            if word in ("error", "warning", "note"):
+                return finding.severity.label == word
+            return word in finding.message.lower()
+
+        return list(filter(fits, self.project.findings.get(file, ())))
+
+
+def _admitted(document: Document, ranges: Ranges, condition: Node) -> Ranges:
+    spans = spans_of(document, ranges)
+    pairs = kinds_of(document, spans) << 8 | roles_of(document, spans)
+    good = [
+        pair for pair in np.unique(pairs).tolist() if tree.admits(condition, pair >> 8, pair & 255)
+    ]
+    return ranges[np.isin(pairs, good)]

@@ -1,0 +1,36 @@
+"""The manual names everything that can be used, and its examples work."""
+
+import re
+
+import pytest
+from typer.main import get_command
+
+from app.cli import cli
+from app.queries.search.tokens import FIELDS
+from app.settings import Settings
+from tests.trees import ROOT
+
+DOCS = {path.name: path.read_text() for path in (ROOT / "docs").glob("*.md")}
+CURLS = re.findall(r"curl 'localhost:8000(.*)'", "".join(DOCS.values()))
+
+
+@pytest.mark.parametrize("url", CURLS)
+def test_each_curl_example_finds_something(examples, url):
+    response = examples.get(url)
+    assert response.status_code == 200
+    if "json" in response.headers.get("content-type", "") and isinstance(response.json(), dict):
+        assert all(value != [] for value in response.json().values())
+
+
+def test_every_api_route_has_an_example(examples):
+    routes = {path for path in examples.get("/openapi.json").json()["paths"] if "/api/" in path}
+    assert routes == {url.partition("?")[0] for url in CURLS if "/api/" in url}
+
+
+def test_every_setting_flag_and_query_term_is_documented():
+    text = DOCS["commands.md"]
+    assert [name for name in Settings.model_fields if f"LLXR_{name.upper()}`" not in text] == []
+    options = [each for command in get_command(cli).commands.values() for each in command.params]
+    flags = [each.opts + each.secondary_opts for each in options if each.opts[0].startswith("--")]
+    assert [names for names in flags if not any(name in text for name in names)] == []
+    assert [field for field in FIELDS if f"{field}:" not in DOCS["search.md"]] == []
