@@ -84,6 +84,11 @@ class Symbol(ABC):
     def declarations(self) -> list[Location]:
         return self.locations(Role.DECLARATION)
 
+    @property
+    def home(self) -> Location:
+        """Its best definition, or else its best declaration."""
+        return (self.definitions or self.declarations)[0]
+
     @cached_property
     def usage(self) -> Usage:
         return self.count_uses()

@@ -39,7 +39,9 @@ class Related:
     location: Location
     symbol: Symbol | None = None
     resolution: Resolution = Resolution.EXACT
+    label: str = ""
+    """A few words on what is there."""
 
     @staticmethod
     def to(relation: str, symbol: Symbol, resolution: Resolution = Resolution.EXACT) -> "Related":
-        return Related(relation, (symbol.definitions or symbol.declarations)[0], symbol, resolution)
+        return Related(relation, symbol.home, symbol, resolution)
