@@ -37,6 +37,7 @@ class Symbol(BaseModel):
     kind: str
     language: str
     signature: str | None
+    demangled: str | None
     unreferenced: bool
     definitions: list[Location] = Field(description=f"The first {SITES_IN_SYMBOL}.")
     declarations: list[Location] = Field(description=f"The first {SITES_IN_SYMBOL}.")
@@ -53,6 +54,7 @@ class Symbol(BaseModel):
             kind=symbol.kind.label,
             language=symbol.language,
             signature=symbol.signature,
+            demangled=symbol.demangled,
             unreferenced=symbol.unreferenced,
             definitions=[Location.of(each) for each in symbol.definitions[:SITES_IN_SYMBOL]],
             declarations=[Location.of(each) for each in symbol.declarations[:SITES_IN_SYMBOL]],
@@ -139,14 +141,18 @@ class Finding(Location):
 
 
 class Related(Location):
-    relation: str = Field(description="What it is to the symbol or position that was asked about.")
+    relation: str = Field(description="Read as: what was asked about is `emitted_by` this.")
     id: str | None = Field(description="Null where no symbol is there.")
     resolution: str
+    label: str
 
     @classmethod
     def of_related(cls, related: subject.Related) -> Self:
+        folder = related.folder
+        place = Location(path=folder, line=1, column=1) if folder else Location.of(related.location)
         return cls(
-            **Location.of(related.location).model_dump(),
+            **place.model_dump(),
+            label=related.label,
             relation=related.relation,
             id=related.symbol.id if related.symbol else None,
             resolution=related.resolution.label,
@@ -155,6 +161,7 @@ class Related(Location):
 
 class RelatedList(Paged):
     related: list[Related]
+    truncated: bool
 
 
 class Symbols(Paged):

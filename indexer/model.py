@@ -201,6 +201,8 @@ class Analysis:
     """What the link stage needs to resolve the LINKED targets. Only the linker reads it."""
     problem: str | None = None
     """Why the file is only partly understood."""
+    readable: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """For each mangled name, the last name in it and the whole, as people read them."""
 
 
 class Link(Struct, frozen=True, array_like=True, gc=False):

@@ -79,6 +79,7 @@ def build_index(root: Path, db: Path, options: Options, progress: Progress = _si
             with progress("Compiling", len(build.commands)) as advance:
                 draft = Relinker(connection, index)
                 summary.build = apply_build(build, found, draft, executor, advance)
+        writer.write_vocabulary()
     return summary
 
 

@@ -63,6 +63,8 @@ def shared_symbols(
     names = [zip(repeat(project), _fitting_names(project, pattern)) for project in projects]
     for project, name in filter(None, chain.from_iterable(zip_longest(*names))):
         whole = pattern if pattern.is_wild or name == typed else pattern.completed(name)
+        if name in pattern.mangled_in(project.index):
+            whole = NamePattern(name)
         yield from islice(_named(project, name, whole, only), of_each_name)
 
 

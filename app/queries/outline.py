@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from app.queries.document import Document
 from app.queries.symbols import MAX_SIGNATURE
+from indexer.languages.mangling import split_readable
 from indexer.model import Kind, Reach, Role
 
 MAX_ENTRIES = 3000
@@ -35,12 +36,14 @@ def outline(document: Document) -> list[OutlineEntry]:
     targets = spans.target[chosen].tolist()
     lines = document.lines.lines_of(spans.start[chosen]).tolist()
     document.load_sites(targets)
+    readable = document.index.readable_names([document.targets[each].name for each in targets])
     entries = []
     inside = None
     for target, line, role in zip(targets, lines, spans.role[chosen].tolist(), strict=True):
         for site in document.leading_sites(target)[:1]:
             if role == Role.DEFINITION or site.kind is not Kind.CLASS:
-                about = site.name, site.qualifier, site.kind, Role(role)
+                parts = split_readable(readable[site.name]) if site.name in readable else site
+                about = parts.name, parts.qualifier, site.kind, Role(role)
                 entries.append(OutlineEntry(line, *about, site.qualifier == inside))
                 if site.kind is Kind.CLASS:
                     inside = f"{site.qualifier}{site.name}::"

@@ -77,6 +77,10 @@ class Symbol(ABC):
         return None
 
     @cached_property
+    def demangled(self) -> str | None:
+        return None
+
+    @cached_property
     def definitions(self) -> list[Location]:
         return self.locations(Role.DEFINITION)
 
@@ -172,8 +176,15 @@ class SharedSymbol(Symbol):
     def locations(self, role: Role) -> list[Location]:
         return self._at(site for site in self.sites if site.role is role)
 
+    def at(self, site: Site) -> Location:
+        return Location(self.project, site.file, site.line, site.column)
+
     def _at(self, sites: Iterable[Site]) -> list[Location]:
-        return [Location(self.project, site.file, site.line, site.column) for site in sites]
+        return [self.at(site) for site in sites]
+
+    @cached_property
+    def demangled(self) -> str | None:
+        return self.project.index.readable_names([self.name]).get(self.name)
 
     def _open_links_mean(self) -> Resolution:
         """What an open link with its name amounts to."""

@@ -1,5 +1,6 @@
 """Single lines out of files, with their matches in bold and the rest of a long line cut away."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,15 +11,19 @@ from app.queries.document import Document
 from app.queries.project import Project
 from app.queries.references import Occurrence
 from app.queries.search.matches import Line
+from app.queries.symbols import Location
 from app.rendering.annotations import Annotations
 from app.rendering.code import Painter, Underline
 from app.rendering.urls import Urls
+from indexer.model import Resolution, Role
 
 WHOLE_LINE = 160
 """A line of up to this many characters is never cut."""
 AROUND_MATCH = 40
 SHORTEST_CUT = 12
 MAX_SHOWN = 300
+
+_WORD = re.compile(r"[\w.-]+")
 
 Range = tuple[int, int]
 
@@ -83,6 +88,21 @@ def occurrence_rows(urls: Urls, occurrences: Iterable[Occurrence]) -> list[FileR
         ]
         groups.append(file_rows(urls, found[0].project, found[0].document, lines))
     return groups
+
+
+def location_rows(urls: Urls, locations: Iterable[Location]) -> list[FileRows]:
+    """The same for whatever stands at each place."""
+
+    def occurrence(at: Location) -> Occurrence:
+        document, start = at.document, at.offset
+        span = document.span_at(start)
+        is_name = span is not None and document.spans.start[span] == start
+        word = _WORD.match(document.text, start)
+        end = int(document.spans.end[span]) if is_name else word.end() if word else start
+        end = min(end, document.lines.extent(at.line)[1])
+        return Occurrence(at.project, document, start, end, Role.REFERENCE, Resolution.EXACT)
+
+    return occurrence_rows(urls, map(occurrence, locations))
 
 
 def _html(painter: Painter, line: Line, kept: list[Range], underlines: list[Underline]) -> Markup:

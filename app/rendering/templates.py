@@ -1,5 +1,6 @@
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from app.queries.search.tokens import in_folder, quoted
 from app.rendering import prose
 from app.rendering.code import class_of_kind
 from indexer.data import data_folder
@@ -20,6 +21,8 @@ environment.filters |= {
     "uncommented": prose.without_comment_marks,
     "tone": prose.tone,
     "tallies": prose.tallies,
+    "quoted": quoted,
+    "in_folder": in_folder,
     "thousands": "{:,}".format,
     "colour": class_of_kind,
 }

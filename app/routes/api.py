@@ -6,40 +6,22 @@ from fastapi import APIRouter, Depends, Query
 
 from app import models
 from app.queries import resolving
-from app.queries.errors import BadQueryError
+from app.queries.errors import NotFoundError
 from app.queries.lookup import SymbolFilter, find_symbols
 from app.queries.paging import MAX_LIMIT
 from app.queries.references import Certainty, references
 from app.queries.related import related
-from app.queries.related.subject import Subject
 from app.queries.search.parsing import parse
 from app.queries.search.running import Search, lines_matching
 from app.queries.search.values import kind_named, language_named
-from app.routes.context import API_ERRORS, MAX_POSITION, CurrentVisit, Cursor, Limit, UseRole
+from app.routes.context import API_ERRORS, MAX_POSITION, Asked, CurrentVisit, Cursor, Limit, UseRole
 
 router = APIRouter(prefix="/api", responses=API_ERRORS)
 
-OptionalPosition = Annotated[int | None, Query(ge=1, le=MAX_POSITION)]
-
-
-def _subject(
-    visit: CurrentVisit,
-    path: str | None = None,
-    line: OptionalPosition = None,
-    column: OptionalPosition = None,
-    id: Annotated[str | None, Query(description="In place of path, line and column.")] = None,
-) -> Subject:
-    if id is not None:
-        return Subject.of(resolving.symbol_with_id(visit.catalog, id))
-    if path is None or line is None or column is None:
-        raise BadQueryError("give either id, or all of path, line and column")
-    return Subject.at_position(visit.catalog, path, line, column)
-
-
-Asked = Annotated[Subject, Depends(_subject)]
-
 
 async def _meaning(subject: Asked) -> resolving.Meaning:
+    if subject.folder is not None:
+        raise NotFoundError("the path is that of a folder")
     return subject.meaning
 
 
@@ -101,12 +83,16 @@ def references_of(
 
 @router.get("/related")
 def related_to(
-    visit: CurrentVisit, subject: Asked, limit: Limit = 200, cursor: Cursor = None
+    visit: CurrentVisit,
+    subject: Asked,
+    relation: Annotated[str, Query(description="Only this one.")] = "",
+    limit: Limit = 200,
+    cursor: Cursor = None,
 ) -> models.RelatedList:
-    """Bases, derived classes and overrides."""
-    page = visit.window(cursor, limit).take(related(subject))
+    """What a symbol or position is joined to, in its own language or another."""
+    page, truncated = related(subject, visit.window(cursor, limit), relation)
     return models.RelatedList(
-        related=list(map(models.Related.of_related, page.items)), next=page.next
+        related=list(map(models.Related.of_related, page.items)), truncated=truncated, next=page.next
     )
 
 

@@ -8,7 +8,10 @@ from fastapi.responses import HTMLResponse
 
 from app import models
 from app.queries.catalog import Catalog
+from app.queries.errors import BadQueryError
 from app.queries.paging import MAX_LIMIT, Window
+from app.queries.related.subject import Subject
+from app.queries.resolving import symbol_with_id
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
 from indexer.model import Role
@@ -60,3 +63,20 @@ async def _visit(request: Request) -> Visit:
 
 
 CurrentVisit = Annotated[Visit, Depends(_visit)]
+
+
+def _subject(
+    visit: CurrentVisit,
+    path: str | None = None,
+    line: Annotated[int | None, Query(ge=1, le=MAX_POSITION)] = None,
+    column: Annotated[int | None, Query(ge=1, le=MAX_POSITION)] = None,
+    id: Annotated[str | None, Query(description="In place of path, line and column.")] = None,
+) -> Subject:
+    if id is not None:
+        return Subject.of(symbol_with_id(visit.catalog, id))
+    if path is None or line is None or column is None:
+        raise BadQueryError("give either id, or all of path, line and column")
+    return Subject.at_position(visit.catalog, path, line, column)
+
+
+Asked = Annotated[Subject, Depends(_subject)]

@@ -1,6 +1,5 @@
 """The search page, Lines Matching, and help with both."""
 
-import re
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
@@ -93,8 +92,6 @@ def search_page(
         context=context,
         is_first=is_first,
         link=link,
-        in_folder=lambda folder: "path:/^" + re.sub(r"([^\w -])", r"\\\1", f"{folder}/") + "/",
-        quoted=quoted,
     )
 
 

@@ -8,6 +8,9 @@ from fastapi.responses import HTMLResponse
 from app.queries.errors import NotFoundError
 from app.queries.paging import Page, Window
 from app.queries.references import USE_ROLES, Certainty, occurrence_at, references
+from app.queries.related import overview
+from app.queries.related.intrinsics import intrinsic_of
+from app.queries.related.subject import Subject
 from app.queries.resolving import meaning_at, symbol_with_id
 from app.queries.symbols import Location, Symbol
 from app.queries.trees import CALLABLE, CALLS, HIERARCHIES, TREES, Branch, grow
@@ -18,6 +21,8 @@ from indexer.model import Role
 ROWS_ON_PAGE = 200
 SITES_IN_SUMMARY = 10
 SITES_ON_PAGE = 50
+RELATED_IN_CARD = 3
+RELATED_ON_PAGE = 8
 
 router = APIRouter(include_in_schema=False)
 
@@ -32,6 +37,7 @@ def symbol(
 ) -> HTMLResponse:
     """`show` picks one list to page through. Without it, the page has the start of each."""
     found = symbol_with_id(visit.catalog, id)
+    subject = Subject.of(found)
     sections: list[tuple[str, Window, Page[object], list[FileRows]]] = []
     for name, site_role in ("definitions", Role.DEFINITION), ("declarations", Role.DECLARATION):
         if show in ("", name):
@@ -50,6 +56,9 @@ def symbol(
         symbol=found,
         sections=sections,
         trees=_trees(found, show),
+        groups=[] if show else overview(subject, RELATED_ON_PAGE),
+        intrinsic=intrinsic_of(subject),
+        notes=[],
         role=role,
         roles={each: count for each, count in counts.items() if count},
     )
@@ -95,5 +104,15 @@ def definitions(
 
 @router.get("/fragment/card/{path:path}")
 def card(visit: CurrentVisit, path: str, line: Position, column: Position) -> HTMLResponse:
-    meaning = meaning_at(visit.catalog, path, line, column)
-    return visit.render("card.html", path=path, line=line, column=column, meaning=meaning)
+    subject = Subject.at_position(visit.catalog, path, line, column)
+    return visit.render(
+        "card.html",
+        path=path,
+        line=line,
+        column=column,
+        meaning=subject.meaning,
+        locations=[],
+        notes=[],
+        groups=overview(subject, RELATED_IN_CARD),
+        intrinsic=intrinsic_of(subject),
+    )

@@ -65,6 +65,7 @@ class PackedFile:
     analysis: tuple[bytes, bytes, bytes]
     defined_names: list[str]
     used_names: list[str]
+    readable: list[tuple[str, str, str]]
     findings: bytes | None
     linkage: PackedLinks | tuple[bytes, bytes]
     """The links if the file settles them alone; else its exports and questions."""
@@ -86,7 +87,7 @@ def pack_file(
     spans, targets = analysis.spans, analysis.targets
     defining = spans.target[(spans.role == Role.DEFINITION) & (spans.target != NOWHERE)]
     defined = {targets[number].name for number in defining.tolist()}
-    unlinked = _unlinked(analysis, lines)
+    unlinked = unlinked_of(analysis, lines)
     return PackedFile(
         language=language,
         digest=digest_of(content),
@@ -97,6 +98,7 @@ def pack_file(
         analysis=(encode_spans(spans), encode(targets), encode(analysis.scopes)),
         defined_names=list(defined),
         used_names=list({target.name for target in targets} - defined),
+        readable=[(name, *forms) for name, forms in analysis.readable.items()],
         findings=encode(findings) if findings else None,
         linkage=(
             pack_links(targets, unlinked, linked)
@@ -115,7 +117,7 @@ def _blocks(text: str) -> Iterator[Block]:
         start = end
 
 
-def _unlinked(analysis: Analysis, lines: Lines) -> Unlinked:
+def unlinked_of(analysis: Analysis, lines: Lines) -> Unlinked:
     spans, targets = analysis.spans, analysis.targets
     # The extra last entry is what NOWHERE indexes.
     shared = np.array([target.reach is not Reach.LOCAL for target in targets] + [False])

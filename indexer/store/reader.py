@@ -265,6 +265,20 @@ class Index:
         ids: list[int] = ((entries[entries & 1 == 1] if defining else entries) >> 1).tolist()
         return ids
 
+    def names_numbered(self, stem: str, limit: int) -> list[str]:
+        """The stem, and names in which a digit or a dot follows it."""
+        query = "SELECT name FROM names WHERE name = ?1 OR name >= ?1 || '.' AND name < ?1 || ':'"
+        return [name for (name,) in self._rows(f"{query} LIMIT ?2", stem, limit)]
+
+    def readable_names(self, names: Collection[str]) -> dict[str, str]:
+        """For those that are mangled."""
+        query = "SELECT name, text FROM json_each(?) JOIN readable ON name = value"
+        return dict(self._rows(query, json.dumps(list(names))))
+
+    def mangled_names(self, short: str) -> dict[str, str]:
+        """Those whose readable form ends in this name, with that form."""
+        return dict(self._rows("SELECT name, text FROM readable WHERE short = ?", short))
+
     def names_matching(self, glob: str, limit: int) -> list[str]:
         """`*` and `?` are the wildcards."""
         query = "SELECT name FROM names WHERE name GLOB ? LIMIT ?"

@@ -8,7 +8,7 @@ import numpy as np
 from indexer.lines import Lines
 from indexer.model import Analysis, Declared, Link, Linked, Spans, Target
 from indexer.store.encoding import encode, encode_spans
-from indexer.store.packing import _unlinked, mentioned_keys, pack_links
+from indexer.store.packing import mentioned_keys, pack_links, unlinked_of
 from indexer.store.reader import File, Index
 
 
@@ -31,7 +31,7 @@ class Relinker:
 
     def replace(self, new: Relinked) -> None:
         file, spans, targets = new.file.id, new.spans, new.targets
-        unlinked = _unlinked(Analysis(spans, targets), Lines(self.index.text(new.file)))
+        unlinked = unlinked_of(Analysis(spans, targets), Lines(self.index.text(new.file)))
         packed = pack_links(targets, unlinked, Linked(new.links, new.added))
         self._db.execute(
             "UPDATE analyses SET spans = ?, targets = ? WHERE file = ?",

@@ -92,6 +92,16 @@ builtins = Table(
     *_integers("kind"),
 )
 
+# Mangled names as people read them. `short` is the last name in that. It depends on no file.
+readable = Table(
+    "readable",
+    metadata,
+    Column("name", Text, primary_key=True),
+    *_texts("short", "text"),
+    Index("readable_by_short", "short"),
+    sqlite_with_rowid=False,
+)
+
 # How often a file uses a shared symbol in a role. Open links count under their `namesake_key`.
 mentions = Table(
     "mentions",

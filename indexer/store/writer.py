@@ -55,6 +55,7 @@ class Writer:
         self._insert(schema.analyses, [(file, *packed.analysis)])
         if packed.original is not None:
             self._insert(schema.originals, [(file, packed.original)])
+        self._insert(schema.readable, packed.readable)
         if packed.findings is not None:
             self._insert(schema.findings, [(file, packed.findings)])
         for name in packed.used_names:
@@ -124,10 +125,9 @@ class Writer:
                 self._insert(schema.mentions, zip(*columns, strict=True))
         for index in schema.sites.indexes:
             self._db.execute(str(CreateIndex(index).compile(dialect=sqlite.dialect())))
-        self._write_vocabulary()
         return Index(self._db)
 
-    def _write_vocabulary(self) -> None:
+    def write_vocabulary(self) -> None:
         rows = self._db.execute(
             """
             SELECT name, coalesce(length(files), 0)

@@ -1,14 +1,63 @@
 """What a symbol or a position is related to. Each rule has a module, and works both ways."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
 
-from app.queries.related import hierarchy
+from app.queries.paging import Page, Window
+from app.queries.related import (
+    checks,
+    generated,
+    hierarchy,
+    intrinsics,
+    opcodes,
+    origins,
+    passes,
+    spellings,
+    triples,
+)
 from app.queries.related.subject import Related, Subject
+from app.queries.search.evaluation import OutOfTimeError
 
-_RULES = (hierarchy,)
+Rule = Callable[[Subject], Iterator[Related]]
+
+_ACROSS_LANGUAGES: tuple[Rule, ...] = (
+    *(intrinsics.declared_by, generated.declared_by, opcodes.from_opcode, opcodes.to_opcodes),
+    *(intrinsics.compiled_to, intrinsics.source_of_node, intrinsics.handled_by, intrinsics.in_ir),
+    *(origins.source, origins.compiled_to, generated.declares),
+    *(passes.tests, passes.tested_by, triples.tests, triples.tested_by),
+    *(spellings.emitted_by, spellings.emits, checks.triggers, checks.triggered_by),
+)
 
 
-def related(subject: Subject) -> Iterator[Related]:
-    """Rule by rule, the likeliest first in each."""
-    for rule in _RULES:
-        yield from rule.related(subject)
+@dataclass(frozen=True)
+class Group:
+    relation: str
+    first: list[Related]
+    has_more: bool
+
+
+def related(subject: Subject, window: Window, relation: str = "") -> tuple[Page[Related], bool]:
+    """Rule by rule, the likeliest first in each; and whether time ran out."""
+    found = chain.from_iterable(rule(subject) for rule in (hierarchy.related, *_ACROSS_LANGUAGES))
+    wanted = (each for each in found if relation in ("", each.relation))
+    taken, is_cut = _take(wanted, window.stop + 1)
+    return window.cut(taken), is_cut
+
+
+def overview(subject: Subject, count: int) -> list[Group]:
+    """The first few of each relation across languages."""
+    groups: dict[str, list[Related]] = {}
+    for rule in _ACROSS_LANGUAGES:
+        for each in _take(rule(subject), count + 1)[0]:
+            groups.setdefault(each.relation, []).append(each)
+    return [Group(name, found[:count], len(found) > count) for name, found in groups.items()]
+
+
+def _take(found: Iterator[Related], count: int) -> tuple[list[Related], bool]:
+    taken: list[Related] = []
+    try:
+        taken.extend(islice(found, count))
+    except OutOfTimeError:
+        return taken, True
+    return taken, False

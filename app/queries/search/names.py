@@ -12,8 +12,10 @@ from app.queries.document import Document
 from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
 from indexer.languages.detection import name_joiners
+from indexer.languages.mangling import split_readable
 from indexer.model import Role, Target
 from indexer.store.encoding import namesake_key
+from indexer.store.reader import Index
 
 MAX_WILDCARD_NAMES = 5000
 SIGILS = "@%!#$^"
@@ -74,7 +76,27 @@ class NamePattern:
             return sorted(
                 {*project.index.names_matching(self.name, MAX_WILDCARD_NAMES + 1), self.written}
             )
-        return sorted(self._spellings - {""})
+        return sorted(self._spellings - {""}) + sorted(self.mangled_in(project.index))
+
+    def mangled_in(self, index: Index) -> set[str]:
+        """The mangled names that read as this one, which may then have its parameters too."""
+        if index not in self._mangled:
+            whole = self.written.replace(" ", "") if "(" in self.written else None
+            short = split_readable(self.written).name if whole else self.name
+            named = {} if self.sigil or self.is_wild else index.mangled_names(short)
+            self._mangled[index] = {
+                name
+                for name, text in named.items()
+                if (whole in text.replace(" ", "") if whole else self._fits_readable(text))
+            }
+        return self._mangled[index]
+
+    @cached_property
+    def _mangled(self) -> dict[Index, set[str]]:
+        return {}
+
+    def _fits_readable(self, text: str) -> bool:
+        return not self.qualifier or self.fits(split_readable(text).qualifier, self.name)
 
     def fits(self, qualifier: str, name: str) -> bool:
         """`qualifier` is a C++ qualifier or a sigil."""
@@ -87,6 +109,14 @@ class NamePattern:
         return not self.sigil or qualifier == self.sigil
 
     def targets_in(self, document: Document) -> list[int]:
+        found = self._targets_named(document)
+        if mangled := self.mangled_in(document.index):
+            found += [
+                number for number, each in enumerate(document.targets) if each.name in mangled
+            ]
+        return found
+
+    def _targets_named(self, document: Document) -> list[int]:
         targets: list[tuple[int, Target]] = list(enumerate(document.targets))
         if not self.is_wild:
             targets = [each for each in targets if each[1].name in self._spellings]
@@ -144,6 +174,7 @@ def files_mentioning(project: Project, pattern: NamePattern) -> BitMap:
     ]
     sites = [site for site in named if pattern.fits(site.qualifier, site.name)]
     files = BitMap([*(site.file.id for site in sites), *index.files_naming(pattern.written)])
+    files |= files_naming(project, list(pattern.mangled_in(index)), defining=False)
     for key in {namesake_key(pattern.name), *(site.symbol for site in sites)} if sites else ():
         files.update(mention.file.id for mention in index.mentions(key))
     return files

@@ -110,6 +110,11 @@ def _term(query: str, start: int, depth: int) -> tuple[Token, int]:
     )
 
 
+def in_folder(path: str) -> str:
+    """The term for the files under it."""
+    return "path:/^" + re.sub(r"([\\.+*?()|\[\]{}^$/])", r"\\\1", f"{path}/") + "/"
+
+
 def quoted(text: str) -> str:
     """As a query that means exactly this text."""
     if re.fullmatch(r"[\w@%!#$.*?][\w@%!#$.*?/-]*(?:::[\w~*?]+)*", text) and text not in _OPERATORS:

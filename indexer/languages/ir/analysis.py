@@ -10,6 +10,7 @@ from indexer.languages.ir.grammar import parse
 from indexer.languages.ir.modules import split_modules
 from indexer.languages.ir.symbols import Symbols
 from indexer.languages.ir.tokens import Indices, Tokens, scan
+from indexer.languages.mangling import readable_names
 from indexer.model import NOWHERE, Analysis, Column, Role, Spans, Style
 
 _REMARK = re.compile(r"^(?:((?:.|//)--- |(?:[;#] ?)?\*\*\* IR )|[ \t]*+;).*", re.MULTILINE)
@@ -33,7 +34,9 @@ def analyze(text: str) -> Analysis:
     table = np.concatenate(parts, axis=1)
     # Stable, so that an empty span stays before the token that it stands on.
     spans = Spans(*table.take(table[0].argsort(kind="stable"), axis=1))
-    return Analysis(spans, symbols.targets, symbols.scopes, symbols.headings, problem=problem)
+    readable = readable_names(target.name for target in symbols.targets if target.sigil == "@")
+    records = spans, symbols.targets, symbols.scopes, symbols.headings
+    return Analysis(*records, problem=problem, readable=readable)
 
 
 def _spans(tokens: Tokens, binding: Binding) -> list[Column]:

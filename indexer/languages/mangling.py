@@ -1,0 +1,90 @@
+"""Mangled names as people read them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pycxxfilt import demangle
+
+MAX_MANGLED = 2000
+MAX_READABLE = 600
+_PREFIXES = ("_Z", "_R", "?", "\\01_Z", "\\01__Z", "\\01?")
+_NOISE = re.compile(r"\(anonymous namespace\)::|\[abi:\w+\]|::h[0-9a-f]{16}$| \(\.[\w.]+\)$")
+_OPERATOR = re.compile(r"\boperator(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[-+*/%^&|~!=<>,]{1,2}| [^(]+)")
+_BRACKETS = re.compile(r"[<>()]")
+
+
+@dataclass(frozen=True)
+class Parts:
+    qualifier: str
+    """Without template arguments, as in `std::vector::`."""
+    name: str
+    parameters: list[str] | None
+    is_const: bool = False
+
+
+def readable_names(names: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """The last name and the whole of each that is mangled. Native code: only workers call it."""
+    found = {}
+    for name in names:
+        if name.startswith(_PREFIXES) and len(name) <= MAX_MANGLED:
+            try:
+                readable = demangle(name.removeprefix("\\01"))
+            except ValueError:
+                continue
+            if readable:
+                readable = readable[:MAX_READABLE]
+                found[name] = split_readable(readable).name, readable
+    return found
+
+
+def split_readable(readable: str) -> Parts:
+    text = _NOISE.sub("", readable)
+    operator = _OPERATOR.search(_without_arguments(text, of="()"))
+    if operator:
+        text = text.replace(operator[0], "operator", 1)
+    text = _without_arguments(text, of="<>")
+    head, parameters, tail = _last_parentheses(text)
+    words = _without_arguments(head, of="()").replace("()", "").split() or [""]
+    qualifier, separator, name = words[-1].lstrip("*&").rpartition("::")
+    name = operator[0] if operator and name == "operator" else name
+    return Parts(qualifier + separator, name, parameters, "const" in tail)
+
+
+def split_parameters(text: str) -> list[str]:
+    """Of the first list of parameters in a signature, without template arguments."""
+    flat = _without_arguments(_OPERATOR.sub("", text).replace("->", ""), of="<>")
+    start = flat.find("(")
+    end = next((n for n, depth in _depths(flat, "()") if n > start and depth == 0), len(flat))
+    return _last_parentheses(flat[start : end + 1])[1] or []
+
+
+def _depths(text: str, pair: str) -> Iterable[tuple[int, int]]:
+    """Each bracket's place, and the depth after it."""
+    depth = 0
+    for bracket in _BRACKETS.finditer(text):
+        if bracket[0] == pair[0] or (bracket[0] == pair[1] and depth):
+            depth += 1 if bracket[0] == pair[0] else -1
+            yield bracket.start(), depth
+
+
+def _without_arguments(text: str, of: str) -> str:
+    """Angle brackets go with their contents. Parentheses stay, empty."""
+    pieces, kept_from = [], 0
+    for place, depth in _depths(text, of):
+        if depth == 1 and text[place] == of[0]:
+            pieces.append(text[kept_from:place] + ("()" if of == "()" else ""))
+            kept_from = len(text)
+        elif depth == 0:
+            kept_from = place + 1
+    return "".join(pieces) + text[kept_from:]
+
+
+def _last_parentheses(text: str) -> tuple[str, list[str] | None, str]:
+    starts = [n for n, depth in _depths(text, "()") if depth == 1 and text[n] == "("]
+    inside, closer, tail = text[starts[-1] + 1 :].rpartition(")") if starts else ("", "", "::")
+    if (closer and "::" in tail) or not starts:
+        return text, None, ""
+    listed = _without_arguments(inside if closer else tail, of="()").split(",")
+    parameters = [each.strip() for each in listed if each.strip() not in ("", "void")]
+    return text[: starts[-1]], parameters, tail if closer else ""
