@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate
+from typing import TypeVar, cast
 from zlib import crc32
 
 import numpy as np
@@ -17,6 +18,7 @@ from indexer.model import NOWHERE, Column, Kind, Link, Reach, Resolution, Role, 
 from indexer.store.reader import File, Index, Site
 
 Mask = NDArray[np.bool_]
+T = TypeVar("T")
 
 
 class Document:
@@ -25,6 +27,13 @@ class Document:
         self.file = file
         self.path = f"{index.project}/{file.path}"
         self._leading_sites: dict[int, list[Site]] = {}
+        self._derived: dict[object, object] = {}
+
+    def derived(self, make: Callable[["Document"], T]) -> T:
+        """What `make` gives for this document, kept for as long as the document is."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(T, self._derived[make])
 
     @cached_property
     def text(self) -> str:

@@ -1,0 +1,1 @@
+"""Aids to reading IR."""

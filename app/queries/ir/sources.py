@@ -1,0 +1,73 @@
+"""The files of the tree that a module's debug info means."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
+from operator import eq
+from posixpath import basename, dirname
+
+from app.queries.document import Document
+from app.queries.ir.locations import Locations
+from app.queries.project import Project
+from indexer.model import Resolution
+from indexer.store.reader import File
+
+
+@dataclass(frozen=True)
+class Source:
+    file: File
+    resolution: Resolution
+
+    @property
+    def is_guess(self) -> bool:
+        return self.resolution is Resolution.CANDIDATES
+
+
+@lru_cache(maxsize=8)
+def _files_by_name(project: Project) -> dict[str, list[File]]:
+    files: dict[str, list[File]] = {}
+    for file in project.index.files:
+        files.setdefault(basename(file.path), []).append(file)
+    return files
+
+
+def _shared(first: Iterable[str], second: Iterable[str]) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
+def find_source(project: Project, module: File, recorded: str) -> Source | None:
+    """By the longest suffix, then by nearness. A name alone is a guess, unless it lies beside."""
+
+    def suffix(file: File) -> int:
+        return _shared(reversed(project.path_of(file).split("/")), reversed(recorded.split("/")))
+
+    def rank(file: File) -> tuple[int, int, int]:
+        parts = file.path.split("/")
+        return -suffix(file), -_shared(parts, module.path.split("/")), len(parts)
+
+    files = sorted(_files_by_name(project).get(basename(recorded), ()), key=rank)
+    if not files or files[0].id == module.id:
+        return None
+    best = files[0]
+    if suffix(best) == 1 and dirname(best.path) != dirname(module.path):
+        return Source(best, Resolution.CANDIDATES)
+    has_rival = len(files) > 1 and suffix(files[1]) == suffix(best)
+    return Source(best, Resolution.INFERRED if has_rival else Resolution.EXACT)
+
+
+def sources_of(project: Project, module: Document) -> dict[str, Source]:
+    """By recorded path, those that are in the tree."""
+    paths = module.derived(Locations).recorded_paths if module.file.language == "llvm" else set()
+    found = {path: find_source(project, module.file, path) for path in sorted(paths)}
+    return {path: source for path, source in found.items() if source}
+
+
+def compiled_lines(project: Project, module: Document) -> dict[Source, dict[int, list[int]]]:
+    """For each source that code comes from, and each of its lines, the module's lines."""
+    found: dict[Source, dict[int, list[int]]] = {}
+    for path, source in sources_of(project, module).items():
+        for line, compiled in module.derived(Locations).lines_by_source.get(path, {}).items():
+            if line <= source.file.lines:
+                found.setdefault(source, {}).setdefault(line, []).extend(compiled)
+    return found
