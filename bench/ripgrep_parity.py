@@ -22,7 +22,7 @@ Lines = set[tuple[str, int]]
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"([\\.+*?()|\[\]{}^$/])", r"\\\1", text)
+    return re.sub(r"([\\.+*?()|\[\]{}^$])", r"\\\1", text)
 
 
 def _generalized(text: str) -> str:
@@ -87,7 +87,7 @@ def main() -> None:
         theirs = ripgrep(arguments.tree, pattern, is_regex)
         if len(theirs) > MOST_LINES:
             continue
-        query = f"/{pattern}/" if is_regex else quoted(pattern)
+        query = "/" + pattern.replace("/", "\\/") + "/" if is_regex else quoted(pattern)
         ours = llxr(catalog, query)
         asked, same, lines = asked + 1, same + (ours == theirs), lines + len(theirs)
         print(f"{'same' if ours == theirs else 'DIFFERENT':9} {len(theirs):6} {query!r}")
