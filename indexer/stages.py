@@ -7,8 +7,9 @@ from posixpath import basename
 from msgspec import structs
 
 from indexer.findings import Finding
-from indexer.languages import cpp, ir
+from indexer.languages import cpp, ir, tablegen
 from indexer.languages.detection import C_FAMILY, detect_language
+from indexer.linking import tablegen as tablegen_linking
 from indexer.linking.cpp import Linker, exports_of
 from indexer.linking.own import link_own
 from indexer.linking.table import Table
@@ -18,6 +19,8 @@ from indexer.store.packing import PackedFile, PackedLinks, pack_file, pack_links
 from indexer.verifier.checking import is_ir_file, read_ir
 from indexer.verifier.llvm import Choice
 from indexer.verifier.verifying import Verifier
+
+_LINKED_ACROSS_FILES = C_FAMILY | {"tablegen"}
 
 
 @dataclass(frozen=True)
@@ -33,16 +36,19 @@ class Loaded:
 def analyze(path: str, text: str, language: str) -> Analysis:
     if language == "llvm":
         return ir.analyze(text)
-    if language not in C_FAMILY:
+    if language == "tablegen":
+        analysis, export = tablegen.analyze(text), tablegen_linking.exports_of
+    elif language in C_FAMILY:
+        analysis, export = cpp.analyze(text, language), exports_of
+    else:
         return Analysis(Spans.from_flat([]))
-    analysis = cpp.analyze(text, language)
     targets = [
         structs.replace(target, name=basename(path))
         if target.kind is Kind.FILE and not target.name
         else target
         for target in analysis.targets
     ]
-    return replace(analysis, targets=targets, exports=exports_of(path, analysis))
+    return replace(analysis, targets=targets, exports=export(path, analysis))
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ class AnalyzeFile:
             decoded = decode(content)
             language, text = detect_language(path, decoded), decoded or ""
             analysis = analyze(path, text, language)
-        linked = None if language in C_FAMILY else link_own(path, language, analysis)
+        linked = None if language in _LINKED_ACROSS_FILES else link_own(path, language, analysis)
         return pack_file(language, content, text, analysis, linked, findings)
 
 
@@ -102,7 +108,9 @@ class LinkFile:
 
     def __call__(self, waiting: Waiting) -> PackedLinks:
         targets, unlinked = unpack_link_input(waiting.targets, waiting.questions)
-        linked = self._linker.link(waiting.path, targets, unlinked.questions)
+        is_tablegen = waiting.language == "tablegen"
+        linker = tablegen_linking.Linker(self.table) if is_tablegen else self._linker
+        linked = linker.link(waiting.path, targets, unlinked.questions)
         return pack_links(targets, unlinked, linked)
 
 

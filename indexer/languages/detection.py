@@ -9,7 +9,7 @@ from pygments.lexers import find_lexer_class_for_filename
 BINARY = "binary"
 TEXT = "text"
 C_FAMILY = frozenset({"c", "cpp", "objc"})
-ANALYZED = C_FAMILY | {"llvm"}
+ANALYZED = C_FAMILY | {"llvm", "tablegen"}
 
 _CPP_SUFFIXES = ".cpp .cc .cxx .c++ .cppm .h .hh .hpp .hxx .h++ .inc .def .inl .ipp .tcc .cu .cuh"
 _BY_SUFFIX = {

@@ -1,0 +1,5 @@
+"""Resolves TableGen's names across files, and works out the names that it generates."""
+
+from indexer.linking.tablegen.linker import Linker, exports_of
+
+__all__ = ["Linker", "exports_of"]

@@ -1,0 +1,93 @@
+"""The definitions of a name, as one file sees them."""
+
+from functools import cache
+from posixpath import basename, dirname
+from typing import TypeVar
+
+from msgspec import msgpack
+
+from indexer.languages.tablegen.tree import Definition
+from indexer.linking.cpp.files import nearness
+from indexer.linking.table import Table
+from indexer.model import Kind
+
+NAME, FIELD, FILE, INCLUDES = "td:", "td:.", "td:#", "td:include "
+
+_T = TypeVar("_T")
+_decode = msgpack.Decoder(Definition).decode
+_FITTING = {
+    Kind.CLASS: (Kind.CLASS, Kind.TYPE),
+    Kind.MULTICLASS: (Kind.MULTICLASS,),
+    Kind.UNKNOWN: (Kind.RECORD, Kind.GLOBAL),
+}
+
+
+class Catalog:
+    def __init__(self, table: Table, path: str) -> None:
+        self._table, self.path = table, path
+        self.looked_up: set[str] = set()
+        self.find = cache(self._find)
+        self.lineage = cache(self._lineage)
+        self._rank = cache(self._distance)
+        self._reachable = {path}
+        waiting = [path]
+        while waiting:
+            for includer, export in self.exported(INCLUDES + waiting.pop()):
+                for written in msgpack.decode(export):
+                    fresh = set(self.files(includer, written)) - self._reachable
+                    self._reachable |= fresh
+                    waiting += fresh
+
+    def exported(self, name: str) -> list[tuple[str, bytes]]:
+        self.looked_up.add(name)
+        return self._table.get(name, [])
+
+    def files(self, includer: str, written: str) -> list[str]:
+        """The nearest files that an include may mean."""
+        suffix = "/" + written.replace("../", "").removeprefix("./")
+        named = self.exported(FILE + basename(written))
+        near = {p: nearness(includer, p) for p, _ in named if f"/{p}".endswith(suffix)}
+        best = max(near.values(), default=0)
+        return [path for path in near if near[path] == best]
+
+    def sees(self, other: str) -> bool:
+        return other in self._reachable
+
+    def _distance(self, other: str) -> tuple[int, ...]:
+        return (
+            other != self.path,
+            other not in self._reachable,
+            dirname(other) != dirname(self.path),
+            # Back ends share what is under `include`, and nothing with each other.
+            "/include/" not in f"/{other}" and not self._is_family(other),
+            -nearness(self.path, other),
+        )
+
+    def _is_family(self, other: str) -> bool:
+        return self.path.startswith(dirname(other) + "/")
+
+    def nearest(self, found: list[tuple[str, _T]]) -> list[tuple[str, _T]]:
+        best = min((self._rank(path) for path, _ in found), default=())
+        return [each for each in found if self._rank(each[0]) == best]
+
+    def _find(self, name: str, kind: Kind) -> list[tuple[str, Definition]]:
+        """Those that tie for the nearest. Classes, multiclasses and values do not clash."""
+        return self.nearest(
+            [
+                (path, definition)
+                for path, export in self.exported(NAME + name)
+                for definition in map(_decode, msgpack.decode(export))
+                if definition.kind in _FITTING[kind]
+            ]
+        )
+
+    def _lineage(self, classes: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+        """For each field of these classes or records, the path and the name of its owner."""
+        owners: dict[str, tuple[str, str]] = {}
+        names = list(classes)
+        for name in names:
+            found = self.find(name, Kind.CLASS) or self.find(name, Kind.UNKNOWN)
+            for path, definition in found[:1]:
+                owners = dict.fromkeys(definition.fields, (path, name)) | owners
+                names += [base.text for base in definition.bases if base.text not in names]
+        return owners

@@ -1,0 +1,169 @@
+"""Evaluates values, only as far as a name needs them. None stands for what is unknown."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from indexer.languages.tablegen.tree import Definition, Node, Op
+from indexer.linking.tablegen.catalog import Catalog
+from indexer.linking.tablegen.operators import apply
+from indexer.model import Kind
+
+MAX_DEPTH = 100
+
+Scope = dict[str, Callable[[], object]]
+
+
+class ExhaustedError(Exception):
+    """The work is past its bound."""
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    fields: Scope = field(compare=False, default_factory=dict)
+
+    def __str__(self) -> str:
+        if not self.name:
+            raise ValueError("only tblgen can number an anonymous record")
+        return self.name
+
+
+def constant(value: object) -> Callable[[], object]:
+    return lambda: value
+
+
+class Evaluator:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.steps = self.depth = 0
+        self.globals: Scope = {}
+
+    def descend(self) -> None:
+        self.steps -= 1
+        self.depth += 1
+        if self.steps < 0 or self.depth > MAX_DEPTH:
+            raise ExhaustedError
+
+    def later(self, node: Node, scope: Scope) -> Callable[[], object]:
+        known: list[object] = []
+
+        def force() -> object:
+            if not known:
+                known.append(self.value(node, scope))
+            return known[0]
+
+        return force
+
+    def bind(self, template: Definition, use: Node, caller: Scope, name: object) -> Scope:
+        """The scope inside a class or multiclass."""
+        scope = {"NAME": constant(name)}
+        named = {each.text: each.parts[0] for each in use.parts if each.op is Op.BIND}
+        for place, parameter in enumerate(template.parameters):
+            is_given = place < len(use.parts) - len(named)
+            given = use.parts[place] if is_given else named.get(parameter.text)
+            scope[parameter.text] = (
+                self.later(given, caller) if given else self.later(parameter.parts[0], scope)
+            )
+        return scope
+
+    def value(self, node: Node, scope: Scope) -> object:
+        self.descend()
+        value = self._value(node, scope)
+        self.depth -= 1
+        return value
+
+    def _value(self, node: Node, scope: Scope) -> object:
+        op, text = node.op, node.text
+        if op is Op.STRING:
+            return text
+        if op is Op.NUMBER:
+            return int(text, 0 if "x" in text or "b" in text else 10) if len(text) < 70 else None
+        if op is Op.NAME:
+            return scope[text]() if text in scope else self._inherited(text, scope)
+        if op is Op.INSTANCE:
+            return self.record("", Definition(Kind.RECORD, bases=[node]), scope)
+        if op is Op.BANG:
+            return self._bang(text, node.parts, scope)
+        values = [self.value(part, scope) for part in node.parts]
+        match op, values:
+            case Op.LIST, _:
+                pieces = zip(node.parts, values, strict=True)
+                return apply("listconcat", [v if p.op is Op.RANGE else [v] for p, v in pieces])
+            case Op.RANGE, [int(first), int(last)]:
+                step = 1 if first <= last else -1
+                return apply("range", [first, last + step, step])
+            case Op.PASTE, [list(), *_]:
+                return apply("listconcat", values)
+            case Op.PASTE, _:
+                return apply("interleave", [values, ""])
+            case Op.MEMBER, [Record(fields=fields)] if text in fields:
+                return fields[text]()
+            case Op.INDEX, [list(items), int(index)] if 0 <= index < len(items):
+                return items[index]
+        return None
+
+    def _bang(self, name: str, parts: Sequence[Node], scope: Scope) -> object:
+        match name, parts:
+            case "if", [condition, then, otherwise]:
+                holds = self.value(condition, scope)
+                return None if holds is None else self.value(then if holds else otherwise, scope)
+            case "cond", _:
+                for condition, result in zip(parts[::2], parts[1::2], strict=False):
+                    if (holds := self.value(condition, scope)) != 0:
+                        return holds and self.value(result, scope)
+            case "foreach" | "filter", [variable, source, body]:
+                if isinstance(items := self.value(source, scope), list):
+                    made = [self.value(body, scope | {variable.text: constant(i)}) for i in items]
+                    if name == "foreach":
+                        return made
+                    kept = [item for item, keep in zip(items, made, strict=True) if keep]
+                    return None if None in made else kept
+            case "foldl", [start, source, total, variable, body]:
+                if isinstance(items := self.value(source, scope), list):
+                    folded = self.value(start, scope)
+                    for item in items:
+                        bound = {total.text: constant(folded), variable.text: constant(item)}
+                        folded = self.value(body, scope | bound)
+                    return folded
+            case "cast", [source]:
+                value = self.value(source, scope)
+                return self._global(value) if isinstance(value, str) else value
+            case _:
+                return apply(name, [self.value(part, scope) for part in parts])
+        return None
+
+    def _inherited(self, name: str, scope: Scope) -> object:
+        """A field of the record in the making, which the scope holds under "", or a global."""
+        record = scope[""]() if "" in scope else None
+        if isinstance(record, Record) and name in record.fields:
+            return record.fields[name]()
+        return self._global(name)
+
+    def _global(self, name: str) -> object:
+        if name not in self.globals:
+            found = self.catalog.find(name, Kind.UNKNOWN)
+            if not found:
+                return None
+            definition = found[0][1]
+            if definition.kind is Kind.RECORD:
+                self.globals[name] = constant(self.record(name, definition, {}))
+            else:
+                self.globals[name] = self.later([*definition.body, Node(Op.UNKNOWN)][0], {})
+        return self.globals[name]()
+
+    def record(self, name: str, definition: Definition, scope: Scope) -> Record:
+        record = Record(name)
+        self._inherit(record, definition, scope)
+        return record
+
+    def _inherit(self, record: Record, definition: Definition, scope: Scope) -> None:
+        self.descend()
+        for base in definition.bases:
+            for _, parent in self.catalog.find(base.text, Kind.CLASS)[:1]:
+                inner = self.bind(parent, base, scope, record.name or None)
+                inner[""] = constant(record)
+                self._inherit(record, parent, inner)
+        for binding in definition.body:
+            own = scope if definition.kind is Kind.CLASS else scope | {"": constant(record)}
+            record.fields[binding.text] = self.later(binding.parts[0], own)
+        self.depth -= 1

@@ -1,0 +1,119 @@
+"""Says what a file exports, and which symbol each of its names is."""
+
+from posixpath import basename, dirname
+
+from msgspec import msgpack
+
+from indexer.languages.tablegen.tree import FILE_TARGET, Definition, Questions
+from indexer.linking.table import Table, build_table
+from indexer.linking.tablegen.catalog import FIELD, FILE, INCLUDES, NAME, Catalog
+from indexer.linking.tablegen.expansion import Expander
+from indexer.model import (
+    Analysis,
+    Declared,
+    Kind,
+    Link,
+    Linked,
+    Relation,
+    Resolution,
+    Target,
+    symbol_key,
+)
+
+MAX_CANDIDATES = 8
+
+_decode = msgpack.Decoder(Questions).decode
+_GENERATED = msgpack.encode(Definition(Kind.RECORD))
+
+
+def exports_of(path: str, analysis: Analysis) -> dict[str, bytes]:
+    """They include the names that the file generates without the help of another."""
+    asked = _decode(analysis.questions)
+    exports = {FILE + basename(path): b""}
+    exports[INCLUDES + path] = msgpack.encode(list(asked.included.values()))
+    named: dict[str, list[bytes]] = {}
+    owners: dict[str, list[str]] = {}
+    for definitions in asked.definitions.values():
+        for name, definition in definitions.items():
+            named.setdefault(NAME + name, []).append(msgpack.encode(definition))
+            for field in definition.fields:
+                owners.setdefault(FIELD + field, []).append(name)
+    exports |= {name: msgpack.encode(each) for name, each in (named | owners).items()}
+    made = Expander(Catalog(build_table([(path, exports)]), path)).expand(asked.statements)
+    for names in made.values():
+        for name in names:
+            if name not in asked.definitions.get(Kind.RECORD, ()):
+                known = [*named.get(NAME + name, ()), _GENERATED]
+                exports[NAME + name] = msgpack.encode(known)
+    return exports
+
+
+def _key(path: str, kind: Kind, name: str = "", owner: str = "") -> int:
+    return symbol_key("tablegen", path, kind.label, owner, name)
+
+
+def _link(keys: list[int], resolution: Resolution = Resolution.EXACT) -> Link:
+    if not keys:
+        return Link(Resolution.NONE, open=True)
+    if len(keys) == 1:
+        return Link(resolution, tuple(keys))
+    return Link(Resolution.CANDIDATES, tuple(keys[:MAX_CANDIDATES]), len(keys) > MAX_CANDIDATES)
+
+
+class Linker:
+    """Keeps nothing between files, so their order cannot matter."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def link(self, path: str, targets: list[Target], questions: bytes) -> Linked:
+        asked, catalog = _decode(questions), Catalog(self._table, path)
+        linked, folder = Linked(looked_up=catalog.looked_up), dirname(path)
+        linked.links[FILE_TARGET] = _link([_key(path, Kind.FILE)])
+        linked.declared[FILE_TARGET] = Declared(folder and folder + "/", Kind.FILE)
+        for number, written in asked.included.items():
+            linked.links[number] = _link([_key(p, Kind.FILE) for p in catalog.files(path, written)])
+
+        made = Expander(catalog).expand(asked.statements)
+        for number, owner in asked.declared.items():
+            name, kind = targets[number].name, targets[number].kind
+            linked.links[number] = _link([_key(path, kind, name, owner)])
+            linked.declared[number] = Declared(owner and owner + "::", kind)
+            if further := [each for each in dict.fromkeys(made.get(number, ())) if each != name]:
+                linked.generated[number] = [(each, _key(path, kind, each)) for each in further]
+
+        generated = {name: key for pairs in linked.generated.values() for name, key in pairs}
+        for number, classes in asked.used.items():
+            linked.links[number] = _resolve(catalog, targets[number], classes, generated)
+        for kind in (Kind.CLASS, Kind.MULTICLASS):
+            linked.edges.extend(
+                (_key(path, kind, name), Relation.BASE, _key(home, parent.kind, base))
+                for name, definition in asked.definitions.get(kind, {}).items()
+                for base in dict.fromkeys(each.text for each in definition.bases)
+                for home, parent in catalog.find(base, kind)[:1]
+            )
+        return linked
+
+
+def _resolve(
+    catalog: Catalog, target: Target, classes: tuple[str, ...], generated: dict[str, int]
+) -> Link:
+    name, kind = target.name, target.kind
+    if inherited := catalog.lineage(classes).get(name):
+        return _link([_key(inherited[0], Kind.FIELD, name, inherited[1])])
+    if kind is Kind.UNKNOWN and name in generated:
+        return _link([generated[name]])
+    if kind is not Kind.FIELD:
+        found = catalog.find(name, kind)
+        if not found and kind is Kind.MULTICLASS:  # a `defm` may end with classes
+            found = catalog.find(name, Kind.CLASS)
+        if found or kind is not Kind.UNKNOWN:
+            keys = [_key(path, definition.kind, name) for path, definition in found]
+            is_seen = found and catalog.sees(found[0][0])
+            return _link(keys, Resolution.EXACT if is_seen else Resolution.INFERRED)
+    keys = [
+        _key(path, Kind.FIELD, name, owner)
+        for path, owners in catalog.nearest(catalog.exported(FIELD + name))
+        for owner in msgpack.decode(owners)
+    ]
+    return _link(keys, Resolution.CANDIDATES)
