@@ -1,8 +1,10 @@
-"""Runs the stages: walk, analyze, link, store, and compile if there is a build."""
+"""Runs the stages: walk, compare, analyze, link, store, and compile if there is a build."""
 
+import json
 import os
 import secrets
-from collections import Counter
+import sqlite3
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -10,17 +12,21 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from indexer import sources, stages
+from indexer.changes import Changes, compare
 from indexer.compiled.stage import BuildReport, apply_build, open_build
 from indexer.errors import UserError
 from indexer.findings import Check, Finding, Severity, Stage
+from indexer.languages.detection import C_FAMILY
 from indexer.linking.checks import find_checks, may_hold_messages
-from indexer.linking.table import build_table
+from indexer.linking.table import build_table, changed_names
 from indexer.processes.child import Failure
 from indexer.processes.pool import Executor, LocalPool, usable_cores
+from indexer.recipes import recipes
 from indexer.sources import Skip, Source
-from indexer.store.reader import Index
+from indexer.store.opening import DamagedIndexError
+from indexer.store.reader import File, Index
 from indexer.store.relinking import Relinker
-from indexer.store.replacing import replacing, working_files
+from indexer.store.replacing import HeldIndex, holding, working_files
 from indexer.store.writer import Writer
 from indexer.verifier.llvm import choose_llvm
 
@@ -36,17 +42,17 @@ class Options:
     verify: bool = True
     llvm: str | None = None
     compile_commands: Path | None = None
+    executor: Executor | None = None
+    """By default, `jobs` processes on this machine."""
 
 
 @dataclass
 class Summary:
     project: str
-    files: Counter[str] = field(default_factory=Counter)
-    """By language."""
-    size: int = 0
+    files: list[File] = field(default_factory=list)
+    analyzed: int = 0
+    linked: int = 0
     skipped: list[Skip] = field(default_factory=list)
-    problems: list[tuple[str, str]] = field(default_factory=list)
-    """The path of each file that is only partly understood, and why."""
     findings: list[Finding] = field(default_factory=list)
     build: BuildReport | None = None
 
@@ -56,31 +62,121 @@ def _silent(stage: str, total: int) -> AbstractContextManager[Callable[[int], No
 
 
 def build_index(root: Path, db: Path, options: Options, progress: Progress = _silent) -> Summary:
-    summary = Summary(_project_name(root, options.name))
-    build = open_build(options.compile_commands) if options.compile_commands else None
-    found = _find_sources(root, db, options, summary)
-    executor = LocalPool(options.jobs or usable_cores())
-    task = stages.AnalyzeFile(choose_llvm(options.llvm), options.verify)
-    with replacing(db) as connection:
+    """Writes the index, or brings it up to date."""
+    return _Run(root, db, options, progress).run()
+
+
+class _Run:
+    def __init__(self, root: Path, db: Path, options: Options, progress: Progress) -> None:
+        self._started_ns = time.time_ns()
+        self._db = db
+        self._progress = progress
+        self._summary = Summary(_project_name(root, options.name))
+        commands = options.compile_commands
+        self._build = open_build(commands) if commands else None
+        self._found = self._find_sources(root, options.excludes)
+        self._executor = options.executor or LocalPool(options.jobs or usable_cores())
+        self._analyze_file = stages.AnalyzeFile(choose_llvm(options.llvm), options.verify)
+        self._recipes = recipes(judge=repr(self._analyze_file), build=repr(self._build))
+
+    def run(self) -> Summary:
+        with holding(self._db) as held:
+            last = held.last()
+            changes = compare(last, self._found, self._recipes, has_build=bool(self._build))
+            if last and not changes and last.project == self._summary.project:
+                self._describe(last)
+            else:
+                try:
+                    self._replace(held, changes)
+                except DamagedIndexError:
+                    self._replace(held, Changes(added=self._found))
+        return self._summary
+
+    def _find_sources(self, root: Path, excludes: Sequence[str]) -> list[Source]:
+        entries = sources.walk(root, excludes, (self._db, *working_files(self._db.resolve())))
+        found = []
+        for entry in sorted(entries, key=lambda entry: entry.path):
+            if isinstance(entry, Skip):
+                self._summary.skipped.append(entry)
+            else:
+                found.append(entry)
+        if not found:
+            raise UserError(f"{root} holds no file to index, so nothing was written")
+        return found
+
+    def _replace(self, held: HeldIndex, changes: Changes) -> None:
+        with held.draft(from_last=bool(changes.kept)) as connection:
+            self._write(connection, changes)
+
+    def _write(self, connection: sqlite3.Connection, changes: Changes) -> None:
         writer = Writer(connection)
-        _analyze(found, task, executor, writer, summary, progress)
-        _link(executor, writer, progress)
-        with progress("Storing", 1) as advance:
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            generation = secrets.token_hex(6)
-            index = writer.finish(
-                {"project": summary.project, "indexed": now, "generation": generation}
-            )
-            summary.findings = [each for found in index.findings().values() for each in found]
-            summary.problems = [(file.path, file.problem) for file in index.files if file.problem]
-            writer.set_checks(_checks(index, summary.findings))
-            advance(1)
-        if build:
-            with progress("Compiling", len(build.commands)) as advance:
+        if changes.kept:
+            old_exports = dict(writer.exports([file.path for file in changes.removed]))
+            writer.remove_files(changes.removed)
+            writer.restamp(changes.touched)
+        self._analyze(writer, changes.added)
+        if changes.kept:
+            new_exports = dict(writer.exports([source.path for source in changes.added]))
+            writer.unlink(changed_names(old_exports, new_exports))
+        elif not self._summary.analyzed:
+            raise UserError("no file of the tree could be read, so nothing was written")
+        has_new_cpp = self._link(writer)
+        with self._progress("Storing", 1):
+            index = writer.finish(self._properties())
+            self._describe(index)
+        if self._build and has_new_cpp:
+            with self._progress("Compiling", len(self._build.commands)) as advance:
                 draft = Relinker(connection, index)
-                summary.build = apply_build(build, found, draft, executor, advance)
-        writer.write_vocabulary()
-    return summary
+                report = apply_build(self._build, self._found, draft, self._executor, advance)
+                self._summary.build = report
+        writer.write_overviews(_checks(index, self._summary.findings))
+
+    def _properties(self) -> dict[str, str]:
+        return {
+            "project": self._summary.project,
+            "indexed": datetime.now(UTC).isoformat(timespec="seconds"),
+            "generation": secrets.token_hex(6),
+            "started_ns": str(self._started_ns),
+            "recipes": json.dumps(self._recipes),
+        }
+
+    def _describe(self, index: Index) -> None:
+        self._summary.files = index.files
+        self._summary.findings = [each for found in index.findings().values() for each in found]
+
+    def _analyze(self, writer: Writer, added: list[Source]) -> None:
+        def load() -> Iterator[stages.Loaded]:
+            for source in added:
+                content = sources.read(source)
+                if isinstance(content, Skip):
+                    self._summary.skipped.append(content)
+                else:
+                    yield stages.Loaded(source, content)
+
+        with self._progress("Analyzing", sum(source.size for source in added)) as advance:
+            for loaded, packed in self._executor.map(self._analyze_file, load()):
+                if isinstance(packed, Failure):
+                    packed = stages.keep_text_only(loaded, f"not analyzed: {packed.reason}")
+                writer.add_file(loaded.source, packed)
+                self._summary.analyzed += 1
+                advance(loaded.size)
+
+    def _link(self, writer: Writer) -> bool:
+        """Whether any of the files was in the C family."""
+        files = writer.unlinked()
+        self._summary.linked = len(files)
+        if not files:
+            return False
+        with self._progress("Linking", len(files)) as advance:
+            task = stages.LinkFile(build_table(writer.exports()))
+            work = (stages.Waiting(*file, *writer.link_input(file[0])) for file in files)
+            for waiting, packed in self._executor.map(task, work):
+                if isinstance(packed, Failure):
+                    writer.set_problem(waiting.file, f"not linked: {packed.reason}")
+                    packed = stages.leave_unlinked(waiting)
+                writer.add_links(waiting.file, packed, waiting.language)
+                advance(1)
+        return any(language in C_FAMILY for _, _, language in files)
 
 
 def _project_name(root: Path, given: str | None) -> str:
@@ -88,58 +184,6 @@ def _project_name(root: Path, given: str | None) -> str:
     if name in ("", ".", "..") or "/" in name:
         raise UserError(f"{name!r} cannot name a project: pass --name with a plain folder name")
     return sources.printable_name(name)
-
-
-def _find_sources(root: Path, db: Path, options: Options, summary: Summary) -> list[Source]:
-    found = []
-    entries = sources.walk(root, options.excludes, (db, *working_files(db.resolve())))
-    for entry in sorted(entries, key=lambda entry: entry.path):
-        if isinstance(entry, Skip):
-            summary.skipped.append(entry)
-        else:
-            found.append(entry)
-    if not found:
-        raise UserError(f"{root} holds no file to index")
-    return found
-
-
-def _analyze(
-    found: list[Source],
-    task: stages.AnalyzeFile,
-    executor: Executor,
-    writer: Writer,
-    summary: Summary,
-    progress: Progress,
-) -> None:
-    def load() -> Iterator[stages.Loaded]:
-        for source in found:
-            content = sources.read(source)
-            if isinstance(content, Skip):
-                summary.skipped.append(content)
-            else:
-                yield stages.Loaded(source, content)
-
-    with progress("Analyzing", sum(source.size for source in found)) as advance:
-        for loaded, packed in executor.map(task, load()):
-            if isinstance(packed, Failure):
-                packed = stages.keep_text_only(loaded, f"not analyzed: {packed.reason}")
-            writer.add_file(loaded.source, packed)
-            summary.files[packed.language] += 1
-            summary.size += loaded.size
-            advance(loaded.size)
-
-
-def _link(executor: Executor, writer: Writer, progress: Progress) -> None:
-    files = writer.unlinked()
-    with progress("Linking", len(files)) as advance:
-        task = stages.LinkFile(build_table(writer.exports()))
-        work = (stages.Waiting(*file, *writer.link_input(file[0])) for file in files)
-        for waiting, packed in executor.map(task, work):
-            if isinstance(packed, Failure):
-                writer.set_problem(waiting.file, f"not linked: {packed.reason}")
-                packed = stages.leave_unlinked(waiting)
-            writer.add_links(waiting.file, packed, waiting.language)
-            advance(1)
 
 
 def _checks(index: Index, findings: list[Finding]) -> list[Check]:

@@ -29,6 +29,8 @@ class Source:
     location: str
     size: int
     modified_ns: int
+    changed_ns: int
+    """The system's own time of the last change, which no copy or `touch` can set back."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def _inspect(entry: os.DirEntry[str], path: str) -> Source | Skip:
         return Skip(path, f"unreadable: {error.strerror}")
     if status.st_size > MAX_FILE_BYTES:
         return Skip(path, f"larger than {MAX_FILE_BYTES >> 20} MiB")
-    return Source(path, entry.path, status.st_size, status.st_mtime_ns)
+    return Source(path, entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def read(source: Source) -> bytes | Skip:

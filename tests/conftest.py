@@ -5,6 +5,7 @@ from hypothesis import settings
 from app.main import create_app
 from app.settings import Settings
 from indexer.pipeline import Options, build_index
+from tests.processes import InProcess
 from tests.trees import ROOT, write_tree
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,7 +19,8 @@ def index_of(tmp_path_factory):
     def build(tree, **options):
         folder = tmp_path_factory.mktemp("index")
         root = write_tree(folder / "p", tree) if isinstance(tree, dict) else tree
-        build_index(root, folder / "index.db", Options(**{"name": "p", "jobs": 1} | options))
+        defaults = {"name": "p", "executor": None if "jobs" in options else InProcess()}
+        build_index(root, folder / "index.db", Options(**defaults | options))
         return folder / "index.db"
 
     return build

@@ -1,5 +1,6 @@
 """Running `llxr` as users do."""
 
+import pickle
 import re
 import subprocess
 import sys
@@ -24,3 +25,11 @@ def serving(*arguments, program=LLXR, **options):
             yield next(filter(None, found))[1]
         finally:
             server.terminate()
+
+
+class InProcess:
+    """An executor that spares a test the start of workers, and lets it see their exceptions."""
+
+    def map(self, task, items):
+        task = pickle.loads(pickle.dumps(task))
+        return ((item, task(item)) for item in items)

@@ -1,7 +1,7 @@
 """`llxr index`: the progress bars and the summary."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -37,19 +37,25 @@ def run(source: Path, db: Path, options: Options, *, verbose: bool = False) -> N
 
 
 def _summary_lines(summary: Summary, db: Path, seconds: float, verbose: bool) -> Iterator[str]:
+    files = summary.files
     yield (
-        f"Indexed {summary.project}: {counted(summary.files.total(), 'file')},"
-        f" {readable_size(summary.size)}, in {seconds:.1f} s,"
+        f"Indexed {summary.project}: {counted(len(files), 'file')},"
+        f" {readable_size(sum(file.size for file in files))}, in {seconds:.1f} s,"
         f" into {db} ({readable_size(db.stat().st_size)})"
     )
-    common = summary.files.most_common(LANGUAGES_SHOWN)
-    if others := summary.files.total() - sum(count for _, count in common):
+    common = Counter(file.language for file in files).most_common(LANGUAGES_SHOWN)
+    if others := len(files) - sum(count for _, count in common):
         common.append(("other", others))
     yield "  " + ", ".join(f"{count:,} {language}" for language, count in common)
+    if not summary.analyzed and not summary.linked:
+        yield "  Nothing had to be analyzed again"
+    elif summary.analyzed < len(files):
+        yield f"  Analyzed {counted(summary.analyzed, 'file')} again, and linked {summary.linked:,}"
     if summary.findings:
         yield f"Findings: {tally(summary.findings)}"
     yield from _by_reason("Skipped", ((s.path, s.reason) for s in summary.skipped), verbose)
-    yield from _by_reason("Partly understood", summary.problems, verbose)
+    problems = ((file.path, file.problem) for file in files if file.problem)
+    yield from _by_reason("Partly understood", problems, verbose)
     if summary.build:
         yield from _build_lines(summary.build, verbose)
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from app.queries.errors import NotFoundError
+from app.queries.ir.debug_info import describe
 from app.queries.paging import Page, Window
 from app.queries.references import USE_ROLES, Certainty, occurrence_at, references
 from app.queries.related import overview
@@ -111,7 +112,7 @@ def card(visit: CurrentVisit, path: str, line: Position, column: Position) -> HT
         line=line,
         column=column,
         meaning=subject.meaning,
-        locations=[],
+        locations=describe(subject),
         notes=[],
         groups=overview(subject, RELATED_IN_CARD),
         intrinsic=intrinsic_of(subject),

@@ -16,3 +16,12 @@ def build_table(files: Iterable[tuple[str, dict[str, bytes]]]) -> Table:
         for name, export in exports.items():
             table.setdefault(name, []).append((path, export))
     return table
+
+
+def changed_names(old: dict[str, dict[str, bytes]], new: dict[str, dict[str, bytes]]) -> set[str]:
+    """The names whose entries differ between two versions of some files' exports, by path."""
+    return {
+        name
+        for path in old.keys() | new.keys()
+        for name, _ in old.get(path, {}).items() ^ new.get(path, {}).items()
+    }

@@ -1,6 +1,8 @@
 """Opening an index to read it."""
 
+import shutil
 import sqlite3
+import tempfile
 from pathlib import Path
 
 from indexer.errors import UserError
@@ -8,16 +10,38 @@ from indexer.store.header import REVISION, is_index
 from indexer.store.reader import Index
 
 
+class DamagedIndexError(UserError):
+    def __init__(self, path: object, cause: Exception) -> None:
+        super().__init__(f"{path} is damaged ({cause}): delete it, and index again")
+
+
 def open_index(path: Path) -> Index:
+    """One of an older format is read through a migrated copy. The file itself is never written."""
     try:
         if not is_index(path):
             raise UserError(f"{path} is not an LLXR index")
-        uri = f"{path.resolve().as_uri()}?immutable=1"
-        connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
-        if connection.execute("SELECT version_num FROM alembic_version").fetchone() != (REVISION,):
-            raise UserError(f"{path} was written by a newer LLXR: upgrade, or index again")
-        return Index(connection)
+        connection = _connect(path)
+        revision = int(connection.execute("SELECT version_num FROM alembic_version").fetchone()[0])
+        if revision > int(REVISION):
+            raise UserError(f"{path} was written by a newer LLXR: upgrade, or use another file")
+        return Index(connection if revision == int(REVISION) else _migrated_copy(path))
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
-    except sqlite3.DatabaseError as error:
-        raise UserError(f"{path} is damaged ({error}): index again") from error
+    except (sqlite3.DatabaseError, LookupError, TypeError, ValueError) as error:
+        raise DamagedIndexError(path, error) from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    uri = f"{path.resolve().as_uri()}?immutable=1"
+    connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+    connection.execute("PRAGMA cache_size = -32768")
+    return connection
+
+
+def _migrated_copy(path: Path) -> sqlite3.Connection:
+    from indexer.store.versions import migrate  # Alembic takes a third of a second to import.
+
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(shutil.copyfile(path, Path(folder, path.name)))
+        migrate(copy)
+        return _connect(copy)  # An open file outlives its name.

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from array import array
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from threading import Lock
 from typing import Any
 
@@ -16,7 +16,7 @@ from pyroaring import BitMap
 from indexer.findings import Check, Finding
 from indexer.model import Kind, Link, Reach, Relation, Role, Scope, Spans, Target
 from indexer.store.encoding import decode, decode_spans, decompress
-from indexer.store.trigrams import trigrams_of
+from indexer.store.trigrams import blocks_in, trigrams_of
 
 
 class File(Struct, frozen=True, eq=False, gc=False):
@@ -25,9 +25,11 @@ class File(Struct, frozen=True, eq=False, gc=False):
     language: str
     size: int
     modified_ns: int
+    changed_ns: int
     lines: int
     first_block: int
     blocks: int
+    digest: bytes
     problem: str | None
 
 
@@ -66,18 +68,27 @@ _REACHES = {reach.value: reach for reach in Reach}
 _ROLES = {role.value: role for role in Role}
 
 
+MAX_TRIGRAMS = 12
+"""Of one text. The commoner ones take longer to decode, and rule out little more."""
+
+
+def _bitmap(numbers: NDArray[np.uint32]) -> BitMap:
+    return BitMap(array("I", numbers.tobytes()))
+
+
 class Index:
     """One generation of an index. It keeps its answers after the file has been replaced."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._lock = Lock()
         self._db = connection
-        properties = dict(self._rows("SELECT name, value FROM properties"))
+        self.properties: dict[str, str] = dict(self._rows("SELECT name, value FROM properties"))
+        properties = self.properties
         rows = self._rows(f"SELECT {', '.join(File.__struct_fields__)} FROM files")
         self.project: str = properties["project"]
         self.generation: str = properties["generation"]
         self.indexed: str = properties["indexed"]
-        self._segments = int(properties["segments"])
+        self._segments: list[int] = json.loads(properties["segments"])
         self.files = sorted((File(*row) for row in rows), key=lambda file: file.path)
         self.file_by_id = {file.id: file for file in self.files}
         self.file_by_path = {file.path: file for file in self.files}
@@ -123,13 +134,13 @@ class Index:
         if not wanted:
             return None
         found = BitMap()
-        for segment in range(self._segments):
-            ids = json.dumps([segment << 24 | trigram for trigram in wanted])
-            rows = self._rows(
-                "SELECT blocks FROM json_each(?) JOIN postings ON postings.id = value", ids
-            )
+        query = "SELECT blocks FROM json_each(?) JOIN postings ON postings.id = value"
+        for segment, first_block in enumerate(self._segments):
+            rows = self._rows(query, json.dumps([segment << 24 | trigram for trigram in wanted]))
             if len(rows) == len(wanted):
-                found |= BitMap.intersection(*(BitMap.deserialize(blob) for (blob,) in rows))
+                rarest = sorted((posting for (posting,) in rows), key=len)[:MAX_TRIGRAMS]
+                blocks = (_bitmap(blocks_in(posting)) for posting in rarest)
+                found |= reduce(BitMap.__and__, blocks).shift(first_block)
         return found
 
     @cached_property
@@ -143,7 +154,7 @@ class Index:
     def files_of(self, blocks: BitMap) -> BitMap:
         """Their ids."""
         owners = self._file_of_block.take(np.frombuffer(blocks.to_array(), np.uint32), mode="clip")
-        return BitMap(array("I", owners[owners > 0].tobytes()))
+        return _bitmap(owners[owners > 0])
 
     def vocabulary(self) -> bytes:
         """The name of every shared symbol, one on each line, those in the most files first."""
@@ -216,9 +227,7 @@ class Index:
         return self._sites(query, json.dumps(list(names)), count)
 
     def builtins(self) -> list[Builtin]:
-        query = (
-            "SELECT * FROM builtins b WHERE EXISTS (SELECT 1 FROM mentions WHERE symbol = b.symbol)"
-        )
+        query = "SELECT * FROM builtins"
         return [
             Builtin(symbol, name, sigil, language, _KINDS[kind])
             for symbol, name, sigil, language, kind in self._rows(query)

@@ -1,29 +1,85 @@
 """Putting a new index in the place of the old one, all at once or not at all."""
 
 import os
+import shutil
+import socket
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import OperationalError
+from zstandard import ZstdError
 
 from indexer.errors import UserError
 from indexer.store.header import APPLICATION_ID, is_index
+from indexer.store.opening import DamagedIndexError, open_index
+from indexer.store.reader import Index
 from indexer.store.versions import migrate
 
+PAGE_BYTES = 16384
+"""Most blobs are a few kB. With the default of 4096, a tenth of the file is left unused."""
 
-def working_files(path: Path) -> tuple[Path, Path]:
-    """The lock and the draft that stand beside an index."""
-    return Path(f"{path}.lock"), Path(f"{path}.tmp")
+
+def working_files(path: Path) -> tuple[Path, Path, Path]:
+    """The lock, the note of who holds it, and the draft, which stand beside an index."""
+    return Path(f"{path}.lock"), Path(f"{path}.holder"), Path(f"{path}.tmp")
+
+
+class HeldIndex:
+    """An index file that no other indexer can write."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._draft = working_files(path)[2]
+        self._draft.unlink(missing_ok=True)  # of a run that was killed
+
+    def last(self) -> Index | None:
+        """None if there is none, or if it is too damaged to build on."""
+        if self._path.exists() and self._path.stat().st_size:
+            with suppress(DamagedIndexError):
+                return open_index(self._path)
+        return None
+
+    @contextmanager
+    def draft(self, *, from_last: bool) -> Iterator[sqlite3.Connection]:
+        """Gives a draft to fill, which becomes the index unless the block raises."""
+        try:
+            if from_last:
+                shutil.copyfile(self._path, self._draft)
+            else:
+                self._create()
+            migrate(self._draft)
+            with closing(sqlite3.connect(self._draft)) as connection:
+                # A draft that fails is thrown away, so it needs no journal.
+                for pragma in ("journal_mode = OFF", "synchronous = OFF", "cache_size = -65536"):
+                    connection.execute(f"PRAGMA {pragma}")
+                yield connection
+                connection.commit()
+            if self._path.exists():
+                shutil.copymode(self._path, self._draft)
+            _sync(self._draft)
+            self._draft.replace(self._path)
+            _sync(self._path.parent)
+        except (sqlite3.DatabaseError, ZstdError) as error:
+            if isinstance(error, sqlite3.OperationalError):
+                raise
+            raise DamagedIndexError(self._path, error) from error
+        finally:
+            self._draft.unlink(missing_ok=True)
+
+    def _create(self) -> None:
+        with closing(sqlite3.connect(self._draft)) as connection:
+            connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[sqlite3.Connection]:
-    """Gives a draft to fill, which becomes the index unless the block raises."""
+def holding(path: Path) -> Iterator[HeldIndex]:
+    """The system drops the lock when its holder dies, so none is ever stale."""
     target = path.resolve()
-    lock, draft = working_files(target)
+    lock, holder, _ = working_files(target)
     try:
         if not target.parent.is_dir():
             raise UserError(f"cannot write {path}: there is no folder {path.parent}")
@@ -31,40 +87,27 @@ def replacing(path: Path) -> Iterator[sqlite3.Connection]:
             raise UserError(f"{path} is not an LLXR index, so it was left alone")
         with FileLock(lock, blocking=False):
             try:
-                with closing(_new_draft(draft)) as connection:
-                    yield connection
-                    connection.commit()
-                _sync(draft)
-                draft.replace(target)
-                _sync(target.parent)
+                holder.write_text(f"process {os.getpid()} on {socket.gethostname()}")
+                yield HeldIndex(target)
             finally:
-                draft.unlink(missing_ok=True)
+                holder.unlink(missing_ok=True)
     except Timeout as error:
-        raise UserError(f"another llxr is writing {path}") from error
+        raise UserError(f"{path} is being written by {_read_holder(holder)}") from error
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from error
     except (sqlite3.OperationalError, OperationalError) as error:
         raise UserError(f"cannot write {path}: {getattr(error, 'orig', error)}") from error
 
 
+def _read_holder(note: Path) -> str:
+    try:
+        return f"another llxr, {note.read_text()}"
+    except OSError:
+        return "another llxr"
+
+
 def _is_replaceable(path: Path) -> bool:
     return path.is_file() and (path.stat().st_size == 0 or is_index(path))
-
-
-def _new_draft(draft: Path) -> sqlite3.Connection:
-    draft.unlink(missing_ok=True)
-    migrate(draft)
-    connection = sqlite3.connect(draft)
-    # A draft that fails is thrown away, so it needs no journal.
-    connection.executescript(
-        f"""
-        PRAGMA application_id = {APPLICATION_ID};
-        PRAGMA journal_mode = OFF;
-        PRAGMA synchronous = OFF;
-        PRAGMA cache_size = -65536;
-        """
-    )
-    return connection
 
 
 def _sync(path: Path) -> None:

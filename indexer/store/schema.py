@@ -30,7 +30,7 @@ files = Table(
     metadata,
     *_integers("id", primary_key=True),
     *_texts("path", "language"),
-    *_integers("size", "modified_ns", "lines", "first_block", "blocks"),
+    *_integers("size", "modified_ns", "changed_ns", "lines", "first_block", "blocks"),
     *_blobs("digest"),
     Column("problem", Text),
 )
@@ -44,7 +44,7 @@ blocks = Table(
     *_blobs("text"),
 )
 
-# For each trigram, a bitmap of the blocks that hold it. Segments cover blocks apart.
+# For each trigram, the blocks of a segment that hold it; see `trigrams`.
 postings = Table(
     "postings",
     metadata,

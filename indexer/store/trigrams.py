@@ -1,18 +1,21 @@
 """The text index: for each three bytes, the blocks that hold them, in whatever case."""
 
-from array import array
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from pyroaring import BitMap
+
+from indexer.store.encoding import compress, decompress
 
 SEGMENT_ENTRIES = 12_000_000
 """Pairs of trigram and block that are sorted at once: about 100 MB."""
+SEGMENT_BLOCKS = 2**16
 
 _NEWLINE = ord("\n")
 # The only letters outside ASCII that a caseless search takes for letters in it.
 _ASCII_TWINS = (("\u212a".encode(), b"k"), ("\u017f".encode(), b"s"))
+_SHORT = 24
+"""Blocks. A list of up to this many would grow by being compressed."""
 
 
 def trigrams_of(text: bytes) -> NDArray[np.uint32]:
@@ -30,29 +33,42 @@ def trigrams_of(text: bytes) -> NDArray[np.uint32]:
 
 
 class Segment:
-    """Gathers the trigrams of blocks, and turns them into bitmaps."""
+    """Gathers the trigrams of blocks from `first_block` on, and turns them into postings."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_block: int) -> None:
+        self.first_block = first_block
         self._entries: list[NDArray[np.uint64]] = []
         self._size = 0
 
-    @property
-    def is_full(self) -> bool:
-        return self._size >= SEGMENT_ENTRIES
+    def has_room_for(self, block: int) -> bool:
+        return self._size < SEGMENT_ENTRIES and block - self.first_block < SEGMENT_BLOCKS
 
     def add(self, block: int, trigrams: bytes) -> None:
-        entries = np.frombuffer(trigrams, dtype=np.uint32).astype(np.uint64) << 32 | block
-        self._entries.append(entries.astype(np.uint64, copy=False))
+        entries = np.frombuffer(trigrams, dtype=np.uint32).astype(np.uint64) << 16
+        self._entries.append((entries | block - self.first_block).astype(np.uint64, copy=False))
         self._size += len(entries)
 
     def postings(self) -> Iterator[tuple[int, bytes]]:
-        """In order of trigram."""
+        """In order of trigram. Each holds the steps between its blocks: low bytes, then high."""
         if not self._size:
             return
         entries = np.concatenate(self._entries)
         entries.sort()
-        trigrams, blocks = (entries >> 32).astype(np.uint32), entries.astype(np.uint32)
-        starts = np.flatnonzero(np.concatenate(([True], trigrams[1:] != trigrams[:-1]))).tolist()
-        for start, end in zip(starts, [*starts[1:], len(entries)], strict=True):
-            bitmap = BitMap(array("I", blocks[start:end].tobytes()))
-            yield int(trigrams[start]), bitmap.serialize()
+        trigrams, blocks = (entries >> 16).astype(np.uint32), entries.astype(np.uint16)
+        starts = np.flatnonzero(np.concatenate(([True], trigrams[1:] != trigrams[:-1])))
+        steps = np.diff(blocks, prepend=blocks[:1])
+        steps[starts] = blocks[starts]
+        low, high = steps.astype(np.uint8).tobytes(), (steps >> 8).astype(np.uint8).tobytes()
+        ends = [*starts[1:].tolist(), len(entries)]
+        for trigram, start, end in zip(
+            trigrams[starts].tolist(), starts.tolist(), ends, strict=True
+        ):
+            planes = low[start:end] + high[start:end]
+            yield trigram, b"\0" + planes if end - start <= _SHORT else compress(planes)
+
+
+def blocks_in(posting: bytes) -> NDArray[np.uint32]:
+    """Counted from their segment's first block."""
+    planes = decompress(posting) if posting[0] else posting[1:]
+    low, high = np.frombuffer(planes, dtype=np.uint8).reshape(2, -1)
+    return np.cumsum(low | high.astype(np.uint32) << 8, dtype=np.uint32)

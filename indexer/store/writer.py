@@ -1,63 +1,102 @@
-"""Filling an index."""
+"""Filling a draft, which is empty or a copy of the last index."""
 
+import json
 import sqlite3
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Table
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex
 
 from indexer.findings import Check
 from indexer.sources import Source
 from indexer.store import schema
-from indexer.store.encoding import compress, decode, encode
+from indexer.store.encoding import compress, decode, encode, hash_names
 from indexer.store.packing import PackedFile, PackedLinks
-from indexer.store.reader import Index
-from indexer.store.trigrams import Segment
+from indexer.store.reader import File, Index
+from indexer.store.rows import insert
+from indexer.store.text_writer import TextWriter
 
 _ROWS_AT_ONCE = 100_000
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_ID = np.dtype("<u4")
+
+Exports = dict[str, bytes]
 
 
 class Writer:
-    """Call `add_file` for each file, `add_links` for each that waits for links, then `finish`."""
+    """Call `remove_files`, `add_file`, `unlink`, `add_links` and `finish`, in that order."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._next_file = 1
-        self._next_block = 1
-        self._segment = Segment()
-        self._segments = 0
+        properties = dict(connection.execute("SELECT name, value FROM properties"))
+        self._is_new = not properties
+        self._text = TextWriter(connection, properties)
+        (self._last_file,) = connection.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
         self._builtins: set[int] = set()
         # These rows arrive in random order. They wait here, and are inserted sorted.
         self._names: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
         self._mentions: list[NDArray[np.int64]] = []
-        for index in schema.sites.indexes:
+        for index in schema.sites.indexes if self._is_new else ():
             self._db.execute(f"DROP INDEX {index.name}")
 
+    def remove_files(self, files: Collection[File]) -> None:
+        """No table has an index by file: one scan of each costs less than keeping one."""
+        if not files:
+            return
+        ids = [file.id for file in files]
+        self._remove_links(ids)
+        for table in (schema.originals, schema.analyses, schema.findings, schema.link_inputs):
+            self._db.execute(f"DELETE FROM {table.name} WHERE file {_AMONG}", (json.dumps(ids),))
+        self._db.execute(f"DELETE FROM files WHERE id {_AMONG}", (json.dumps(ids),))
+        for file in files:
+            self._text.remove(file.first_block, file.blocks)
+        self._remove_names(ids)
+
+    def _remove_links(self, ids: list[int]) -> None:
+        for table in (schema.links, schema.sites, schema.mentions, schema.edges):
+            self._db.execute(f"DELETE FROM {table.name} WHERE file {_AMONG}", (json.dumps(ids),))
+
+    def _remove_names(self, ids: list[int]) -> None:
+        is_removed = np.zeros(self._last_file + 1, dtype=np.bool_)
+        is_removed[ids] = True
+        changed: list[tuple[bytes, str]] = []
+        cursor = self._db.execute("SELECT name, files FROM names")
+        while rows := list(islice(cursor, _ROWS_AT_ONCE)):
+            blobs = list(map(itemgetter(1), rows))
+            entries = np.frombuffer(b"".join(blobs), dtype=_ID)
+            ends = np.cumsum(list(map(len, blobs))) // _ID.itemsize
+            hits = np.flatnonzero(is_removed[entries >> 1])
+            for row in np.unique(ends.searchsorted(hits, side="right")).tolist():
+                own = np.frombuffer(blobs[row], dtype=_ID)
+                changed.append((own[~is_removed[own >> 1]].tobytes(), rows[row][0]))
+        self._db.executemany("UPDATE names SET files = ? WHERE name = ?", changed)
+        emptied = ((name,) for files, name in changed if not files)
+        self._db.executemany("DELETE FROM names WHERE name = ?", emptied)
+
+    def restamp(self, files: Iterable[tuple[File, Source]]) -> None:
+        """For files that were touched, and are the same."""
+        rows = ((source.modified_ns, source.changed_ns, file.id) for file, source in files)
+        self._db.executemany("UPDATE files SET modified_ns = ?, changed_ns = ? WHERE id = ?", rows)
+
     def add_file(self, source: Source, packed: PackedFile) -> None:
-        file, first_block = self._next_file, self._next_block
-        self._next_file += 1
-        self._next_block += len(packed.blocks)
-        about = source.path, packed.language, source.size, source.modified_ns, packed.lines
-        text = first_block, len(packed.blocks), packed.digest
-        self._insert(schema.files, [(file, *about, *text, packed.problem)])
-        for number, block in enumerate(packed.blocks, first_block):
-            self._insert(schema.blocks, [(number, block.start, block.text)])
-            self._segment.add(number, block.trigrams)
-            if self._segment.is_full:
-                self._write_segment()
-        self._insert(schema.analyses, [(file, *packed.analysis)])
+        db, file = self._db, self._last_file + 1
+        self._last_file = file
+        about = source.path, packed.language, source.size, source.modified_ns, source.changed_ns
+        text = packed.lines, self._text.add(packed.blocks), len(packed.blocks), packed.digest
+        insert(db, schema.files, [(file, *about, *text, packed.problem)])
+        insert(db, schema.analyses, [(file, *packed.analysis)])
+        insert(db, schema.readable, packed.readable)
         if packed.original is not None:
-            self._insert(schema.originals, [(file, packed.original)])
-        self._insert(schema.readable, packed.readable)
+            insert(db, schema.originals, [(file, packed.original)])
         if packed.findings is not None:
-            self._insert(schema.findings, [(file, packed.findings)])
+            insert(db, schema.findings, [(file, packed.findings)])
         for name in packed.used_names:
             self._names[name].append(2 * file)
         for name in packed.defined_names:
@@ -65,21 +104,30 @@ class Writer:
         if isinstance(packed.linkage, PackedLinks):
             self.add_links(file, packed.linkage, packed.language)
         else:
-            self._insert(schema.link_inputs, [(file, *packed.linkage)])
+            insert(db, schema.link_inputs, [(file, *packed.linkage)])
 
-    def _write_segment(self) -> None:
-        postings = self._segment.postings()
-        self._insert(
-            schema.postings, ((self._segments << 24 | each, ids) for each, ids in postings)
-        )
-        self._segment = Segment()
-        self._segments += 1
-
-    def exports(self) -> Iterator[tuple[str, dict[str, bytes]]]:
-        """Of the files that go through the link stage, in order of path."""
+    def exports(self, paths: Collection[str] | None = None) -> Iterator[tuple[str, Exports]]:
+        """Of these or of all the files that go through the link stage, in order of path."""
         query = "SELECT path, exports FROM files JOIN link_inputs ON file = id"
-        for path, blob in sorted(self._db.execute(query)):
-            yield path, decode(blob, dict[str, bytes])
+        if paths is None:
+            rows = self._db.execute(query)
+        else:
+            rows = self._db.execute(f"{query} WHERE path {_AMONG}", (json.dumps(list(paths)),))
+        for path, blob in sorted(rows):
+            yield path, decode(blob, Exports)
+
+    def unlink(self, names: Collection[str]) -> None:
+        """Makes each file that looked up one of these names wait for links again."""
+        if not names:
+            return
+        hashes = np.frombuffer(hash_names(names), dtype=_ID)
+        query = "SELECT file, looked_up FROM links WHERE file IN (SELECT file FROM link_inputs)"
+        ids = []
+        for file, blob in self._db.execute(query):
+            own = np.frombuffer(blob, dtype=_ID)
+            if (hashes.take(hashes.searchsorted(own), mode="clip") == own).any():
+                ids.append(file)
+        self._remove_links(ids)
 
     def unlinked(self) -> list[tuple[int, str, str]]:
         """The id, path and language of each file that waits for links."""
@@ -89,45 +137,52 @@ class Writer:
         ).fetchall()
 
     def link_input(self, file: int) -> tuple[bytes, bytes]:
-        query = (
-            "SELECT targets, questions FROM analyses JOIN link_inputs USING (file) WHERE file = ?"
-        )
-        targets, questions = self._db.execute(query, (file,)).fetchone()
+        query = "SELECT targets, questions FROM analyses JOIN link_inputs USING (file)"
+        targets, questions = self._db.execute(f"{query} WHERE file = ?", (file,)).fetchone()
         return targets, questions
 
     def add_links(self, file: int, packed: PackedLinks, language: str) -> None:
-        self._insert(schema.links, [(file, packed.links, packed.looked_up)])
-        self._insert(schema.sites, ((None, file, *site) for site in packed.sites))
-        self._insert(schema.edges, ((*edge, file) for edge in packed.edges))
+        db = self._db
+        insert(db, schema.links, [(file, packed.links, packed.looked_up)])
+        insert(db, schema.sites, ((None, file, *site) for site in packed.sites))
+        insert(db, schema.edges, ((*edge, file) for edge in packed.edges))
         for symbol, name, sigil, kind in packed.builtins:
             if symbol not in self._builtins:
                 self._builtins.add(symbol)
-                self._insert(schema.builtins, [(symbol, name, sigil, language, kind)])
+                insert(db, schema.builtins, [(symbol, name, sigil, language, kind)])
         mentions = np.frombuffer(packed.mentions, dtype=np.int64).reshape(-1, 4)
-        self._mentions.append(np.insert(mentions, 1, file, axis=1))
+        if len(mentions):
+            files = np.full((len(mentions), 1), file)
+            self._mentions.append(np.concatenate((mentions[:, :1], files, mentions[:, 1:]), axis=1))
 
     def set_problem(self, file: int, problem: str) -> None:
         self._db.execute("UPDATE files SET problem = ? WHERE id = ?", (problem, file))
 
-    def set_checks(self, checks: list[Check]) -> None:
-        self._insert(schema.overviews, [("checks", encode(checks))])
-
     def finish(self, properties: dict[str, str]) -> Index:
         """Gives the draft to read."""
-        self._write_segment()
-        self._insert(schema.properties, (properties | {"segments": str(self._segments)}).items())
-        self._insert(schema.names, ((n, self._names[n].tobytes()) for n in sorted(self._names)))
+        db = self._db
+        insert(db, schema.properties, (properties | self._text.finish()).items())
+        insert(db, schema.names, map(self._name_row, sorted(self._names)))
         if self._mentions:
             mentions = np.concatenate(self._mentions)
             order = np.argsort(mentions[:, 0], kind="stable")
             for first in range(0, len(order), _ROWS_AT_ONCE):
                 columns = mentions[order[first : first + _ROWS_AT_ONCE]].T.tolist()
-                self._insert(schema.mentions, zip(*columns, strict=True))
-        for index in schema.sites.indexes:
-            self._db.execute(str(CreateIndex(index).compile(dialect=sqlite.dialect())))
-        return Index(self._db)
+                insert(db, schema.mentions, zip(*columns, strict=True))
+        db.execute(
+            "DELETE FROM builtins WHERE NOT EXISTS"
+            " (SELECT 1 FROM mentions WHERE symbol = builtins.symbol)"
+        )
+        for index in schema.sites.indexes if self._is_new else ():
+            db.execute(str(CreateIndex(index).compile(dialect=sqlite.dialect())))
+        return Index(db)
 
-    def write_vocabulary(self) -> None:
+    def _name_row(self, name: str) -> tuple[str, bytes]:
+        query = "SELECT files FROM names WHERE name = ?"
+        earlier = None if self._is_new else self._db.execute(query, (name,)).fetchone()
+        return name, (earlier[0] if earlier else b"") + self._names[name].tobytes()
+
+    def write_overviews(self, checks: list[Check]) -> None:
         rows = self._db.execute(
             """
             SELECT name, coalesce(length(files), 0)
@@ -136,9 +191,6 @@ class Writer:
             """
         ).fetchall()
         rows.sort(key=itemgetter(1), reverse=True)
-        listing = "\n".join(name for name, _ in rows if "\n" not in name)
-        self._insert(schema.overviews, [("vocabulary", compress(listing.encode()))])
-
-    def _insert(self, table: Table, rows: Iterable[Sequence[object]]) -> None:
-        slots = ",".join("?" * len(table.columns))
-        self._db.executemany(f"INSERT OR REPLACE INTO {table.name} VALUES ({slots})", rows)
+        vocabulary = "\n".join(name for name, _ in rows if "\n" not in name).encode()
+        overviews = {"vocabulary": compress(vocabulary), "checks": encode(checks)}
+        insert(self._db, schema.overviews, overviews.items())

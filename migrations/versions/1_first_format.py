@@ -49,6 +49,7 @@ def upgrade() -> None:
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("size", sa.Integer(), nullable=False),
         sa.Column("modified_ns", sa.Integer(), nullable=False),
+        sa.Column("changed_ns", sa.Integer(), nullable=False),
         sa.Column("lines", sa.Integer(), nullable=False),
         sa.Column("first_block", sa.Integer(), nullable=False),
         sa.Column("blocks", sa.Integer(), nullable=False),

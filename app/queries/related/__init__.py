@@ -7,6 +7,7 @@ from itertools import chain, islice
 from app.queries.paging import Page, Window
 from app.queries.related import (
     checks,
+    debug_info,
     generated,
     hierarchy,
     intrinsics,
@@ -27,6 +28,7 @@ _ACROSS_LANGUAGES: tuple[Rule, ...] = (
     *(origins.source, origins.compiled_to, generated.declares),
     *(passes.tests, passes.tested_by, triples.tests, triples.tested_by),
     *(spellings.emitted_by, spellings.emits, checks.triggers, checks.triggered_by),
+    debug_info.related,
 )
 
 

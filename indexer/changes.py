@@ -1,0 +1,75 @@
+"""What has changed since the last index was written."""
+
+import json
+from dataclasses import dataclass, field
+
+from indexer import sources
+from indexer.languages.detection import detect_language
+from indexer.recipes import ALL, group_of
+from indexer.sources import Source
+from indexer.store.packing import digest_of
+from indexer.store.reader import File, Index
+
+CLOCK_TICK_NS = 2 * 10**9
+"""The coarsest of file systems' clocks. A file can change again within one, and keep its times."""
+
+
+@dataclass
+class Changes:
+    added: list[Source] = field(default_factory=list)
+    """New, changed or outdated, in order of path."""
+    removed: list[File] = field(default_factory=list)
+    """Gone, changed or outdated."""
+    touched: list[tuple[File, Source]] = field(default_factory=list)
+    """The same content, with other times."""
+    kept: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.removed or self.touched)
+
+
+def compare(
+    last: Index | None, found: list[Source], recipes: dict[str, str], *, has_build: bool
+) -> Changes:
+    if last is None:
+        return Changes(added=found)
+    earlier = json.loads(last.properties["recipes"])
+    outdated = {group for group, recipe in recipes.items() if earlier.get(group) != recipe}
+    changes = _compare(last, found, outdated)
+    if has_build and "cpp" not in outdated and _reaches_cpp(changes):
+        # The compiler's answers for a file depend on all that is included before it.
+        return _compare(last, found, outdated | {"cpp"})
+    return changes
+
+
+def _reaches_cpp(changes: Changes) -> bool:
+    by_name = (detect_language(source.path, "") for source in changes.added)
+    languages = {*by_name, *(file.language for file in changes.removed)}
+    return "cpp" in map(group_of, languages)
+
+
+def _compare(last: Index, found: list[Source], outdated: set[str]) -> Changes:
+    changes = Changes()
+    settled_ns = int(last.properties["started_ns"]) - CLOCK_TICK_NS
+    unseen = dict(last.file_by_path)
+    for source in found:
+        file = unseen.get(source.path)
+        if file is None or not outdated.isdisjoint((ALL, group_of(file.language))):
+            changes.added.append(source)
+            continue
+        times = source.size, source.modified_ns, source.changed_ns
+        is_touched = times != (file.size, file.modified_ns, file.changed_ns)
+        if (is_touched or source.changed_ns > settled_ns) and not _has_same_content(file, source):
+            changes.added.append(source)
+            continue
+        del unseen[source.path]
+        changes.kept += 1
+        if is_touched:
+            changes.touched.append((file, source))
+    changes.removed = list(unseen.values())
+    return changes
+
+
+def _has_same_content(file: File, source: Source) -> bool:
+    content = sources.read(source) if source.size == file.size else None
+    return isinstance(content, bytes) and digest_of(content) == file.digest
