@@ -7,7 +7,17 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from app.queries.catalog import Catalog
-from app.routes import api, browsing, findings, graph, opengrok, relations, searching, symbols
+from app.routes import (
+    api,
+    beside,
+    browsing,
+    findings,
+    graph,
+    opengrok,
+    relations,
+    searching,
+    symbols,
+)
 from app.routes.errors import handle_errors
 from app.settings import Settings
 from indexer.data import data_folder
@@ -17,7 +27,7 @@ def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(title="LLXR", version=version("llxr"), docs_url=None, redoc_url=None)
     app.state.catalog = Catalog.open(settings.db)
     app.state.settings = settings
-    for routes in (browsing, symbols, relations, searching, api, findings, graph, opengrok):
+    for routes in (browsing, beside, symbols, relations, searching, api, findings, graph, opengrok):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=data_folder("static")))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))

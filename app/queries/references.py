@@ -7,6 +7,7 @@ from enum import Flag, auto
 import numpy as np
 
 from app.queries.document import Document
+from app.queries.ir.checks import CheckVariable, DocumentChecks
 from app.queries.paging import Page, Window
 from app.queries.project import Project
 from app.queries.symbols import Location, Symbol
@@ -64,6 +65,12 @@ def references(
 def _uses(
     symbol: Symbol, document: Document, certainty: Certainty, only: Role | None, wanted: slice
 ) -> list[Occurrence]:
+    if isinstance(symbol, CheckVariable):
+        project, length = symbol.project, len(symbol.name)
+        return [
+            Occurrence(project, document, start, start + length, Role.REFERENCE, Resolution.EXACT)
+            for start in symbol.variable.uses[wanted]
+        ]
     targets = {
         target: resolution
         for target, resolution in symbol.targets_in(document).items()
@@ -88,6 +95,10 @@ def _certainty(resolution: Resolution) -> Certainty:
 def occurrence_at(location: Location, role: Role) -> Occurrence:
     """A definition or declaration. It is empty where the thing has no written name."""
     document, start = location.document, location.offset
+    around = document.span_at(start)
+    in_comment = around is not None and document.spans.role[around] == Role.COMMENT
+    if in_comment and (piece := document.derived(DocumentChecks).piece_at(start)):
+        return Occurrence(location.project, document, start, piece[1], role, Resolution.EXACT)
     span = int(document.spans.start.searchsorted(np.int32(start)))
     while document.spans.role[span] != role and span + 1 < len(document.spans):
         span += 1

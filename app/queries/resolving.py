@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.queries.catalog import Catalog
 from app.queries.document import Document
 from app.queries.errors import NotFoundError
+from app.queries.ir.checks import CheckVariable, DocumentChecks
 from app.queries.project import Project
 from app.queries.symbols import (
     LocalSymbol,
@@ -15,6 +16,7 @@ from app.queries.symbols import (
     symbol_from,
     symbol_with_key,
 )
+from indexer.languages.filecheck import Part
 from indexer.model import Reach, Resolution, Role
 
 MAX_CANDIDATES = 20
@@ -37,6 +39,18 @@ NOTHING = Meaning(Resolution.NONE, [], [])
 def meaning_at(catalog: Catalog, path: str, line: int, column: int) -> Meaning:
     project, document = catalog.locate(path)
     target = document.target_at(line, column)
+    if target is not None:
+        return meaning_of(project, document, target)
+    offset = document.lines.offset(line, column)
+    return NOTHING if offset is None else _meaning_in_check(project, document, offset)
+
+
+def _meaning_in_check(project: Project, document: Document, offset: int) -> Meaning:
+    checks = document.derived(DocumentChecks)
+    start, end, part = checks.piece_at(offset) or (0, 0, None)
+    if part is Part.VARIABLE and (variable := checks.variables.get(start)):
+        return _among(Resolution.EXACT, [CheckVariable(project, document, variable)])
+    target = checks.function_labelled(document.text[start:end]) if part is Part.FUNCTION else None
     return NOTHING if target is None else meaning_of(project, document, target)
 
 
@@ -90,4 +104,7 @@ def _in_project(project: Project, head: str, local_id: str | None) -> Symbol | N
         for target, id in document.local_ids.items():
             if id == local_id:
                 return LocalSymbol(project, document, target)
+        for variable, id in document.derived(DocumentChecks).ids.items():
+            if id == local_id:
+                return CheckVariable(project, document, variable)
     return None

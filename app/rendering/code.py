@@ -42,6 +42,8 @@ _GROWTH[[ord(character) for character in _ENTITIES]] = [len(e) - 1 for e in _ENT
 
 Underline = tuple[int, int, str]
 """Its start, its end and its class."""
+Group = tuple[int, int, str]
+"""The same, of whole spans on one line that an element goes around."""
 
 
 def class_of_kind(kind: Kind) -> str:
@@ -51,6 +53,24 @@ def class_of_kind(kind: Kind) -> str:
 def escaped(text: str) -> str:
     # A browser drops a NUL, which would shift the columns after it.
     return escape(text, quote=False).replace("\0", "\ufffd")
+
+
+def _shifts(text: str) -> Column:
+    """How far escaping moves each offset."""
+    growth = _GROWTH[np.frombuffer(text.encode("ascii", errors="replace"), dtype=np.uint8)]
+    return np.concatenate(([0], growth.cumsum()), dtype=np.int32)
+
+
+def _edges(groups: Sequence[Group], text: str, start: int) -> list[tuple[int, str]]:
+    """Each tag and its place in the escaped text, last first."""
+    if not groups:
+        return []
+    shifts = _shifts(text)
+    return [
+        (offset - start + int(shifts[offset - start]), tag)
+        for first, last, name in reversed(groups)
+        for offset, tag in ((last, "</span>"), (first, f'<span class="{name}">'))
+    ]
 
 
 class Painter:
@@ -75,19 +95,27 @@ class Painter:
         self._destinations = Destinations(project, document, targets - {NOWHERE})
         self._tags: dict[tuple[int, int, int], tuple[str, str]] = {}
 
-    def paint(self, start: int, end: int) -> Markup:
+    def paint(self, start: int, end: int, groups: Sequence[Group] = ()) -> Markup:
         """No element runs over a line end, so the result can be split into lines."""
         text = self._document.text[start:end]
         html = escaped(text)
         pieces = []
         position = 0
+        edges = _edges(groups, text, start)
         for first, last, offset, key in self._spans(text, start):
+            while edges and edges[-1][0] <= first:
+                edge, tag = edges.pop()
+                pieces.append(html[position:edge] + tag)
+                position = edge
             opening, closing = self._tags.get(key) or self._make_tags(key, offset)
             token = html[first:last]
             if "\n" in token:
                 token = token.replace("\n", f"{closing}\n{opening}")
             pieces.append(f"{html[position:first]}{opening}{token}{closing}")
             position = last
+        for edge, tag in reversed(edges):
+            pieces.append(html[position:edge] + tag)
+            position = edge
         pieces.append(html[position:])
         return Markup("".join(pieces))
 
@@ -111,8 +139,7 @@ class Painter:
         spans = self._document.spans
         within = self._document.spans_within(start, start + len(text))
         chosen = np.flatnonzero(spans.end[within] > spans.start[within]) + within.start
-        growth = _GROWTH[np.frombuffer(text.encode("ascii", errors="replace"), dtype=np.uint8)]
-        shifts = np.concatenate(([0], growth.cumsum()))
+        shifts = _shifts(text)
 
         def in_html(offsets: Column) -> list[int]:
             relative = np.minimum(np.maximum(offsets - start, 0), len(text))
@@ -139,12 +166,12 @@ class Painter:
                 classes += " def"
             link = document.links.get(target)
             identity = hash(link.symbols) & 0xFFFFFFFF if link and link.symbols else target
-            href = self._href(destination, target, offset)
+            href = self._href(destination, offset)
             tags = f'<a class="{classes}" href="{href}" data-s="{identity:x}">', "</a>"
         self._tags[key] = tags
         return tags
 
-    def _href(self, destination: Destination, target: int, offset: int) -> str:
+    def _href(self, destination: Destination, offset: int) -> str:
         document, urls = self._document, self._urls
         if destination.file is document.file and self._on_its_page:
             return f"#{destination.line}"
@@ -152,8 +179,6 @@ class Painter:
             return urls.xref(self._project.path_of(destination.file), destination.line)
         if destination.id:
             return urls.symbol(destination.id)
-        if destination.action is Action.CHOOSE:
-            line, column = document.lines.position(offset)
-            return escape(urls.to("definitions", document.path, line=line, column=column))
-        about = document.targets[target]
-        return urls.to("search", refs=about.sigil + about.name)
+        route = "definitions" if destination.action is Action.CHOOSE else "goto"
+        line, column = document.lines.position(offset)
+        return escape(urls.to(route, document.path, line=line, column=column))

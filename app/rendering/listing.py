@@ -7,9 +7,11 @@ from functools import partial
 from markupsafe import Markup
 
 from app.queries.document import Document
+from app.queries.ir.folds import attachments, folds_of_line
 from app.queries.project import Project
 from app.rendering.annotations import Annotations
 from app.rendering.code import Painter, escaped
+from app.rendering.directives import Directives
 from app.rendering.urls import Urls
 
 CHUNK_LINES = 100
@@ -28,10 +30,17 @@ class Chunk:
 
 
 class Listing:
-    def __init__(self, urls: Urls, project: Project, document: Document) -> None:
+    def __init__(
+        self, urls: Urls, project: Project, document: Document, *, is_aside: bool = False
+    ) -> None:
+        """A listing that stands aside leaves the page's anchors to another."""
         self._document = document
         self._annotations = Annotations(urls, project, document)
-        self._painter_for = partial(Painter, urls, project, document, on_its_page=True)
+        self._painter_for = partial(Painter, urls, project, document, on_its_page=not is_aside)
+        self._directives = Directives(urls, project, document)
+        self._is_ir = document.file.language == "llvm"
+        self._numbered_by = "data-line" if is_aside else "id"
+        self._page = urls.xref(document.path) if is_aside else ""
 
     def chunks(self) -> Iterator[Chunk]:
         document = self._document
@@ -57,24 +66,27 @@ class Listing:
     def _chunk(self, first: int, painter: Painter | None) -> Chunk:
         document, annotations = self._document, self._annotations
         start, end = self._extent(first)
-        html = str(painter.paint(start, end)) if painter else escaped(document.text[start:end])
+        groups = attachments(document, start, end) if painter and self._is_ir else ()
+        html = painter.paint(start, end, groups) if painter else escaped(document.text[start:end])
         lines = []
-        for number, code in enumerate(html.split("\n"), first):
-            if number not in annotations.lines:
-                lines.append(_line(number, code))
-                continue
-            if painter:
-                extent = document.lines.extent(number)
-                code = painter.paint_marked(*extent, (), annotations.underlines(number))
-            lines.append(
-                _line(number, code, annotations.mark(number)) + str(annotations.boxes(number))
-            )
+        for number, code in enumerate(str(html).split("\n"), first):
+            if number in annotations.lines:
+                if painter:
+                    extent = document.lines.extent(number)
+                    code = painter.paint_marked(*extent, (), annotations.underlines(number))
+                line = self._line(number, code, annotations.mark(number))
+                lines.append(line + str(annotations.boxes(number)))
+            elif self._is_ir:
+                directive = painter and ";" in code and self._directives.paint(number)
+                folds = "".join(f" {fold}" for fold in folds_of_line(document, number))
+                lines.append(self._line(number, directive or code, folds))
+            else:
+                lines.append(self._line(number, code))
         is_pending = painter is None and self._can_paint(first)
         return Chunk(first, len(lines), Markup("".join(lines)), is_pending)
 
-
-def _line(number: int, code: str, mark: str = "") -> str:
-    return (
-        f'<span class="l{mark}" id="{number}"><a class="n" href="#{number}" data-n="{number}"></a>'
-        f"{code}\n</span>"
-    )
+    def _line(self, number: int, code: str, classes: str = "") -> str:
+        return (
+            f'<span class="l{classes}" {self._numbered_by}="{number}">'
+            f'<a class="n" href="{self._page}#{number}" data-n="{number}"></a>{code}\n</span>'
+        )

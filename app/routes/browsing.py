@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse, Response
 from app.queries import outline
 from app.queries.errors import NotFoundError
 from app.queries.folders import list_folder
+from app.queries.ir.sources import has_source
 from app.rendering.annotations import Annotations
 from app.rendering.code import Painter, escaped
 from app.rendering.listing import Listing
@@ -47,6 +48,7 @@ def folder_or_file(visit: CurrentVisit, path: str) -> HTMLResponse:
         unread=Annotations(visit.urls, project, document).boxes(1),
         findings=project.findings.get(file, []),
         outline=outline.outline(document),
+        has_source=has_source(project, document),
         functions=outline.function_lines(document),
     )
 
@@ -72,11 +74,12 @@ def api_page(visit: CurrentVisit) -> HTMLResponse:
 
 
 @router.get("/fragment/chunk/{path:path}")
-def chunk(visit: CurrentVisit, path: str, first: Position) -> HTMLResponse:
+def chunk(visit: CurrentVisit, path: str, first: Position, aside: bool = False) -> HTMLResponse:
     project, document = visit.catalog.locate(path)
     if first > document.lines.count:
         raise NotFoundError(f"{path} has no line {first}")
-    return HTMLResponse(Listing(visit.urls, project, document).painted_chunk(first).html)
+    listing = Listing(visit.urls, project, document, is_aside=aside)
+    return HTMLResponse(listing.painted_chunk(first).html)
 
 
 @router.get("/fragment/text/{path:path}")

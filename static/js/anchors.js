@@ -26,7 +26,7 @@ function goToSelection() {
   document.querySelector(".l.selected")?.scrollIntoView();
 }
 
-document.querySelector(".listing").addEventListener("click", (event) => {
+document.querySelector(".listing:not(.aside)").addEventListener("click", (event) => {
   if (!event.target.matches(".n") || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   const line = +event.target.dataset.n;

@@ -5,6 +5,8 @@ import { light } from "./occurrences.js";
 const SHOW_AFTER_MS = 350;
 const HIDE_AFTER_MS = 200;
 const MARGIN = 4;
+// Besides names: words of RUN lines, strings, keywords, types, attributes and kinds of metadata.
+const DESCRIBED = "[data-s], .listing :is(.word, .s, .k, .kt, .na, .nd)";
 
 const card = Object.assign(document.createElement("div"), { id: "card", hidden: true });
 document.body.append(card);
@@ -36,11 +38,11 @@ async function show(name) {
 }
 
 function attend(element) {
-  const name = element.closest("[data-s]");
+  const name = element.closest(DESCRIBED);
   if (card.contains(element)) {
     clearTimeout(timer);
   } else if (name) {
-    light(name);
+    if (name.dataset.s) light(name);
     later(() => show(name), SHOW_AFTER_MS);
   } else {
     later(hideCard, HIDE_AFTER_MS);

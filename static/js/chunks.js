@@ -5,13 +5,13 @@ import { relight } from "./occurrences.js";
 
 async function paint(chunk) {
   nearing.unobserve(chunk);
-  const html = await fetchFragment("chunk", chunk, { first: chunk.dataset.pending });
+  const aside = chunk.matches(".aside *");
+  const html = await fetchFragment("chunk", chunk, { first: chunk.dataset.pending, aside });
   if (html === null) return;
   // Line by line, so that the line that the view is anchored to stays in the page.
   const painted = Object.assign(document.createElement("template"), { innerHTML: html });
-  for (const line of painted.content.querySelectorAll(".l")) {
-    document.getElementById(line.id).replaceChildren(...line.childNodes);
-  }
+  const lines = chunk.querySelectorAll(".l");
+  painted.content.querySelectorAll(".l").forEach((line, place) => lines[place].replaceChildren(...line.childNodes));
   delete chunk.dataset.pending;
   markSelection();
   relight();

@@ -1,5 +1,6 @@
 import "./card.js";
 import "./cuts.js";
+import "./folds.js";
 import "./keys.js";
 import "./suggestions.js";
 import "./trees.js";
@@ -7,5 +8,5 @@ import "./trees.js";
 if (document.querySelector(".listing")) {
   import("./anchors.js");
   import("./chunks.js");
-  import("./outline.js");
+  import(document.querySelector(".beside") ? "./beside.js" : "./outline.js");
 }

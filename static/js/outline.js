@@ -2,6 +2,7 @@
 
 const functions = JSON.parse(document.getElementById("functions").textContent);
 const pinned = document.getElementById("current-function");
+const graphLink = document.getElementById("graph-link");
 const entries = [...document.querySelectorAll(".outline a")];
 const lineOf = (entry) => +entry.getAttribute("href").slice(1);
 let here = null;
@@ -22,6 +23,7 @@ function follow() {
   const [first, , name] = functions.findLast(([from, to]) => from <= line && line <= to) ?? [];
   pinned.textContent = name ? `${name}()` : "";
   pinned.href = `#${first ?? 1}`;
+  if (graphLink) Object.assign(graphLink, { hidden: !name, href: `${graphLink.dataset.graph}?line=${first}` });
 
   const entry = entries.findLast((each) => lineOf(each) <= line);
   if (entry === here) return;

@@ -1,6 +1,7 @@
 """The debug locations of an IR file. A node is read when it is first needed."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from posixpath import join, normpath
@@ -86,6 +87,10 @@ class Locations:
                 frames.append(Frame(*names, node.number("line"), node.number("column")))
             node = self._field(node, "inlinedAt")
         return frames
+
+    def frames(self) -> Iterator[Frame]:
+        for located in _LOCATED.finditer(self._document.text):
+            yield from self.at(located.end())
 
     @cached_property
     def lines_by_source(self) -> dict[str, dict[int, list[int]]]:

@@ -63,6 +63,13 @@ def sources_of(project: Project, module: Document) -> dict[str, Source]:
     return {path: source for path, source in found.items() if source}
 
 
+def has_source(project: Project, module: Document) -> bool:
+    """Whether `compiled_lines` has any. It reads no further than the first."""
+    sources = sources_of(project, module)
+    frames = module.derived(Locations).frames() if sources else ()
+    return any(f.path in sources and 0 < f.line <= sources[f.path].file.lines for f in frames)
+
+
 def compiled_lines(project: Project, module: Document) -> dict[Source, dict[int, list[int]]]:
     """For each source that code comes from, and each of its lines, the module's lines."""
     found: dict[Source, dict[int, list[int]]] = {}
