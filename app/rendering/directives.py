@@ -27,7 +27,8 @@ class Directives:
     def paint(self, line: int) -> str | None:
         """None for any other line."""
         position, end = self._document.lines.extent(line)
-        text, html = self._document.text, []
+        text = self._document.text
+        html: list[str] = []
         for first, last, part in self._checks.pieces(position):
             html += escaped(text[position:first]), self._element(first, text[first:last], part)
             position = last
