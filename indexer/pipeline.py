@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -26,7 +25,7 @@ from indexer.sources import Skip, Source
 from indexer.store.opening import DamagedIndexError
 from indexer.store.reader import File, Index
 from indexer.store.relinking import Relinker
-from indexer.store.replacing import HeldIndex, holding, working_files
+from indexer.store.replacing import Draft, HeldIndex, holding, working_files
 from indexer.store.writer import Writer
 from indexer.verifier.llvm import choose_llvm
 
@@ -108,7 +107,7 @@ class _Run:
         with held.draft(from_last=bool(changes.kept)) as connection:
             self._write(connection, changes)
 
-    def _write(self, connection: sqlite3.Connection, changes: Changes) -> None:
+    def _write(self, connection: Draft, changes: Changes) -> None:
         writer = Writer(connection)
         if changes.kept:
             old_exports = dict(writer.exports([file.path for file in changes.removed]))

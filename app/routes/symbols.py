@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from app.queries.errors import NotFoundError
 from app.queries.ir.debug_info import describe
+from app.queries.ir.notes import notes
 from app.queries.paging import Page, Window
 from app.queries.references import USE_ROLES, Certainty, occurrence_at, references
 from app.queries.related import overview
@@ -59,7 +60,7 @@ def symbol(
         trees=_trees(found, show),
         groups=[] if show else overview(subject, RELATED_ON_PAGE),
         intrinsic=intrinsic_of(subject),
-        notes=[],
+        notes=notes(subject),
         role=role,
         roles={each: count for each, count in counts.items() if count},
     )
@@ -113,7 +114,7 @@ def card(visit: CurrentVisit, path: str, line: Position, column: Position) -> HT
         column=column,
         meaning=subject.meaning,
         locations=describe(subject),
-        notes=[],
+        notes=notes(subject),
         groups=overview(subject, RELATED_IN_CARD),
         intrinsic=intrinsic_of(subject),
     )

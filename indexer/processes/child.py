@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
@@ -40,7 +41,10 @@ class Child(Generic[Item, Result]):
         task: Callable[[Item], Result],
         memory_bytes: int | None = None,
         stderr: int = subprocess.DEVNULL,
+        warm_up: Item | None = None,
     ) -> None:
+        """With `warm_up`, the child runs that item once, and each crash costs it only a fork."""
+        self._warm_up = warm_up
         self._stderr = stderr
         self._task = task
         self._memory_bytes = memory_bytes
@@ -51,19 +55,20 @@ class Child(Generic[Item, Result]):
         process, channel = self._running or self._start()
         try:
             if starting:
-                channel.send((self._task, self._memory_bytes))
+                channel.send((self._task, self._memory_bytes, self._warm_up))
             channel.send((item, seconds))
-            result: Result | Failure = channel.recv()
+            result: Result | Failure | _Death = channel.recv()
         except (EOFError, OSError):
             channel.close()
             self._running = None
-            return Failure(_cause_of_death(process.wait(), seconds))
-        return result
+            result = _Death(process.wait())
+        return result.as_failure(seconds) if isinstance(result, _Death) else result
 
     def stop(self) -> None:
         """Safe from another thread: a call under way ends in a failure."""
         if running := self._running:
-            running[0].kill()
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(running[0].pid, signal.SIGKILL)
             running[0].wait()
 
     def _start(self) -> tuple[subprocess.Popen[bytes], Connection]:
@@ -81,18 +86,22 @@ class Child(Generic[Item, Result]):
         return self._running
 
 
-def _cause_of_death(status: int, seconds: float) -> str:
-    if status == -signal.SIGALRM:
-        return f"no answer within {seconds:.0f} s"
-    if status < 0:
-        return f"the process died of {signal.Signals(-status).name}"
-    return f"the process exited with status {status}"
+@dataclass(frozen=True)
+class _Death:
+    status: int
+
+    def as_failure(self, seconds: float) -> Failure:
+        if self.status == -signal.SIGALRM:
+            return Failure(f"no answer within {seconds:.0f} s")
+        if self.status < 0:
+            return Failure(f"the process died of {signal.Signals(-self.status).name}")
+        return Failure(f"the process exited with status {self.status}")
 
 
 def serve() -> None:
     channel = Connection(os.dup(sys.stdin.fileno()))
     gc.disable()  # Tasks make millions of objects and few cycles, so collect between calls.
-    task, memory_bytes = channel.recv()
+    task, memory_bytes, warm_up = channel.recv()
     gc.freeze()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if memory_bytes:
@@ -100,6 +109,16 @@ def serve() -> None:
         if ceiling == resource.RLIM_INFINITY or memory_bytes < ceiling:
             resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, ceiling))
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    if warm_up is not None:
+        attempt(task, warm_up)
+        while fork := os.fork():
+            if not (status := os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1])):
+                return
+            channel.send(_Death(status))
+    _answer_calls(task, channel)
+
+
+def _answer_calls(task: Callable[[object], object], channel: Connection) -> None:
     while True:
         try:
             item, seconds = channel.recv()

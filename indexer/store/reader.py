@@ -206,6 +206,16 @@ class Index:
         query = "SELECT sites.* FROM json_each(?) JOIN sites ON symbol = value WHERE file = ?"
         return self._sites(query, json.dumps(list(symbols)), file.id)
 
+    def sites_beside(self, site: Site, limit: int) -> list[Site]:
+        """Those of the other symbols that the same definition makes. Their rows follow its row."""
+        query = """
+            SELECT other.* FROM sites AS own JOIN sites AS other
+            ON other.id > own.id AND other.id <= own.id + ?
+            AND (other.file, other.line, other."column") = (own.file, own.line, own."column")
+            WHERE own.symbol = ? AND own.file = ? AND own.line = ?
+        """
+        return self._sites(query, limit, site.symbol, site.file.id, site.line)
+
     def sites_named(self, name: str, role: Role) -> list[Site]:
         return self._sites("SELECT * FROM sites WHERE name = ? AND role = ?", name, role)
 

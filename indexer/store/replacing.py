@@ -22,6 +22,9 @@ PAGE_BYTES = 16384
 """Most blobs are a few kB. With the default of 4096, a tenth of the file is left unused."""
 
 
+Draft = sqlite3.Connection
+
+
 def working_files(path: Path) -> tuple[Path, Path, Path]:
     """The lock, the note of who holds it, and the draft, which stand beside an index."""
     return Path(f"{path}.lock"), Path(f"{path}.holder"), Path(f"{path}.tmp")
@@ -43,7 +46,7 @@ class HeldIndex:
         return None
 
     @contextmanager
-    def draft(self, *, from_last: bool) -> Iterator[sqlite3.Connection]:
+    def draft(self, *, from_last: bool) -> Iterator[Draft]:
         """Gives a draft to fill, which becomes the index unless the block raises."""
         try:
             if from_last:

@@ -1,4 +1,4 @@
-"""Calls into LLVM. This runs in a child that is often restarted, so it imports little."""
+"""Calls into LLVM. This runs in a child."""
 
 import ctypes
 import re

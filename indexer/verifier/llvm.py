@@ -44,7 +44,9 @@ class Llvm:
     def __init__(self, library: Library, seconds: float = SECONDS) -> None:
         self._seconds = seconds
         self._stderr = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        self._child = Child(library, MEMORY_BYTES, self._stderr.fileno())
+        self._child = Child[Request, Answer](
+            library, MEMORY_BYTES, self._stderr.fileno(), ("version", b"")
+        )
 
     def ask(self, request: Request) -> Reply:
         seconds = self._seconds + SECONDS_PER_MEGABYTE * len(request[1]) / 2**20

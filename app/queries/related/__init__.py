@@ -41,7 +41,11 @@ class Group:
 
 def related(subject: Subject, window: Window, relation: str = "") -> tuple[Page[Related], bool]:
     """Rule by rule, the likeliest first in each; and whether time ran out."""
-    found = chain.from_iterable(rule(subject) for rule in (hierarchy.related, *_ACROSS_LANGUAGES))
+    subjects, rules = (
+        generated.with_those_it_makes(subject),
+        (hierarchy.related, *_ACROSS_LANGUAGES),
+    )
+    found = chain.from_iterable(rule(each) for each in subjects for rule in rules)
     wanted = (each for each in found if relation in ("", each.relation))
     taken, is_cut = _take(wanted, window.stop + 1)
     return window.cut(taken), is_cut
@@ -50,8 +54,9 @@ def related(subject: Subject, window: Window, relation: str = "") -> tuple[Page[
 def overview(subject: Subject, count: int) -> list[Group]:
     """The first few of each relation across languages."""
     groups: dict[str, list[Related]] = {}
+    subjects = list(generated.with_those_it_makes(subject))
     for rule in _ACROSS_LANGUAGES:
-        for each in _take(rule(subject), count + 1)[0]:
+        for each in _take(chain.from_iterable(map(rule, subjects)), count + 1)[0]:
             groups.setdefault(each.relation, []).append(each)
     return [Group(name, found[:count], len(found) > count) for name, found in groups.items()]
 

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from app.queries.project import Project
 from app.queries.related.subject import IN_CPP, Found, Related, Subject, regex
 from app.queries.resolving import meaning_of
-from app.queries.symbols import Symbol, nearest_first, symbol_from
+from app.queries.symbols import SharedSymbol, Symbol, nearest_first, symbol_from
 from indexer.languages.detection import C_FAMILY
 from indexer.model import NOWHERE, Kind, Resolution, Role
 from indexer.store.reader import File
+
+MAX_MADE = 12
 
 _QUALIFIER = re.compile(r"(\w+)::\s*$")
 _SHORTEST_PREFIX = 3
@@ -68,3 +71,13 @@ def declares(subject: Subject) -> Iterator[Related]:
     if subject.symbol and subject.symbol.kind is Kind.RECORD:
         for use in uses_of(subject, subject.symbol):
             yield Related("declares", use.location(), None, Resolution.INFERRED, use.scope)
+
+
+def with_those_it_makes(subject: Subject) -> Iterator[Subject]:
+    """At a `defm` or a pasted name, each record that it makes is a subject too."""
+    yield subject
+    record = subject.symbol
+    if subject.at and isinstance(record, SharedSymbol) and record.kind is Kind.RECORD:
+        for site in subject.project.index.sites_beside(record.sites[0], MAX_MADE):
+            made = Subject.of(symbol_from(subject.project, [site]))
+            yield replace(made, deadline=subject.deadline)
