@@ -10,6 +10,8 @@ from indexer.model import NOWHERE, Kind, Role
 
 
 class Declarations(Functions):
+    __slots__ = ()
+
     def simple_declaration(self, i: int, end: int, is_local: bool) -> int:
         words, first = self.words, self.first
         specifiers: list[str] = []

@@ -9,6 +9,8 @@ from indexer.model import Kind
 
 
 class Definitions(Declarations):
+    __slots__ = ("_template_block",)
+
     def __init__(self, text: str, tokens: Tokens) -> None:
         super().__init__(text, tokens)
         self._template_block: int | None = None

@@ -27,6 +27,8 @@ _LITERAL_TYPES = {"true": "bool", "false": "bool", "nullptr": "nullptr", "nil": 
 
 
 class Expressions(Lookahead, ABC):
+    __slots__ = ()
+
     @abstractmethod
     def type_id(self, i: int, end: int) -> tuple[int, int]: ...
     @abstractmethod

@@ -14,6 +14,15 @@ from indexer.model import Kind, Role, Scope
 
 
 class Functions(Statements):
+    __slots__ = (
+        "_function_counts",
+        "_internal",
+        "class_name",
+        "first",
+        "namespace_context",
+        "template",
+    )
+
     def __init__(self, text: str, tokens: Tokens) -> None:
         super().__init__(text, tokens)
         self.class_name: str | None = None

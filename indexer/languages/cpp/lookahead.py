@@ -24,6 +24,8 @@ TYPE_KEYWORDS = BUILTIN_TYPES | _OBJC_TYPES
 
 
 class Lookahead(Recorder):
+    __slots__ = ("_angle_ends",)
+
     def __init__(self, text: str, tokens: Tokens) -> None:
         super().__init__(text, tokens)
         self._angle_ends: tuple[dict[int, int], dict[int, int]] = ({}, {})

@@ -11,6 +11,8 @@ from indexer.model import Kind, Role
 class ObjectiveC(Definitions):
     """A method's name is its whole selector. A protocol P is exported as `<P>`."""
 
+    __slots__ = ()
+
     def declaration(self, i: int, end: int, is_local: bool) -> int:
         words = self.words
         word = words[i]

@@ -13,6 +13,8 @@ _offset = itemgetter(0)
 
 
 class Parser(ObjectiveC):
+    __slots__ = ()
+
     def read_code(self) -> None:
         self.declarations(0, self.tokens.code_end)
 

@@ -33,6 +33,14 @@ class Local(NamedTuple):
 
 
 class Recorder:
+    # Beyond 30 attributes in a dict, Python 3.11 reads them and calls methods the slow way.
+    __slots__ = (
+        "_trees", "closers", "context", "context_changes", "context_index", "context_list",
+        "contexts", "declared", "exports", "function_frame", "headings", "in_macro", "included",
+        "kinds", "local_changes", "locals", "node_list", "nodes", "role_at", "scope", "scopes",
+        "shadowed", "starts", "target_at", "target_of_node", "targets", "text", "tokens", "words",
+    )  # fmt: skip
+
     def __init__(self, text: str, tokens: Tokens) -> None:
         self.text = text
         self.tokens = tokens

@@ -14,6 +14,8 @@ _BARE = frozenset({"else", "do", "try", "@try", "@finally", "@autoreleasepool"})
 
 
 class Statements(Types):
+    __slots__ = ("labels", "returned")
+
     def __init__(self, text: str, tokens: Tokens) -> None:
         super().__init__(text, tokens)
         self.labels: dict[str, int] = {}

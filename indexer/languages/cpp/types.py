@@ -35,6 +35,8 @@ class Parameters:
 
 
 class Types(Expressions):
+    __slots__ = ()
+
     @abstractmethod
     def tagged_type(self, i: int, end: int) -> tuple[int, int]: ...
 
