@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -44,6 +45,9 @@ def index(
         Path | None,
         Option(metavar="FILE", help="A build's database, for exact C++.", readable=False),
     ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask cluster to work on.")
+    ] = None,
     verbose: Annotated[bool, Option("--verbose", help="List every skipped file.")] = False,
 ) -> None:
     """Read a source tree into one index file."""
@@ -51,7 +55,13 @@ def index(
     from indexer.pipeline import Options
 
     options = Options(name, jobs, exclude or (), verify, llvm, compile_commands)
-    run(source, db, options, verbose=verbose)
+    if scheduler:
+        from indexer.processes.cluster import connect
+
+        with connect(scheduler) as cluster:
+            run(source, db, replace(options, executor=cluster), verbose=verbose)
+    else:
+        run(source, db, options, verbose=verbose)
 
 
 @cli.command()
