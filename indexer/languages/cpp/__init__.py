@@ -28,6 +28,8 @@ _STYLE_OF_KIND = {
     Kind.LOCAL: Style.VARIABLE,
     Kind.LABEL: Style.LABEL,
 }
+_DIRECTIVE_HEAD = Style.PREPROCESSOR, Role.TEXT, NOWHERE
+_HEADER = Style.STRING, Role.REFERENCE
 
 
 def analyze(text: str, language: str) -> Analysis:
@@ -42,11 +44,15 @@ def analyze(text: str, language: str) -> Analysis:
             problem = "the code nests too deeply to be read to its end"
         except LookupError:
             problem = "the code is too malformed to be read to its end"
-    kinds = np.array(tokens.kinds, np.int8)
-    parser.sweep(np.flatnonzero((kinds == NAME) & (np.array(parser.target_at) < 0)).tolist())
+    kinds = np.frombuffer(bytes(tokens.kinds), np.int8)
+    targets = np.fromiter(parser.target_at, np.int32, len(kinds))
+    unclaimed = np.flatnonzero((kinds == NAME) & (targets == NOWHERE)).tolist()
+    parser.sweep(unclaimed)
+    targets[unclaimed] = [parser.target_at[i] for i in unclaimed]
 
-    rows = np.concatenate([_token_rows(parser, kinds), _other_rows(parser)], dtype=np.int32)
-    rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
+    token_rows = _token_rows(parser, kinds, targets)
+    rows = np.concatenate([token_rows, _other_rows(parser)], dtype=np.int32)
+    rows = rows[np.argsort(rows[:, 0].astype(np.int64) << 32 | rows[:, 1], kind="stable")]
     exports = {name: msgpack.encode(list(dict.fromkeys(d))) for name, d in parser.exports.items()}
     exports[INCLUDES] = msgpack.encode(sorted(set(parser.included.values())))
     return Analysis(
@@ -60,15 +66,15 @@ def analyze(text: str, language: str) -> Analysis:
     )
 
 
-def _token_rows(parser: Parser, kinds: np.ndarray) -> np.ndarray:
-    count = len(kinds)
-    starts = np.array(parser.starts, np.int32)
-    ends = starts + np.fromiter(map(len, parser.words), np.int32, count)
-    targets = np.array(parser.target_at, np.int32)
-    roles = np.fromiter(parser.role_at, np.int32, count)
+def _token_rows(parser: Parser, kinds: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    code_end = parser.tokens.code_end
+    other_starts = np.array(parser.starts[code_end:])
+    other_ends = other_starts + np.fromiter(map(len, parser.words[code_end:]), np.int32)
+    starts, ends = np.hstack([parser.tokens.code_extents, [other_starts, other_ends]])
+    roles = np.frombuffer(bytearray(parser.role_at), np.int8)
     has_target = targets != NOWHERE
     target_styles = [_STYLE_OF_KIND.get(target.kind, 0) for target in parser.targets]
-    styles = np.array(target_styles, np.int32)[targets]
+    styles = np.frombuffer(bytes(target_styles), np.int8)[targets]
     unknown = styles == 0
     styles[unknown] = np.where(roles[unknown] == Role.CALL, Style.FUNCTION, Style.NAME)
     keywords = np.flatnonzero((kinds == KEYWORD) & ~has_target)
@@ -77,25 +83,25 @@ def _token_rows(parser: Parser, kinds: np.ndarray) -> np.ndarray:
     styles[kinds == NUMBER] = Style.NUMBER
     styles[kinds == STRING] = Style.STRING
     roles[kinds == STRING] = Role.STRING
-    is_shown = (kinds >= NAME) & (kinds <= STRING)
-    return np.column_stack((starts, ends, styles, roles, targets))[is_shown]
+    shown = np.flatnonzero((kinds >= NAME) & (kinds <= STRING))
+    return np.column_stack([column[shown] for column in (starts, ends, styles, roles, targets)])
 
 
 def _other_rows(parser: Parser) -> np.ndarray:
     """The file itself, its comments, and the heads of its directives."""
     comments = np.empty((len(parser.tokens.comments), 5), np.int32)
-    comments[:, :2] = np.array(parser.tokens.comments, np.int32).reshape(-1, 2)
+    comments[:, :2] = np.fromiter(chain(*parser.tokens.comments), np.int32).reshape(-1, 2)
     comments[:, 2:] = Style.COMMENT, Role.COMMENT, NOWHERE
-    rows = [(0, 0, Style.NAME, Role.DEFINITION, FILE_TARGET)]
+    rows = [0, 0, Style.NAME, Role.DEFINITION, FILE_TARGET]
     for directive in parser.tokens.directives:
-        rows.append((directive.start, directive.name_end, Style.PREPROCESSOR, Role.TEXT, NOWHERE))
+        rows += directive.start, directive.name_end, *_DIRECTIVE_HEAD
         if directive.header:
             start, end = directive.header
             path = parser.text[start + 1 : end - 1]
             target = parser.add_target(path.rpartition("/")[2], Kind.FILE)
             parser.included[target] = path
-            rows.append((start, end, Style.STRING, Role.REFERENCE, target))
-    return np.concatenate([comments, np.array(rows, np.int32)])
+            rows += start, end, *_HEADER, target
+    return np.concatenate([comments, np.fromiter(rows, np.int32).reshape(-1, 5)])
 
 
 def _steps(numbers: Collection[int]) -> list[int]:

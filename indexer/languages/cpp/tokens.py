@@ -1,9 +1,10 @@
 """Cuts text into the tokens that the parser reads, and pairs their brackets."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import compress
-from typing import Final
+from itertools import count
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -24,47 +25,61 @@ MAX_NESTING: Final = 100
 _COMMENT = r"//[^\n]*+(?:(?<=\\)\n[^\n]*+)*+|/\*.*?(?:\*/|\Z)"
 _QUOTED = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.){1,16}+'"""
 _WORD = r"(?:[^\W\d]|\$)[\w$]*+"
+_MARKED_RAW = r"""(?:u8|[uUL])?R"(?P<mark>[^\s()\\"]{1,16})\(.*?(?:\)(?P=mark)"|\Z)"""
+# The commonest come first. ASCII is spelled out because a range is tested faster than a category.
 _TOKEN = rf"""
-    [(),;{{}}\[\]] | [A-KM-QSTV-Za-tv-z_][\w$]*+
-  | (?:u8|[uUL])?R"(?:\(.*?(?:\)"|\Z) | (?P<mark>[^\s()\\"]{{1,16}})\(.*?(?:\)(?P=mark)"|\Z))
-  | (?:u8|[uUL@])?(?:{_QUOTED}) | @?{_WORD} | {_COMMENT}
+    [(),;{{}}\[\]] | [A-KM-QSTV-Za-tv-z_][A-Za-z0-9_$\w]*+
+  | :: | ->\*? | \.(?![.*\d]) | [=*&<>!](?![=&<>]) | {_COMMENT}
+  | (?:u8|[uUL])?R"\(.*?(?:\)"|\Z)
+  | (?:u8|[uUL@])?(?:{_QUOTED}) | @?{_WORD}
   | \.?\d(?:[eEpP][+-]|'?\w|\.)*+
-  | :: | ->\*? | \+\+ | -- | && | \|\| | <=> | <<=? | >>= | \.\.\. | \.\* | [-+*/%&|^<>=!]=
+  | \+\+ | -- | && | \|\| | <=> | <<=? | >>= | \.\.\. | \.\* | [-+*/%&|^<>=!]=
 """
-_CODE = re.compile(
-    rf"""(\s*+)({_TOKEN} | \#(?:[^\n\\/"']++|\\.|{_COMMENT}|{_QUOTED}|[^\n])*+ | \S | \Z)""",
-    re.VERBOSE | re.DOTALL,
-)
-_IN_DIRECTIVE = re.compile(rf"{_TOKEN} | \#\#? | [^\s\\]", re.VERBOSE | re.DOTALL)
+_PIECE = rf"""{_TOKEN} | \#(?:[^\n\\/"']++|\\.|{_COMMENT}|{_QUOTED}|[^\n])*+ | \S | \Z"""
+_FLAGS = re.VERBOSE | re.DOTALL
+_CODE = re.compile(rf"[ \n\s]*+(?:{_PIECE})", _FLAGS)
+_CODE_WITH_MARKS = re.compile(rf"\s*+(?:{_MARKED_RAW} | {_PIECE})", _FLAGS)
+_MARK = re.compile(r'R"[^\s()\\"]{1,16}\(')
+_IN_DIRECTIVE = re.compile(rf"{_MARKED_RAW} | {_TOKEN} | \#\#? | [^\s\\]", _FLAGS)
 _HEAD = re.compile(r'#[ \t]*(?:(include_next|include|import)\b[ \t]*(<[^>\n]*>|"[^"\n]*")?|(\w*))')
 _PARTNERS = {")": "(", "]": "[", "}": "{"}
 
 
-class _Kinds(dict[str, int]):
-    """Classifies each distinct word once."""
-
-    def __missing__(self, word: str) -> int:
-        first = word[:1]
-        if word.isidentifier():
-            kind = NAME
-        elif first == "#":
-            kind = DIRECTIVE
-        elif word.startswith(("//", "/*")):
-            kind = COMMENT
-        elif len(word) > 1 and ('"' in word or (word[-1] == "'")):
-            kind = STRING
-        elif first.isdecimal() or (first == "." and word[1:2].isdecimal()):
-            kind = NUMBER
-        elif first.isalnum() or first in ("_", "$"):
-            kind = NAME
-        else:
-            kind = KEYWORD if first == "@" and len(word) > 1 else PUNCTUATION
-        self[word] = kind
-        return kind
+_SYMBOLS = (
+    dict.fromkeys([*",;.*&<>=!:+-", "::", "->"], PUNCTUATION)
+    | dict.fromkeys("([{", OPENER)
+    | dict.fromkeys(")]}", CLOSER)
+)
+_RESERVED = {
+    "c": _SYMBOLS | dict.fromkeys(C_KEYWORDS, KEYWORD),
+    "cpp": _SYMBOLS | dict.fromkeys(CPP_KEYWORDS, KEYWORD),
+    "objc": _SYMBOLS | dict.fromkeys(CPP_KEYWORDS | OBJC_WORDS, KEYWORD),
+}
 
 
-@dataclass(frozen=True)
-class Directive:
+def _kinds_of(words: list[str], reserved: dict[str, int]) -> list[int]:
+    return [
+        reserved[word] if word in reserved else NAME if word.isidentifier() else _other_kind(word)
+        for word in words
+    ]
+
+
+def _other_kind(word: str) -> int:
+    first = word[:1]
+    if first == "/" and word[1:2] in ("/", "*"):
+        return COMMENT
+    if first == "#":
+        return DIRECTIVE
+    if len(word) > 1 and ('"' in word or word[-1] == "'"):
+        return STRING
+    if first.isdecimal() or (first == "." and word[1:2].isdecimal()):
+        return NUMBER
+    if first.isalnum() or first in ("_", "$"):
+        return NAME
+    return KEYWORD if first == "@" and len(word) > 1 else PUNCTUATION
+
+
+class Directive(NamedTuple):
     name: str
     start: int
     name_end: int
@@ -83,6 +98,8 @@ class Tokens:
     kinds: list[int]
     starts: list[int]
     code_end: int
+    code_extents: np.ndarray
+    """A row of starts and a row of ends, for the tokens before `code_end`."""
     comments: list[tuple[int, int]]
     directives: list[Directive] = field(default_factory=list)
     closers: dict[int, int] = field(default_factory=dict)
@@ -95,17 +112,28 @@ class Tokens:
         self.starts += [offset] * _PADDING
 
 
-def tokenize(text: str, language: str) -> Tokens:
-    kind_of = _Kinds.fromkeys(C_KEYWORDS if language == "c" else CPP_KEYWORDS, KEYWORD)
-    kind_of |= dict.fromkeys(OBJC_WORDS if language == "objc" else (), KEYWORD)
-    kind_of |= dict.fromkeys("([{", OPENER) | dict.fromkeys(")]}", CLOSER)
+def _cut(text: str, reserved: dict[str, int]) -> tuple[np.ndarray, ...]:
+    """Each token's word, kind, length and end. Equal ones are examined once, and share a string."""
+    # A piece is a token with the space before it. Only a pattern without groups can use `findall`.
+    if _MARK.search(text):
+        pieces = [match[0] for match in _CODE_WITH_MARKS.finditer(text)]
+    else:
+        pieces = _CODE.findall(text)
+    distinct = defaultdict[str, int](count().__next__)
+    numbers = np.fromiter(map(distinct.__getitem__, pieces), np.intp, len(pieces))
+    words = list(map(str.lstrip, distinct))
+    return (
+        np.fromiter(words, object)[numbers],
+        np.frombuffer(bytes(_kinds_of(words, reserved)), np.int8)[numbers],
+        np.fromiter(map(len, words), np.int32)[numbers],
+        np.fromiter(map(len, distinct), np.int32)[numbers].cumsum(),
+    )
 
-    parts = _CODE.split(text)  # for each token: nothing, white space, the token, a raw mark
-    words = parts[2::4]
-    lengths = np.fromiter(map(len, words), np.int64, len(words))
-    ends = np.cumsum(lengths + np.fromiter(map(len, parts[1::4]), np.int64, len(words)))
+
+def tokenize(text: str, language: str) -> Tokens:
+    reserved = _RESERVED[language]
+    words, kinds, lengths, ends = _cut(text, reserved)
     starts = ends - lengths
-    kinds = np.fromiter(map(kind_of.__getitem__, words), np.int8, len(words))
 
     is_comment = kinds == COMMENT
     is_code = ~is_comment & (kinds != DIRECTIVE) & (lengths > 0)
@@ -114,18 +142,20 @@ def tokenize(text: str, language: str) -> Tokens:
     is_aside = _branches_to_set_aside(lines, depths) & is_code
     is_code &= ~is_aside
 
+    code = np.flatnonzero(is_code)
     tokens = Tokens(
-        list(compress(words, is_code.tolist())),
-        kinds[is_code].tolist(),
-        starts[is_code].tolist(),
-        int(is_code.sum()),
+        words[code].tolist(),
+        kinds[code].tolist(),
+        starts[code].tolist(),
+        len(code),
+        np.array([starts[code], ends[code]]),
         list(zip(starts[is_comment].tolist(), ends[is_comment].tolist(), strict=True)),
     )
-    _pair_brackets(tokens, np.flatnonzero(kinds[is_code] >= OPENER).tolist())
+    _pair_brackets(tokens, np.flatnonzero(kinds[code] >= OPENER).tolist())
     tokens.pad(len(text))
     for i in lines:
-        _add_directive(tokens, text, int(starts[i]), int(ends[i]), kind_of)
-    tokens.words += [words[i] for i in np.flatnonzero(is_aside).tolist()]
+        _add_directive(tokens, text, int(starts[i]), int(ends[i]), reserved)
+    tokens.words += words[is_aside].tolist()
     tokens.kinds += kinds[is_aside].tolist()
     tokens.starts += starts[is_aside].tolist()
     tokens.pad(len(text))
@@ -162,15 +192,16 @@ def _branches_to_set_aside(lines: dict[int, str], depths: np.ndarray) -> np.ndar
 
 
 def _add_directive(
-    tokens: Tokens, text: str, start: int, end: int, kind_of: dict[str, int]
+    tokens: Tokens, text: str, start: int, end: int, reserved: dict[str, int]
 ) -> None:
     head = _HEAD.match(text, start, end)
     assert head
     name_group = 1 if head[1] else 3
     first = len(tokens.words)
     brackets = []
-    for match in _IN_DIRECTIVE.finditer(text, head.end(), end):
-        kind = kind_of[match[0]]
+    matches = list(_IN_DIRECTIVE.finditer(text, head.end(), end))
+    words = [match[0] for match in matches]
+    for match, kind in zip(matches, _kinds_of(words, reserved), strict=True):
         if kind == COMMENT:
             tokens.comments.append(match.span())
             continue
@@ -184,7 +215,8 @@ def _add_directive(
     tokens.directives.append(
         Directive(head[name_group], start, head.end(name_group), end, header, operands)
     )
-    _pair_brackets(tokens, brackets)
+    if brackets:
+        _pair_brackets(tokens, brackets)
     tokens.pad(end)
 
 
