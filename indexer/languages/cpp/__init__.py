@@ -28,6 +28,7 @@ _STYLE_OF_KIND = {
     Kind.LOCAL: Style.VARIABLE,
     Kind.LABEL: Style.LABEL,
 }
+_encode = msgpack.Encoder().encode
 _DIRECTIVE_HEAD = Style.PREPROCESSOR, Role.TEXT, NOWHERE
 _HEADER = Style.STRING, Role.REFERENCE
 
@@ -53,15 +54,18 @@ def analyze(text: str, language: str) -> Analysis:
     token_rows = _token_rows(parser, kinds, targets)
     rows = np.concatenate([token_rows, _other_rows(parser)], dtype=np.int32)
     rows = rows[np.argsort(rows[:, 0].astype(np.int64) << 32 | rows[:, 1], kind="stable")]
-    exports = {name: msgpack.encode(list(dict.fromkeys(d))) for name, d in parser.exports.items()}
-    exports[INCLUDES] = msgpack.encode(sorted(set(parser.included.values())))
+    exports = {
+        name: _encode(list(dict.fromkeys(declarations)) if declarations[1:] else declarations)
+        for name, declarations in parser.exports.items()
+    }
+    exports[INCLUDES] = _encode(sorted(set(parser.included.values())))
     return Analysis(
         Spans(*np.ascontiguousarray(rows.T)),
         parser.targets,
         parser.scopes,
         parser.headings,
         exports,
-        msgpack.encode(_questions(parser)),
+        _encode(_questions(parser)),
         problem,
     )
 

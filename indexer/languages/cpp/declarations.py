@@ -76,6 +76,8 @@ class Declarations(Functions):
         """Gives the next index, and whether a function's body has ended the declaration."""
         words, kinds = self.words, self.kinds
         node, i = self.declarator_start(i, node)
+        if is_local and kinds[i] == NAME and words[i + 1] in ("=", ";", ":") and not specifiers:
+            return self._local(i, i + 1, end, node, False), False  # the commonest, made short
         if words[i] == "[" and node == AUTO:
             return self._structured_binding(i, end), False
         outer = self.context
@@ -164,7 +166,7 @@ class Declarations(Functions):
             value, i = self._initializer(i, end, node)
             self.define_local(at, kind, value if node == AUTO else node)
             return i
-        self.define_local(at, kind, max(node, UNKNOWN), is_alias)
+        self.define_local(at, kind, UNKNOWN if node == AUTO else node, is_alias)
         value, i = self._initializer(i, end, node)
         if node == AUTO:
             self.retype_local(at, value)

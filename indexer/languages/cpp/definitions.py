@@ -40,7 +40,7 @@ class Definitions(Declarations):
                 return self._template(i, end)
             if word == "using":
                 return self._using(i + 1, end, is_local)
-            if word == "namespace" or words[i : i + 2] == ["inline", "namespace"]:
+            if word == "namespace" or (word == "inline" and words[i + 1] == "namespace"):
                 return self._namespace(i, end)
             if word in ACCESS:
                 return i + 1 + (words[i + 1] == ":") + 2 * (words[i + 2] == ":")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from indexer.languages.cpp.lookahead import TYPE_KEYWORDS, Lookahead
-from indexer.languages.cpp.recorder import UNKNOWN
+from indexer.languages.cpp.recorder import CALL, READ, REFERENCE, UNKNOWN, WRITE
 from indexer.languages.cpp.records import Op
 from indexer.languages.cpp.tokens import KEYWORD, NAME, NUMBER, OPENER, STRING
 from indexer.languages.cpp.vocabulary import (
@@ -17,12 +17,11 @@ from indexer.languages.cpp.vocabulary import (
     WRITES,
     looks_like_macro,
 )
-from indexer.model import Role
 
-# Reading a member of an enum costs as much as a call in Python 3.11.
-_READ, _WRITE, _CALL, _REFERENCE = map(int, (Role.READ, Role.WRITE, Role.CALL, Role.REFERENCE))
 _BINARY = ARITHMETIC | ASSIGNMENTS | COMPARISONS | {"?"}
 _POSTFIX = frozenset({".", "->", "(", "[", "++", "--", "..."})
+_ENDS_EXPRESSION = frozenset(",);]}")
+_MEMBER_OPS = {".": Op.MEMBER, "->": Op.ARROW}
 _LITERAL_TYPES = {"true": "bool", "false": "bool", "nullptr": "nullptr", "nil": "nullptr"}
 
 
@@ -43,6 +42,8 @@ class Expressions(Lookahead, ABC):
     def expression(self, i: int, end: int) -> tuple[int, int]:
         """Reads up to a comma. Precedence is ignored: only the result's type is wanted."""
         words = self.words
+        if i < end and self.kinds[i] == NAME and words[i + 1] in _ENDS_EXPRESSION:
+            return self._lone_name(i), i + 1
         node, i = self.operand(i, end)
         is_settled = False
         while words[i] in _BINARY and i < end:
@@ -61,6 +62,17 @@ class Expressions(Lookahead, ABC):
             elif node and self.node_list[node][:2] != (Op.OPERATOR, operator):
                 node = self.node(Op.OPERATOR, operator, node)
         return node, i
+
+    def _lone_name(self, i: int) -> int:
+        """A short cut for a name that is neither qualified, called nor assigned."""
+        word = self.words[i]
+        if (local := self.locals.get(word)) is not None:
+            self.target_at[i] = local.target
+            self.role_at[i] = REFERENCE if local.is_type else READ
+            return local.node
+        node = self.node(Op.NAME, word, self.context_index)
+        self.ask(i, node, READ, word)
+        return node
 
     def _branches(self, i: int, end: int) -> tuple[int, int]:
         chosen, i = self.expression(i, end)
@@ -92,14 +104,17 @@ class Expressions(Lookahead, ABC):
         if i >= end:
             return UNKNOWN, i
         if self.kinds[i] == NAME:
-            node, i = self.name(i, end)
+            if words[i + 1] in _MEMBER_OPS:
+                node, i = self._lone_name(i), i + 1
+            else:
+                node, i = self.name(i, end)
         elif words[i] in PREFIXES:
             return self._prefixed(i, end)
         else:
             node, i = self._primary(i, end)
         while (word := words[i]) in _POSTFIX and i < end:
-            if word == "." or word == "->":
-                node, i = self.name(i + 1, end, Op.MEMBER if word == "." else Op.ARROW, node)
+            if word in _MEMBER_OPS:
+                node, i = self.name(i + 1, end, _MEMBER_OPS[word], node)
             elif word == "(" or word == "[":
                 node = node and self.node(Op.OPERATOR, "()" if word == "(" else "[]", node)
                 i = self.group(i)
@@ -120,10 +135,10 @@ class Expressions(Lookahead, ABC):
                 node = self.node(Op.OPERATOR, "*", node)
             elif prefix == "&" and node:
                 node = self.node(Op.POINTER, "", node)
-        if words[last - 1] in WRITES and self.role_at[i - 1] == _READ:
-            self.role_at[i - 1] = _WRITE
-        elif words[last - 1] == "*" and self.role_at[i - 1] == _WRITE:  # `*p = 1` only reads p
-            self.role_at[i - 1] = _READ
+        if words[last - 1] in WRITES and self.role_at[i - 1] == READ:
+            self.role_at[i - 1] = WRITE
+        elif words[last - 1] == "*" and self.role_at[i - 1] == WRITE:  # `*p = 1` only reads p
+            self.role_at[i - 1] = READ
         return node, i
 
     def _primary(self, i: int, end: int) -> tuple[int, int]:
@@ -230,10 +245,10 @@ class Expressions(Lookahead, ABC):
                 if local.is_type or following != "::":
                     self.target_at[i] = local.target
                     if not local.is_type:
-                        role = _CALL if following == "(" else _READ
-                        self.role_at[i] = _WRITE if following in WRITES else role
+                        role = CALL if following == "(" else READ
+                        self.role_at[i] = WRITE if following in WRITES else role
                         return local.node, after
-                    self.role_at[i] = _REFERENCE
+                    self.role_at[i] = REFERENCE
                     if following != "::":
                         return local.node, self.group(after) if kinds[after] == OPENER else after
                     op, owner, i = Op.SCOPED, local.node, after + 1
@@ -249,15 +264,15 @@ class Expressions(Lookahead, ABC):
                 named = self.node(op, word, owner)
             node = named if arguments is None else self.node(Op.INSTANCE, "", named, *arguments)
             if following == "::":
-                self.ask(i, named, _REFERENCE, word)
+                self.ask(i, named, REFERENCE, word)
                 op, owner, i = Op.SCOPED, node, after + 1
             elif following == "(":
                 return self._call(i, word, node, after, op == Op.NAME)
             elif following == "{" and op != Op.MEMBER and op != Op.ARROW and not self._is_body(i):
-                self.ask(i, named, _REFERENCE, word)
+                self.ask(i, named, REFERENCE, word)
                 return node, self.initializer_list(after, node)
             else:
-                self.ask(i, named, _WRITE if following in WRITES else _READ, word)
+                self.ask(i, named, WRITE if following in WRITES else READ, word)
                 return node, after
 
     def _is_body(self, i: int) -> bool:
@@ -266,15 +281,20 @@ class Expressions(Lookahead, ABC):
 
     def _call(self, i: int, word: str, callee: int, opener: int, is_bare: bool) -> tuple[int, int]:
         close = self.closers[opener]
+        words = self.words
+        if close == opener + 1:
+            node = self.node(Op.CALL, "", callee)
+            self.ask(i, node, CALL, word)
+            return node, close + 1
         is_macro = is_bare and looks_like_macro(word)
-        if is_macro and (";" in self.words[opener:close] or self.words[opener + 1] in STATEMENTS):
+        if is_macro and (";" in words[opener:close] or words[opener + 1] in STATEMENTS):
             self.block(opener)
             arguments = [UNKNOWN]
         else:
             arguments = self.expressions(opener + 1, close)
-        spread = "..." if self.words[close - 1] == "..." else ""
+        spread = "..." if words[close - 1] == "..." else ""
         node = self.node(Op.CALL, spread, callee, *arguments)
-        self.ask(i, node, _CALL, word)
+        self.ask(i, node, CALL, word)
         return node, close + 1
 
     def _template_call_end(self, i: int, end: int) -> int:

@@ -1,11 +1,10 @@
 """Reads a function from its parameters to the end of its body."""
 
 from abc import abstractmethod
-from collections import Counter
 
 from msgspec.structs import replace
 
-from indexer.languages.cpp.recorder import UNKNOWN
+from indexer.languages.cpp.recorder import DEFINITION, UNKNOWN
 from indexer.languages.cpp.records import Declaration, Frame, Op, Trait, Tree
 from indexer.languages.cpp.statements import Statements
 from indexer.languages.cpp.tokens import NAME, OPENER, Tokens
@@ -33,7 +32,7 @@ class Functions(Statements):
         """The token that the current declaration starts with."""
         self.namespace_context = ""
         self._internal: set[tuple[str, str, str]] = set()
-        self._function_counts: Counter[str] = Counter()
+        self._function_counts: dict[str, int] = {}
 
     @abstractmethod
     def enclosing_block(self) -> int: ...
@@ -58,7 +57,7 @@ class Functions(Statements):
         elif "friend" in specifiers:
             context = self.namespace_context
         has_body = words[i] in ("{", ":", "try")
-        if has_body or words[i : i + 2] in (["=", "default"], ["=", "delete"]):
+        if has_body or (words[i] == "=" and words[i + 1] in ("default", "delete")):
             traits |= Trait.DEFINED
         if "static" in specifiers and not is_member:
             self._internal.add((context, name, signature))
@@ -91,7 +90,7 @@ class Functions(Statements):
         """Gives the traits, the trailing result type and the next index."""
         words = self.words
         traits, result = 0, UNKNOWN
-        while True:
+        while words[i] != ";" and words[i] != "{":
             i = self.attributes(i)
             word = words[i]
             if word in QUALIFIERS or word in ("&", "&&"):
@@ -109,7 +108,8 @@ class Functions(Statements):
             elif self.kinds[i] == NAME and looks_like_macro(word):
                 i = self.macro_use(i)
             else:
-                return traits, result, i
+                break
+        return traits, result, i
 
     def constraint(self, i: int) -> int:
         """Reads what follows `requires`."""
@@ -128,11 +128,11 @@ class Functions(Statements):
             self.scope = len(self.scopes)
             self.scopes.append(Scope(self.starts[first], self.starts[first], name, target))
             for _, _, at in self.shadowed[opened:]:
-                if self.role_at[at] == Role.DEFINITION and self.target_at[at] not in self.declared:
+                if self.role_at[at] == DEFINITION and self.target_at[at] not in self.declared:
                     parameter = self.target_at[at]
                     self.targets[parameter] = replace(self.targets[parameter], scope=self.scope)
-        self._function_counts[name] += 1
-        self.function_frame = f"{Frame.FUNCTION}{name}#{self._function_counts[name]}"
+        count = self._function_counts[name] = self._function_counts.get(name, 0) + 1
+        self.function_frame = f"{Frame.FUNCTION}{name}#{count}"
         self.class_name, self.labels = None, {}
         i += words[i] == "try"
         if words[i] == ":":

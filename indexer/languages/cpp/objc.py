@@ -18,7 +18,7 @@ class ObjectiveC(Definitions):
         word = words[i]
         if word in ("-", "+") and self.class_name:
             return self._method(i)
-        if not word.startswith("@") or self.kinds[i] != KEYWORD:
+        if self.kinds[i] != KEYWORD or word[0] != "@":
             return super().declaration(i, end, is_local)
         if word == "@class" or (word == "@protocol" and words[i + 2] in (";", ",")):
             first = i

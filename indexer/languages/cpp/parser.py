@@ -4,10 +4,10 @@ from bisect import bisect_right
 from operator import itemgetter
 
 from indexer.languages.cpp.objc import ObjectiveC
-from indexer.languages.cpp.recorder import UNKNOWN
+from indexer.languages.cpp.recorder import CALL, READ, REFERENCE, UNKNOWN, Local
 from indexer.languages.cpp.records import Declaration, Op, Trait
 from indexer.languages.cpp.tokens import NAME, Directive
-from indexer.model import NOWHERE, Kind, Role
+from indexer.model import NOWHERE, Kind
 
 _offset = itemgetter(0)
 
@@ -53,9 +53,9 @@ class Parser(ObjectiveC):
                 continue
             if parameter_local := parameters.get(words[name]):
                 if self.target_at[name] != parameter_local.target:
-                    self.mark(name, parameter_local.target, Role.READ)
+                    self.mark(name, parameter_local.target, READ)
             elif "##" in (words[name - 1], words[name + 1]):  # only a piece of a name
-                self.ask(name, self.node(Op.UNKNOWN, words[name]), Role.REFERENCE)
+                self.ask(name, self.node(Op.UNKNOWN, words[name]), REFERENCE)
         self.close_block(0, end)
 
     def _context_at(self, i: int) -> int:
@@ -65,18 +65,22 @@ class Parser(ObjectiveC):
     def sweep(self, unclaimed: list[int]) -> None:
         """Gives names that no rule has read the meaning that they have at their offset."""
         words = self.words
+        history: dict[str, list[tuple[int, Local | None]]] = {words[i]: [] for i in unclaimed}
+        for name, bound, i in self.local_changes if unclaimed else ():
+            if name in history:
+                history[name].append((self.starts[i], bound))
         for i in unclaimed:
             word, before = words[i], words[i - 1]
-            changes = self.local_changes.get(word, [])
+            changes = history[word]
             latest = bisect_right(changes, self.starts[i], key=_offset)
             if before in (".", "->"):
-                self.ask(i, self.node(Op.MEMBER, word, UNKNOWN), Role.READ)
+                self.ask(i, self.node(Op.MEMBER, word, UNKNOWN), READ)
             elif before == "::" and self.kinds[i - 2] == NAME:
                 owner = self.node(Op.TYPE, words[i - 2], self._context_at(i))
-                self.ask(i, self.node(Op.SCOPED, word, owner), Role.REFERENCE)
+                self.ask(i, self.node(Op.SCOPED, word, owner), REFERENCE)
             elif latest and (local := changes[latest - 1][1]):
-                self.mark(i, local.target, Role.READ)
+                self.mark(i, local.target, READ)
             else:
                 op = Op.TYPE if words[i + 1] == "::" else Op.NAME
-                role = Role.CALL if words[i + 1] == "(" else Role.REFERENCE
+                role = CALL if words[i + 1] == "(" else REFERENCE
                 self.ask(i, self.node(op, word, self._context_at(i)), role)

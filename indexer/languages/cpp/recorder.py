@@ -1,7 +1,8 @@
 """Collects what the parser finds: targets, locals, expressions and declarations."""
 
-from bisect import bisect_right
-from typing import NamedTuple
+from bisect import bisect_left
+
+from msgspec import Struct
 
 from indexer.languages.cpp.records import (
     IN_CONTEXT,
@@ -25,8 +26,13 @@ _MAX_CONTEXT = 2000
 _MAX_TREE_DEPTH = 7
 _MAX_TREE_NODES = 64
 
+# Reading a member of an enum costs as much as a call in Python 3.11.
+DEFINITION, DECLARATION, REFERENCE = map(int, (Role.DEFINITION, Role.DECLARATION, Role.REFERENCE))
+READ, WRITE, CALL = map(int, (Role.READ, Role.WRITE, Role.CALL))
+_UNKNOWN_KIND, _LINKED, _LOCAL = Kind.UNKNOWN, Reach.LINKED, Reach.LOCAL
 
-class Local(NamedTuple):
+
+class Local(Struct, frozen=True, gc=False):
     target: int
     node: int
     is_type: bool
@@ -73,8 +79,8 @@ class Recorder:
 
         self.locals: dict[str, Local] = {}
         self.shadowed: list[tuple[str, Local | None, int]] = []
-        self.local_changes: dict[str, list[tuple[int, Local | None]]] = {}
-        """For each name, from which offset on it means which local."""
+        self.local_changes: list[tuple[str, Local | None, int]] = []
+        """From which token on a name means which local."""
 
     def node(self, *parts: object) -> int:
         index = self.nodes.get(parts)
@@ -90,16 +96,16 @@ class Recorder:
         return tree
 
     def _expand(self, node: int, depth: int, visited: list[int]) -> Tree:
-        op, name, *operands = self.node_list[node]
+        parts = self.node_list[node]
         visited.append(node)
-        if op in IN_CONTEXT:
-            return (op, name)
+        if parts[0] in IN_CONTEXT:
+            return parts[:2]
         if not depth or len(visited) > _MAX_TREE_NODES:
             return NO_TREE
-        return (op, name, *[self._expand(operand, depth - 1, visited) for operand in operands])
+        return (*parts[:2], *[self._expand(operand, depth - 1, visited) for operand in parts[2:]])
 
     def add_target(self, name: str, kind: Kind) -> int:
-        self.targets.append(Target(name, kind, Reach.LINKED))
+        self.targets.append(Target(name, kind, _LINKED))
         return len(self.targets) - 1
 
     def mark(self, i: int, target: int, role: int) -> None:
@@ -114,8 +120,8 @@ class Recorder:
         """Leaves it to the linker to say what token i, which ends the node, refers to."""
         target = self.target_of_node.get(node)
         if target is None:
-            target = self.add_target(name or self.words[i], Kind.UNKNOWN)
-            self.target_of_node[node] = target
+            target = self.target_of_node[node] = len(self.targets)
+            self.targets.append(Target(name or self.words[i], _UNKNOWN_KIND, _LINKED))
         self.target_at[i] = target
         self.role_at[i] = role
 
@@ -135,9 +141,9 @@ class Recorder:
 
     def define_local(self, i: int, kind: Kind, node: int = UNKNOWN, is_type: bool = False) -> None:
         name = self.words[i]
-        target = len(self.targets)
-        self.targets.append(Target(name, kind, Reach.LOCAL, self.scope))
-        self.mark(i, target, Role.DEFINITION)
+        target = self.target_at[i] = len(self.targets)
+        self.role_at[i] = DEFINITION
+        self.targets.append(Target(name, kind, _LOCAL, self.scope))
         self.bind(name, Local(target, node, is_type), i)
 
     def define_template_parameter(self, i: int, is_type: bool) -> None:
@@ -158,12 +164,12 @@ class Recorder:
             self._rebind(name, local, i)
 
     def _rebind(self, name: str, local: Local | None, i: int) -> None:
-        if local:
+        if local is not None:
             self.locals[name] = local
         else:
             self.locals.pop(name, None)
         if not self.in_macro:
-            self.local_changes.setdefault(name, []).append((self.starts[i], local))
+            self.local_changes.append((name, local, i))
 
     def declare(self, i: int, name: str, declaration: Declaration, first: int, end: int) -> int:
         """Token i names a shared symbol, whose signature is the tokens from `first` to `end`."""
@@ -174,9 +180,9 @@ class Recorder:
             return self.target_at[i]
         target = self.add_target(name, declaration.kind)
         is_defined = declaration.traits & Trait.DEFINED
-        self.mark(i, target, Role.DEFINITION if is_defined else Role.DECLARATION)
+        self.mark(i, target, DEFINITION if is_defined else DECLARATION)
         self.declared[target] = declaration
-        last = max(i, end - 1)
+        last = end - 1 if end > i else i
         self.add_heading(i, self.starts[first], self.starts[last] + len(self.words[last]))
         if not declaration.traits & (Trait.QUALIFIED | Trait.SOUGHT):
             is_constructor = declaration.traits & Trait.CONSTRUCTOR
@@ -188,19 +194,22 @@ class Recorder:
             self.exports.setdefault(name, []).append(declaration)
 
     def add_heading(self, i: int, start: int, end: int) -> None:
-        self.headings[self.starts[i]] = Heading(start, end, *self._doc_comment(start, end))
+        doc_start, doc_end = self._doc_comment(start, end)
+        self.headings[self.starts[i]] = Heading(start, end, doc_start, doc_end)
 
     def _doc_comment(self, start: int, end: int) -> tuple[int, int]:
         """The comments on the lines right above, or else one that ends the same line."""
         comments, text = self.tokens.comments, self.text
-        first = after = bisect_right(comments, (start, 0))
+        first = after = bisect_left(self.tokens.comment_starts, start)
         edge = start
         while first:
             comment_start, comment_end = comments[first - 1]
             if edge - comment_end > 80 or text.count("\n", comment_end, edge) > 1:
                 break
-            before = text[max(0, comment_start - 80) : comment_start].rpartition("\n")[2]
-            if text[comment_end:edge].strip() or before.strip():
+            if text[comment_end:edge].strip():
+                break
+            before = text[comment_start - 80 if comment_start > 80 else 0 : comment_start]
+            if before.rpartition("\n")[2].strip():
                 break
             first -= 1
             edge = comment_start

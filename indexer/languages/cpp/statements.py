@@ -35,7 +35,8 @@ class Statements(Types):
     def statements(self, i: int, end: int) -> None:
         opened = len(self.shadowed)
         while i < end:
-            i = max(self.statement(i, end), i + 1)
+            after = self.statement(i, end)
+            i = after if after > i else i + 1
         self.close_block(opened, end)
 
     def statement(self, i: int, end: int) -> int:
@@ -114,7 +115,7 @@ class Statements(Types):
                 after = self.declaration(i, end, is_local=True)
             else:
                 after = self.expression(i, end)[1]
-            i = max(after, i + 1)
+            i = after if after > i else i + 1
 
     def closure(self, i: int, end: int) -> tuple[int, int]:
         """Reads a lambda from its `[`, or a block literal from its `^`."""

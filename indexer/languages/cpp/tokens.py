@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
+from msgspec import Struct
 
 from indexer.languages.cpp.vocabulary import C_KEYWORDS, CPP_KEYWORDS, OBJC_WORDS
 
@@ -79,7 +80,7 @@ def _other_kind(word: str) -> int:
     return KEYWORD if first == "@" and len(word) > 1 else PUNCTUATION
 
 
-class Directive(NamedTuple):
+class Directive(Struct, frozen=True, gc=False):
     name: str
     start: int
     name_end: int
@@ -101,6 +102,7 @@ class Tokens:
     code_extents: np.ndarray
     """A row of starts and a row of ends, for the tokens before `code_end`."""
     comments: list[tuple[int, int]]
+    comment_starts: list[int] = field(default_factory=list)
     directives: list[Directive] = field(default_factory=list)
     closers: dict[int, int] = field(default_factory=dict)
     """For each opening bracket, the index of its partner."""
@@ -160,6 +162,7 @@ def tokenize(text: str, language: str) -> Tokens:
     tokens.starts += starts[is_aside].tolist()
     tokens.pad(len(text))
     tokens.comments.sort()
+    tokens.comment_starts = [start for start, _ in tokens.comments]
     return tokens
 
 

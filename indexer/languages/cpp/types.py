@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from indexer.languages.cpp.expressions import Expressions
 from indexer.languages.cpp.lookahead import TYPE_KEYWORDS
-from indexer.languages.cpp.recorder import UNKNOWN
+from indexer.languages.cpp.recorder import DEFINITION, REFERENCE, UNKNOWN
 from indexer.languages.cpp.records import Op
 from indexer.languages.cpp.tokens import KEYWORD, NAME, STRING
 from indexer.languages.cpp.vocabulary import (
     ATTRIBUTES,
+    BUILTIN_TYPES,
     CLASS_KEYS,
     POINTERS,
     QUALIFIERS,
@@ -17,12 +18,14 @@ from indexer.languages.cpp.vocabulary import (
     TYPE_OF,
     looks_like_macro,
 )
-from indexer.model import Kind, Role
+from indexer.model import Kind
 
 AUTO = -1
 """In place of a node: the type comes from the initializer."""
 
-_REFERENCE = int(Role.REFERENCE)
+_PARAMETER = Kind.PARAMETER
+_WORDS = frozenset({NAME, KEYWORD})
+_IN_POINTERS = POINTERS | QUALIFIERS | {"..."}
 _NOT_IN_SIGNATURE = (QUALIFIERS | CLASS_KEYS | {"enum", "typename", "register", "::"}) - {"const"}
 
 
@@ -42,7 +45,7 @@ class Types(Expressions):
 
     def type_id(self, i: int, end: int) -> tuple[int, int]:
         node, i = self.base_type(i, end, [])
-        return self.pointers(i, max(node, UNKNOWN))
+        return self.pointers(i, UNKNOWN if node == AUTO else node)
 
     def base_type(self, i: int, end: int, specifiers: list[str]) -> tuple[int, int]:
         """Reads one type and the keywords around it, which it adds to `specifiers`."""
@@ -54,7 +57,7 @@ class Types(Expressions):
             if kinds[i] == NAME or word == "::":
                 if node is not None or builtin:
                     break
-                if kinds[i + 1] in (NAME, KEYWORD) and self.is_decoration(i):
+                if kinds[i + 1] in _WORDS and self.is_decoration(i):
                     i = self.macro_use(i)
                 else:
                     node, i = self.type_name(i)
@@ -92,6 +95,8 @@ class Types(Expressions):
         return node or UNKNOWN, i
 
     def _builtin(self, words: list[str]) -> int:
+        if len(words) == 1 and words[0] in BUILTIN_TYPES:
+            return self.node(Op.BUILTIN, words[0])
         if words == ["instancetype"]:
             return self.node(Op.THIS, "", self.context_index)
         if words == ["id"]:
@@ -105,7 +110,7 @@ class Types(Expressions):
         for name in range(i, after):
             if self.kinds[name] == NAME:
                 nodes.append(self.node(Op.GLOBAL, f"<{self.words[name]}>", UNKNOWN))
-                self.ask(name, nodes[-1], _REFERENCE)
+                self.ask(name, nodes[-1], REFERENCE)
         return nodes, after
 
     def type_name(
@@ -119,10 +124,10 @@ class Types(Expressions):
             local = self.locals.get(words[i]) if op == Op.TYPE else None
             if local and (local.is_type or self.in_macro or words[i + 1] in (",", ">")):
                 node = local.node
-                self.mark(i, local.target, _REFERENCE)
+                self.mark(i, local.target, REFERENCE)
             else:
                 node = self.node(op, words[i], self.context_index if op == Op.TYPE else node)
-                self.ask(i, node, _REFERENCE)
+                self.ask(i, node, REFERENCE)
             i += 1
             if words[i] == "<" and (after := self.angle_end(i)):
                 node = self.node(Op.INSTANCE, "", node, *self.template_arguments(i, after))
@@ -134,7 +139,7 @@ class Types(Expressions):
 
     def pointers(self, i: int, node: int) -> tuple[int, int]:
         words = self.words
-        while (word := words[i]) in POINTERS or word in QUALIFIERS or word == "...":
+        while (word := words[i]) in _IN_POINTERS:
             if self.kinds[i] == NAME:
                 break
             if word == "*" and node > UNKNOWN:
@@ -144,11 +149,11 @@ class Types(Expressions):
 
     def macro_use(self, i: int) -> int:
         if local := self.locals.get(self.words[i]):
-            self.mark(i, local.target, _REFERENCE)
+            self.mark(i, local.target, REFERENCE)
         elif self.words[i + 1] == "(":
             return self.name(i, self.closers[i + 1] + 1)[1]
         else:
-            self.ask(i, self.node(Op.NAME, self.words[i], self.context_index), _REFERENCE)
+            self.ask(i, self.node(Op.NAME, self.words[i], self.context_index), REFERENCE)
         return i + 1
 
     def attributes(self, i: int) -> int:
@@ -174,7 +179,8 @@ class Types(Expressions):
         """Reads the pointers and macros between a type and the declared name."""
         words, kinds = self.words, self.kinds
         while True:
-            node, i = self.pointers(i, node)
+            if words[i] in _IN_POINTERS:
+                node, i = self.pointers(i, node)
             if words[i] in ATTRIBUTES:
                 i = self.attributes(i)
             elif kinds[i] != NAME:
@@ -226,22 +232,23 @@ class Types(Expressions):
         while i < close:
             first, end = i, self.item_end(i, close)
             node, i = self.base_type(i, end, [])
-            node, i = self.declarator_start(i, max(node, UNKNOWN))
+            node, i = self.declarator_start(i, UNKNOWN if node == AUTO else node)
             is_pack = words[i - 1] == "..."
             name = 0
-            if self.is_nested_declarator(i):
+            if words[i] == "(" and self.is_nested_declarator(i):
                 node, name, i = self.nested_declarator(i, node)
             elif self.kinds[i] == NAME and i < end:
                 name, i = i, i + 1
-            node, i = self.array_bounds(i, node)
+            if words[i] == "[":
+                node, i = self.array_bounds(i, node)
             if name:
-                self.define_local(name, Kind.PARAMETER, node)
-            found.spellings.append(self._spelling(first, min(i, end), name))
+                self.define_local(name, _PARAMETER, node)
+            found.spellings.append(self._spelling(first, i if i < end else end, name))
             if is_pack:
                 found.is_variadic = True
             else:
                 found.types.append(node)
-                if "=" not in words[i:end]:
+                if i == end or "=" not in words[i:end]:
                     found.required = len(found.types)
             if i < end:
                 self.expressions(self.decorations(i), end)
@@ -263,7 +270,7 @@ class Types(Expressions):
                 i = self.closers[i]
             elif word == "const":
                 is_const |= words[i - 1] != "*"
-            elif self.role_at[i] == Role.DEFINITION or self.kinds[i] == STRING:
+            elif self.role_at[i] == DEFINITION or self.kinds[i] == STRING:
                 continue
             elif word != "int" or words[i - 1] not in ("unsigned", "long", "short"):
                 parts.append(word)
