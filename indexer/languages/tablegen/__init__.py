@@ -4,9 +4,21 @@ from msgspec import msgpack
 
 from indexer.languages.tablegen.statements import Parser
 from indexer.languages.tablegen.tokens import Tokens
-from indexer.languages.tablegen.tree import FILE_TARGET
+from indexer.languages.tablegen.tree import FIELD, NAME, Definition
 from indexer.languages.tablegen.values import MAX_DEPTH, TooDeepError
-from indexer.model import Analysis, Role, Spans, Style
+from indexer.model import Analysis, Kind, Reach, Role, Style
+
+_STYLES = {
+    Kind.CLASS: Style.CLASS,
+    Kind.MULTICLASS: Style.CLASS,
+    Kind.TYPE: Style.TYPE,
+    Kind.FIELD: Style.FIELD,
+    Kind.RECORD: Style.CONSTANT,
+    Kind.GLOBAL: Style.GLOBAL,
+    Kind.PARAMETER: Style.VARIABLE,
+    Kind.LOCAL: Style.VARIABLE,
+}
+_ROLES = {Reach.LOCAL: Role.READ, Reach.LINKED: Role.REFERENCE}
 
 
 def analyze(text: str) -> Analysis:
@@ -16,12 +28,21 @@ def analyze(text: str) -> Analysis:
         parser.read_file()
     except TooDeepError:
         problem = f"nested more than {MAX_DEPTH} deep"
-    flat: list[int] = [0, 0, Style.NAME, Role.DEFINITION, FILE_TARGET]
-    flat += [value for row in tokens.rows + tokens.skipped if row[2] for value in row]
+    styles = [_STYLES.get(target.kind, Style.NAME) for target in parser.targets]
     return Analysis(
-        Spans.from_flat(flat),
+        tokens.spans(styles, [_ROLES[target.reach] for target in parser.targets]),
         parser.targets,
         headings=parser.headings,
+        exports=_exports(parser.definitions),
         questions=msgpack.encode(parser.questions),
         problem=problem,
     )
+
+
+def _exports(definitions: dict[tuple[str, Kind], Definition]) -> dict[str, bytes]:
+    named: dict[str, list[Definition | str]] = {}
+    for (name, _), definition in definitions.items():
+        named.setdefault(NAME + name, []).append(definition)
+        for field in definition.fields:
+            named.setdefault(FIELD + field, []).append(name)
+    return {name: msgpack.encode(each) for name, each in named.items()}

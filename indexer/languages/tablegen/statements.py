@@ -7,13 +7,17 @@ from indexer.languages.tablegen.tree import Definition, Node, Op
 from indexer.languages.tablegen.values import STATEMENTS, UNKNOWN, ValueReader
 from indexer.model import NOWHERE, Heading, Kind, Role, Style
 
+MAX_LETS = 32
+"""Only the innermost reach a record, so that the work stays linear."""
+
 
 class Parser(ValueReader):
     def __init__(self, tokens: Tokens) -> None:
         super().__init__(tokens)
         self.headings: dict[int, Heading] = {}
-        self._lets: list[Node] = []
-        self._in_multiclass = False
+        self.definitions: dict[tuple[str, Kind], Definition] = {}
+        self._lets: dict[str, Node] = {}
+        self._in_multiclass = self._in_defset = False
 
     def read_file(self) -> None:
         while self.word:
@@ -35,7 +39,7 @@ class Parser(ValueReader):
                 return self._record(first, Op.DEF)
             case "defm":
                 return self._record(first, Op.DEFM)
-            case "defvar" if len(self.locals.maps) > 1:
+            case "defvar" if self.depth:
                 return [self._variable()]
             case "defvar" | "defset" | "deftype":
                 return self._global(first)
@@ -48,45 +52,45 @@ class Parser(ValueReader):
                 otherwise = self._block() if self.accept("else") else Node(Op.BLOCK)
                 return [Node(Op.IF, "", (condition, then, otherwise))]
             case "let":
-                outer = len(self._lets)
+                outer = self._lets
                 while self.style == Style.NAME:
-                    self._lets.append(self._let())
+                    self._lets = dict(list((self._lets | self._let()).items())[-MAX_LETS:])
                     self.accept(",")
                 self.accept("in")
                 block = self._block()
-                del self._lets[outer:]
-                return [block]
+                self._lets = outer
+                return [block] if block.parts else []
             case "assert" | "dump":
-                self.values(";")
+                self.skim()
         return []
 
     def _block(self) -> Node:
         self.descend()
-        self.locals = self.locals.new_child()
+        outside, self.locals = self.locals, self.locals.copy()
         statements: list[Node] = []
         if self.accept("{"):
             while self.word and not self.accept("}"):
                 statements += self._statement()
         else:
             statements = self._statement()
-        self.locals = self.locals.parents
+        self.locals = outside
         self.depth -= 1
         return Node(Op.BLOCK, "", tuple(statements))
 
     def _declare(self, first: int, at: int, name: str, kind: Kind, owner: str = "") -> int:
         """The heading runs from the token `first` to the last one read."""
-        target, rows = self.add_target(name, kind), self.tokens.rows
+        target, tokens = self.add_target(name, kind), self.tokens
         self.questions.declared[target] = owner
         self.mark(at, Role.DEFINITION, target)
-        doc = self.tokens.docs.get(first, (0, 0))
-        self.headings[rows[at][0]] = Heading(rows[first][0], rows[self.at - 1][1], *doc)
+        heading = Heading(tokens.start(first), tokens.end(self.at - 1), *tokens.doc(first))
+        self.headings[tokens.start(at)] = heading
         return target
 
     def _export(self, name: str, definition: Definition) -> None:
-        self.questions.definitions.setdefault(definition.kind, {})[name] = definition
+        self.definitions[name, definition.kind] = definition
 
     def _global(self, first: int) -> list[Node]:
-        keyword = self.tokens.words[first]
+        keyword = self.words[first]
         if keyword == "defset":
             self.type()
         if self.style != Style.NAME:
@@ -100,7 +104,12 @@ class Parser(ValueReader):
             definition.body.append(self.value())
         self._declare(first, at, name, definition.kind)
         self._export(name, definition)
-        return [Node(Op.DEFSET, name, self._block().parts)] if keyword == "defset" else []
+        if keyword != "defset":
+            return []
+        outer, self._in_defset = self._in_defset, True
+        block = self._block()
+        self._in_defset = outer
+        return [Node(Op.DEFSET, name, block.parts)]
 
     def _variable(self) -> Node:
         name = self.define_local()
@@ -110,22 +119,25 @@ class Parser(ValueReader):
         return self.value() if self.accept("=") else UNKNOWN
 
     def _foreach(self) -> Node:
-        self.locals = self.locals.new_child()
+        outside, self.locals = self.locals, self.locals.copy()
         name = self.define_local()
         self.accept("=")
         values = Node(Op.LIST, "", self.values("}")) if self.accept("{") else self.piece()
         self.accept("in")
         body = self._block()
-        self.locals = self.locals.parents
+        self.locals = outside
         return Node(Op.FOREACH, name, (values, body))
 
-    def _let(self) -> Node:
-        name = self.refer(Kind.FIELD, self.classes, Role.WRITE)
+    def _let(self, is_wanted: bool = True) -> dict[str, Node]:
+        if name := self.refer(Kind.FIELD, self.classes):
+            self.tokens.roles[self.at - 1] = Role.WRITE
+        if not is_wanted:
+            return {name: self.skim()}
         if self.word in ("{", "<"):
             self.values("}" if self.take() == "{" else ">")
             self._initializer()
-            return Node(Op.BIND, name, (UNKNOWN,))
-        return Node(Op.BIND, name, (self._initializer(),))
+            return {name: UNKNOWN}
+        return {name: self._initializer()}
 
     def _bases(self, kind: Kind) -> list[Node]:
         bases = []
@@ -136,7 +148,7 @@ class Parser(ValueReader):
     def _template(self, first: int, kind: Kind) -> None:
         at, name = self.at, self.take()
         definition = Definition(kind)
-        self.locals = self.locals.new_child()
+        outside, self.locals = self.locals, self.locals.copy()
         while self.accept("<") or self.accept(","):
             self.type()
             parameter = self.define_local(Kind.PARAMETER)
@@ -151,43 +163,58 @@ class Parser(ValueReader):
             outer, self._in_multiclass = self._in_multiclass, True
             definition.body = list(self._block().parts)
             self._in_multiclass = outer
-        self.locals = self.locals.parents
+        self.locals = outside
 
     def _record(self, first: int, op: Op) -> list[Node]:
-        at, rows = self.at, self.tokens.rows
+        at = self.at
         name = UNKNOWN if self.word in (":", ";", "{") else self.value(is_name=True)
-        written = "".join(self.tokens.words[at : self.at]).replace('"', "")
+        if name is UNKNOWN:
+            self._anonymous(Kind.CLASS if op is Op.DEF else Kind.MULTICLASS)
+            return []
+        written = "".join(self.words[at : self.at]).replace('"', "")
         # A name that begins with a variable keeps that link, and the keyword defines it.
-        is_free = self.at > at and rows[at][2] and rows[at][4] == NOWHERE
+        is_free = self.at > at and self.styles[at] and self.tokens.targets[at] == NOWHERE
         bases = self._bases(Kind.CLASS if op is Op.DEF else Kind.MULTICLASS)
         definition, target, owner = Definition(Kind.RECORD, bases=bases), NOWHERE, ""
-        if not self._in_multiclass and name is not UNKNOWN:
+        if not self._in_multiclass:
             target = self._declare(first, at if is_free else first, written or "defm", Kind.RECORD)
             if name.op is Op.STRING and op is Op.DEF:
                 owner = name.text
                 self._export(owner, definition)
         self._body(owner, definition)
-        overridden = [Node(Op.BIND, each.text) for each in definition.body if op is Op.DEF]
-        parts = (name, *bases, *overridden)
-        return [] if name is UNKNOWN else [Node(op, "", parts, target)]
+        if owner:
+            return [Node(op, "", (name,), target)] if self._in_defset else []
+        overridden = [Node(Op.BIND, field) for field in definition.values if op is Op.DEF]
+        return [Node(op, "", (name, *bases, *overridden), target)]
+
+    def _anonymous(self, kind: Kind) -> None:
+        bases = []
+        while self.accept(":") or self.accept(","):
+            bases.append(Node(Op.INSTANCE, self.refer(kind)))
+            if self.accept("<"):
+                self.skim()
+                self.accept(">")
+        self._body("", Definition(Kind.RECORD, bases))
 
     def _body(self, owner: str, definition: Definition) -> None:
-        definition.body += self._lets[-32:]  # the innermost, so that the work stays linear
+        """Without an owner, nothing can read the values, so they are only skimmed."""
+        definition.values.update(self._lets)
         if not self.accept("{"):
             self.accept(";")
             return
-        self.locals = self.locals.new_child()
+        outside, self.locals = self.locals, self.locals.copy()
         self.classes = (owner,) if owner else tuple(base.text for base in definition.bases)
         while self.word and self.word not in STATEMENTS and not self.accept("}"):
             if self.word == "field" or self.style in (Style.NAME, Style.TYPE):
                 self._field(owner, definition)
             elif (word := self.take()) == "let":
-                definition.body.append(self._let())
+                definition.values.update(self._let(is_wanted=bool(owner)))
             elif word == "defvar":
-                definition.body.append(self._variable())
+                variable = self._variable()
+                definition.values[variable.text] = variable.parts[0]
             elif word in ("assert", "dump"):
-                self.values(";")
-        self.classes, self.locals = (), self.locals.parents
+                self.skim()
+        self.classes, self.locals = (), outside
 
     def _field(self, owner: str, definition: Definition) -> None:
         first = self.at
@@ -197,6 +224,6 @@ class Parser(ValueReader):
             self._variable()
         elif self.style == Style.NAME:
             at, name = self.at, self.take()
-            definition.body.append(Node(Op.BIND, name, (self._initializer(),)))
+            definition.values[name] = self._initializer()
             definition.fields.append(name)
             self._declare(first, at, name, Kind.FIELD, owner)

@@ -1,70 +1,100 @@
 """Splits TableGen into tokens and colours them."""
 
 import re
+from collections.abc import Sequence
 
-from indexer.model import NOWHERE, Role, Style
+import numpy as np
+
+from indexer.model import NOWHERE, Role, Spans, Style
+
+MAX_COMMENT_DEPTH = 8
+PUNCTUATION = 0
 
 _KEYWORDS = """assert class def defm defset deftype defvar dump else false field foreach if in
     include let multiclass then true"""
 _RESERVED = {
-    **dict.fromkeys(_KEYWORDS.split(), Style.KEYWORD),
-    **dict.fromkeys(["bit", "bits", "code", "dag", "int", "list", "string"], Style.TYPE),
+    **dict.fromkeys(_KEYWORDS.split(), Style.KEYWORD.value),
+    **dict.fromkeys(["bit", "bits", "code", "dag", "int", "list", "string"], Style.TYPE.value),
 }
-_TOKEN = re.compile(
-    r"""\s*+(?:(?P<COMMENT>//[^\n]*(?:\n[ \t]*//[^\n]*)*|/\*)
-    |(?P<STRING>"(?:[^"\\\n]|\\.)*+"?|\[\{(?s:.*?)(?:\}\]|\Z))
-    |(?P<PREPROCESSOR>\#(?:(?:ifn?def|define)[ \t]+\w+|else\b|endif\b))
-    |(?P<NUMBER>[-+]?(?:0x[0-9a-fA-F]+|0b[01]+|[0-9]++)(?!\w))
-    |(?P<KEYWORD>![a-z]\w*)|(?P<LABEL>\$\w+)|(?P<NAME>\w+)|(\.\.\.|\S))""",
-    re.VERBOSE,
-)
-_STYLE_OF_GROUP = {group: Style[name].value for name, group in _TOKEN.groupindex.items()}
-_COMMENT_MARK = re.compile(r"/\*|\*/")
-_ROLES: dict[int, Role] = {Style.COMMENT: Role.COMMENT, Style.STRING: Role.STRING}
-# Plain numbers, for the loop over every token.
-_TEXT, _COMMENT = Role.TEXT.value, Style.COMMENT.value
-_SKIPPED = frozenset({_COMMENT, Style.PREPROCESSOR.value})
+
+
+def _block_comment(depth: int) -> str:
+    inner = _block_comment(depth - 1) if depth > 1 else "/"
+    return rf"/\*(?:[^*/]++|\*(?!/)|/(?!\*)|{inner})*+(?:\*/|\Z)"
+
+
+_PATTERNS = {
+    Style.COMMENT: r"//[^\n]*(?:\n[ \t]*//[^\n]*)*|" + _block_comment(MAX_COMMENT_DEPTH),
+    Style.STRING: r'"(?:[^"\\\n]++|\\.)*+"?|\[\{(?s:.*?)(?:\}\]|\Z)',
+    Style.PREPROCESSOR: r"#(?:(?:ifn?def|define)[ \t]+\w+|else\b|endif\b)",
+    Style.NUMBER: r"[-+]?(?:0x[0-9a-fA-F]+|0b[01]+|[0-9]++)(?!\w)",
+    Style.KEYWORD: r"![a-z]\w*",
+    Style.LABEL: r"\$\w+",
+    Style.NAME: r"\w+",
+}
+# The first two choices only hasten the commonest tokens.
+_TOKEN = re.compile(rf"(\s*+)([,<>();=:]|[A-Za-z_]\w*|{'|'.join(_PATTERNS.values())}|\.\.\.|\S|\Z)")
+_STYLED = re.compile("|".join(f"({pattern})" for pattern in _PATTERNS.values()) + "|")
+_STYLE_OF_GROUP = [PUNCTUATION, *map(int, _PATTERNS)]
+
+
+def _style(word: str) -> int:
+    match = _STYLED.match(word)
+    return _RESERVED.get(word) or _STYLE_OF_GROUP[(match and match.lastindex) or 0]
 
 
 class Tokens:
-    """Columns, by token, since a back end has a million. The last word is empty."""
+    """Columns, by token, since a back end has a million. The last word is empty.
+
+    No Python code runs for each token: a word is styled once, however often it occurs.
+    """
 
     def __init__(self, text: str) -> None:
-        self.words: list[str] = []
-        self.rows: list[list[int]] = []
-        """Start, end, style (0 for punctuation), role and target."""
-        self.skipped: list[list[int]] = []
-        """The same, for comments and directives."""
-        self.docs: dict[int, tuple[int, int]] = {}
+        pieces = _TOKEN.split(text)
+        del pieces[::3]
+        self._gaps, words = pieces[::2], pieces[1::2]
+        offsets = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
+        self._start, self._end = offsets[::2], offsets[1::2]
+        styles = {word: _style(word) for word in set(words)}
+        self._style = np.fromiter(map(styles.__getitem__, words), np.int32, len(words))
+        is_code = (self._style != Style.COMMENT) & (self._style != Style.PREPROCESSOR)
+        self._code = np.flatnonzero(is_code)
+
+        self.words: list[str] = np.array(words, dtype=object)[self._code].tolist()
+        self.styles: list[int] = self._style[self._code].tolist()
+        self.targets = [NOWHERE] * len(self.words)
+        self.roles: dict[int, Role] = {}
+        """Of those with a target, if it is not the usual role for that target."""
+
+    def start(self, at: int) -> int:
+        return int(self._start.item(self._code.item(at)))
+
+    def end(self, at: int) -> int:
+        return int(self._end.item(self._code.item(at)))
+
+    def doc(self, at: int) -> tuple[int, int]:
         """The comment on the lines right above a token."""
-        end, above = 0, None
-        while match := _TOKEN.match(text, end):
-            group = match.lastindex or 0
-            word, (start, end) = match[group], match.span(group)
-            style = _RESERVED.get(word) or _STYLE_OF_GROUP.get(group, 0)
-            if word == "/*":
-                end = _comment_end(text, start)
-            row = [start, end, style, _ROLES.get(style, _TEXT), NOWHERE]
-            if style in _SKIPPED:
-                above = row if style == _COMMENT else None
-                self.skipped.append(row)
-                continue
-            if above:
-                previous = self.rows[-1][1] if self.rows else 0
-                is_next = text.count("\n", above[1], start) == 1
-                if is_next and (not previous or "\n" in text[previous : above[0]]):
-                    self.docs[len(self.words)] = above[0], above[1]
-                above = None
-            self.words.append(word)
-            self.rows.append(row)
-        self.words.append("")
-        self.rows.append([len(text), len(text), 0, Role.TEXT, NOWHERE])
+        above = self._code.item(at) - 1
+        is_doc = (
+            above >= 0
+            and self._style.item(above) == Style.COMMENT
+            and self._gaps[above + 1].count("\n") == 1
+            and (not at or "\n" in "".join(self._gaps[self._code[at - 1] + 1 : above + 1]))
+        )
+        return (self._start.item(above), self._end.item(above)) if is_doc else (0, 0)
 
-
-def _comment_end(text: str, start: int) -> int:
-    depth = 0
-    for mark in _COMMENT_MARK.finditer(text, start):
-        depth += 1 if mark[0] == "/*" else -1
-        if not depth:
-            return mark.end()
-    return len(text)
+    def spans(self, styles: Sequence[int], roles: Sequence[int]) -> Spans:
+        """From each target's style and usual role. An empty span defines the first target."""
+        style, target = self._style.copy(), np.full_like(self._style, NOWHERE)
+        target[self._code] = self.targets
+        role = np.full_like(style, Role.TEXT)
+        role[style == Style.COMMENT] = Role.COMMENT
+        role[style == Style.STRING] = Role.STRING
+        is_linked = target != NOWHERE
+        role[is_linked] = np.take(roles, target[is_linked])
+        role[self._code[list(self.roles)]] = list(self.roles.values())
+        is_name = is_linked & (style == Style.NAME)
+        style[is_name] = np.take(styles, target[is_name])
+        rows = np.stack([self._start, self._end, style, role, target])[:, style != PUNCTUATION]
+        first = [0, 0, Style.NAME, Role.DEFINITION, 0]
+        return Spans(*np.ascontiguousarray(np.insert(rows, 0, first, axis=1)))

@@ -7,6 +7,8 @@ from msgspec import Struct
 from indexer.model import NOWHERE, Kind
 
 FILE_TARGET = 0
+NAME, FIELD = "td:", "td:."
+"""Prefixes of exports: a name's definitions, and the owners of the fields of a name."""
 
 
 class Op(IntEnum):
@@ -30,7 +32,7 @@ class Op(IntEnum):
     DEFM = auto()  # name, bases
 
 
-class Node(Struct, frozen=True, array_like=True, gc=False):
+class Node(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     op: Op
     text: str = ""
     parts: "tuple[Node, ...]" = ()
@@ -38,19 +40,21 @@ class Node(Struct, frozen=True, array_like=True, gc=False):
     """Of a `def` or `defm` outside any multiclass."""
 
 
-class Definition(Struct, array_like=True):
+class Definition(Struct, array_like=True, omit_defaults=True, gc=False):
     kind: Kind
-    parameters: list[Node] = []
     bases: list[Node] = []
-    body: list[Node] = []
-    """A multiclass's statements, a record's values, or a variable's one value."""
+    values: dict[str, Node] = {}
+    """What it sets its fields to."""
     fields: list[str] = []
     """Those that it declares itself."""
+    parameters: list[Node] = []
+    body: list[Node] = []
+    """A multiclass's statements, or a variable's one value."""
 
 
 class Questions(Struct, array_like=True):
     statements: list[Node] = []
-    definitions: dict[Kind, dict[str, Definition]] = {}
+    """Those that may generate a name."""
     declared: dict[int, str] = {}
     """By target, the class of a field, or else nothing."""
     used: dict[int, tuple[str, ...]] = {}

@@ -1,27 +1,23 @@
 """Reads values and types, and points their names at targets."""
 
-from collections import ChainMap
-
 from indexer.languages.tablegen.tokens import Tokens
 from indexer.languages.tablegen.tree import Node, Op, Questions
 from indexer.model import Kind, Reach, Role, Style, Target
 
 MAX_DEPTH = 60
+MAX_PHRASE = 24
+"""A longer string with a space in it is prose or assembly, and no part of a name."""
 UNKNOWN = Node(Op.UNKNOWN)
 STATEMENTS = frozenset({"class", "multiclass", "def", "defm", "defset", "deftype", "include"})
 
 _STOPS = STATEMENTS | {"", ";", "}", "]", ")", ">", "let", "in", "then"}
 _BOUND_ARGUMENTS = {"!foreach": (0,), "!filter": (0,), "!foldl": (2, 3)}
-_STYLES = {
-    Kind.CLASS: Style.CLASS,
-    Kind.MULTICLASS: Style.CLASS,
-    Kind.TYPE: Style.TYPE,
-    Kind.FIELD: Style.FIELD,
-    Kind.RECORD: Style.CONSTANT,
-    Kind.GLOBAL: Style.GLOBAL,
-    Kind.PARAMETER: Style.VARIABLE,
-    Kind.LOCAL: Style.VARIABLE,
-}
+_NESTING = dict.fromkeys("([{<", 1) | dict.fromkeys(")]}>", -1)
+_BREAKS = _STOPS - _NESTING.keys() | _BOUND_ARGUMENTS.keys()
+_SUFFIXES = frozenset(".[{")
+# Reading a member of an enum costs as much as a call, and these are read for every token.
+_WORD, _STRING, _NUMBER, _LABEL = Style.NAME, Style.STRING, Style.NUMBER, Style.LABEL
+_CLASS, _FIELD, _VALUE = Kind.CLASS, Kind.FIELD, Kind.UNKNOWN
 
 
 class TooDeepError(Exception):
@@ -32,18 +28,19 @@ class ValueReader:
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
         self.at = self.depth = 0
-        self.word, self.style = tokens.words[0], tokens.rows[0][2]
+        self.words, self.styles = tokens.words, tokens.styles
+        self.word, self.style = self.words[0], self.styles[0]
         self.targets = [Target("", Kind.FILE, Reach.LINKED)]
         self.questions = Questions()
-        self.locals: ChainMap[str, int] = ChainMap()
+        self.locals: dict[str, int] = {}
         self.classes: tuple[str, ...] = ()
         self._uses: dict[tuple[str, Kind, tuple[str, ...]], int] = {}
 
     def take(self) -> str:
         word = self.word
         if word:
-            self.at += 1
-            self.word, self.style = self.tokens.words[self.at], self.tokens.rows[self.at][2]
+            self.at = at = self.at + 1
+            self.word, self.style = self.words[at], self.styles[at]
         return word
 
     def accept(self, word: str) -> bool:
@@ -59,27 +56,60 @@ class ValueReader:
         return len(self.targets) - 1
 
     def mark(self, at: int, role: Role, target: int) -> None:
-        row = self.tokens.rows[at]
-        if row[2] == Style.NAME:
-            row[2] = _STYLES.get(self.targets[target].kind, Style.NAME)
-        row[3:] = role, target
+        self.tokens.targets[at], self.tokens.roles[at] = target, role
 
     def define_local(self, kind: Kind = Kind.LOCAL) -> str:
-        if self.style != Style.NAME:
+        if self.style != _WORD:
             return ""
         self.locals[self.word] = target = self.add_target(self.word, kind, Reach.LOCAL)
         self.mark(self.at, Role.DEFINITION, target)
         return self.take()
 
-    def refer(self, kind: Kind, classes: tuple[str, ...] = (), role: Role = Role.REFERENCE) -> str:
-        if self.style != Style.NAME:
-            return ""
-        use = self.word, kind, classes
-        if use not in self._uses:
-            self._uses[use] = target = self.add_target(self.word, kind)
+    def _use(self, name: str, kind: Kind, classes: tuple[str, ...] = ()) -> int:
+        if not (target := self._uses.get((name, kind, classes))):
+            self._uses[name, kind, classes] = target = self.add_target(name, kind)
             self.questions.used[target] = classes
-        self.mark(self.at, role, self._uses[use])
+        return target
+
+    def refer(self, kind: Kind, classes: tuple[str, ...] = ()) -> str:
+        if self.style != _WORD:
+            return ""
+        self.tokens.targets[self.at] = self._use(self.word, kind, classes)
         return self.take()
+
+    def skim(self) -> Node:
+        """Links names as `value` does but builds no tree, up to a `;` or an unmatched closer."""
+        words, styles, targets = self.words, self.styles, self.tokens.targets
+        at, opened = self.at, 0
+        while True:
+            word = words[at]
+            if styles[at] == _WORD:
+                before, after = words[at - 1], words[at + 1]
+                if before == ".":
+                    targets[at] = self._use(word, _FIELD)
+                elif after == "<" or (before == "<" and styles[at - 2] != _WORD):
+                    targets[at] = self._use(word, _CLASS)
+                elif after == "=":
+                    pass
+                elif word in self.locals:
+                    targets[at] = self.locals[word]
+                elif word != "NAME" and (before != "#" or self.classes or words[at - 2] == "]"):
+                    targets[at] = self._use(word, _VALUE, self.classes)
+            elif word in _NESTING:
+                if (opened := opened + _NESTING[word]) < 0:
+                    break
+            elif word in _BREAKS:
+                if word not in _BOUND_ARGUMENTS:
+                    break
+                self._seek(at)
+                self.value()
+                at = self.at - 1
+            at += 1
+        self._seek(at)
+        return UNKNOWN
+
+    def _seek(self, at: int) -> None:
+        self.at, self.word, self.style = at, self.words[at], self.styles[at]
 
     def type(self) -> None:
         opened = 0
@@ -95,14 +125,16 @@ class ValueReader:
 
     def values(self, closer: str, bound: tuple[int, ...] = ()) -> tuple[Node, ...]:
         values: list[Node] = []
-        while self.word not in _STOPS:
-            if self.word in (",", ":") or self.style == Style.LABEL:
+        while (word := self.word) not in _STOPS:
+            if word in (",", ":") or self.style == _LABEL:
                 self.take()
-            elif len(values) in bound and self.style == Style.NAME:
+            elif bound and len(values) in bound and self.style == _WORD:
                 values.append(Node(Op.NAME, self.define_local()))
-            elif self.style == Style.NAME and self.tokens.words[self.at + 1] == "=":
+            elif self.words[self.at + 1] == "=" and self.style == _WORD:
                 name, _ = self.take(), self.take()
                 values.append(Node(Op.BIND, name, (self.value(),)))
+            elif self.style in (_WORD, _NUMBER) and self.words[self.at + 1] in (",", closer):
+                values.append(self._simple(is_literal=False))
             else:
                 values.append(self.piece())
         self.accept(closer)
@@ -111,7 +143,8 @@ class ValueReader:
     def piece(self) -> Node:
         """A value or a range. In `0-3`, the dash is read as the sign of the 3."""
         first = self.value()
-        if self.accept("...") or self.accept("-"):
+        if self.word in ("...", "-"):
+            self.take()
             return Node(Op.RANGE, "", (first, self.value()))
         if self.word.startswith("-"):
             return Node(Op.RANGE, "", (first, Node(Op.NUMBER, self.take()[1:])))
@@ -121,7 +154,7 @@ class ValueReader:
         """In a record's name and after `#`, a word that is no local stands for itself."""
         self.descend()
         parts = [self._suffixed(is_name, is_name)]
-        while self.accept("#") and self.word not in (":", ";", "{"):
+        while self.word == "#" and self.take() and self.word not in (":", ";", "{"):
             pastes_lists = parts[0].op is Op.LIST
             parts.append(self._suffixed(not pastes_lists and not self.classes, is_name))
         self.depth -= 1
@@ -129,7 +162,7 @@ class ValueReader:
 
     def _suffixed(self, is_literal: bool, is_name: bool) -> Node:
         node, depth = self._simple(is_literal), self.depth
-        while self.word in (".", "[") or (self.word == "{" and not is_name):
+        while self.word in _SUFFIXES and not (is_name and self.word == "{"):
             self.descend()
             opener = self.take()
             if opener == ".":
@@ -137,24 +170,25 @@ class ValueReader:
             elif opener == "[":
                 node = Node(Op.INDEX, "", (node, *self.values("]")))
             else:
-                self.values("}")
-                node = UNKNOWN
+                node = self.skim()
+                self.accept("}")
         self.depth = depth
         return node
 
     def _simple(self, is_literal: bool) -> Node:
         style = self.style
-        if style == Style.NAME:
+        if style == _WORD:
             return self._named(is_literal)
         if self.word in _STOPS:
             return UNKNOWN
         word = self.take()
-        if style == Style.STRING:
+        if style == _STRING:
             text = word[1:-1]
             while self.word.startswith('"'):
                 text += self.take()[1:-1]
-            return Node(Op.STRING, text) if word[0] == '"' else UNKNOWN
-        if style == Style.NUMBER:
+            is_prose = word[0] != '"' or (len(text) > MAX_PHRASE and " " in text)
+            return UNKNOWN if is_prose else Node(Op.STRING, text)
+        if style == _NUMBER:
             return Node(Op.NUMBER, word)
         if word in ("true", "false"):
             return Node(Op.NUMBER, str(int(word == "true")))
@@ -163,10 +197,11 @@ class ValueReader:
             self._type_argument()
             return Node(Op.LIST, "", items)
         if word in ("(", "{"):
-            self.values(")" if word == "(" else "}")
+            self.skim()
+            self.accept(")" if word == "(" else "}")
         elif word[0] == "!":
             cast, outer = self._type_argument(), self.locals
-            self.locals = outer.new_child()
+            self.locals = outer.copy() if word in _BOUND_ARGUMENTS else outer
             parts = self.values(")", _BOUND_ARGUMENTS.get(word, ())) if self.accept("(") else ()
             self.locals = outer
             return Node(Op.BANG, "str" if (word, cast) == ("!cast", "string") else word[1:], parts)
@@ -181,16 +216,16 @@ class ValueReader:
         return first
 
     def _named(self, is_literal: bool) -> Node:
-        if self.tokens.words[self.at + 1] == "<":
+        if self.words[self.at + 1] == "<":
             return self.instance(Kind.CLASS)
         if self.word in self.locals:
-            self.mark(self.at, Role.READ, self.locals[self.word])
+            self.tokens.targets[self.at] = self.locals[self.word]
             return Node(Op.NAME, self.take())
         if self.word == "NAME":
             return Node(Op.NAME, self.take())
         if is_literal:
             return Node(Op.STRING, self.take())
-        return Node(Op.NAME, self.refer(Kind.UNKNOWN, self.classes))
+        return Node(Op.NAME, self.refer(_VALUE, self.classes))
 
     def instance(self, kind: Kind) -> Node:
         name = self.refer(kind)

@@ -1,20 +1,21 @@
 """The definitions of a name, as one file sees them."""
 
-from functools import cache
+from functools import cache, lru_cache
 from posixpath import basename, dirname
 from typing import TypeVar
 
 from msgspec import msgpack
 
-from indexer.languages.tablegen.tree import Definition
+from indexer.languages.tablegen.tree import NAME, Definition
 from indexer.linking.cpp.files import nearness
 from indexer.linking.table import Table
 from indexer.model import Kind
 
-NAME, FIELD, FILE, INCLUDES = "td:", "td:.", "td:#", "td:include "
+FILE, INCLUDES = "td:#", "td:include "
 
 _T = TypeVar("_T")
-_decode = msgpack.Decoder(Definition).decode
+decode_definitions = lru_cache(maxsize=8192)(msgpack.Decoder(list[Definition]).decode)
+"""Files share the definitions, and must not change them."""
 _FITTING = {
     Kind.CLASS: (Kind.CLASS, Kind.TYPE),
     Kind.MULTICLASS: (Kind.MULTICLASS,),
@@ -27,7 +28,7 @@ class Catalog:
         self._table, self.path = table, path
         self.looked_up: set[str] = set()
         self.find = cache(self._find)
-        self.lineage = cache(self._lineage)
+        self._lineage = cache(self._ancestors)
         self._rank = cache(self._distance)
         self._reachable = {path}
         waiting = [path]
@@ -67,7 +68,9 @@ class Catalog:
         return self.path.startswith(dirname(other) + "/")
 
     def nearest(self, found: list[tuple[str, _T]]) -> list[tuple[str, _T]]:
-        best = min((self._rank(path) for path, _ in found), default=())
+        if len(found) < 2:
+            return found
+        best = min(self._rank(path) for path, _ in found)
         return [each for each in found if self._rank(each[0]) == best]
 
     def _find(self, name: str, kind: Kind) -> list[tuple[str, Definition]]:
@@ -76,18 +79,26 @@ class Catalog:
             [
                 (path, definition)
                 for path, export in self.exported(NAME + name)
-                for definition in map(_decode, msgpack.decode(export))
+                for definition in decode_definitions(export)
                 if definition.kind in _FITTING[kind]
             ]
         )
 
-    def _lineage(self, classes: tuple[str, ...]) -> dict[str, tuple[str, str]]:
-        """For each field of these classes or records, the path and the name of its owner."""
-        owners: dict[str, tuple[str, str]] = {}
+    def owner(self, field: str, classes: tuple[str, ...]) -> tuple[str, str] | None:
+        """The path and the name of the class or record that gives these their field."""
+        for path, name, fields in self._lineage(classes):
+            if field in fields:
+                return path, name
+        return None
+
+    def _ancestors(self, classes: tuple[str, ...]) -> list[tuple[str, str, list[str]]]:
+        """The path, name and fields of each that has fields, nearest first."""
+        ancestors = []
         names = list(classes)
         for name in names:
             found = self.find(name, Kind.CLASS) or self.find(name, Kind.UNKNOWN)
             for path, definition in found[:1]:
-                owners = dict.fromkeys(definition.fields, (path, name)) | owners
+                if definition.fields:
+                    ancestors.append((path, name, definition.fields))
                 names += [base.text for base in definition.bases if base.text not in names]
-        return owners
+        return ancestors

@@ -20,7 +20,12 @@ class ExhaustedError(Exception):
 @dataclass(frozen=True)
 class Record:
     name: str
+    definition: Definition = field(compare=False)
+    scope: Scope = field(compare=False)
+    layers: list[tuple[dict[str, Node], Scope]] = field(compare=False, default_factory=list)
+    """Its values and those of its classes, the weakest first. Empty until a field is read."""
     fields: Scope = field(compare=False, default_factory=dict)
+    """Those that have been read."""
 
     def __str__(self) -> str:
         if not self.name:
@@ -81,7 +86,7 @@ class Evaluator:
         if op is Op.NAME:
             return scope[text]() if text in scope else self._inherited(text, scope)
         if op is Op.INSTANCE:
-            return self.record("", Definition(Kind.RECORD, bases=[node]), scope)
+            return Record("", Definition(Kind.RECORD, bases=[node]), scope)
         if op is Op.BANG:
             return self._bang(text, node.parts, scope)
         values = [self.value(part, scope) for part in node.parts]
@@ -96,8 +101,8 @@ class Evaluator:
                 return apply("listconcat", values)
             case Op.PASTE, _:
                 return apply("interleave", [values, ""])
-            case Op.MEMBER, [Record(fields=fields)] if text in fields:
-                return fields[text]()
+            case Op.MEMBER, [Record() as record] if found := self._field(record, text):
+                return found()
             case Op.INDEX, [list(items), int(index)] if 0 <= index < len(items):
                 return items[index]
         return None
@@ -135,8 +140,8 @@ class Evaluator:
     def _inherited(self, name: str, scope: Scope) -> object:
         """A field of the record in the making, which the scope holds under "", or a global."""
         record = scope[""]() if "" in scope else None
-        if isinstance(record, Record) and name in record.fields:
-            return record.fields[name]()
+        if isinstance(record, Record) and (found := self._field(record, name)):
+            return found()
         return self._global(name)
 
     def _global(self, name: str) -> object:
@@ -146,24 +151,32 @@ class Evaluator:
                 return None
             definition = found[0][1]
             if definition.kind is Kind.RECORD:
-                self.globals[name] = constant(self.record(name, definition, {}))
+                self.globals[name] = constant(Record(name, definition, {}))
             else:
                 self.globals[name] = self.later([*definition.body, Node(Op.UNKNOWN)][0], {})
         return self.globals[name]()
 
-    def record(self, name: str, definition: Definition, scope: Scope) -> Record:
-        record = Record(name)
-        self._inherit(record, definition, scope)
-        return record
+    def _field(self, record: Record, name: str) -> Callable[[], object] | None:
+        if name not in record.fields:
+            if not record.layers:
+                own = record.scope | {"": constant(record)}
+                record.layers.extend(self._layers(record, record.definition, record.scope, own))
+            for values, scope in reversed(record.layers):
+                if name in values:
+                    record.fields[name] = self.later(values[name], scope)
+                    break
+        return record.fields.get(name)
 
-    def _inherit(self, record: Record, definition: Definition, scope: Scope) -> None:
+    def _layers(
+        self, record: Record, definition: Definition, scope: Scope, own: Scope
+    ) -> list[tuple[dict[str, Node], Scope]]:
+        """The bases' arguments are read in `scope`, and the definition's values in `own`."""
         self.descend()
+        layers = []
         for base in definition.bases:
             for _, parent in self.catalog.find(base.text, Kind.CLASS)[:1]:
                 inner = self.bind(parent, base, scope, record.name or None)
-                inner[""] = constant(record)
-                self._inherit(record, parent, inner)
-        for binding in definition.body:
-            own = scope if definition.kind is Kind.CLASS else scope | {"": constant(record)}
-            record.fields[binding.text] = self.later(binding.parts[0], own)
+                inner[""] = own[""]
+                layers += self._layers(record, parent, inner, inner)
         self.depth -= 1
+        return [*layers, (definition.values, own)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from indexer.languages.tablegen.tree import Definition, Node, Op
-from indexer.linking.tablegen.evaluation import Evaluator, ExhaustedError, Scope, constant
+from indexer.linking.tablegen.evaluation import Evaluator, ExhaustedError, Record, Scope, constant
 from indexer.linking.tablegen.operators import apply
 from indexer.model import NOWHERE, Kind
 
@@ -77,9 +77,8 @@ class Expander(Evaluator):
     def _generated(self, name: str, parts: Sequence[Node], scope: Scope) -> object:
         """Its fields are those of its classes. What its own body sets is unknown."""
         bases = [part for part in parts if part.op is Op.INSTANCE]
-        record = self.record(name, Definition(Kind.RECORD, bases=bases), scope)
-        record.fields.update({part.text: constant(None) for part in parts if part.op is Op.BIND})
-        return record
+        unknown = {part.text: Node(Op.UNKNOWN) for part in parts if part.op is Op.BIND}
+        return Record(name, Definition(Kind.RECORD, bases, unknown), scope)
 
     def _name(self, node: Node, scope: Scope) -> str | None:
         """In a multiclass, a name that does not mention NAME starts with it."""

@@ -4,9 +4,9 @@ from posixpath import basename, dirname
 
 from msgspec import msgpack
 
-from indexer.languages.tablegen.tree import FILE_TARGET, Definition, Questions
+from indexer.languages.tablegen.tree import FIELD, FILE_TARGET, NAME, Definition, Questions
 from indexer.linking.table import Table, build_table
-from indexer.linking.tablegen.catalog import FIELD, FILE, INCLUDES, NAME, Catalog
+from indexer.linking.tablegen.catalog import FILE, INCLUDES, Catalog, decode_definitions
 from indexer.linking.tablegen.expansion import Expander
 from indexer.model import (
     Analysis,
@@ -23,28 +23,21 @@ from indexer.model import (
 MAX_CANDIDATES = 8
 
 _decode = msgpack.Decoder(Questions).decode
-_GENERATED = msgpack.encode(Definition(Kind.RECORD))
+_GENERATED = Definition(Kind.RECORD)
 
 
 def exports_of(path: str, analysis: Analysis) -> dict[str, bytes]:
     """They include the names that the file generates without the help of another."""
     asked = _decode(analysis.questions)
-    exports = {FILE + basename(path): b""}
+    exports = analysis.exports | {FILE + basename(path): b""}
     exports[INCLUDES + path] = msgpack.encode(list(asked.included.values()))
-    named: dict[str, list[bytes]] = {}
-    owners: dict[str, list[str]] = {}
-    for definitions in asked.definitions.values():
-        for name, definition in definitions.items():
-            named.setdefault(NAME + name, []).append(msgpack.encode(definition))
-            for field in definition.fields:
-                owners.setdefault(FIELD + field, []).append(name)
-    exports |= {name: msgpack.encode(each) for name, each in (named | owners).items()}
+    if not asked.statements:
+        return exports
     made = Expander(Catalog(build_table([(path, exports)]), path)).expand(asked.statements)
-    for names in made.values():
-        for name in names:
-            if name not in asked.definitions.get(Kind.RECORD, ()):
-                known = [*named.get(NAME + name, ()), _GENERATED]
-                exports[NAME + name] = msgpack.encode(known)
+    for name in dict.fromkeys(name for names in made.values() for name in names):
+        known = decode_definitions(exports[NAME + name]) if NAME + name in exports else []
+        if all(each.kind is not Kind.RECORD for each in known):
+            exports[NAME + name] = msgpack.encode([*known, _GENERATED])
     return exports
 
 
@@ -85,13 +78,15 @@ class Linker:
         generated = {name: key for pairs in linked.generated.values() for name, key in pairs}
         for number, classes in asked.used.items():
             linked.links[number] = _resolve(catalog, targets[number], classes, generated)
-        for kind in (Kind.CLASS, Kind.MULTICLASS):
-            linked.edges.extend(
-                (_key(path, kind, name), Relation.BASE, _key(home, parent.kind, base))
-                for name, definition in asked.definitions.get(kind, {}).items()
-                for base in dict.fromkeys(each.text for each in definition.bases)
-                for home, parent in catalog.find(base, kind)[:1]
-            )
+        declared = [targets[number] for number in asked.declared]
+        linked.edges.extend(
+            (_key(path, kind, name), Relation.BASE, _key(home, parent.kind, base))
+            for name, kind in dict.fromkeys((each.name, each.kind) for each in declared)
+            if kind in (Kind.CLASS, Kind.MULTICLASS)
+            for _, definition in catalog.find(name, kind)[:1]
+            for base in dict.fromkeys(each.text for each in definition.bases)
+            for home, parent in catalog.find(base, kind)[:1]
+        )
         return linked
 
 
@@ -99,7 +94,7 @@ def _resolve(
     catalog: Catalog, target: Target, classes: tuple[str, ...], generated: dict[str, int]
 ) -> Link:
     name, kind = target.name, target.kind
-    if inherited := catalog.lineage(classes).get(name):
+    if classes and (inherited := catalog.owner(name, classes)):
         return _link([_key(inherited[0], Kind.FIELD, name, inherited[1])])
     if kind is Kind.UNKNOWN and name in generated:
         return _link([generated[name]])
