@@ -10,6 +10,7 @@ from indexer.linking.cpp.entities import (
     Found,
     Scope,
     Type,
+    has_alias,
     substitute,
 )
 from indexer.linking.cpp.memo import remembered
@@ -87,13 +88,17 @@ class Classes(Catalog):
                 )
         return bindings
 
-    @remembered(NOTHING)
     def class_member(self, scope: Scope, name: str) -> Found:
         """Its `owner` is in terms of the class's own parameters, and None for the class itself."""
-        if entities := self.own(scope, name):
-            if any(entity.kind == Kind.ALIAS for entity in entities):
-                return self.through_usings(entities)
+        entities = self.own(scope, name)
+        if entities and not has_alias(entities):
             return Found(entities)
+        return self._indirect_member(scope, name)
+
+    @remembered(NOTHING)
+    def _indirect_member(self, scope: Scope, name: str) -> Found:
+        if entities := self.own(scope, name):
+            return self.through_usings(entities)
         if name == scope.name and (entity := self.class_entity(scope)):
             return Found((entity,))
         if not self.sites(name):
@@ -115,7 +120,8 @@ class Classes(Catalog):
     def member(self, type_: Type, name: str) -> Found:
         """Looks a name up in a class and its bases."""
         assert type_.scope
-        entities, owner = self.class_member(type_.scope, name)
+        found = self.class_member(type_.scope, name)
+        entities, owner = found.entities, found.owner
         if not entities:
             return NOTHING
         if owner is None:

@@ -1,7 +1,6 @@
 """What the linker reasons about: scopes, the entities in them, and types."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +11,9 @@ from indexer.model import Kind, symbol_key
 TYPE_KINDS = frozenset({Kind.CLASS, Kind.ENUM, Kind.TYPE, Kind.NAMESPACE})
 FUNCTION_KINDS = frozenset({Kind.FUNCTION, Kind.METHOD})
 SCOPE_KINDS = frozenset({Kind.CLASS, Kind.ENUM, Kind.NAMESPACE})
+# Reading a member of an enum costs as much as a call in Python 3.11.
+ALIAS, CLASS, FIELD = Kind.ALIAS, Kind.CLASS, Kind.FIELD
+MACRO, NAMESPACE = Kind.MACRO, Kind.NAMESPACE
 
 
 @dataclass(eq=False, slots=True)
@@ -46,8 +48,7 @@ class Place(Struct, frozen=True, cache_hash=True, gc=False):
     is_const: bool = False
 
 
-@dataclass(eq=False, slots=True)
-class Entity:
+class Entity(Struct, eq=False, gc=False):
     """One symbol, with all its exported declarations, the most telling first."""
 
     name: str
@@ -56,15 +57,17 @@ class Entity:
     declaration: Declaration
     owner: Scope
     home: str
-    sites: list[tuple[str, Declaration]]
-    paths: frozenset[str] = frozenset()
-    is_shared: bool = False
+    sites: tuple[tuple[str, Declaration], ...]
+    paths: frozenset[str]
+    is_shared: bool
     """Whether a header declares it."""
+    type: "Type | None" = None
+    """Its type, once that is known to rest on no lookup."""
 
     @property
     def scope(self) -> Scope:
         """The scope that a class, an enum or a namespace opens."""
-        return self.owner.child(self.name, self.kind != Kind.NAMESPACE, self.home)
+        return self.owner.child(self.name, self.kind != NAMESPACE, self.home)
 
 
 class Type(Struct, frozen=True, cache_hash=True, gc=False):
@@ -86,7 +89,7 @@ IN_TREE, BUILTIN, STANDARD, PARAMETER, CALLABLE = range(5)
 """The origins of a type."""
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True, gc=False):
     """What a name may mean."""
 
     entities: tuple[Entity, ...] = ()
@@ -97,13 +100,19 @@ class Found(NamedTuple):
 NOTHING = Found()
 
 
+def has_alias(entities: tuple[Entity, ...]) -> bool:
+    """Whether a using-declaration is among them."""
+    if len(entities) == 1:
+        return entities[0].kind == ALIAS
+    return ALIAS in [entity.kind for entity in entities]
+
+
 def key_of(owner: Scope, name: str, kind: Kind, signature: str, home: str) -> int:
     """C lets a struct, a typedef and a function share a name, so the family counts as well."""
-    family = "()" if kind in FUNCTION_KINDS else kind.name if kind in _OWN_FAMILY else ""
-    return symbol_key("cpp", owner.prefix + name, family, signature, home)
+    return symbol_key("cpp", owner.prefix + name, _FAMILIES.get(kind, ""), signature, home)
 
 
-_OWN_FAMILY = TYPE_KINDS | {Kind.MACRO}
+_FAMILIES = dict.fromkeys(FUNCTION_KINDS, "()") | {kind: kind.name for kind in (*TYPE_KINDS, MACRO)}
 
 
 def substitute(type_: Type | None, bindings: dict[str, Type | None]) -> Type | None:

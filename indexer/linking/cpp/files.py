@@ -1,6 +1,9 @@
 """Which file an `#include` means, and which files a file can see."""
 
 import posixpath
+from collections.abc import Callable, Iterable
+from functools import cache
+from sys import intern
 
 from msgspec import msgpack
 
@@ -12,12 +15,20 @@ from indexer.model import Analysis
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".m", ".mm", ".cu")
 
 
+def _file_name(path: str) -> str:
+    return "#" + path.rpartition("/")[2]
+
+
+def _includes_name(path: str) -> str:
+    return "#include " + path
+
+
 def exports_of(path: str, analysis: Analysis) -> dict[str, bytes]:
     """The analysis' exports, with those that are named after the file."""
     exports = dict(analysis.exports)
-    exports["#" + posixpath.basename(path)] = b""
+    exports[_file_name(path)] = b""
     if includes := exports.pop(INCLUDES, None):
-        exports["#include " + path] = includes
+        exports[_includes_name(path)] = includes
     if USING_NAMESPACE in exports:
         exports[f"{USING_NAMESPACE} {path}"] = exports[USING_NAMESPACE]
         if is_source(path):
@@ -39,19 +50,41 @@ def nearness(path: str, other: str) -> int:
     return posixpath.commonprefix([path, other]).count("/")
 
 
+def _closure(start: set[str], following: Callable[[str], Iterable[str]]) -> set[str]:
+    seen: set[str] = set()
+    level = start
+    while level:
+        seen |= level
+        level = set().union(*map(following, level)) - seen
+    return seen
+
+
 class Files(Memo):
+    """The graph of includes stays out of the memo, which would walk it again for each header."""
+
     def __init__(self, table: Table) -> None:
         super().__init__()
         self._table = table
+        self._headers = cache(self._find_headers)
+        self._included = cache(self._find_included)
+        self._implied: dict[str, tuple[str, ...]] = {}
+        """For the name of a file's includes, the names that following them reads next."""
+
+    def names_used(self) -> set[str]:
+        names, implied = super().names_used(), self._implied
+        return names | _closure(implied.keys() & names, lambda name: implied.get(name, ()))
 
     def exported(self, name: str) -> list[tuple[str, bytes]]:
         self.needs.add(name)
         return self._table.get(name, [])
 
-    @remembered(())
     def headers(self, folder: str, written: str) -> tuple[str, ...]:
         """The nearest files that an include in that folder may mean."""
-        paths = [path for path, _ in self.exported("#" + posixpath.basename(written))]
+        self.needs.add(_file_name(written))
+        return self._headers(folder, written)
+
+    def _find_headers(self, folder: str, written: str) -> tuple[str, ...]:
+        paths = [path for path, _ in self._table.get(_file_name(written), ())]
         beside = posixpath.normpath(posixpath.join(folder, written))
         if beside in paths:
             return (beside,)
@@ -60,24 +93,18 @@ class Files(Memo):
         best = max((nearness(folder + "/", path) for path in paths), default=0)
         return tuple(path for path in paths if nearness(folder + "/", path) == best)
 
-    @remembered(())
-    def _included(self, path: str) -> tuple[str, ...]:
-        folder = posixpath.dirname(path)
-        return tuple(
-            header
-            for _, export in self.exported("#include " + path)
-            for written in msgpack.decode(export)
-            for header in self.headers(folder, written)
-        )
+    def _find_included(self, path: str) -> tuple[str, ...]:
+        folder, name = posixpath.dirname(path), _includes_name(path)
+        written = [
+            each for _, export in self._table.get(name, ()) for each in msgpack.decode(export)
+        ]
+        headers = tuple([header for each in written for header in self._headers(folder, each)])
+        implied = (*map(_file_name, written), *map(_includes_name, headers))
+        self._implied[name] = tuple(map(intern, implied))
+        return headers
 
     @remembered(frozenset())
     def reachable(self, path: str) -> frozenset[str]:
         """The file, and all that it includes, directly or not."""
-        seen = {path}
-        waiting = [path]
-        while waiting:
-            for header in self._included(waiting.pop()):
-                if header not in seen:
-                    seen.add(header)
-                    waiting.append(header)
-        return frozenset(seen)
+        self.needs.add(_includes_name(path))
+        return frozenset(_closure({path}, self._included))

@@ -1,6 +1,7 @@
 """Works out the type and the meaning of each step of an expression."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +12,10 @@ from indexer.linking.cpp.catalog import MACROS
 from indexer.linking.cpp.entities import (
     BUILTIN,
     CALLABLE,
+    CLASS,
+    FIELD,
     FUNCTION_KINDS,
+    NAMESPACE,
     NOTHING,
     PARAMETER,
     SCOPE_KINDS,
@@ -28,6 +32,7 @@ from indexer.linking.cpp.overloads import Overloads, accepts
 from indexer.model import Kind
 
 _MAX_ARROWS = 4
+_VARIABLE_KINDS = frozenset({Kind.FIELD, Kind.GLOBAL})
 
 
 class Meaning(Struct, frozen=True, gc=False):
@@ -50,6 +55,11 @@ class Meaning(Struct, frozen=True, gc=False):
 UNKNOWN = Meaning()
 
 
+@lru_cache(256)
+def _builtin(name: str) -> Meaning:
+    return Meaning(Type(name=name, origin=BUILTIN))
+
+
 class Inference(Overloads):
     def type_of_tree(self, tree: Tree, place: Place) -> Type | None:
         return self._meaning_of_tree(tree, place).type if tree[0] else None
@@ -60,16 +70,25 @@ class Inference(Overloads):
             return self.in_place(op, name, place)
         return self.step(op, name, [self._meaning_of_tree(t, place) for t in operands], place.path)
 
-    @remembered(None)
     def type_of(self, entity: Entity) -> Type | None:
         """A variable's type, a function's result, or the type that the entity is."""
-        if entity.kind in SCOPE_KINDS:
-            return Type(entity.scope)
+        if entity.type is None:
+            tree = entity.declaration.type
+            if entity.kind in SCOPE_KINDS:
+                entity.type = Type(entity.scope)
+            elif tree[0] == Op.BUILTIN:
+                entity.type = _builtin(tree[1]).type
+            elif tree[0]:
+                return self._declared_type(entity)
+        return entity.type
+
+    @remembered(None)
+    def _declared_type(self, entity: Entity) -> Type | None:
         path, declaration = entity.sites[0]
         return self.type_of_tree(declaration.type, self.place(path, declaration.context))
 
     def _meaning(self, found: Found, is_inferred: bool = False, is_const: bool = False) -> Meaning:
-        entities, owner = found
+        entities, owner = found.entities, found.owner
         if len(entities) > 1 and not any(entity.kind in FUNCTION_KINDS for entity in entities):
             # In `typedef struct A A`, both lead to the struct.
             classes = tuple([entity for entity in entities if entity.kind in SCOPE_KINDS])
@@ -78,7 +97,7 @@ class Inference(Overloads):
         type_ = None
         if entities[0].kind not in FUNCTION_KINDS:
             type_ = self._common_type(entities, owner)
-            if is_const and type_ and not type_.pointers and entities[0].kind == Kind.FIELD:
+            if is_const and type_ and not type_.pointers and entities[0].kind == FIELD:
                 type_ = replace(type_, is_const=True)
         return Meaning(type_, entities, owner, is_inferred, False, is_const)
 
@@ -108,7 +127,7 @@ class Inference(Overloads):
         found = self.unqualified(place, name, op == Op.TYPE)
         if not found.entities and op == Op.TYPE:  # a template's argument may be a value
             found = self.unqualified(place, name, False)
-        elif op == Op.NAME and found.entities and found.entities[0].kind == Kind.NAMESPACE:
+        elif op == Op.NAME and found.entities and found.entities[0].kind == NAMESPACE:
             found = NOTHING
         if not found.entities:
             meaning = self._undeclared(name)
@@ -143,8 +162,10 @@ class Inference(Overloads):
         """The meaning of any other node, from those of its operands."""
         if op == Op.CALL:
             return self._call(operands[0], [operand.type for operand in operands[1:]], name)
-        if op == Op.BUILTIN or op == Op.PARAMETER:
-            return Meaning(Type(name=name, origin=BUILTIN if op == Op.BUILTIN else PARAMETER))
+        if op == Op.BUILTIN:
+            return _builtin(name)
+        if op == Op.PARAMETER:
+            return Meaning(Type(name=name, origin=PARAMETER))
         if op == Op.GLOBAL:
             return self._scoped(Type(self.root), name, path)
         if not operands:
@@ -159,7 +180,7 @@ class Inference(Overloads):
         if op == Op.SCOPED:
             return self._scoped(type_, name, path)
         if op == Op.ARROW:
-            return self._member(self._pointee(type_), name)
+            return self._member(type_ if type_.pointers else self._pointee(type_), name)
         if op == Op.MEMBER:
             return self._member(type_, name)
         return Meaning(self._derived_type(op, name, type_))
@@ -192,9 +213,7 @@ class Inference(Overloads):
             entities = [
                 e for e in found.entities if not e.declaration.traits & Trait.SPECIALIZATION
             ]
-            if not any(
-                entity.kind == Kind.CLASS and entity.declaration.traits for entity in entities
-            ):
+            if not any(entity.kind == CLASS and entity.declaration.traits for entity in entities):
                 return Meaning(Type(name=name, origin=STANDARD), is_outside=True)
         return self._meaning(found) if found.entities else UNKNOWN
 
@@ -267,12 +286,7 @@ class Inference(Overloads):
         if not functions:
             if not entities and type_ and type_.origin == STANDARD and not callee.owner:
                 return replace(callee, type=standard.call_type(type_, arguments))
-            if (
-                entities
-                and type_
-                and entities[0].kind in (Kind.FIELD, Kind.GLOBAL)
-                and form != "[]"
-            ):
+            if entities and type_ and entities[0].kind in _VARIABLE_KINDS and form != "[]":
                 return replace(callee, type=self._operator(type_, "()"))
             return callee
         is_inferred = callee.is_inferred

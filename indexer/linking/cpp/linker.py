@@ -15,7 +15,7 @@ from indexer.languages.cpp.records import (
     constructor_name,
 )
 from indexer.linking.cpp.edges import Edges, has_shape_of, most_alike
-from indexer.linking.cpp.entities import FUNCTION_KINDS, Entity, Scope, key_of
+from indexer.linking.cpp.entities import ALIAS, FUNCTION_KINDS, NAMESPACE, Entity, Scope, key_of
 from indexer.linking.cpp.files import is_fragment, nearness
 from indexer.linking.cpp.inference import Meaning
 from indexer.linking.cpp.memo import remembered
@@ -26,6 +26,8 @@ MAX_CANDIDATES = 8
 
 _decode = msgpack.Decoder(Questions).decode
 _EXACT, _INFERRED = Resolution.EXACT, Resolution.INFERRED
+_AS_MEMBER = {Kind.FUNCTION: Kind.METHOD, Kind.GLOBAL: Kind.FIELD}
+_NEVER_DEFINED_LATER = frozenset({Kind.ALIAS, Kind.TYPE, Kind.CLASS, Kind.ENUM})
 _OUTSIDE = Link(Resolution.NONE)
 _UNKNOWN = Link(Resolution.NONE, open=True)
 
@@ -56,6 +58,8 @@ class Linker(Edges):
         for node in asked.nodes:
             if node[0] in IN_CONTEXT:
                 meanings.append(self.in_place(node[0], node[1], places[node[2]]))
+            elif len(node) == 3:
+                meanings.append(self.step(node[0], node[1], [meanings[node[2]]], path))
             else:
                 meanings.append(self.step(node[0], node[1], [meanings[i] for i in node[2:]], path))
         for target, index in zip(*map(accumulate, asked.asked), strict=True):
@@ -103,7 +107,7 @@ class Linker(Edges):
         else:
             key = key_of(owner, name, kind, declaration.signature, home)
             if owner.is_class:
-                kind = {Kind.FUNCTION: Kind.METHOD, Kind.GLOBAL: Kind.FIELD}.get(kind, kind)
+                kind = _AS_MEMBER.get(kind, kind)
         linked.links[target] = Link(_EXACT, (key,))
         linked.declared[target] = Declared(owner.prefix, kind)
         if known:
@@ -120,7 +124,7 @@ class Linker(Edges):
             entity
             for entity in self.own(owner, name)
             if (entity.kind in FUNCTION_KINDS) == is_function
-            and entity.kind not in (Kind.ALIAS, Kind.TYPE, Kind.CLASS, Kind.ENUM)
+            and entity.kind not in _NEVER_DEFINED_LATER
         ]
         for entity in entities:
             if entity.declaration.signature == definition.signature:
@@ -166,6 +170,6 @@ class Linker(Edges):
                 for entity in entities if owner.is_class or not is_member else ():
                     kind = entity.kind
                     fits = count < 0 or kind not in FUNCTION_KINDS or accepts(entity, count)
-                    if fits and kind != Kind.ALIAS and (count < 0 or kind != Kind.NAMESPACE):
+                    if fits and kind != ALIAS and (count < 0 or kind != NAMESPACE):
                         by_path.setdefault(entity.sites[0][0], []).append(entity)
         return by_path

@@ -4,6 +4,8 @@ from indexer.languages.cpp.records import USING_NAMESPACE, Declaration, Op
 from indexer.linking.cpp.catalog import decode_export
 from indexer.linking.cpp.classes import Classes
 from indexer.linking.cpp.entities import (
+    ALIAS,
+    NAMESPACE,
     NOTHING,
     TYPE_KINDS,
     Entity,
@@ -11,6 +13,7 @@ from indexer.linking.cpp.entities import (
     Place,
     Scope,
     Type,
+    has_alias,
 )
 from indexer.linking.cpp.memo import remembered
 from indexer.model import Kind
@@ -18,11 +21,11 @@ from indexer.model import Kind
 
 class Lookup(Classes):
     def through_usings(self, entities: tuple[Entity, ...]) -> Found:
-        found = [entity for entity in entities if entity.kind != Kind.ALIAS]
+        found = [entity for entity in entities if entity.kind != ALIAS]
         hidden = {entity.declaration.signature for entity in found if entity.owner.is_class}
         owner = None
         for entity in entities:
-            if entity.kind == Kind.ALIAS:
+            if entity.kind == ALIAS:
                 used = self._used(entity)
                 owner = owner if found else used.owner
                 found += [e for e in used.entities if e.declaration.signature not in hidden]
@@ -62,20 +65,17 @@ class Lookup(Classes):
 
     def _visible_in(self, scopes: tuple[Scope, ...], name: str, path: str, types: bool) -> Found:
         sites = self.sites(name)
-        entities = [
-            entity
-            for scope in scopes
-            if scope.name in sites
-            for entity in self.owned(scope.name, name).get(scope, ())
-            if (entity.is_shared or path in entity.paths)
-            and (not types or entity.kind in TYPE_KINDS or entity.kind == Kind.ALIAS)
-        ]
+        entities = []
+        for scope in scopes:
+            if scope.name in sites:
+                for entity in self.own(scope, name):
+                    is_wanted = not types or entity.kind in TYPE_KINDS or entity.kind == ALIAS
+                    if is_wanted and (entity.is_shared or path in entity.paths):
+                        entities.append(entity)
         if not entities:
             return NOTHING
         visible = self.visible(entities, path)
-        if any(entity.kind == Kind.ALIAS for entity in visible):
-            return self.through_usings(visible)
-        return Found(visible)
+        return self.through_usings(visible) if has_alias(visible) else Found(visible)
 
     def visible(self, entities: list[Entity], path: str) -> tuple[Entity, ...]:
         """Among namesakes, those that the file declares or includes, if there are any."""
@@ -87,10 +87,10 @@ class Lookup(Classes):
     @remembered(())
     def _nominated_by_headers(self, scope: Scope) -> tuple[Scope, ...]:
         """At the top level, a header's directive binds only those who include it."""
-        sites = self.sites(USING_NAMESPACE).get(scope.name, []) if scope.parent else []
+        group = self.sites(USING_NAMESPACE).get(scope.name) if scope.parent else None
         nominated = [
             self._nominee(path, declaration, [])
-            for path, declaration in sites
+            for path, declaration in (group.sites if group else ())
             if self.place(path, declaration.context).scopes[0] is scope
         ]
         return tuple(dict.fromkeys(filter(None, nominated)))
@@ -115,7 +115,7 @@ class Lookup(Classes):
         names.append(tree[1])
         for scope in (*self.place(path, directive.context).scopes, *earlier):
             for name in reversed(names):
-                if not any(entity.kind == Kind.NAMESPACE for entity in self.own(scope, name)):
+                if not any(entity.kind == NAMESPACE for entity in self.own(scope, name)):
                     break
                 scope = scope.child(name, False, "")
             else:
@@ -165,4 +165,6 @@ class Lookup(Classes):
         if path in entities[0].paths:
             return True
         reachable = self.reachable(path)
-        return any(not reachable.isdisjoint(entity.paths) for entity in entities)
+        if not reachable.isdisjoint(entities[0].paths):
+            return True
+        return any(not reachable.isdisjoint(entity.paths) for entity in entities[1:])

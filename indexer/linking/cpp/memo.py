@@ -1,7 +1,9 @@
 """Remembers answers across files, each with the table names that it rests on."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import wraps
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
@@ -24,6 +26,10 @@ class _Entry(Struct, eq=False, gc=False):
     height: int = _UNSOUND
 
 
+_Entries = dict[Hashable, _Entry]
+_sources_of, _names_of = attrgetter("sources"), attrgetter("names")
+
+
 class Memo:
     """Two kinds of answer last for one file only.
 
@@ -32,14 +38,16 @@ class Memo:
     """
 
     def __init__(self) -> None:
-        self._entries: dict[Hashable, _Entry] = {}
-        self._passing: list[Hashable] = []
+        self._entries: defaultdict[object, _Entries] = defaultdict(dict)
+        """For each method, by its argument or the tuple of its arguments."""
+        self._passing: list[tuple[_Entries, Hashable]] = []
         self.start_file("")
 
     def start_file(self, path: str) -> None:
         self._path = path
-        while self._passing:
-            self._entries.pop(self._passing.pop(), None)
+        for entries, key in self._passing:
+            entries.pop(key, None)
+        self._passing.clear()
         self._sources: set[_Entry] = set()
         self.needs: set[str] = set()
         """Add each table name that the answer in the making reads."""
@@ -52,21 +60,29 @@ class Memo:
         level = self._sources
         while level:
             seen |= level
-            level = set().union(*[entry.sources for entry in level]) - seen
-        return self.needs.union(*[entry.names for entry in seen])
+            level = set().union(*map(_sources_of, level)) - seen
+        return self.needs.union(*map(_names_of, seen))
 
 
 def remembered(fallback: object) -> Callable[[_Method], _Method]:
     """Memoizes a method of a Memo. A question that needs its own answer gets the fallback."""
 
     def decorate(method: _Method) -> _Method:
-        @wraps(method)
         def recall(self: Memo, *arguments: Hashable) -> object:
-            key = (method, *arguments)
-            entry = self._entries.get(key)
+            entry = self._entries[method].get(arguments)
             # Too tall an answer is worked out again, to meet the limit as a new linker would.
             if entry is None or _MAX_DEPTH - self._depth < entry.height < _UNSOUND:
-                entry = compute(self, key, arguments)
+                entry = compute(self, arguments, arguments)
+            self._sources.add(entry)
+            if entry.height > self._height:
+                self._height = entry.height
+            return entry.value
+
+        def recall_one(self: Memo, argument: Hashable) -> object:
+            """The same, without a tuple to build, to compare and to keep."""
+            entry = self._entries[method].get(argument)
+            if entry is None or _MAX_DEPTH - self._depth < entry.height < _UNSOUND:
+                entry = compute(self, argument, (argument,))
             self._sources.add(entry)
             if entry.height > self._height:
                 self._height = entry.height
@@ -76,21 +92,24 @@ def remembered(fallback: object) -> Callable[[_Method], _Method]:
             pending = _Entry(fallback)
             if self._depth >= _MAX_DEPTH:
                 return pending
-            self._entries[key] = pending
+            entries = self._entries[method]
+            entries[key] = pending
             asker = self._sources, self.needs, self._height, self._depth
             self._sources, self.needs, self._height, self._depth = set(), set(), 0, self._depth + 1
             try:
                 value = method(self, *arguments)
             except BaseException:
-                del self._entries[key]  # or the next file would get the fallback
+                del entries[key]  # or the next file would get the fallback
                 raise
             entry = _Entry(value, tuple(self._sources), tuple(self.needs), self._height + 1)
             self._sources, self.needs, self._height, self._depth = asker
-            self._entries[key] = entry
+            entries[key] = entry
             if entry.height >= _UNSOUND or arguments[0] == self._path:
-                self._passing.append(key)
+                self._passing.append((entries, key))
             return entry
 
-        return cast(_Method, recall)
+        if method.__code__.co_argcount == 2:
+            return cast(_Method, wraps(method)(recall_one))
+        return cast(_Method, wraps(method)(recall))
 
     return decorate
