@@ -126,7 +126,10 @@ class Functions(Statements):
         context = self.context
         if not self.in_macro:
             self.scope = len(self.scopes)
-            self.scopes.append(Scope(self.starts[first], self.starts[first], name, target))
+            start = self.starts[first]
+            if self.scopes and self.scopes[-1].start > start:  # The return type has methods.
+                start = self.scopes[-1].end
+            self.scopes.append(Scope(start, start, name, target))
             for _, _, at in self.shadowed[opened:]:
                 if self.role_at[at] == DEFINITION and self.target_at[at] not in self.declared:
                     parameter = self.target_at[at]
