@@ -91,9 +91,13 @@ class _Reader:
         self._outline = outline
         self._targets = symbols.targets
         self._bound: list[int] = bound.target.tolist()
+        kinds = (
+            kind for b in outline.bodies for _, _, kind, written in b.definitions if not written
+        )
         # By token, and by whether a block is meant: a block and a value may start together.
         self._unnamed: dict[tuple[int, bool], int] = {
-            (token, self._is_block(target)): target for token, target in bound.unnamed.tolist()
+            (token, kind is Kind.LABEL): target
+            for (token, target), kind in zip(bound.unnamed.tolist(), kinds, strict=True)
         }
 
     def entities(self) -> list[Entity]:
