@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -10,6 +11,7 @@ from pathlib import Path
 from indexer.errors import UserError
 
 MAX_FILE_BYTES = 256 * 2**20
+MAX_LINE_CHARACTERS = 16 * 2**20
 
 _SNIFFED_BYTES = 8192
 _VERSION_CONTROL = {"CVS", "_darcs"}
@@ -19,13 +21,18 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_STRAY_BYTES_AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+_STRAY_BYTES_AS_LATIN_1 = {
+    # Windows puts quotes and dashes where Latin-1 has control characters.
+    0xDC00 + byte: bytes([byte]).decode("cp1252", errors="ignore") or chr(byte)
+    for byte in range(0x80, 0x100)
+}
+_UNPRINTABLE = re.compile(rb"[\x00-\x1f\x7f]|\\(?=x[0-9a-f]{2})")
 
 
 @dataclass(frozen=True)
 class Source:
     path: str
-    """Within the tree, with "/". A byte that is not UTF-8 is spelled `\\xe9`."""
+    """Within the tree, with "/". See `printable_name`."""
     location: str
     size: int
     modified_ns: int
@@ -69,7 +76,12 @@ def walk(
 
 
 def printable_name(name: str) -> str:
-    return os.fsencode(name).decode(errors="backslashreplace")
+    """A control character, or a byte that is not UTF-8, is spelled as in `\\xe9`.
+
+    So is a backslash that could be taken for such a spelling, so that no two names become one.
+    """
+    spelled = _UNPRINTABLE.sub(lambda found: b"\\x%02x" % found[0][0], os.fsencode(name))
+    return spelled.decode(errors="backslashreplace")
 
 
 def _is_excluded(path: str, globs: Sequence[str]) -> bool:
@@ -115,6 +127,17 @@ def decode(content: bytes) -> str | None:
     if _is_binary(text[:_SNIFFED_BYTES]):
         return None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def overlong_line(text: str) -> int | None:
+    """The number of the first line with more than MAX_LINE_CHARACTERS."""
+    start = 0
+    while len(text) - start > MAX_LINE_CHARACTERS:
+        last_break = text.rfind("\n", start, start + MAX_LINE_CHARACTERS + 1)
+        if last_break < 0:
+            return text.count("\n", 0, start) + 1
+        start = last_break + 1
+    return None
 
 
 def _decode_utf8(content: bytes) -> str:

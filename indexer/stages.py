@@ -14,7 +14,7 @@ from indexer.linking.cpp import Linker, exports_of
 from indexer.linking.own import link_own
 from indexer.linking.table import Table
 from indexer.model import Analysis, Kind, Linked, Spans
-from indexer.sources import Source, decode
+from indexer.sources import MAX_LINE_CHARACTERS, Source, decode, overlong_line
 from indexer.store.packing import PackedFile, PackedLinks, pack_file, pack_links, unpack_link_input
 from indexer.verifier.checking import is_ir_file, read_ir
 from indexer.verifier.llvm import Choice
@@ -62,6 +62,9 @@ class AnalyzeFile:
 
     def __call__(self, loaded: Loaded) -> PackedFile:
         path, content = loaded.source.path, loaded.content
+        if loaded.size > MAX_LINE_CHARACTERS and (line := overlong_line(decode(content) or "")):
+            reason = f"line {line:,} has more than {MAX_LINE_CHARACTERS:,} characters"
+            return keep_text_only(loaded, f"not analyzed: {reason}")
         findings: list[Finding] = []
         if is_ir_file(path, content):
             read = read_ir(path, content, self._verifier, self.verify)
@@ -75,7 +78,7 @@ class AnalyzeFile:
 
 
 def keep_text_only(loaded: Loaded, problem: str) -> PackedFile:
-    """For a file whose analysis failed: it can still be read and searched."""
+    """For a file that cannot be analyzed: it can still be read and searched."""
     text = decode(loaded.content)
     analysis = Analysis(Spans.from_flat([]), problem=problem)
     language = detect_language(loaded.source.path, text)
