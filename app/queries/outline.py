@@ -22,8 +22,8 @@ class OutlineEntry(Struct, frozen=True, gc=False):
     """Of the last class above it."""
 
 
-def outline(document: Document) -> list[OutlineEntry]:
-    """The first MAX_ENTRIES shared symbols. A forward declaration of a class is not one."""
+def outline(document: Document, shown: range) -> list[OutlineEntry]:
+    """The first MAX_ENTRIES shared symbols on those lines, but for classes only declared."""
     spans = document.spans
     shared = (
         number
@@ -32,7 +32,10 @@ def outline(document: Document) -> list[OutlineEntry]:
         and document.targets[number].kind not in _LEFT_OUT
     )
     chosen = (document.pointing_to(shared) & (spans.role <= Role.DECLARATION)).nonzero()[0]
-    chosen = chosen[:MAX_ENTRIES]
+    begin, end = document.lines.lines_of(spans.start[chosen]).searchsorted(
+        [shown.start, shown.stop]
+    )
+    chosen = chosen[begin:end][:MAX_ENTRIES]
     targets = spans.target[chosen].tolist()
     lines = document.lines.lines_of(spans.start[chosen]).tolist()
     document.load_sites(targets)
@@ -50,13 +53,17 @@ def outline(document: Document) -> list[OutlineEntry]:
     return entries
 
 
-def function_lines(document: Document) -> list[tuple[int, int, str | None]]:
-    """The first line, last line and name of each function."""
-    document.load_sites(scope.target for scope in document.scopes)
+def function_lines(document: Document, shown: range) -> list[tuple[int, int, str | None]]:
+    """The first line, last line and name of each function that reaches into those lines."""
+    if not shown:
+        return []
+    start, end = document.lines.extent(shown[0])[0], document.lines.extent(shown[-1])[1]
+    scopes = [scope for scope in document.scopes if scope.start <= end and start < scope.end]
+    document.load_sites(scope.target for scope in scopes)
     line_of = document.lines.line_of
     return [
         (line_of(scope.start), line_of(scope.end - 1), document.scope_name(scope))
-        for scope in document.scopes
+        for scope in scopes
     ]
 
 

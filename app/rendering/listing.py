@@ -1,4 +1,4 @@
-"""A whole file, in chunks of lines that the browser lays out only when they come into view."""
+"""A file's lines, in chunks that the browser lays out only when they come into view."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from app.queries.project import Project
 from app.rendering.annotations import Annotations
 from app.rendering.code import Painter, escaped
 from app.rendering.directives import Directives
+from app.rendering.pagination import MAX_SHOWN_LINE, Pagination, Part
 from app.rendering.urls import Urls
 
 CHUNK_LINES = 100
@@ -35,6 +36,8 @@ class Listing:
     ) -> None:
         """A listing that stands aside leaves the page's anchors to another."""
         self._document = document
+        self._pagination = document.derived(Pagination)
+        self._raw = urls.to("raw", document.path)
         self._annotations = Annotations(urls, project, document)
         self._painter_for = partial(Painter, urls, project, document, on_its_page=not is_aside)
         self._directives = Directives(urls, project, document)
@@ -42,22 +45,27 @@ class Listing:
         self._numbered_by = "data-line" if is_aside else "id"
         self._page = urls.xref(document.path) if is_aside else ""
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, part: Part | None = None) -> Iterator[Chunk]:
+        """Of the whole file, unless a part is given."""
         document = self._document
-        painted_end = len(document.text)
-        if len(document.spans) > MAX_SPANS_AT_ONCE:
-            painted_end = int(document.spans.start[MAX_SPANS_AT_ONCE // 10])
-        painter = self._painter_for([(0, painted_end)])
-        for first in range(1, document.lines.count + 1, CHUNK_LINES):
-            yield self._chunk(first, painter if self._extent(first)[1] <= painted_end else None)
+        first, last = (part.first, part.last) if part else (1, document.lines.count)
+        start, painted_end = self._pagination.extent(first, max(first, last))
+        starts = document.spans.start[document.spans_within(start, painted_end)]
+        if len(starts) > MAX_SPANS_AT_ONCE:
+            painted_end = int(starts[MAX_SPANS_AT_ONCE // 10])
+        painter = self._painter_for([(start, painted_end)])
+        while first <= last:
+            chunk = self._chunk(first, painter if self._extent(first)[1] <= painted_end else None)
+            yield chunk
+            first += chunk.count
 
     def painted_chunk(self, first: int) -> Chunk:
         can_paint = self._can_paint(first)
         return self._chunk(first, self._painter_for([self._extent(first)]) if can_paint else None)
 
     def _extent(self, first: int) -> tuple[int, int]:
-        lines = self._document.lines
-        return lines.extent(first)[0], lines.extent(min(first + CHUNK_LINES - 1, lines.count))[1]
+        last = min(first + CHUNK_LINES - 1, self._pagination.unbroken_until(first))
+        return self._pagination.extent(first, last)
 
     def _can_paint(self, first: int) -> bool:
         within = self._document.spans_within(*self._extent(first))
@@ -72,18 +80,29 @@ class Listing:
         for number, code in enumerate(str(html).split("\n"), first):
             if number in annotations.lines:
                 if painter:
-                    extent = document.lines.extent(number)
+                    extent = self._pagination.extent(number, number)
                     code = painter.paint_marked(*extent, (), annotations.underlines(number))
                 line = self._line(number, code, annotations.mark(number))
                 lines.append(line + str(annotations.boxes(number)))
             elif self._is_ir:
-                directive = painter and ";" in code and self._directives.paint(number)
+                is_whole = painter and number not in self._pagination.cut_lines
+                directive = is_whole and ";" in code and self._directives.paint(number)
                 folds = "".join(f" {fold}" for fold in folds_of_line(document, number))
                 lines.append(self._line(number, directive or code, folds))
             else:
                 lines.append(self._line(number, code))
         is_pending = painter is None and self._can_paint(first)
-        return Chunk(first, len(lines), Markup("".join(lines)), is_pending)
+        html = "".join(lines) + self._remainder(first + len(lines) - 1)
+        return Chunk(first, len(lines), Markup(html), is_pending)
+
+    def _remainder(self, line: int) -> str:
+        start, end = self._document.lines.extent(line)
+        if end - start <= MAX_SHOWN_LINE:
+            return ""
+        return (
+            f'<span class="notice">Line {line:,} has {end - start - MAX_SHOWN_LINE:,} more'
+            f' characters, in <a href="{self._raw}">the raw file</a>.\n</span>'
+        )
 
     def _line(self, number: int, code: str, classes: str = "") -> str:
         return (

@@ -13,6 +13,7 @@ from app.queries.ir.sources import has_source
 from app.rendering.annotations import Annotations
 from app.rendering.code import Painter, escaped
 from app.rendering.listing import Listing
+from app.rendering.pagination import Pagination
 from app.routes.context import MAX_POSITION, CurrentVisit, Position
 
 MAX_PAINTED_TEXT = 100_000
@@ -31,7 +32,8 @@ def home(visit: CurrentVisit) -> HTMLResponse:
 
 
 @router.get("/xref/{path:path}")
-def folder_or_file(visit: CurrentVisit, path: str) -> HTMLResponse:
+def folder_or_file(visit: CurrentVisit, path: str, line: Position = 1) -> HTMLResponse:
+    """Of a file that is shown in parts, the part with that line."""
     if not path.strip("/"):
         return home(visit)
     project, inner = visit.catalog.split(path)
@@ -40,16 +42,21 @@ def folder_or_file(visit: CurrentVisit, path: str) -> HTMLResponse:
         prefix, entries = list_folder(visit.catalog, path)
         return visit.render("folder.html", path=prefix.rstrip("/"), entries=entries)
     document = project.document(file)
+    pagination = document.derived(Pagination)
+    part = pagination.part_with(line)
+    shown = range(part.first, part.last + 1)
     return visit.render(
         "file.html",
         path=document.path,
         file=file,
-        chunks=Listing(visit.urls, project, document).chunks(),
+        all_parts=pagination.parts,
+        part=part,
+        chunks=Listing(visit.urls, project, document).chunks(part),
         unread=Annotations(visit.urls, project, document).boxes(1),
         findings=project.findings.get(file, []),
-        outline=outline.outline(document),
+        outline=outline.outline(document, shown),
         has_source=has_source(project, document),
-        functions=outline.function_lines(document),
+        functions=outline.function_lines(document, shown),
     )
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from indexer.languages.lit import runs
+from indexer.languages.lit import MAX_PATTERN, runs
 
 _DIRECTIVE = re.compile(
     r"^[ \t]*;[; \t]*(?P<head>(?P<prefix>[A-Za-z][\w-]*?)"
-    r"(?:-(?P<suffix>NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?P<literal>\{LITERAL\})?:).*",
+    r"(?:-(?P<suffix>NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?P<literal>\{LITERAL\})?:)"
+    rf".{{0,{MAX_PATTERN}}}",
     re.MULTILINE,
 )
 _UNREAD_PREFIXES = re.compile(r"check-prefix(?:es)?[= ]\S*[%$]|%\{\w+\}|%\w*(?:check|Check)")

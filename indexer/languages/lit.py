@@ -7,6 +7,9 @@ from functools import cached_property
 
 import re2
 
+MAX_PATTERN = 20_000
+"""Characters that are read of a directive. Unclosed `{{` and `[[` take quadratic time."""
+
 _RUN = re.compile(r"\bRUN:[ \t]*(.*)")
 _PREFIXES = re.compile(r"""--?check-prefix(?:es)?[= ]\s*["']?([\w,-]+)""")
 _SUFFIXES = "NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-[0-9]+"
@@ -82,7 +85,7 @@ def directives(text: str, prefixes: set[str]) -> list[Directive]:
     names = "|".join(map(re.escape, sorted(prefixes)))
     pattern = re.compile(rf"(?<![\w-])(?:{names})(?:-({_SUFFIXES}))?(\{{LITERAL\}})?:(.*)")
     return [
-        Directive(line, match[1] or "", match[3].strip(), bool(match[2]))
+        Directive(line, match[1] or "", match[3][:MAX_PATTERN].strip(), bool(match[2]))
         for line, match in (_numbered(text, pattern) if prefixes else ())
     ]
 

@@ -21,7 +21,15 @@ export function markSelection() {
   }
 }
 
+/** The server never sees an anchor, so it may have sent another part of a large file. */
+function isInAnotherPart(line) {
+  const { first, last, lines } = document.getElementById("parts")?.dataset ?? {};
+  return line >= 1 && line <= +lines && (line < +first || line > +last);
+}
+
 function goToSelection() {
+  const line = selectedRange()?.[0];
+  if (isInAnotherPart(line)) return location.replace(`?line=${line}${location.hash}`);
   markSelection();
   document.querySelector(".l.selected")?.scrollIntoView();
 }
