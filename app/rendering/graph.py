@@ -8,7 +8,8 @@ from pygments.token import STANDARD_TYPES
 
 from app.queries.document import Document
 from app.queries.ir.graph import Block, Edge, Graph
-from app.rendering.graph_layout import Layout, Point, lay_out
+from app.rendering.graph_geometry import Arrow, Layout, Point
+from app.rendering.graph_layout import lay_out
 from indexer.findings import Finding, Placement
 from indexer.languages.plain import TOKEN_OF_STYLE
 from indexer.model import Style
@@ -64,9 +65,9 @@ def draw(document: Document, graph: Graph | None, findings: list[Finding]) -> Dr
     gutter = len(str(document.lines.line_of(graph.blocks[-1].start) + 9)) * CHARACTER_WIDTH + 18
     boxes = [Box(_rows(document, block, placed, names_only), gutter) for block in graph.blocks]
     edges = [(edge, shorten(edge.label, 28, placeholder="…")) for edge in graph.edges]
-    arrows = [(e.source, e.target, len(label) * CHARACTER_WIDTH, e.is_back) for e, label in edges]
-    layout = lay_out([box.size for box in boxes], arrows)
-    return layout if isinstance(layout, Failure) else Drawing(boxes, edges, layout, names_only)
+    arrows = [Arrow(e.source, e.target, len(s) * CHARACTER_WIDTH, e.is_back) for e, s in edges]
+    layout = lay_out(tuple(box.size for box in boxes), tuple(arrows))
+    return Drawing(boxes, edges, layout, names_only)
 
 
 def _rows(document: Document, block: Block, findings: list[Finding], names_only: bool) -> list[Row]:

@@ -1,45 +1,34 @@
 """Placing boxes and arrows. Graphviz runs in a child process, and is given only numbers."""
 
-from dataclasses import dataclass
+from functools import lru_cache
 from threading import Lock
 
+from app.rendering.graph_geometry import Arrow, Layout, Point, Route, middle
+from app.rendering.graph_rows import in_rows, ranks_of
 from indexer.processes.child import Child, Failure
 
-SECONDS = 5.0
+SECONDS = 2.0
+MAX_LABELLED_LENGTH = 300
+"""Up to this many rows crossed by all arrows, labels get room, which doubles Graphviz's rows."""
+MAX_LENGTH = 2500
+"""Past this, Graphviz is not tried. docs/control-flow.md gives the times."""
 _POINTS_PER_INCH = 72
-
-Point = tuple[float, float]
-Arrow = tuple[int, int, float, bool]
-"""Its source, its target, its label's width, and whether it leads back."""
+_BOUNDS = {"nslimit": 2, "nslimit1": 2, "mclimit": 0.5, "searchsize": 10}
 
 
-@dataclass(frozen=True)
-class Route:
-    curve: list[Point]
-    """A start, and three points for each cubic segment."""
-    tip: Point
-    label: Point
-
-
-@dataclass(frozen=True)
-class Layout:
-    size: Point
-    centres: list[Point]
-    routes: list[Route]
-
-
-def _run_dot(problem: tuple[list[Point], list[Arrow]]) -> Layout:
+def _run_dot(problem: tuple[tuple[Point, ...], tuple[Arrow, ...], bool]) -> Layout:
     import pygraphviz  # only the child loads the native code
 
-    sizes, arrows = problem
-    graph = pygraphviz.AGraph(directed=True, strict=False, ranksep=0.3, nodesep=0.4, nslimit=4)
+    sizes, arrows, is_labelled = problem
+    effort = {"ranksep": 0.3, "nslimit": 4} if is_labelled else {"ranksep": 0.7, **_BOUNDS}
+    graph = pygraphviz.AGraph(directed=True, strict=False, nodesep=0.4, **effort)
     for number, size in enumerate(sizes):
         inches = [each / _POINTS_PER_INCH for each in size]
         graph.add_node(number, shape="box", label="", width=inches[0], height=inches[1])
     for key, (source, target, room, is_back) in enumerate(arrows):
         cell = f'<TD FIXEDSIZE="TRUE" WIDTH="{room + 4:.0f}" HEIGHT="14"></TD>'
-        label = f'<<TABLE BORDER="0"><TR>{cell}</TR></TABLE>>'
-        graph.add_edge(source, target, key=str(key), label=label, weight=1 if is_back else 4)
+        label = {"label": f'<<TABLE BORDER="0"><TR>{cell}</TR></TABLE>>'} if is_labelled else {}
+        graph.add_edge(source, target, key=str(key), weight=1 if is_back else 4, **label)
     graph.layout("dot")
     width, height = map(float, graph.graph_attr["bb"].split(",")[2:])
 
@@ -51,7 +40,7 @@ def _run_dot(problem: tuple[list[Point], list[Arrow]]) -> Layout:
     for key, (source, target, *_) in enumerate(arrows):
         edge = graph.get_edge(source, target, str(key)).attr
         tip, *curve = map(point, edge["pos"].split())
-        routes.append(Route(curve, tip, point(edge["lp"])))
+        routes.append(Route(curve, tip, point(edge["lp"]) if is_labelled else middle(curve[:4])))
     centres = [point(graph.get_node(number).attr["pos"]) for number in range(len(sizes))]
     return Layout((width, height), centres, routes)
 
@@ -60,10 +49,17 @@ _child = Child(_run_dot)
 _turn = Lock()
 
 
-def lay_out(sizes: list[Point], arrows: list[Arrow]) -> Layout | Failure:
-    if not _turn.acquire(timeout=SECONDS):
-        return Failure("other graphs are being laid out")
-    try:
-        return _child.call((sizes, arrows), SECONDS)
-    finally:
-        _turn.release()
+@lru_cache(maxsize=16)
+def lay_out(sizes: tuple[Point, ...], arrows: tuple[Arrow, ...]) -> Layout:
+    """By Graphviz, unless the graph is large, or Graphviz is busy, late or fails."""
+    ranks = ranks_of(len(sizes), arrows)
+    # Graphviz makes a node wherever an arrow crosses a row, and its time follows their number.
+    length = sum(abs(ranks[arrow.target] - ranks[arrow.source]) for arrow in arrows)
+    if length <= MAX_LENGTH and _turn.acquire(timeout=SECONDS):
+        try:
+            layout = _child.call((sizes, arrows, length <= MAX_LABELLED_LENGTH), SECONDS)
+        finally:
+            _turn.release()
+        if not isinstance(layout, Failure):
+            return layout
+    return in_rows(sizes, arrows)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from app.queries.document import Document
 from app.queries.errors import NotFoundError
-from indexer.languages.ir import analyze
 from indexer.languages.ir.structure import Instruction, read_structure
-from indexer.model import NOWHERE, Scope, Style
+from indexer.model import NOWHERE, Kind, Scope, Style
 
 MAX_CHARACTERS = 1_000_000
 """A longer function is not read."""
@@ -51,13 +52,12 @@ def control_flow(document: Document, function: Scope) -> Graph | None:
     if function.end - function.start > MAX_CHARACTERS:
         return None
     base, text = function.start, document.text[function.start : function.end]
-    targets = analyze(text).targets
     read = [b for module in read_structure(text) for e in module.entities for b in e.blocks]
     places = {block.target: place for place, block in enumerate(read)}
     blocks = []
     exits: list[dict[int, list[str]]] = []
     for block in read:
-        name = "…" if block.target == NOWHERE else targets[block.target].name
+        name = _block_name(document, base + block.start)
         extents = [(base + each.start, base + each.end) for each in block.instructions]
         blocks.append(Block(name, base + block.start, extents))
         exits.append({})
@@ -72,6 +72,14 @@ def control_flow(document: Document, function: Scope) -> Graph | None:
         for target, labels in each.items()
     ]
     return Graph(blocks, edges)
+
+
+def _block_name(document: Document, start: int) -> str:
+    """An unnamed block has an empty span, which may share its start with others."""
+    spans = document.spans
+    first, stop = spans.start.searchsorted(np.array([start, start + 1], dtype=np.int32))
+    found = (document.targets[each] for each in spans.target[first:stop] if each != NOWHERE)
+    return next((target.name for target in found if target.kind is Kind.LABEL), "…")
 
 
 def _labels(document: Document, base: int, instruction: Instruction) -> list[str]:
