@@ -43,7 +43,6 @@ class Group(Struct, gc=False):
     """Kept here if they rest on no other name, which spares the memo most of its entries."""
 
 
-@lru_cache(1 << 14)
 def _owner_name(context: str) -> str:
     """The last name in a context, which is known without any lookup."""
     while context:
@@ -51,6 +50,23 @@ def _owner_name(context: str) -> str:
         if len(frame) > 1:
             return frame[1:].partition("#")[0]
     return ""
+
+
+@lru_cache(1 << 14)
+def _read_context(context: str) -> tuple[str, str]:
+    """One string for all equal contexts, and the owner's name."""
+    return context, _owner_name(context)
+
+
+@lru_cache(1 << 12)
+def _read_export(export: bytes) -> tuple[tuple[str, Declaration], ...]:
+    """Each declaration, after its owner's name. Namespaces, macros and enumerators repeat."""
+    read = []
+    for declaration in decode_export(export):
+        context, owner = _read_context(declaration.context)
+        shared = replace(declaration, context=context)
+        read.append((MACROS if declaration.kind == MACRO else owner, shared))
+    return tuple(read)
 
 
 def _rank(site: _Site) -> tuple[bool, bool, bool]:
@@ -100,11 +116,11 @@ class Catalog(Files, ABC):
         self.needs.add(name)
         if (sites := self._sites.get(name)) is not None:
             return sites
+        if not (exports := self.exported(name)):
+            return {}
         sites = self._sites[name] = {}
-        for path, export in self.exported(name):
-            for declaration in decode_export(export):
-                is_macro = declaration.kind == MACRO
-                owner = MACROS if is_macro else _owner_name(declaration.context)
+        for path, export in exports:
+            for owner, declaration in _read_export(export):
                 if owner in sites:
                     sites[owner].sites.append((path, declaration))
                 else:

@@ -1,7 +1,6 @@
 """Which file an `#include` means, and which files a file can see."""
 
 import posixpath
-from collections.abc import Callable, Iterable
 from functools import cache
 from sys import intern
 
@@ -50,15 +49,6 @@ def nearness(path: str, other: str) -> int:
     return posixpath.commonprefix([path, other]).count("/")
 
 
-def _closure(start: set[str], following: Callable[[str], Iterable[str]]) -> set[str]:
-    seen: set[str] = set()
-    level = start
-    while level:
-        seen |= level
-        level = set().union(*map(following, level)) - seen
-    return seen
-
-
 class Files(Memo):
     """The graph of includes stays out of the memo, which would walk it again for each header."""
 
@@ -67,12 +57,17 @@ class Files(Memo):
         self._table = table
         self._headers = cache(self._find_headers)
         self._included = cache(self._find_included)
-        self._implied: dict[str, tuple[str, ...]] = {}
-        """For the name of a file's includes, the names that following them reads next."""
+        self._includers: dict[str, str] = {}
+        """For the name of a file's includes, its path."""
+        self._names_read: dict[str, tuple[str, ...]] = {}
+        """By path, the names that following its includes one step reads."""
 
     def names_used(self) -> set[str]:
-        names, implied = super().names_used(), self._implied
-        return names | _closure(implied.keys() & names, lambda name: implied.get(name, ()))
+        """The name of a file's includes stands for all that following them reads."""
+        names = super().names_used()
+        includers = {self._includers[name] for name in self._includers.keys() & names}
+        names.update(*map(self._names_read.__getitem__, self._closure(includers)))
+        return names
 
     def exported(self, name: str) -> list[tuple[str, bytes]]:
         self.needs.add(name)
@@ -99,12 +94,19 @@ class Files(Memo):
             each for _, export in self._table.get(name, ()) for each in msgpack.decode(export)
         ]
         headers = tuple([header for each in written for header in self._headers(folder, each)])
-        implied = (*map(_file_name, written), *map(_includes_name, headers))
-        self._implied[name] = tuple(map(intern, implied))
+        self._includers[name] = path
+        self._names_read[path] = (name, *map(intern, map(_file_name, written)))
         return headers
 
     @remembered(frozenset())
     def reachable(self, path: str) -> frozenset[str]:
         """The file, and all that it includes, directly or not."""
         self.needs.add(_includes_name(path))
-        return frozenset(_closure({path}, self._included))
+        return frozenset(self._closure({path}))
+
+    def _closure(self, paths: set[str]) -> set[str]:
+        seen: set[str] = set()
+        while paths:
+            seen |= paths
+            paths = set().union(*map(self._included, paths)) - seen
+        return seen

@@ -161,7 +161,13 @@ class Inference(Overloads):
     def step(self, op: int, name: str, operands: list[Meaning], path: str) -> Meaning:
         """The meaning of any other node, from those of its operands."""
         if op == Op.CALL:
-            return self._call(operands[0], [operand.type for operand in operands[1:]], name)
+            callee = operands[0]
+            if len(callee.entities) == 1 and not callee.macros:  # nothing to choose or to deduce
+                only = callee.entities[0]
+                if only.kind in FUNCTION_KINDS and not only.declaration.template:
+                    result = self._common_type(callee.entities, callee.owner)
+                    return Meaning(result, callee.entities, callee.owner, callee.is_inferred)
+            return self._call(callee, [operand.type for operand in operands[1:]], name)
         if op == Op.BUILTIN:
             return _builtin(name)
         if op == Op.PARAMETER:
