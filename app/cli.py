@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -48,34 +49,46 @@ def index(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="A Dask cluster to work on.")
     ] = None,
+    every: Annotated[
+        float | None,
+        Option(metavar="SECONDS", min=0.1, help="Keep running, and index again after each pause."),
+    ] = None,
     verbose: Annotated[bool, Option("--verbose", help="List every skipped file.")] = False,
 ) -> None:
     """Read a source tree into one index file."""
-    from app.commands.index import run
+    from app.commands.index import keep_fresh, run
     from indexer.pipeline import Options
 
     options = Options(name, jobs, exclude or (), verify, llvm, compile_commands)
-    if scheduler:
-        from indexer.processes.cluster import connect
+    with ExitStack() as stack:
+        if scheduler:
+            from indexer.processes.cluster import connect
 
-        with connect(scheduler) as cluster:
-            run(source, db, replace(options, executor=cluster), verbose=verbose)
-    else:
-        run(source, db, options, verbose=verbose)
+            options = replace(options, executor=stack.enter_context(connect(scheduler)))
+        if every:
+            keep_fresh(source, db, options, every, verbose=verbose)
+        else:
+            run(source, db, options, verbose=verbose)
 
 
 @cli.command()
 def serve(
     source: Annotated[Path | None, Argument(help="A tree to index first.", readable=False)] = None,
-    db: Annotated[list[Path] | None, Option(help="An index to serve.", readable=False)] = None,
+    db: Annotated[
+        list[Path] | None, Option(help="An index, or a folder of them.", readable=False)
+    ] = None,
     host: Annotated[str | None, Option(help="The address to listen on: 127.0.0.1.")] = None,
     port: Annotated[int | None, Option(help="The port to listen on: 8000.")] = None,
     root_path: Annotated[str | None, Option(help="The path prefix behind a proxy.")] = None,
+    workers: Annotated[int | None, Option(help="Server processes: 1.")] = None,
+    wait: Annotated[bool, Option("--wait", help="Start before the index exists.")] = False,
 ) -> None:
     """Serve indexes as pages and a JSON API. Settings are also LLXR_* variables."""
     from app.commands.serve import run
 
-    run(source, db=db, host=host, port=port, root_path=root_path)
+    run(
+        source, db=db, host=host, port=port, root_path=root_path, workers=workers, wait=wait or None
+    )
 
 
 @cli.command(context_settings={"ignore_unknown_options": True})  # A query may begin with "-".

@@ -4,20 +4,23 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from app.queries.catalog import Catalog
+from app.queries.shelf import Shelf
 from app.routes import (
     api,
     beside,
     browsing,
     findings,
     graph,
+    guards,
     opengrok,
     relations,
     searching,
     symbols,
 )
+from app.routes.context import CurrentVisit
 from app.routes.errors import handle_errors
 from app.settings import Settings
 from indexer.data import data_folder
@@ -25,17 +28,23 @@ from indexer.data import data_folder
 
 def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(title="LLXR", version=version("llxr"), docs_url=None, redoc_url=None)
-    app.state.catalog = Catalog.open(settings.db)
+    app.state.shelf = Shelf(settings.db, wait=settings.wait)
     app.state.settings = settings
     for routes in (browsing, beside, symbols, relations, searching, api, findings, graph, opengrok):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=data_folder("static")))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
-    app.add_middleware(CORSMiddleware, allow_origins=settings.cors_origins, allow_headers=["*"])
     handle_errors(app)
 
-    @app.get("/healthz")
-    async def health() -> dict[str, str]:
+    # A request meets these last one first. A browser's preflight carries no token.
+    app.add_middleware(guards.Tagger)
+    app.add_middleware(guards.Gate, settings=settings)
+    app.add_middleware(CORSMiddleware, allow_origins=settings.cors_origins, allow_headers=["*"])
+    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(guards.Entrance, root_path=settings.root_path)
+
+    @app.get(guards.HEALTH)
+    async def health(visit: CurrentVisit) -> dict[str, str]:
         """200 once an index is served."""
         return {"status": "ok"}
 

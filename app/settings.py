@@ -1,6 +1,7 @@
+from ipaddress import ip_address
 from pathlib import Path
 
-from pydantic import Field, field_validator
+from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -16,9 +17,14 @@ class Settings(BaseSettings):
     port: int = Field(8000, ge=0, le=65535)
     root_path: str = Field("", pattern=r"^[\w./~-]*$")
     cors_origins: list[str] = []
+    token: SecretStr | None = None
+    allowed_hosts: list[str] = []
+    workers: int = Field(1, ge=1)
+    request_log: bool = True
+    wait: bool = False
     search_seconds: float = Field(5, gt=0)
 
-    @field_validator("db", "cors_origins", mode="before")
+    @field_validator("db", "cors_origins", "allowed_hosts", mode="before")
     @classmethod
     def _split_at_commas(cls, value: object) -> object:
         return [each.strip() for each in value.split(",")] if isinstance(value, str) else value
@@ -27,3 +33,18 @@ class Settings(BaseSettings):
     @classmethod
     def _with_one_leading_slash(cls, value: str) -> str:
         return f"/{value.strip('/')}".rstrip("/")
+
+    @property
+    def is_on_loopback(self) -> bool:
+        try:
+            return ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+    @property
+    def hosts_in_force(self) -> list[str]:
+        """Strict on loopback, where any web page could reach it by rebinding its own name."""
+        local = ["localhost", "127.0.0.1", "::1", self.host.lower()]
+        if not self.allowed_hosts and not self.is_on_loopback:
+            return ["*"]
+        return [*local, *(host.lower() for host in self.allowed_hosts)]

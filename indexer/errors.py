@@ -1,2 +1,7 @@
 class UserError(Exception):
     """Something that the user can put right. The message is one line that says what."""
+
+
+class DamagedIndexError(UserError):
+    def __init__(self, cause: object, path: object = "the index") -> None:
+        super().__init__(f"{path} is damaged ({cause}): delete it, and index again")

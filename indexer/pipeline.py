@@ -13,7 +13,7 @@ from pathlib import Path
 from indexer import sources, stages
 from indexer.changes import Changes, compare
 from indexer.compiled.stage import BuildReport, apply_build, open_build
-from indexer.errors import UserError
+from indexer.errors import DamagedIndexError, UserError
 from indexer.findings import Check, Finding, Severity, Stage
 from indexer.languages.detection import C_FAMILY
 from indexer.linking.checks import find_checks, may_hold_messages
@@ -22,7 +22,6 @@ from indexer.processes.child import Failure
 from indexer.processes.pool import Executor, LocalPool, usable_cores
 from indexer.recipes import recipes
 from indexer.sources import Skip, Source
-from indexer.store.opening import DamagedIndexError
 from indexer.store.reader import File, Index
 from indexer.store.relinking import Relinker
 from indexer.store.replacing import Draft, HeldIndex, holding, working_files

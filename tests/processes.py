@@ -2,8 +2,10 @@
 
 import pickle
 import re
+import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,12 +21,36 @@ def llxr(*arguments, **options):
 def serving(*arguments, program=LLXR, **options):
     """Gives the server's address, without a final slash."""
     command = [program, "serve", "--port", "0", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as server:
+    with running(command, **options) as server:
+        yield address_of(server)
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
-            found = (re.match(r"Serving on (\S+)/", line) for line in server.stdout)
-            yield next(filter(None, found))[1]
+            yield process
         finally:
-            server.terminate()
+            process.terminate()
+
+
+def address_of(server):
+    found = (re.match(r"Serving on (\S+)/", line) for line in server.stdout)
+    return next(filter(None, found))[1]
+
+
+def eventually(condition, seconds=60):
+    """Its first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.02)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
 
 
 class InProcess:

@@ -10,9 +10,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
-from app.commands.terminal import say
+from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.rendering.prose import counted, readable_size, tally
 from indexer.compiled.stage import BuildReport
+from indexer.errors import UserError
 from indexer.pipeline import Options, Summary, build_index
 
 PATHS_PER_REASON = 5
@@ -81,3 +82,14 @@ def _listed(entries: list[str], verbose: bool) -> Iterator[str]:
     yield from (f"  {entry}" for entry in shown)
     if len(shown) < len(entries):
         yield f"  and {len(entries) - len(shown):,} more; --verbose lists them"
+
+
+def keep_fresh(source: Path, db: Path, options: Options, seconds: float, *, verbose: bool) -> None:
+    """Indexes after each pause, until it is stopped. A run that fails leaves the last index."""
+    exit_quietly_when_told()
+    while True:
+        try:
+            run(source, db, options, verbose=verbose)
+        except UserError as error:
+            complain(str(error))
+        time.sleep(seconds)

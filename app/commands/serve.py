@@ -1,16 +1,34 @@
 """`llxr serve`."""
 
+import gc
+import os
 import socket
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
 from pydantic import ValidationError
+from uvicorn.supervisors import Multiprocess
 
-from app.commands.terminal import say
+from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.main import create_app
+from app.queries.shelf import Shelf
 from app.settings import Settings
 from indexer.errors import UserError
+
+SECONDS_TO_FINISH = 8
+"""For requests under way at a stop. Docker waits ten."""
+
+_LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"uvicorn.access": {"level": "INFO"}},
+}
 
 
 def run(source: Path | None, **flags: Any) -> None:
@@ -19,11 +37,34 @@ def run(source: Path | None, **flags: Any) -> None:
     with _listen(settings.host, settings.port) as listener:
         if source:
             _index(source, settings.db[0])
-        app = create_app(settings)
+        if not settings.token and not settings.is_on_loopback:
+            complain(f"warning: whoever reaches {settings.host} can read the code; set LLXR_TOKEN")
+        exit_quietly_when_told()
+        config = uvicorn.Config(
+            partial(_app, settings),
+            factory=True,
+            workers=settings.workers,
+            log_config=_LOGGING,
+            access_log=settings.request_log,
+            timeout_graceful_shutdown=SECONDS_TO_FINISH,
+        )
+        # Either way, an index that cannot be served is reported before anything is announced.
+        config.load() if settings.workers == 1 else Shelf(settings.db, wait=settings.wait)
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        say(f"Serving on http://{host}:{listener.getsockname()[1]}/")
-        config = uvicorn.Config(app, root_path=settings.root_path, log_level="warning")
-        uvicorn.Server(config).run([listener])
+        say(f"Serving on http://{host}:{listener.getsockname()[1]}{settings.root_path}/")
+        if settings.workers == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            os.environ["PYTHONSAFEPATH"] = "1"  # The working directory may have an `app` too.
+            Multiprocess(config, sockets=[listener]).run()
+
+
+def _app(settings: Settings) -> FastAPI:
+    app = create_app(settings)
+    # Otherwise a full collection, which takes 50 ms, falls into every few requests.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
+    return app
 
 
 def _settings(flags: dict[str, Any]) -> Settings:
@@ -51,4 +92,4 @@ def _index(source: Path, db: Path) -> None:
     from app.commands import index
     from indexer.pipeline import Options
 
-    index.run(source, db, Options())
+    index.run(source, db / f"{source.resolve().name}.db" if db.is_dir() else db, Options())

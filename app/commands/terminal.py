@@ -1,5 +1,6 @@
 """Writing to a terminal."""
 
+import signal
 import sys
 
 _VISIBLE = {
@@ -18,3 +19,9 @@ def say(line: str) -> None:
 
 def complain(line: str) -> None:
     print(f"llxr: {printable(line)}", file=sys.stderr, flush=True)
+
+
+def exit_quietly_when_told() -> None:
+    """For what runs until it is stopped: SIGTERM and Ctrl-C unwind it, and the status is 0."""
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: sys.exit(0))

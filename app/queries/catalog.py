@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from posixpath import dirname
 
 from app.queries.document import Document
 from app.queries.errors import NotFoundError
@@ -9,6 +10,10 @@ from app.queries.project import Project
 from indexer.errors import UserError
 from indexer.model import symbol_key
 from indexer.store.opening import open_index
+
+
+def index_files(path: Path) -> list[Path]:
+    return sorted(path.glob("*.db")) if path.is_dir() else [path]
 
 
 class Catalog:
@@ -22,7 +27,11 @@ class Catalog:
 
     @classmethod
     def open(cls, paths: Iterable[Path]) -> "Catalog":
-        return cls(Project(open_index(path)) for path in paths)
+        """Each path is an index or a folder of them."""
+        catalog = cls(Project(open_index(file)) for path in paths for file in index_files(path))
+        if not catalog.projects:
+            raise UserError("the folder holds no index, which would be named *.db")
+        return catalog
 
     def project(self, name: str) -> Project:
         if name not in self.projects:
@@ -42,3 +51,13 @@ class Catalog:
         if file is None:
             raise NotFoundError(f"there is no file {path}")
         return project, project.document(file)
+
+    def counterparts(self, path: str) -> dict[str, str]:
+        """In each project, the same path, or the deepest folder of it that is there."""
+        found = {}
+        for name, project in self.projects.items():
+            inner = path.partition("/")[2]
+            while inner and not project.has(inner):
+                inner = dirname(inner)
+            found[name] = f"{name}/{inner}".rstrip("/")
+        return found

@@ -15,3 +15,7 @@ class BadQueryError(UserError):
 
 class StaleCursorError(UserError):
     pass
+
+
+class NotReadyError(UserError):
+    pass

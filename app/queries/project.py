@@ -1,11 +1,13 @@
 """An open index, with the documents that were read last."""
 
 import re
+from bisect import bisect_left
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, wraps
 from posixpath import dirname
 from threading import Lock
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +34,7 @@ class Project:
         self._documents: OrderedDict[int, Document] = OrderedDict()
         self._cached_bytes = 0
         self._lock = Lock()
+        self.derived: dict[object, Any] = {}
 
     def path_of(self, file: File) -> str:
         return f"{self.name}/{file.path}"
@@ -46,6 +49,20 @@ class Project:
                 self._cached_bytes += _weight(document)
             self._documents[file.id] = document
             return document
+
+    def has(self, path: str) -> bool:
+        """A file or a folder."""
+        files = self.index.files
+        after = bisect_left(files, f"{path}/", key=lambda file: file.path)
+        is_folder = after < len(files) and files[after].path.startswith(f"{path}/")
+        return is_folder or path in self.index.file_by_path
+
+    def prepare(self) -> None:
+        """Works out now what the first requests would otherwise wait for."""
+        for name, member in vars(Project).items():
+            if isinstance(member, cached_property):
+                getattr(self, name)
+        next(self.vocabulary.completions("any"), None)
 
     def id_of(self, key: int) -> str:
         return f"{key ^ self._salt:016x}"
@@ -153,3 +170,19 @@ class Project:
 
 def _weight(document: Document) -> int:
     return document.file.size + 1024
+
+
+Derived = TypeVar("Derived")
+
+
+def once_per_project(derive: Callable[[Project], Derived]) -> Callable[[Project], Derived]:
+    """Keeps the result with the project, so that it goes when the index is replaced."""
+
+    @wraps(derive)
+    def cached(project: Project) -> Derived:
+        if derive not in project.derived:
+            project.derived[derive] = derive(project)
+        result: Derived = project.derived[derive]
+        return result
+
+    return cached

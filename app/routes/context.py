@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from app import models
@@ -12,6 +13,7 @@ from app.queries.errors import BadQueryError
 from app.queries.paging import MAX_LIMIT, Window
 from app.queries.related.subject import Subject
 from app.queries.resolving import symbol_with_id
+from app.queries.shelf import Shelf
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
 from indexer.model import Role
@@ -58,8 +60,12 @@ class Visit:
 
 
 async def _visit(request: Request) -> Visit:
-    state = request.app.state
-    return Visit(state.catalog, urls_for(request), state.settings.search_seconds)
+    shelf: Shelf = request.app.state.shelf
+    if shelf.is_stale:
+        await run_in_threadpool(shelf.refresh)
+    catalog = shelf.catalog
+    request.state.generation = catalog.generation
+    return Visit(catalog, urls_for(request), request.app.state.settings.search_seconds)
 
 
 CurrentVisit = Annotated[Visit, Depends(_visit)]

@@ -5,11 +5,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from app.queries.errors import BadQueryError, NotFoundError, StaleCursorError
+from app.queries.errors import BadQueryError, NotFoundError, NotReadyError, StaleCursorError
 from app.routes.context import render, urls_for
-from indexer.errors import UserError
+from indexer.errors import DamagedIndexError, UserError
 
-_STATUS = {NotFoundError: 404, StaleCursorError: 410}
+_STATUS = {NotFoundError: 404, StaleCursorError: 410, NotReadyError: 503, DamagedIndexError: 503}
 
 
 def error_response(
@@ -18,6 +18,8 @@ def error_response(
     urls = urls_for(request)
     if request.scope["path"].removeprefix(urls.root).startswith("/api/"):
         return JSONResponse({"detail": detail}, status)
+    if status == 503:
+        return render(urls, "unready.html", status, detail=detail)
     query = request.query_params.get("q", "")
     return render(
         urls, "error.html", status, detail=detail, code=status, query=query, position=position

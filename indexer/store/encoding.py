@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 import zstandard
 
+from indexer.errors import DamagedIndexError
 from indexer.model import Column, Spans, symbol_key
 
 Record = TypeVar("Record")
@@ -18,7 +19,7 @@ class _Codecs(threading.local):
     """Making one costs as much as using it on a small file, and threads cannot share them."""
 
     def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(level=3)
+        self.compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
         self.decompressor = zstandard.ZstdDecompressor()
 
 
@@ -30,7 +31,10 @@ def compress(content: bytes) -> bytes:
 
 
 def decompress(blob: bytes) -> bytes:
-    return _codecs.decompressor.decompress(blob)
+    try:
+        return _codecs.decompressor.decompress(blob)
+    except zstandard.ZstdError as error:
+        raise DamagedIndexError(error) from error
 
 
 def encode(records: object) -> bytes:

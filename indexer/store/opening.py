@@ -5,14 +5,9 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from indexer.errors import UserError
+from indexer.errors import DamagedIndexError, UserError
 from indexer.store.header import REVISION, is_index
 from indexer.store.reader import Index
-
-
-class DamagedIndexError(UserError):
-    def __init__(self, path: object, cause: Exception) -> None:
-        super().__init__(f"{path} is damaged ({cause}): delete it, and index again")
 
 
 def open_index(path: Path) -> Index:
@@ -27,8 +22,10 @@ def open_index(path: Path) -> Index:
         return Index(connection if revision == int(REVISION) else _migrated_copy(path))
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
+    except DamagedIndexError as error:
+        raise DamagedIndexError(error.__cause__, path) from error
     except (sqlite3.DatabaseError, LookupError, TypeError, ValueError) as error:
-        raise DamagedIndexError(path, error) from error
+        raise DamagedIndexError(error, path) from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:

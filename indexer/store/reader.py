@@ -13,6 +13,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from pyroaring import BitMap
 
+from indexer.errors import DamagedIndexError
 from indexer.findings import Check, Finding
 from indexer.model import Kind, Link, Reach, Relation, Role, Scope, Spans, Target
 from indexer.store.encoding import decode, decode_spans, decompress
@@ -95,7 +96,10 @@ class Index:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:
-            return self._db.execute(query, values).fetchall()
+            try:
+                return self._db.execute(query, values).fetchall()
+            except sqlite3.DatabaseError as error:
+                raise DamagedIndexError(error) from error
 
     def _blob(self, table: str, column: str, file: File) -> bytes:
         blob: bytes = self._rows(f"SELECT {column} FROM {table} WHERE file = ?", file.id)[0][0]

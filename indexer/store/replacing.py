@@ -10,16 +10,15 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import OperationalError
-from zstandard import ZstdError
 
-from indexer.errors import UserError
+from indexer.errors import DamagedIndexError, UserError
 from indexer.store.header import APPLICATION_ID, is_index
-from indexer.store.opening import DamagedIndexError, open_index
+from indexer.store.opening import open_index
 from indexer.store.reader import Index
 from indexer.store.versions import migrate
 
-PAGE_BYTES = 16384
-"""Most blobs are a few kB. With the default of 4096, a tenth of the file is left unused."""
+PAGE_BYTES = 32768
+"""Most blobs are a few kB. With half this, a tenth of the file is left unused."""
 
 
 Draft = sqlite3.Connection
@@ -65,10 +64,10 @@ class HeldIndex:
             _sync(self._draft)
             self._draft.replace(self._path)
             _sync(self._path.parent)
-        except (sqlite3.DatabaseError, ZstdError) as error:
+        except sqlite3.DatabaseError as error:
             if isinstance(error, sqlite3.OperationalError):
                 raise
-            raise DamagedIndexError(self._path, error) from error
+            raise DamagedIndexError(error, self._path) from error
         finally:
             self._draft.unlink(missing_ok=True)
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 from posixpath import basename, dirname
 
 from app.queries.document import Document
 from app.queries.ir.locations import Locations
-from app.queries.project import Project
+from app.queries.project import Project, once_per_project
 from indexer.model import Resolution
 from indexer.store.reader import File
 
@@ -24,7 +23,7 @@ class Source:
         return self.resolution is Resolution.CANDIDATES
 
 
-@lru_cache(maxsize=8)
+@once_per_project
 def _files_by_name(project: Project) -> dict[str, list[File]]:
     files: dict[str, list[File]] = {}
     for file in project.index.files:

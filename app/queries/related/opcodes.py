@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from app.queries.paging import Window
-from app.queries.project import Project
+from app.queries.project import Project, once_per_project
 from app.queries.references import Certainty, references
 from app.queries.related.subject import Related, Subject
 from app.queries.symbols import BuiltinSymbol, Location, Symbol, nearest_first, symbol_with_key
@@ -26,7 +25,7 @@ class _Opcode:
     table: File
 
 
-@lru_cache(maxsize=8)
+@once_per_project
 def _opcodes(project: Project) -> dict[str, _Opcode]:
     """By spelling: as `Instruction.cpp` prints it, or else the enumerator in lower case."""
 

@@ -10,7 +10,7 @@ from app.queries.symbols import SharedSymbol, Symbol, nearest_first, symbol_from
 from indexer.languages.detection import C_FAMILY
 from indexer.languages.mangling import Parts, split_parameters, split_readable
 from indexer.model import Kind, Reach, Resolution, Role
-from indexer.store.reader import File, Site
+from indexer.store.reader import Site
 
 MAX_GUESSES = 3
 """A C name with more definitions, such as `main`, is linked only if the module names its source."""

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
-from app.queries.project import Project
+from app.queries.project import Project, once_per_project
 from app.queries.related.subject import IN_IR, Related, Subject, regex
 from app.queries.symbols import Symbol, nearest_first, symbol_with_key
 from indexer.model import Kind, Role
@@ -19,7 +18,7 @@ _FLAG = re.compile(r"(?<!\S)--?([\w-]+)(?!\S)")
 _OTHER_TOOL = re.compile(r"\b(?:llc|FileCheck|llvm-[\w-]+|lli)\b[^|]*")
 
 
-@lru_cache(maxsize=8)
+@once_per_project
 def _registered(project: Project) -> dict[str, list[tuple[str, File]]]:
     """For each pass, the name of each class that is registered for it, and where."""
     passes: dict[str, list[tuple[str, File]]] = {}

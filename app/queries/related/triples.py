@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from posixpath import dirname
 
-from app.queries.project import Project
+from app.queries.project import Project, once_per_project
 from app.queries.related.subject import IN_IR, Found, Related, Subject, regex
 from app.queries.symbols import Location
 
@@ -24,7 +23,7 @@ class _BackEnd:
     registered_at: Location
 
 
-@lru_cache(maxsize=8)
+@once_per_project
 def _back_ends(project: Project) -> dict[str, _BackEnd]:
     """By each spelling of an architecture."""
     found: dict[str, _BackEnd] = {}

@@ -1,0 +1,14 @@
+# BASE needs Python 3.11 or later, with its venv module.
+ARG BASE=docker.io/library/python:3.12-slim
+FROM ${BASE}
+
+COPY . /src
+RUN python3 -m venv /opt/llxr \
+    && /opt/llxr/bin/pip install --no-cache-dir --constraint /src/requirements.lock /src \
+    && rm -r /src \
+    && install -d -m 777 /index
+
+ENV PATH=/opt/llxr/bin:$PATH
+USER 10001:10001
+EXPOSE 8000
+CMD ["llxr", "serve", "--db", "/index", "--host", "0.0.0.0"]

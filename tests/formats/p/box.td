@@ -1,0 +1,2 @@
+multiclass Axes { def _x; }
+defm box : Axes;

@@ -1,0 +1,69 @@
+"""The compose file, read by compose itself, with its services run as ordinary processes."""
+
+import os
+import subprocess
+
+import httpx
+import pytest
+import yaml
+
+from tests.processes import LLXR, address_of, eventually, free_port, running
+from tests.trees import ROOT, program, write_tree
+
+
+def services(**variables):
+    command = [program("docker-compose"), "--file", ROOT / "docker-compose.yml", "config"]
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("LLXR_")}
+    printed = subprocess.run(
+        command, env=clean | variables, capture_output=True, check=True, text=True
+    )
+    return yaml.safe_load(printed.stdout.replace("$$", "$"))["services"]
+
+
+def test_the_defaults_are_careful():
+    indexer, server = (services()[name] for name in ("indexer", "server"))
+    source = indexer["volumes"][0]
+    assert (source["source"], source["read_only"]) == (str(ROOT / "examples"), True)
+    assert "127.0.0.1" in str(server["ports"])
+    assert {service["user"] for service in (indexer, server)} == {"10001:10001"}
+
+
+@pytest.fixture
+def run_service(tmp_path):
+    """Folders stand in for the mounts, and loopback for the container's network."""
+    source = write_tree(tmp_path / "my tree", {"a.ll": "@first = global i8 0\n"})
+    (tmp_path / "index").mkdir()
+    (tmp_path / "mounted").symlink_to(source)
+    defined, port = services(LLXR_SOURCE=str(source), LLXR_INTERVAL="0.2"), str(free_port())
+
+    def outside(value):
+        return value.replace("/source", f"{tmp_path}/mounted").replace(
+            "/index", f"{tmp_path}/index"
+        )
+
+    def run(name, command=None):
+        service = defined[name]
+        environment = {key: outside(value) for key, value in service["environment"].items()}
+        environment |= {"LLXR_HOST": "127.0.0.1", "LLXR_PORT": port}
+        environment["PATH"] = f"{LLXR.parent}:{os.environ['PATH']}"
+        arguments = (
+            service["healthcheck"]["test"][1:] if command == "health" else service["command"]
+        )
+        return running(list(map(outside, arguments)), env=environment)
+
+    return run
+
+
+def test_the_services_index_serve_and_stay_fresh(run_service, tmp_path):
+    def is_healthy():
+        with run_service("server", "health") as check:
+            return check.wait() == 0
+
+    with run_service("server") as server:
+        address = address_of(server)
+        assert not is_healthy()
+        with run_service("indexer") as indexer:
+            eventually(is_healthy)
+            (tmp_path / "my tree" / "b.ll").write_text("@second = global i8 0\n")
+            eventually(lambda: httpx.get(f"{address}/raw/my tree/b.ll").status_code == 200)
+        assert indexer.returncode == 0

@@ -1,0 +1,184 @@
+import lzma
+import os
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from app.main import create_app
+from app.settings import Settings
+from indexer.data import data_folder
+from indexer.store import header, opening, versions
+from tests.asking import get, places
+from tests.processes import LLXR, eventually, llxr, running, serving
+from tests.trees import ROOT, write_tree
+
+FORMATS = ROOT / "tests" / "formats"
+SLOW_TO_INDEX = "".join(f"int f{n}(int x) {{ return f{n + 1}(x) + x; }}\n" for n in range(8000))
+
+
+@pytest.fixture(scope="module")
+def original(index_of):
+    return index_of({"a.ll": "@old = global i8 0\n"})
+
+
+@pytest.fixture
+def db(original, tmp_path):
+    (tmp_path / "index").mkdir()
+    return Path(shutil.copy(original, tmp_path / "index"))
+
+
+@pytest.fixture
+def tree(tmp_path):
+    return write_tree(tmp_path / "p", {"a.ll": "@new = global i8 0\n", "slow.cpp": SLOW_TO_INDEX})
+
+
+def indexing(tree, db):
+    return running([LLXR, "index", tree, "--db", db], stderr=subprocess.PIPE)
+
+
+def children_of(process):
+    listed = subprocess.run(["pgrep", "-P", str(process.pid)], capture_output=True, text=True)
+    return [int(pid) for pid in listed.stdout.split()]
+
+
+def wait_for_a_worker(indexer, db):
+    eventually(Path(f"{db}.tmp").exists)
+    return eventually(lambda: children_of(indexer))[0]
+
+
+def assert_the_next_run_succeeds(tree, db):
+    assert llxr("index", tree, "--db", db, "--exclude", "slow.cpp").returncode == 0
+    index = opening.open_index(db)
+    assert index.text(index.file_by_path["a.ll"]).startswith("@new")
+    assert {path.name for path in db.parent.iterdir()} <= {db.name, f"{db.name}.lock"}
+
+
+def test_the_server_answers_from_the_old_index_and_then_the_new(tree, db):
+    with serving("--db", db) as address, indexing(tree, db) as indexer:
+
+        def ask_until_done(_):
+            with httpx.Client(base_url=address, timeout=60) as client:
+                seen = [client.get("/raw/p/a.ll").text]
+                while indexer.poll() is None or not seen[-1].startswith("@new"):
+                    seen.append(client.get("/raw/p/a.ll").raise_for_status().text)
+                return list(dict.fromkeys(text[:4] for text in seen))
+
+        with ThreadPoolExecutor(2) as clients:
+            assert list(clients.map(ask_until_done, range(2))) == [["@old", "@new"]] * 2
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+def test_a_run_that_is_ended_leaves_the_last_index(tree, db, original, number):
+    with indexing(tree, db) as indexer:
+        worker = wait_for_a_worker(indexer, db)
+        indexer.send_signal(number)
+        assert indexer.wait(60) != 0
+        assert "Traceback" not in indexer.stderr.read()
+    assert db.read_bytes() == original.read_bytes()
+    state = ["ps", "-o", "stat=", "-p", str(worker)]
+    eventually(lambda: subprocess.run(state, capture_output=True).stdout.strip()[:1] in (b"", b"Z"))
+    assert_the_next_run_succeeds(tree, db)
+
+
+def test_a_dead_worker_costs_nothing(tree, db):
+    with indexing(tree, db) as indexer:
+        os.kill(wait_for_a_worker(indexer, db), signal.SIGKILL)
+        assert indexer.wait(120) == 0
+    index = opening.open_index(db)
+    assert [file.problem for file in index.files] == [None, None]
+    assert index.files_naming("f7999")
+
+
+def test_a_full_disk_leaves_the_last_index(tree, db, original):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (db.stat().st_size + 50_000,) * 2)
+
+    result = llxr("index", tree, "--db", db, preexec_fn=limit_files)
+    assert result.returncode == 2
+    assert result.stderr.splitlines()[-1].startswith("llxr: cannot write")
+    assert db.read_bytes() == original.read_bytes()
+    assert_the_next_run_succeeds(tree, db)
+
+
+def test_a_second_indexer_is_told_who_holds_the_index(tree, db):
+    with indexing(tree, db) as first:
+        wait_for_a_worker(first, db)
+        first.send_signal(signal.SIGSTOP)
+        second = llxr("index", tree, "--db", db)
+        first.kill()
+    assert second.returncode == 2
+    assert f"process {first.pid}" in second.stderr
+
+
+def test_an_empty_or_missing_tree_does_not_replace_the_index(db, original, tmp_path):
+    for tree in write_tree(tmp_path / "empty", {".git/HEAD": ""}), tmp_path / "missing":
+        assert llxr("index", tree, "--db", db).returncode == 2
+    assert db.read_bytes() == original.read_bytes()
+
+
+def test_an_index_from_a_newer_llxr_is_refused_and_kept(tree, db):
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '999'")
+    before = db.read_bytes()
+    for result in llxr("index", tree, "--db", db), llxr("serve", "--db", db, "--port", 0):
+        assert (result.returncode, "newer LLXR" in result.stderr) == (2, True)
+    assert db.read_bytes() == before
+
+
+def test_a_damaged_index_says_so_and_can_be_written_again(tree, db):
+    os.truncate(db, db.stat().st_size // 2)
+    result = llxr("search", "old", "--db", db)
+    assert (result.returncode, "damaged" in result.stderr) == (2, True)
+    assert_the_next_run_succeeds(tree, db)
+
+
+def test_damage_that_shows_later_is_a_clear_answer(db):
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.execute("UPDATE blocks SET text = substr(text, 1, length(text) - 1) || x'00'")
+        connection.execute("UPDATE blocks SET text = CAST(text AS BLOB)")
+    with serving("--db", db) as address:
+        response = httpx.get(f"{address}/api/search?q=old")
+    assert (response.status_code, "damaged" in response.json()["detail"]) == (503, True)
+
+
+def assert_it_is_whole(db):
+    client = TestClient(create_app(Settings(db=[db])), "http://localhost")
+    (symbol,) = get(client, "/api/symbols", q="Box::area", lang="cpp")["symbols"]
+    assert places(get(client, "/api/references", id=symbol["id"])["references"]) == ["p/box.cpp:2"]
+    assert places(get(client, "/api/related", id=symbol["id"])["related"]) == ["p/box.ll:1"]
+    assert places(get(client, "/api/findings")["findings"]) == ["p/box.ll:2"]
+    assert get(client, "/api/search", q="twice")["files"][0]["path"] == "p/box.cpp"
+    assert get(client, "/api/symbols", q="box_x")["symbols"][0]["kind"] == "record"
+    assert client.get("/raw/p/note.txt").content == b"caf\xe9\r\n"
+
+
+@pytest.mark.parametrize("revision", range(1, int(header.REVISION) + 1))
+def test_an_index_of_each_format_opens_whole(revision, tmp_path):
+    db = tmp_path / "old.db"
+    db.write_bytes(lzma.decompress((FORMATS / f"{revision}.db.xz").read_bytes()))
+    assert_it_is_whole(db)
+
+
+def test_an_older_format_is_read_through_a_migrated_copy(tmp_path, monkeypatch):
+    newest = int(header.REVISION)
+    shutil.copytree(data_folder("migrations"), tmp_path / "migrations")
+    (tmp_path / "migrations" / "versions" / "next.py").write_text(
+        f"from alembic import op\nrevision, down_revision = '{newest + 1}', '{newest}'\n"
+        "def upgrade(): op.execute(\"INSERT INTO properties VALUES ('migrated', 'yes')\")\n"
+    )
+    monkeypatch.setattr(versions, "data_folder", lambda name: tmp_path / name)
+    monkeypatch.setattr(opening, "REVISION", str(newest + 1))
+    db, content = tmp_path / "old.db", lzma.decompress((FORMATS / "1.db.xz").read_bytes())
+    db.write_bytes(content)
+    assert opening.open_index(db).properties["migrated"] == "yes"
+    assert_it_is_whole(db)
+    assert db.read_bytes() == content
