@@ -185,3 +185,7 @@ SNIPPETS = {
 @pytest.mark.parametrize("name", SNIPPETS)
 def test_resolves_as_marked(name):
     check(SNIPPETS[name])
+
+
+def test_blanks_may_follow_the_backslash_that_continues_a_directive():
+    check("#define TWICE(x) /* // @def x x */ \\ \t\n  x + x // @ref x x\n")

@@ -36,7 +36,7 @@ _TOKEN = rf"""
   | \.?\d(?:[eEpP][+-]|'?\w|\.)*+
   | \+\+ | -- | && | \|\| | <=> | <<=? | >>= | \.\.\. | \.\* | [-+*/%&|^<>=!]=
 """
-_PIECE = rf"""{_TOKEN} | \#(?:[^\n\\/"']++|\\.|{_COMMENT}|{_QUOTED}|[^\n])*+ | \S | \Z"""
+_PIECE = rf"""{_TOKEN} | \#(?:[^\n\\/"']++|\\[ \t]*\n|\\.|{_COMMENT}|{_QUOTED}|[^\n])*+ | \S | \Z"""
 _FLAGS = re.VERBOSE | re.DOTALL
 _CODE = re.compile(rf"[ \n\s]*+(?:{_PIECE})", _FLAGS)
 _CODE_WITH_MARKS = re.compile(rf"\s*+(?:{_MARKED_RAW} | {_PIECE})", _FLAGS)
