@@ -14,7 +14,8 @@ def printable(text: str) -> str:
 
 
 def say(line: str) -> None:
-    print(printable(line), flush=True)
+    encoding = sys.stdout.encoding  # ASCII, in some locales
+    print(printable(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def complain(line: str) -> None:

@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from tests.asking import get, page, places
-from tests.processes import LLXR, serving
+from tests.processes import LLXR, llxr, serving
 from tests.trees import program, write_tree
 
 CLEAN = {
@@ -127,6 +127,12 @@ def test_what_cannot_be_indexed_is_passed_over_with_a_reason(tmp_path):
         "larger than 256 MiB": {"huge.ll"},
         "unreadable: Permission denied": {"locked.ll", "shut"},
     }
+
+
+def test_an_ascii_locale_spells_out_what_it_cannot_print(tmp_path):
+    file = write_tree(tmp_path, {"a.ll": CLEAN["ll"]}) / "a.ll"
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert r"; caf\xe9" in llxr("dump", file, env=os.environ | locale).stdout
 
 
 ANYWHERE = [*"\n\n\n  \t\f\"'\\(){}[]<>&;,=é😀\u2028", "&amp;", "</pre>", "/*", "*/", "//", "x"]

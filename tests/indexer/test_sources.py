@@ -23,6 +23,10 @@ def test_every_way_of_saving_gives_the_same_text(content):
     assert decode(content) == TEXT
 
 
+def test_the_quotes_and_dashes_of_windows_are_read():
+    assert decode("“a” — €".encode("cp1252")) == "“a” — €"
+
+
 def test_a_stray_nul_does_not_make_a_source_binary():
     assert decode(b"; a \0 byte\n" + TEXT.encode() * 20)
     assert decode(b"\x7fELF\2\1\1\0\0\0") is None
