@@ -8,6 +8,7 @@ from indexer.languages.mangling import split_readable
 from indexer.model import Kind, Reach, Role
 
 MAX_ENTRIES = 3000
+MAX_NAME = 2000
 
 _LEFT_OUT = {Kind.FILE, Kind.NAMESPACE, Kind.ENUMERATOR, Kind.COMDAT}
 
@@ -46,7 +47,8 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
         for site in document.leading_sites(target)[:1]:
             if role == Role.DEFINITION or site.kind is not Kind.CLASS:
                 parts = split_readable(readable[site.name]) if site.name in readable else site
-                about = parts.name, parts.qualifier, site.kind, Role(role)
+                names = parts.name[:MAX_NAME], parts.qualifier[:MAX_NAME]
+                about = *names, site.kind, Role(role)
                 entries.append(OutlineEntry(line, *about, site.qualifier == inside))
                 if site.kind is Kind.CLASS:
                     inside = f"{site.qualifier}{site.name}::"
