@@ -1,17 +1,23 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.processes import serving
 
 
-def test_an_anchor_reaches_its_line_in_any_part(visit, index_of):
+@pytest.fixture(scope="module")
+def large_file(index_of):
     text = "".join(f"line {number} {'.' * 1000}\n" for number in range(1, 10_001))
     with serving("--db", index_of({"large.txt": text})) as address:
-        page = visit(f"{address}/xref/p/large.txt#9000")
-        expect(page.locator(".selected")).to_contain_text("line 9000 ")
-        expect(page.locator(".selected")).to_be_in_viewport()
-        page.evaluate("location.hash = '#7'")
-        expect(page.locator(".selected")).to_contain_text("line 7 ")
-        page.go_back()
-        expect(page.locator(".selected")).to_contain_text("line 9000 ")
-        page.get_by_role("link", name="Previous").click()
-        expect(page.locator("#parts")).to_contain_text("Part 4 of 5")
+        yield f"{address}/xref/p/large.txt"
+
+
+def test_an_anchor_reaches_its_line_in_any_part(visit, large_file):
+    page = visit(f"{large_file}#9000")
+    page.wait_for_selector(".selected[id='9000']")
+    expect(page.locator(".selected")).to_be_in_viewport()
+    page.evaluate("location.hash = '#7'")
+    page.wait_for_selector(".selected[id='7']")
+    page.go_back()
+    page.wait_for_selector(".selected[id='9000']")
+    page.get_by_role("link", name="Previous").click()
+    page.wait_for_selector("#parts:has-text('Part 4 of 5')")
