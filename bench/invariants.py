@@ -28,8 +28,9 @@ from indexer.languages.filecheck import Checks
 from indexer.lines import Lines
 from indexer.linking.own import link_own
 from indexer.linking.table import build_table
-from indexer.model import NOWHERE, Analysis, Link, Reach, Resolution, Role, Style
-from indexer.store.encoding import decode, decode_spans, encode
+from indexer.model import NOWHERE, Analysis, Reach, Resolution, Role, Style
+from indexer.store.columns import Links
+from indexer.store.encoding import decode_spans, encode
 from indexer.store.packing import pack_file
 from indexer.store.reader import File, Index
 from indexer.verifier.messages import split_complaints
@@ -82,7 +83,7 @@ def _check_linked(path: str, language: str, text: str) -> None:
     assert isinstance(packed.linkage, tuple)
     waiting = stages.Waiting(0, path, language, encode(analysis.targets), packed.linkage[1])
     links = stages.LinkFile(build_table([(path, analysis.exports)]))(waiting).links
-    for target, link in decode(links, dict[int, Link]).items():
+    for target, link in Links(links).items():
         assert analysis.targets[target].reach is not Reach.LOCAL
         assert link.symbols or link.resolution not in (Resolution.EXACT, Resolution.INFERRED)
 

@@ -21,11 +21,11 @@ class Lines:
 
     def position(self, offset: int) -> tuple[int, int]:
         line = self.line_of(offset)
-        return line, offset - int(self.starts[line - 1]) + 1
+        return line, offset - self.starts.item(line - 1) + 1
 
     def extent(self, line: int) -> tuple[int, int]:
         """Without the line's end."""
-        return int(self.starts[line - 1]), int(self.ends[line - 1])
+        return self.starts.item(line - 1), self.ends.item(line - 1)
 
     def offset(self, line: int, column: int) -> int | None:
         if not 1 <= line <= self.count:

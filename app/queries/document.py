@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from indexer.languages.detection import ANALYZED
 from indexer.languages.plain import colour
 from indexer.lines import Lines
-from indexer.model import NOWHERE, Column, Kind, Link, Reach, Resolution, Role, Scope, Spans, Target
+from indexer.model import NOWHERE, Column, Kind, Reach, Resolution, Role, Scope, Spans
+from indexer.store.columns import Links, Targets
 from indexer.store.reader import File, Index, Site
 
 Mask = NDArray[np.bool_]
@@ -50,11 +51,11 @@ class Document:
         return colour(self.text, self.file.language)
 
     @cached_property
-    def targets(self) -> list[Target]:
+    def targets(self) -> Targets:
         return self.index.targets(self.file)
 
     @cached_property
-    def links(self) -> dict[int, Link]:
+    def links(self) -> Links:
         return self.index.links(self.file)
 
     @cached_property
@@ -83,9 +84,12 @@ class Document:
 
     def pointing_to(self, targets: Iterable[int]) -> Mask:
         """Which spans point to one of these targets."""
-        wanted = np.zeros(len(self.targets) + 1, dtype=np.bool_)  # NOWHERE indexes the extra one
-        wanted[list(targets)] = True
-        return wanted[self.spans.target]
+        numbers = list(targets)
+        if len(numbers) == 1:
+            return np.equal(self.spans.target, numbers[0])
+        wanted = np.zeros(len(self.targets) + 1, dtype=np.bool_)  # NOWHERE wraps to the extra one
+        wanted[numbers] = True
+        return wanted.take(self.spans.target, mode="wrap")
 
     @cached_property
     def definition_lines(self) -> Column:
@@ -115,8 +119,9 @@ class Document:
         return self._leading_sites[link.symbols[0]]
 
     def kind_of(self, target: int) -> Kind:
-        sites = self.leading_sites(target) if self.targets[target].reach is Reach.LINKED else []
-        return sites[0].kind if sites else self.targets[target].kind
+        about = self.targets[target]
+        sites = self.leading_sites(target) if about.reach is Reach.LINKED else []
+        return sites[0].kind if sites else about.kind
 
     def resolution_of(self, target: int) -> Resolution:
         if self.targets[target].reach is Reach.LOCAL:

@@ -125,10 +125,10 @@ def _locals(
         if only.language not in (None, file.language):
             continue
         document = project.document(file)
-        for number, target in enumerate(document.targets):
+        for number in document.targets.named(name):
+            target = document.targets[number]
             if (
-                target.name == name
-                and target.reach is Reach.LOCAL
+                target.reach is Reach.LOCAL
                 and pattern.fits(target.sigil, name)
                 and only.admits(target.kind, file.language)
                 and document.definition_lines[number]

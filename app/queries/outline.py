@@ -1,5 +1,6 @@
 """What a file defines, in order."""
 
+import numpy as np
 from msgspec import Struct
 
 from app.queries.document import Document
@@ -28,8 +29,8 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
     spans = document.spans
     shared = (
         number
-        for number in document.links
-        if document.targets[number].reach is not Reach.BUILTIN
+        for number in np.unique(spans.target[spans.role <= Role.DECLARATION]).tolist()
+        if document.targets[number].reach not in (Reach.BUILTIN, Reach.LOCAL)
         and document.targets[number].kind not in _LEFT_OUT
     )
     chosen = (document.pointing_to(shared) & (spans.role <= Role.DECLARATION)).nonzero()[0]

@@ -62,7 +62,6 @@ class Project:
         for name, member in vars(Project).items():
             if isinstance(member, cached_property):
                 getattr(self, name)
-        next(self.vocabulary.completions("any"), None)
 
     def id_of(self, key: int) -> str:
         return f"{key ^ self._salt:016x}"

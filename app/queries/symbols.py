@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 from operator import eq
 
@@ -154,8 +154,7 @@ class BuiltinSymbol(Symbol):
         return Usage(Counter({mention.file: mention.certain for mention in mentions}), Counter())
 
     def targets_in(self, document: Document) -> dict[int, Resolution]:
-        links = document.links.items()
-        return {target: Resolution.EXACT for target, link in links if self.key in link.symbols}
+        return dict.fromkeys(document.links.holding(self.key), Resolution.EXACT)
 
 
 class SharedSymbol(Symbol):
@@ -204,16 +203,13 @@ class SharedSymbol(Symbol):
         return Usage(certain, possible)
 
     def targets_in(self, document: Document) -> dict[int, Resolution]:
-        meaning, namesake, key = self._open_links_mean(), self.namesake, self.key
-        found = {}
-        for number, link in document.links.items():
-            if not link.open:
-                if key in link.symbols:
-                    found[number] = link.resolution
-            elif meaning is not Resolution.NONE:
-                target = document.targets[number]
-                if target.sigil + target.name == namesake:
-                    found[number] = meaning
+        links, meaning = document.links, self._open_links_mean()
+        own = ((number, links[number]) for number in links.holding(self.key))
+        found = {number: link.resolution for number, link in own if not link.open}
+        for number in document.targets.named(self.name) if meaning is not Resolution.NONE else ():
+            link = links.get(number)
+            if link and link.open and document.targets[number].sigil + self.name == self.namesake:
+                found[number] = meaning
         return found
 
     @property
@@ -261,8 +257,11 @@ class ExternalSymbol(SharedSymbol):
         return self._at(self.exports) if self.is_import else super().locations(role)
 
     def _open_links_mean(self) -> Resolution:
-        rivals = not self.is_import and len(self.exports) > 1
-        return Resolution.CANDIDATES if rivals else Resolution.EXACT
+        return Resolution.CANDIDATES if self._has_rivals else Resolution.EXACT
+
+    @cached_property
+    def _has_rivals(self) -> bool:
+        return not self.is_import and len(self.project.index.leading_exports([self.name], 2)) > 1
 
 
 def external_sites(project: Project, like: Site, role: Role) -> list[Site]:
@@ -274,10 +273,14 @@ def nearest_first(sites: Iterable[Site], origin: File) -> list[Site]:
     """By the folders that they share with the origin, then by how few more they lie under."""
     here = origin.path.split("/")
 
-    def distance(site: Site) -> tuple[int, int, str, int]:
-        there = site.file.path.split("/")
-        shared = sum(takewhile(bool, map(eq, here, there)))
-        return -shared, len(there), site.file.path, site.line
+    @cache
+    def folders(folder: str) -> tuple[int, int]:
+        there = folder.split("/") if folder else []
+        return -sum(takewhile(bool, map(eq, here, there))), len(there)
+
+    def distance(site: Site) -> tuple[bool, tuple[int, int], str, int]:
+        path = site.file.path
+        return site.file is not origin, folders(path.rpartition("/")[0]), path, site.line
 
     return sorted(sites, key=distance)
 

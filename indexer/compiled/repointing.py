@@ -33,8 +33,8 @@ class _Revision:
     def __init__(self, index: Index, file: File) -> None:
         self._file = file
         self._spans = index.spans(file)
-        self._targets = index.targets(file)
-        self._links = index.links(file)
+        self._targets = index.targets(file).as_list()
+        self._links = index.links(file).as_dict()
         self._declared: dict[int, Declared] = {}
         self._exact: dict[tuple[str, Link], int] = {}
         self._locals: dict[tuple[int, str], int] = {}

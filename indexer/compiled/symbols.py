@@ -53,8 +53,8 @@ class Symbols:
         """By start and name."""
         if id not in self._sites:
             file = self._index.file_by_id[id]
-            spans, targets = self._index.spans(file), self._index.targets(file)
-            links = self._index.links(file)
+            spans, targets = self._index.spans(file), self._index.targets(file).as_list()
+            links = self._index.links(file).as_dict()
             at = np.flatnonzero((spans.role <= Role.DECLARATION) & (spans.target != NOWHERE))
             sites = self._sites[id] = {}
             for start, n in zip(spans.start[at].tolist(), spans.target[at].tolist(), strict=True):

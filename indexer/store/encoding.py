@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import TypeVar, cast
 from zlib import crc32
 
 import msgspec
@@ -49,26 +49,38 @@ def encode_spans(spans: Spans) -> bytes:
     """Five columns of small numbers, each split into as many planes of bytes as it needs."""
     gaps = spans.start - np.concatenate(([0], spans.end[:-1]), dtype=np.int32)[: len(spans)]
     columns = gaps, spans.end - spans.start, spans.style, spans.role, spans.target + 1
-    return msgspec.msgpack.encode([_planes(column) for column in columns])
+    return msgspec.msgpack.encode([to_planes(column) for column in columns])
 
 
 def decode_spans(blob: bytes) -> Spans:
-    gaps, lengths, style, role, target = map(_column, msgspec.msgpack.decode(blob))
-    end = np.cumsum(gaps + lengths, dtype=np.int32)
-    return Spans(end - lengths, end, style, role, target - 1)
+    gaps, lengths, (style,), (role,), target = msgspec.msgpack.decode(blob)
+    start, end, targets = from_planes(lengths), from_planes(gaps), from_planes(target)
+    # In place: on a large file, each temporary array costs as much as the arithmetic.
+    end += start
+    np.cumsum(end, out=end)
+    np.subtract(end, start, out=start)
+    targets -= 1
+    return Spans(start, end, _bytes_as_column(style), _bytes_as_column(role), targets)
 
 
-def _planes(column: Column) -> list[bytes]:
-    values = column.view(np.uint32)
-    bits = int(values.max(initial=1)).bit_length()
-    return [compress((values >> shift).astype(np.uint8).tobytes()) for shift in range(0, bits, 8)]
+def _bytes_as_column(plane: bytes) -> Column:
+    return cast(Column, np.frombuffer(decompress(plane), np.int8))
 
 
-def _column(planes: list[bytes]) -> Column:
-    low, *higher = (np.frombuffer(decompress(plane), np.uint8).astype(np.int32) for plane in planes)
-    for place, plane in enumerate(higher, 1):
-        low |= plane << 8 * place
-    return low
+def to_planes(column: Column) -> list[bytes]:
+    """Its lowest bytes, then the next, for as many as its largest number needs."""
+    values = column.astype("<u4").view(np.uint8).reshape(-1, 4)
+    size = (int(column.max(initial=1)).bit_length() + 7) // 8
+    return [compress(values[:, place].tobytes()) for place in range(size)]
+
+
+def from_planes(planes: list[bytes]) -> Column:
+    *lower, highest = (np.frombuffer(decompress(plane), np.uint8) for plane in planes)
+    column = highest.astype(np.int32)
+    for plane in reversed(lower):
+        column <<= 8
+        column |= plane
+    return column
 
 
 def hash_names(names: Iterable[str]) -> bytes:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from indexer.findings import Finding
 from indexer.lines import Lines
 from indexer.model import NOWHERE, Analysis, Heading, Link, Linked, Reach, Resolution, Role, Target
+from indexer.store.columns import Targets, encode_links, encode_targets
 from indexer.store.encoding import compress, decode, encode, encode_spans, hash_names, namesake_key
 from indexer.store.trigrams import trigrams_of
 
@@ -95,7 +96,7 @@ def pack_file(
         problem=analysis.problem,
         original=None if text.encode() == content else compress(content),
         blocks=list(_blocks(text)),
-        analysis=(encode_spans(spans), encode(targets), encode(analysis.scopes)),
+        analysis=(encode_spans(spans), encode_targets(targets), encode(analysis.scopes)),
         defined_names=list(defined),
         used_names=list({target.name for target in targets} - defined),
         readable=[(name, *forms) for name, forms in analysis.readable.items()],
@@ -137,12 +138,12 @@ def unlinked_of(analysis: Analysis, lines: Lines) -> Unlinked:
 
 
 def unpack_link_input(targets: bytes, questions: bytes) -> tuple[list[Target], Unlinked]:
-    return decode(targets, list[Target]), decode(questions, Unlinked)
+    return Targets(targets).as_list(), decode(questions, Unlinked)
 
 
 def pack_links(targets: list[Target], unlinked: Unlinked, linked: Linked) -> PackedLinks:
     return PackedLinks(
-        links=encode(linked.links),
+        links=encode_links(linked.links),
         looked_up=hash_names(linked.looked_up),
         sites=list(_sites(targets, unlinked.places, linked)),
         builtins=[

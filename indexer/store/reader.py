@@ -4,7 +4,7 @@ import json
 import sqlite3
 from array import array
 from collections.abc import Collection, Iterator
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from threading import Lock
 from typing import Any
 
@@ -15,7 +15,8 @@ from pyroaring import BitMap
 
 from indexer.errors import DamagedIndexError
 from indexer.findings import Check, Finding
-from indexer.model import Kind, Link, Reach, Relation, Role, Scope, Spans, Target
+from indexer.model import Kind, Reach, Relation, Role, Scope, Spans
+from indexer.store.columns import Links, Targets
 from indexer.store.encoding import decode, decode_spans, decompress
 from indexer.store.trigrams import blocks_in, trigrams_of
 
@@ -93,6 +94,9 @@ class Index:
         self.files = sorted((File(*row) for row in rows), key=lambda file: file.path)
         self.file_by_id = {file.id: file for file in self.files}
         self.file_by_path = {file.path: file for file in self.files}
+        # A list of namesakes asks for the same rows again and again. Callers change no list.
+        self.sites_named = lru_cache(maxsize=16)(self._sites_named)
+        self.mentions = lru_cache(maxsize=16)(self._mentions)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:
@@ -171,14 +175,14 @@ class Index:
     def spans(self, file: File) -> Spans:
         return decode_spans(self._blob("analyses", "spans", file))
 
-    def targets(self, file: File) -> list[Target]:
-        return decode(self._blob("analyses", "targets", file), list[Target])
+    def targets(self, file: File) -> Targets:
+        return Targets(self._blob("analyses", "targets", file))
 
     def scopes(self, file: File) -> list[Scope]:
         return decode(self._blob("analyses", "scopes", file), list[Scope])
 
-    def links(self, file: File) -> dict[int, Link]:
-        return decode(self._blob("links", "links", file), dict[int, Link])
+    def links(self, file: File) -> Links:
+        return Links(self._blob("links", "links", file))
 
     def findings(self) -> dict[File, list[Finding]]:
         """Of each file that has some, in order of path."""
@@ -220,7 +224,7 @@ class Index:
         """
         return self._sites(query, limit, site.symbol, site.file.id, site.line)
 
-    def sites_named(self, name: str, role: Role) -> list[Site]:
+    def _sites_named(self, name: str, role: Role) -> list[Site]:
         return self._sites("SELECT * FROM sites WHERE name = ? AND role = ?", name, role)
 
     def leading_sites(self, symbols: Collection[int], count: int) -> list[Site]:
@@ -247,7 +251,7 @@ class Index:
             for symbol, name, sigil, language, kind in self._rows(query)
         ]
 
-    def mentions(self, symbol: int, role: Role | None = None) -> list[Mention]:
+    def _mentions(self, symbol: int, role: Role | None = None) -> list[Mention]:
         """One for each file that uses the symbol, in that role if one is given."""
         query = """
             SELECT file, sum(certain), sum(possible) FROM mentions

@@ -7,7 +7,8 @@ import numpy as np
 
 from indexer.lines import Lines
 from indexer.model import Analysis, Declared, Link, Linked, Spans, Target
-from indexer.store.encoding import encode, encode_spans
+from indexer.store.columns import encode_targets
+from indexer.store.encoding import encode_spans
 from indexer.store.packing import mentioned_keys, pack_links, unlinked_of
 from indexer.store.reader import File, Index
 
@@ -35,7 +36,7 @@ class Relinker:
         packed = pack_links(targets, unlinked, Linked(new.links, new.added))
         self._db.execute(
             "UPDATE analyses SET spans = ?, targets = ? WHERE file = ?",
-            (encode_spans(spans), encode(targets), file),
+            (encode_spans(spans), encode_targets(targets), file),
         )
         self._db.execute("UPDATE links SET links = ? WHERE file = ?", (packed.links, file))
         self._forget_mentions(new)

@@ -44,7 +44,7 @@ def client(client_of):
 
 
 def subject(client, path, line, column):
-    return Subject.at_position(client.app.state.catalog, f"p/{path}", line, column)
+    return Subject.at_position(client.app.state.shelf.catalog, f"p/{path}", line, column)
 
 
 def links(client, *position):

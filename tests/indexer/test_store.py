@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import create_engine
 
-from indexer.model import Spans
+from indexer.model import Kind, Link, Reach, Resolution, Spans, Target
+from indexer.store.columns import Links, Targets, encode_links, encode_targets
 from indexer.store.encoding import decode_spans, encode_spans
 from indexer.store.header import REVISION
 from indexer.store.opening import open_index
@@ -46,3 +47,31 @@ def test_an_excerpt_may_cross_blocks(index_of):
     assert index.text(file) == text
     for start, end in (0, 5), (30_000, 70_000), (len(text) - 5, len(text)):
         assert index.excerpt(file, start, end) == text[start:end]
+
+
+TARGETS = st.builds(
+    Target,
+    st.sampled_from(["a", "ab", "", "é"]),
+    st.sampled_from(Kind),
+    st.sampled_from(Reach),
+    st.integers(-1, 70_000),
+    st.sampled_from(["", "@", "%"]),
+)
+KEYS = st.lists(st.integers(0, 3) | st.integers(0, 2**63 - 1), max_size=20, unique=True).map(tuple)
+
+
+@given(st.lists(TARGETS))
+def test_targets_are_the_same_one_by_one_and_all_at_once(targets):
+    stored = Targets(encode_targets(targets))
+    assert [stored[number] for number in range(len(stored))] == targets
+    assert stored.named("a") == [number for number, each in enumerate(targets) if each.name == "a"]
+    assert list(stored) == targets
+
+
+@given(st.dictionaries(SIZES, st.builds(Link, st.sampled_from(Resolution), KEYS, st.booleans())))
+def test_links_are_the_same_one_by_one_and_all_at_once(links):
+    stored = Links(encode_links(links))
+    assert {target: stored[target] for target in stored} == links
+    assert stored.holding(1) == sorted(target for target in links if 1 in links[target].symbols)
+    assert stored.get(-1) is None
+    assert stored.as_dict() == links

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 from operator import eq
 from posixpath import basename, dirname
 
@@ -11,6 +11,8 @@ from app.queries.ir.locations import Locations
 from app.queries.project import Project, once_per_project
 from indexer.model import Resolution
 from indexer.store.reader import File
+
+FRAMES_TRIED = 200
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,11 @@ def sources_of(project: Project, module: Document) -> dict[str, Source]:
 
 
 def has_source(project: Project, module: Document) -> bool:
-    """Whether `compiled_lines` has any. It reads no further than the first."""
+    """Whether it names a file of the tree. A guess counts only if early code comes from it."""
     sources = sources_of(project, module)
-    frames = module.derived(Locations).frames() if sources else ()
+    frames = islice(module.derived(Locations).frames(), FRAMES_TRIED) if sources else ()
+    if any(not source.is_guess for source in sources.values()):
+        return True
     return any(f.path in sources and 0 < f.line <= sources[f.path].file.lines for f in frames)
 
 

@@ -114,7 +114,7 @@ def _named(subject: Subject, name: str) -> Iterator[Related]:
     naming = (id for id in project.index.files_naming(name) if id in ids)
     for id in sorted(naming, key=project.file_order.item):
         document = project.document(project.index.file_by_id[id])
-        targets = [n for n, each in enumerate(document.targets) if each.name == name and each.sigil]
+        targets = [n for n in document.targets.named(name) if document.targets[n].sigil]
         spans = document.pointing_to(targets).nonzero()[0]
         if len(spans):
             span = spans[document.spans.role[spans].argmin()]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from app.queries.document import Document
+from indexer.languages.detection import ANALYZED
 from indexer.model import NOWHERE, Column, Kind, Role
 
 Ranges = np.ndarray[tuple[int, int], np.dtype[np.int32]]
@@ -19,8 +20,8 @@ def as_ranges(pairs: Sequence[tuple[int, int]]) -> Ranges:
 
 def spans_of(document: Document, ranges: Ranges) -> Column:
     """For each range, the first span that it touches, or NOWHERE."""
-    spans = document.spans
-    if not len(spans):
+    # Pygments is too slow to ask for every file that a search comes by.
+    if document.file.language not in ANALYZED or not len(spans := document.spans):
         return np.full(len(ranges), NOWHERE, dtype=np.int32)
     first = np.minimum(spans.end.searchsorted(ranges[:, 0], side="right"), len(spans) - 1)
     touches = (spans.start[first] < ranges[:, 1]) & (spans.end[first] > ranges[:, 0])
@@ -34,7 +35,8 @@ def spans_of(document: Document, ranges: Ranges) -> Column:
 
 def roles_of(document: Document, spans: Column) -> Column:
     roles = np.full(len(spans), Role.TEXT, dtype=np.int32)
-    roles[spans != NOWHERE] = document.spans.role[spans[spans != NOWHERE]]
+    if (found := spans != NOWHERE).any():
+        roles[found] = document.spans.role[spans[found]]
     return roles
 
 
@@ -108,7 +110,10 @@ class Matches:
 
     def definitions_first(self, count: int) -> list[Line]:
         """Lines on which a match is a whole defined name, and then the others in order."""
-        spans, defining = self.document.spans, np.flatnonzero(self._roles == Role.DEFINITION)
+        defining = np.flatnonzero(self._roles == Role.DEFINITION)
+        if not len(defining):
+            return self.lines(slice(count))
+        spans = self.document.spans
         at, ranges = self._spans[defining], self._ranges[defining]
         whole = (spans.end[at] == ranges[:, 1]) & (ranges[:, 0] - spans.start[at] <= 1)
         leading = self._bounds.searchsorted(defining[whole][:count], side="right") - 1

@@ -13,7 +13,7 @@ from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
 from indexer.languages.detection import name_joiners
 from indexer.languages.mangling import split_readable
-from indexer.model import Role, Target
+from indexer.model import Role
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import Index
 
@@ -110,16 +110,16 @@ class NamePattern:
 
     def targets_in(self, document: Document) -> list[int]:
         found = self._targets_named(document)
-        if mangled := self.mangled_in(document.index):
-            found += [
-                number for number, each in enumerate(document.targets) if each.name in mangled
-            ]
+        for name in self.mangled_in(document.index):
+            found += document.targets.named(name)
         return found
 
     def _targets_named(self, document: Document) -> list[int]:
-        targets: list[tuple[int, Target]] = list(enumerate(document.targets))
-        if not self.is_wild:
-            targets = [each for each in targets if each[1].name in self._spellings]
+        known = document.targets
+        if self.is_wild:
+            targets = list(enumerate(known))
+        else:
+            targets = [(n, known[n]) for name in self._spellings for n in known.named(name)]
         if not self.qualifier:
             return [number for number, target in targets if self.fits(target.sigil, target.name)]
         document.load_sites(number for number, _ in targets)
