@@ -65,6 +65,19 @@ SNIPPETS = {
         "B/regs.td": "def «2»GPR;",
         "B/ops.td": "def add : I<⟦2⟧GPR>;",
     },
+    "an empty name, and none": """
+        multiclass M { def a; def b#NAME; }
+        defm "" : M;  // makes: a b
+        defm : M;""",
+    "names in a pattern": """
+        class «1»Op<int n> { int «2»Size = n; }
+        def «3»add : Op<1>;
+        def : Pat<(⟦3⟧add ⟦1⟧Op<2>.⟦2⟧Size:$a, !cast<⟦1⟧Op>("x")), !foreach(«4»i, [], ⟦4⟧i)>;""",
+    "the last value of a field wins": """
+        class A<string s> { string Own = s; string Shown = Own; }
+        def a : A<"x"> { let Own = "y"; }
+        /* /* nested */ def a; */
+        foreach r = [a] in def R#r.Shown;  // makes: Ry""",
     "unknown values make no name": "foreach i = [missing] in def R#i;",
     "endless recursion": "multiclass M { defm x : M; } defm a : M;",
 }

@@ -39,6 +39,11 @@ class Catalog:
                     self._reachable |= fresh
                     waiting += fresh
 
+    def close(self) -> None:
+        """The memos refer back to this, and the collector is slow to free what they hold."""
+        for memo in (self.find, self._lineage, self._rank):
+            memo.cache_clear()
+
     def exported(self, name: str) -> list[tuple[str, bytes]]:
         self.looked_up.add(name)
         return self._table.get(name, [])
@@ -75,14 +80,18 @@ class Catalog:
 
     def _find(self, name: str, kind: Kind) -> list[tuple[str, Definition]]:
         """Those that tie for the nearest. Classes, multiclasses and values do not clash."""
-        return self.nearest(
-            [
+        left = self.exported(NAME + name)
+        while nearest := self.nearest(left):  # Most are another back end's, and stay encoded.
+            if found := [
                 (path, definition)
-                for path, export in self.exported(NAME + name)
+                for path, export in nearest
                 for definition in decode_definitions(export)
                 if definition.kind in _FITTING[kind]
-            ]
-        )
+            ]:
+                return found
+            passed = set(nearest)
+            left = [each for each in left if each not in passed]
+        return []
 
     def owner(self, field: str, classes: tuple[str, ...]) -> tuple[str, str] | None:
         """The path and the name of the class or record that gives these their field."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from indexer.languages.tablegen.tree import Definition, Node, Op
 from indexer.linking.tablegen.catalog import Catalog
@@ -9,6 +10,10 @@ from indexer.linking.tablegen.operators import apply
 from indexer.model import Kind
 
 MAX_DEPTH = 100
+
+# Reading a member of an enum costs as much as a call, and these are read for every node.
+_STRING, _NAME, _BANG, _BIND, _PASTE = Op.STRING, Op.NAME, Op.BANG, Op.BIND, Op.PASTE
+_LITERALS = frozenset({Op.STRING, Op.NUMBER, Op.UNKNOWN})
 
 Scope = dict[str, Callable[[], object]]
 
@@ -37,11 +42,26 @@ def constant(value: object) -> Callable[[], object]:
     return lambda: value
 
 
+def _literal(node: Node) -> object:
+    text = node.text
+    if node.op is _STRING:
+        return text
+    return int(text, 0 if "x" in text or "b" in text else 10) if 0 < len(text) < 70 else None
+
+
 class Evaluator:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.steps = self.depth = 0
         self.globals: Scope = {}
+        self._opened: list[Record] = []
+
+    def forget(self) -> None:
+        """Breaks the cycles through records and globals, which the collector is slow to free."""
+        self.globals.clear()
+        for record in self._opened:
+            record.layers.clear()
+            record.fields.clear()
 
     def descend(self) -> None:
         self.steps -= 1
@@ -50,6 +70,10 @@ class Evaluator:
             raise ExhaustedError
 
     def later(self, node: Node, scope: Scope) -> Callable[[], object]:
+        if node.op is _NAME and node.text in scope:
+            return scope[node.text]
+        if node.op in _LITERALS:
+            return partial(_literal, node)
         known: list[object] = []
 
         def force() -> object:
@@ -62,12 +86,12 @@ class Evaluator:
     def bind(self, template: Definition, use: Node, caller: Scope, name: object) -> Scope:
         """The scope inside a class or multiclass."""
         scope = {"NAME": constant(name)}
-        named = {each.text: each.parts[0] for each in use.parts if each.op is Op.BIND}
+        named = {each.text: each.parts[0] for each in use.parts if each.op is _BIND}
         for place, parameter in enumerate(template.parameters):
             is_given = place < len(use.parts) - len(named)
             given = use.parts[place] if is_given else named.get(parameter.text)
             scope[parameter.text] = (
-                self.later(given, caller) if given else self.later(parameter.parts[0], scope)
+                self.later(given, caller) if given else self.later(parameter.parts[0], {**scope})
             )
         return scope
 
@@ -79,17 +103,17 @@ class Evaluator:
 
     def _value(self, node: Node, scope: Scope) -> object:
         op, text = node.op, node.text
-        if op is Op.STRING:
-            return text
-        if op is Op.NUMBER:
-            return int(text, 0 if "x" in text or "b" in text else 10) if len(text) < 70 else None
-        if op is Op.NAME:
+        if op in _LITERALS:
+            return _literal(node)
+        if op is _NAME:
             return scope[text]() if text in scope else self._inherited(text, scope)
+        if op is _BANG:
+            return self._bang(text, node.parts, scope)
         if op is Op.INSTANCE:
             return Record("", Definition(Kind.RECORD, bases=[node]), scope)
-        if op is Op.BANG:
-            return self._bang(text, node.parts, scope)
         values = [self.value(part, scope) for part in node.parts]
+        if op is _PASTE:
+            return apply("listconcat" if isinstance(values[0], list) else "paste", values)
         match op, values:
             case Op.LIST, _:
                 pieces = zip(node.parts, values, strict=True)
@@ -97,10 +121,6 @@ class Evaluator:
             case Op.RANGE, [int(first), int(last)]:
                 step = 1 if first <= last else -1
                 return apply("range", [first, last + step, step])
-            case Op.PASTE, [list(), *_]:
-                return apply("listconcat", values)
-            case Op.PASTE, _:
-                return apply("interleave", [values, ""])
             case Op.MEMBER, [Record() as record] if found := self._field(record, text):
                 return found()
             case Op.INDEX, [list(items), int(index)] if 0 <= index < len(items):
@@ -159,6 +179,7 @@ class Evaluator:
     def _field(self, record: Record, name: str) -> Callable[[], object] | None:
         if name not in record.fields:
             if not record.layers:
+                self._opened.append(record)
                 own = record.scope | {"": constant(record)}
                 record.layers.extend(self._layers(record, record.definition, record.scope, own))
             for values, scope in reversed(record.layers):

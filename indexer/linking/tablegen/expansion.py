@@ -14,7 +14,7 @@ MAX_FILE_STEPS = 600_000
 
 
 def _mentions_name(node: Node) -> bool:
-    return (node.op is Op.NAME and node.text == "NAME") or any(map(_mentions_name, node.parts))
+    return (node.text == "NAME" and node.op is Op.NAME) or any(map(_mentions_name, node.parts))
 
 
 class Expander(Evaluator):
@@ -25,6 +25,7 @@ class Expander(Evaluator):
         self._cuts = 0
         self._left = MAX_FILE_STEPS
         self._run_bounded(statements, {})
+        self.forget()
         return self._names
 
     def _run_bounded(self, statements: Sequence[Node], scope: Scope) -> None:
@@ -83,7 +84,7 @@ class Expander(Evaluator):
     def _name(self, node: Node, scope: Scope) -> str | None:
         """In a multiclass, a name that does not mention NAME starts with it."""
         prefix = scope["NAME"]() if "NAME" in scope and not _mentions_name(node) else ""
-        name = apply("interleave", [[prefix, self.value(node, scope)], ""])
+        name = apply("paste", [prefix, self.value(node, scope)])
         return name if isinstance(name, str) else None
 
     def _instantiate(self, bases: Sequence[Node], scope: Scope, name: str, target: int) -> None:

@@ -1,5 +1,6 @@
 """Says what a file exports, and which symbol each of its names is."""
 
+from contextlib import closing
 from posixpath import basename, dirname
 
 from msgspec import msgpack
@@ -33,7 +34,8 @@ def exports_of(path: str, analysis: Analysis) -> dict[str, bytes]:
     exports[INCLUDES + path] = msgpack.encode(list(asked.included.values()))
     if not asked.statements:
         return exports
-    made = Expander(Catalog(build_table([(path, exports)]), path)).expand(asked.statements)
+    with closing(Catalog(build_table([(path, exports)]), path)) as catalog:
+        made = Expander(catalog).expand(asked.statements)
     for name in dict.fromkeys(name for names in made.values() for name in names):
         known = decode_definitions(exports[NAME + name]) if NAME + name in exports else []
         if all(each.kind is not Kind.RECORD for each in known):
@@ -54,7 +56,7 @@ def _link(keys: list[int], resolution: Resolution = Resolution.EXACT) -> Link:
 
 
 class Linker:
-    """Keeps nothing between files, so their order cannot matter."""
+    """Files share only decoded exports, so their order cannot matter."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -87,6 +89,7 @@ class Linker:
             for base in dict.fromkeys(each.text for each in definition.bases)
             for home, parent in catalog.find(base, kind)[:1]
         )
+        catalog.close()
         return linked
 
 

@@ -8,9 +8,12 @@ from typing import Any
 
 MAX_LENGTH = 4096
 """Of a list or a string."""
+_SIZED = str, list
 
 
 def text_of(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if value is None or isinstance(value, list):
         raise TypeError(value)
     return str(int(value) if isinstance(value, int) else value)
@@ -23,6 +26,7 @@ def _range(*bounds: Any) -> list[int]:
 
 OPERATORS: dict[str, Callable[..., object]] = {
     "str": text_of,
+    "paste": lambda *parts: "".join(map(text_of, parts)),
     "strconcat": lambda *parts: "".join(parts),
     "interleave": lambda items, joiner: joiner.join(map(text_of, items)),
     "subst": lambda old, new, text: text.replace(old, new),
@@ -62,4 +66,4 @@ def apply(name: str, values: list[Any]) -> object:
         return None
     if isinstance(result, int):
         return result if result.bit_length() <= 64 else None
-    return None if isinstance(result, str | list) and len(result) > MAX_LENGTH else result
+    return None if isinstance(result, _SIZED) and len(result) > MAX_LENGTH else result
