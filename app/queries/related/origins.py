@@ -13,7 +13,7 @@ from indexer.model import Kind, Reach, Resolution, Role
 from indexer.store.reader import Site
 
 MAX_GUESSES = 3
-"""A C name with more definitions, such as `main`, is linked only if the module names its source."""
+"""A C name that is defined more often, such as `main`, needs a module that names its source."""
 MAX_MODULES = 300
 
 _KINDS = {Kind.FUNCTION: Kind.FUNCTION, Kind.METHOD: Kind.FUNCTION, Kind.GLOBAL: Kind.GLOBAL}
@@ -44,6 +44,8 @@ def _sources(project: Project, site: Site) -> tuple[list[Symbol], Resolution]:
     named_source = _SOURCE_FILENAME.search(index.excerpt(site.file, 0, _HEAD)) if sites else None
     own = [s for s in sites if named_source and s.file.path.rpartition("/")[2] == named_source[1]]
     if not readable and not own:
+        if len(index.leading_exports([site.name], MAX_GUESSES + 1)) > MAX_GUESSES:
+            return [], Resolution.NONE
         sites = [each for each in sites if _has_c_linkage(project, each)]
     keys = dict.fromkeys(each.symbol for each in nearest_first(own + sites, site.file))
     symbols = [each for key in islice(keys, MAX_MODULES) if (each := symbol_with_key(project, key))]

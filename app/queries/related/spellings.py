@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from app.queries.related.subject import IN_CPP, IN_IR, Found, Related, Subject, exactly
 from app.queries.resolving import meaning_of
@@ -19,9 +19,22 @@ _PREFIX = re.compile(r"^\\01(?:[Ll]_?)?")
 _NUMBER = re.compile(r"\.?\d+$")
 _ATTRIBUTE = re.compile(r"[\w.-]+")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_MAKES = {"create", "emit", "build", "builder", "insert", "new", "twine", "label", "dest", "attr"}
-_MAKES |= {"attribute", "metadata", "md", "inst", "block"}
-_READS = re.compile(r"(?:[=!]=|\b(?:\w*(?:[Cc]ase|with|equals|contains|has|find)\w*)\([^()]*)\s*$")
+_READS = re.compile(
+    r"(?:[=!]=|\b(?:\w*(?:[Cc]ase|with|equals|contains)|(?:has|find|is|lookup)\w*"
+    r"|get(?:Fn|Named|Module)?(?:Attribute|Function|Metadata|Global\w*|Value|Flag))\([^()]*)\s*$"
+)
+_OF_GLOBALS = {"function", "global", "runtime", "variable", "callee"}
+_MAKES = {
+    Kind.LABEL: {"block", "dest", "bb"},
+    Kind.LOCAL: {"create", "emit", "twine", "name"},
+    Kind.PARAMETER: {"arg", "name"},
+    Kind.TYPE: {"struct", "type"},
+    Kind.FUNCTION: _OF_GLOBALS,
+    Kind.GLOBAL: _OF_GLOBALS,
+    Kind.METADATA: {"metadata", "md"},
+    Kind.ATTRIBUTE: {"attr", "attribute", "metadata", "md", "flag"},
+}
+"""The words of a statement that makes such a thing. ATTRIBUTE stands for any string in IR."""
 _ABOUT_IR = ("Builder", "IRBuilder", "BasicBlock", "LLVMContext", "GlobalVariable", "StructType")
 
 
@@ -32,16 +45,21 @@ def stems(name: str) -> list[str]:
     return [each for each in dict.fromkeys(found) if len(each) >= MIN_LENGTH]
 
 
-def _name_in_ir(subject: Subject) -> str | None:
+def _name_in_ir(subject: Subject) -> tuple[str, Kind] | None:
     if symbol := subject.ir_symbol:
         is_keyword = symbol.name == symbol.qualified_name or symbol.kind is Kind.ATTRIBUTE_GROUP
-        return None if is_keyword else symbol.name
+        return None if is_keyword else (symbol.name, symbol.kind)
     token = subject.token
-    if token and token.document.file.language == "llvm" and token.role is Role.STRING:
-        # A string attribute or a metadata string, not data and not an attribute's value.
-        text = token.text.lstrip("!").strip('"')
-        return text if _ATTRIBUTE.fullmatch(text) and token.before(1) not in ("=", "c") else None
+    if token and token.document.file.language == "llvm" and _is_named_string(token):
+        return token.text.lstrip("!").strip('"'), Kind.ATTRIBUTE
     return None
+
+
+def _is_named_string(token: Found) -> bool:
+    """A string attribute or a metadata string: not data, and not the value of a key."""
+    if token.role is not Role.STRING or token.before(2).endswith(("=", "c", ": ")):
+        return False
+    return bool(_ATTRIBUTE.fullmatch(token.text.lstrip("!").strip('"')))
 
 
 def _literals(subject: Subject, stem: str) -> list[Found]:
@@ -53,32 +71,30 @@ def _literals(subject: Subject, stem: str) -> list[Found]:
     return literals if len(literals) <= MAX_LITERALS else []
 
 
-def _likelihood(literal: Found) -> int:
-    """That it makes IR: its statement has words of making, and its file deals in IR."""
+def _likelihood(literal: Found, kind: Kind) -> int:
+    """That it makes such a thing: its statement has the words, and its file deals in IR."""
     statement = re.split(r"[;{}]", literal.before(300))[-1]
     if _READS.search(statement) or literal.after(4).lstrip().startswith(("==", "!=")):
         return 0
-    makes = not _MAKES.isdisjoint(word.lower() for word in _WORDS.findall(statement))
+    words = {word.lower() for word in _WORDS.findall(statement)}
+    makes = not words.isdisjoint(_MAKES.get(kind, ()))
     return makes + 2 * any(word in literal.document.text for word in _ABOUT_IR)
 
 
-def _emitters(subject: Subject, stem: str) -> list[tuple[Found, int]]:
+def _emitters(literals: list[Found], stem: str, kind: Kind) -> list[Found]:
     """Likeliest first. A plain word is left out where nothing suggests that it is meant for IR."""
-    literals = _literals(subject, stem)
     in_file = Counter(each.document.path for each in literals)
-    rated = [(each, _likelihood(each)) for each in literals]
-    least = 3 if stem.isalpha() else 0
-    kept = [(each, likelihood) for each, likelihood in rated if likelihood >= least]
-    return sorted(kept, key=lambda pair: (-pair[1], -in_file[pair[0].document.path]))
+    rated = {each: _likelihood(each, kind) for each in literals}
+    kept = [each for each in literals if rated[each] >= (3 if stem.isalpha() else 0)]
+    return sorted(kept, key=lambda each: (-rated[each], -in_file[each.document.path]))
 
 
 def emitted_by(subject: Subject) -> Iterator[Related]:
-    name = _name_in_ir(subject)
-    for stem in stems(name) if name else ():
-        if emitters := _emitters(subject, stem):
+    name, kind = _name_in_ir(subject) or ("", Kind.UNKNOWN)
+    for stem in stems(name):
+        if emitters := _emitters(_literals(subject, stem), stem, kind):
             sure = Resolution.INFERRED if len(emitters) == 1 else Resolution.CANDIDATES
-            for literal, _ in emitters:
-                yield Related("emitted_by", literal.location(), None, sure, literal.scope)
+            yield from (Related("emitted_by", e.location(), None, sure, e.scope) for e in emitters)
             return
 
 
@@ -86,17 +102,15 @@ def emits(subject: Subject) -> Iterator[Related]:
     token = subject.token
     if not token or token.document.file.language not in C_FAMILY or token.role is not Role.STRING:
         return
-    stem, place = token.text[1:-1], token.location()
-    if len(stem) < MIN_LENGTH or all(
-        each.location() != place for each, _ in _emitters(subject, stem)
-    ):
+    stem = token.text[1:-1]
+    kinds = {kind for kind in Kind if _emitters([token], stem, kind)}
+    if len(stem) < MIN_LENGTH or not kinds or not _literals(subject, stem):
         return
-    yield from chain.from_iterable(_named(subject, name) for name in _names_from(subject, stem))
-    if _ATTRIBUTE.fullmatch(stem):
-        strings = (
-            each for each in subject.find(exactly(f'"{stem}"'), IN_IR) if each.role is Role.STRING
-        )
-        for each in _first_in_each_file(s for s in strings if s.before(1) not in ("=", "c")):
+    for name in _names_from(subject, stem):
+        yield from _named(subject, name, kinds)
+    if Kind.ATTRIBUTE in kinds and _ATTRIBUTE.fullmatch(stem):
+        strings = filter(_is_named_string, subject.find(exactly(f'"{stem}"'), IN_IR))
+        for each in _first_in_each_file(strings):
             yield Related("emits", each.location(), None, Resolution.INFERRED, each.text)
 
 
@@ -107,14 +121,15 @@ def _names_from(subject: Subject, stem: str) -> list[str]:
     return [name for name in dict.fromkeys(names) if stem in stems(name)]
 
 
-def _named(subject: Subject, name: str) -> Iterator[Related]:
+def _named(subject: Subject, name: str, kinds: set[Kind]) -> Iterator[Related]:
     """Its first occurrence in each module, a definition if there is one."""
     project = subject.project
     ids = project.ids_by_language.get("llvm", set[int]())
     naming = (id for id in project.index.files_naming(name) if id in ids)
     for id in sorted(naming, key=project.file_order.item):
         document = project.document(project.index.file_by_id[id])
-        targets = [n for n in document.targets.named(name) if document.targets[n].sigil]
+        known = document.targets
+        targets = [n for n in known.named(name) if known[n].sigil and known[n].kind in kinds]
         spans = document.pointing_to(targets).nonzero()[0]
         if len(spans):
             span = spans[document.spans.role[spans].argmin()]
