@@ -61,7 +61,8 @@ def _link_from(client: httpx.Client, chance: random.Random, path: str, pattern: 
     text = there.text.split("\n")[link["line"] - 1].strip() if there.is_success else "(a folder)"
     return (
         f"{start[0]} in {path}:{line}\n"
-        f"   {link['relation']} ({link['resolution']}) {link['path']}:{link['line']}\n   {text[:160]}"
+        f"   {link['relation']} ({link['resolution']}) {link['path']}:{link['line']}\n"
+        f"   {text[:160]}"
     )
 
 

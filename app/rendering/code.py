@@ -181,4 +181,4 @@ class Painter:
             return urls.symbol(destination.id)
         route = "definitions" if destination.action is Action.CHOOSE else "goto"
         line, column = document.lines.position(offset)
-        return escape(urls.to(route, document.path, line=line, column=column))
+        return f"{urls.to(route, document.path)}?line={line}&amp;column={column}"

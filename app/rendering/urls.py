@@ -1,4 +1,4 @@
-"""The address of every page. Results are quoted, and so safe inside an HTML attribute."""
+"""The address of every page. Paths and parameters are quoted."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,10 +14,9 @@ class Urls:
 
     def to(self, route: str, path: str = "", /, **parameters: object) -> str:
         """Parameters that are None are left out."""
-        query = urlencode({name: value for name, value in parameters.items() if value is not None})
-        return (
-            f"{self.root}/{route}{'/' if path else ''}{_quoted(path)}{'?' if query else ''}{query}"
-        )
+        address = f"{self.root}/{route}/{_quoted(path)}" if path else f"{self.root}/{route}"
+        given = {name: value for name, value in parameters.items() if value is not None}
+        return f"{address}?{urlencode(given)}" if given else address
 
     def xref(self, path: str, line: int | None = None) -> str:
         return f"{self.root}/xref/{_quoted(path)}{f'#{line}' if line else ''}"
