@@ -95,6 +95,25 @@ class Kind(Labelled):
     MULTICLASS = auto()
 
 
+STYLE_OF_KIND = {
+    Kind.NAMESPACE: Style.NAMESPACE,
+    Kind.CLASS: Style.CLASS,
+    Kind.ENUM: Style.CLASS,
+    Kind.TYPE: Style.CLASS,
+    Kind.FUNCTION: Style.FUNCTION,
+    Kind.METHOD: Style.FUNCTION,
+    Kind.MACRO: Style.PREPROCESSOR,
+    Kind.GLOBAL: Style.GLOBAL,
+    Kind.FIELD: Style.FIELD,
+    Kind.ENUMERATOR: Style.CONSTANT,
+    Kind.PARAMETER: Style.VARIABLE,
+    Kind.LOCAL: Style.VARIABLE,
+    Kind.LABEL: Style.LABEL,
+    Kind.RECORD: Style.CONSTANT,
+    Kind.MULTICLASS: Style.CLASS,
+}
+
+
 class Reach(Labelled):
     """Who can say which symbol a target is."""
 

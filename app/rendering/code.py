@@ -14,21 +14,9 @@ from app.queries.document import Document
 from app.queries.project import Project
 from app.rendering.urls import Urls
 from indexer.languages.plain import TOKEN_OF_STYLE
-from indexer.model import NOWHERE, Column, Kind, Reach, Role, Style
+from indexer.model import NOWHERE, STYLE_OF_KIND, Column, Kind, Reach, Role, Style
 
 _CLASS_OF_STYLE = {style.value: STANDARD_TYPES[token] for style, token in TOKEN_OF_STYLE.items()}
-STYLE_OF_KIND = {
-    Kind.NAMESPACE: Style.NAMESPACE,
-    Kind.CLASS: Style.CLASS,
-    Kind.ENUM: Style.CLASS,
-    Kind.TYPE: Style.CLASS,
-    Kind.FUNCTION: Style.FUNCTION,
-    Kind.METHOD: Style.FUNCTION,
-    Kind.MACRO: Style.PREPROCESSOR,
-    Kind.GLOBAL: Style.GLOBAL,
-    Kind.FIELD: Style.FIELD,
-    Kind.ENUMERATOR: Style.CONSTANT,
-}
 _CLASS_OF_ACTION = {
     Action.JUMP: "",
     Action.CHOOSE: " several",

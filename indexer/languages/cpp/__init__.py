@@ -11,23 +11,8 @@ from indexer.languages.cpp.parser import Parser
 from indexer.languages.cpp.records import FILE_TARGET, INCLUDES, Questions
 from indexer.languages.cpp.tokens import KEYWORD, MAX_NESTING, NAME, NUMBER, STRING, tokenize
 from indexer.languages.cpp.vocabulary import BUILTIN_TYPES
-from indexer.model import NOWHERE, Analysis, Kind, Role, Spans, Style
+from indexer.model import NOWHERE, STYLE_OF_KIND, Analysis, Kind, Role, Spans, Style
 
-_STYLE_OF_KIND = {
-    Kind.NAMESPACE: Style.NAMESPACE,
-    Kind.CLASS: Style.CLASS,
-    Kind.ENUM: Style.CLASS,
-    Kind.TYPE: Style.CLASS,
-    Kind.FUNCTION: Style.FUNCTION,
-    Kind.METHOD: Style.FUNCTION,
-    Kind.MACRO: Style.PREPROCESSOR,
-    Kind.GLOBAL: Style.GLOBAL,
-    Kind.FIELD: Style.FIELD,
-    Kind.ENUMERATOR: Style.CONSTANT,
-    Kind.PARAMETER: Style.VARIABLE,
-    Kind.LOCAL: Style.VARIABLE,
-    Kind.LABEL: Style.LABEL,
-}
 _encode = msgpack.Encoder().encode
 _DIRECTIVE_HEAD = Style.PREPROCESSOR, Role.TEXT, NOWHERE
 _HEADER = Style.STRING, Role.REFERENCE
@@ -77,7 +62,7 @@ def _token_rows(parser: Parser, kinds: np.ndarray, targets: np.ndarray) -> np.nd
     starts, ends = np.hstack([parser.tokens.code_extents, [other_starts, other_ends]])
     roles = np.frombuffer(bytearray(parser.role_at), np.int8)
     has_target = targets != NOWHERE
-    target_styles = [_STYLE_OF_KIND.get(target.kind, 0) for target in parser.targets]
+    target_styles = [STYLE_OF_KIND.get(target.kind, 0) for target in parser.targets]
     styles = np.frombuffer(bytes(target_styles), np.int8)[targets]
     unknown = styles == 0
     styles[unknown] = np.where(roles[unknown] == Role.CALL, Style.FUNCTION, Style.NAME)
