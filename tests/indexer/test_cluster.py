@@ -1,0 +1,128 @@
+"""A real scheduler and real workers, on loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import count, islice
+
+import psutil
+import pytest
+from distributed import Client
+
+from indexer.pipeline import Options, build_index
+from indexer.processes import pool
+from indexer.processes.child import Failure
+from indexer.processes.cluster import connect
+from tests.indexer.answers import answers
+from tests.processes import InProcess, llxr
+from tests.trees import ROOT
+
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+@dataclass
+class Dask:
+    address: str
+    workers: list
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dask")
+    file = folder / "scheduler.json"
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "DASK_TEMPORARY_DIRECTORY": str(folder)}
+    with ExitStack() as stack:
+
+        def start(program, *flags):
+            module = f"distributed.cli.dask_{program}"
+            command = [sys.executable, "-m", module, "--scheduler-file", file, *LOOPBACK, *flags]
+            process = stack.enter_context(subprocess.Popen(command, cwd=folder, env=environment))
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        workers = [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)]
+        with Client(scheduler_file=str(file), set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield Dask(address, workers)
+
+
+def children(dask):
+    living = (worker for worker in dask.workers if worker.poll() is None)
+    return [child for worker in living for child in psutil.Process(worker.pid).children()]
+
+
+def test_a_worker_killed_midway_changes_no_answer(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr(pool, "BATCH_ITEMS", 1)
+    files_done = count(1)
+
+    @contextmanager
+    def kill_after_two_files(stage, total):
+        yield lambda done: next(files_done) == 2 and dask.workers[0].kill()
+
+    tree = ROOT / "examples"
+    with connect(dask.address) as cluster:
+        build_index(tree, tmp_path / "cluster.db", Options(executor=cluster), kill_after_two_files)
+        assert len(cluster.client.nthreads()) == 1
+    build_index(tree, tmp_path / "local.db", Options(executor=InProcess()))
+    assert answers(tmp_path / "cluster.db") == answers(tmp_path / "local.db")
+    assert children(dask) == []
+
+
+@dataclass
+class Order:
+    word: str
+    size = pool.BATCH_BYTES
+
+
+class Counting:
+    calls = 0
+
+    def __call__(self, order):
+        if order.word == "crash":
+            os.abort()
+        self.calls += 1
+        return order.word, self.calls
+
+
+def test_a_crash_costs_only_its_item(dask):
+    with connect(dask.address) as cluster:
+        first, crashed, last = (
+            r for _, r in cluster.map(Counting(), map(Order, ["a", "crash", "b"]))
+        )
+    assert (first[0], crashed, last[0]) == ("a", Failure("the process died of SIGABRT"), "b")
+
+
+def test_endless_items_are_taken_as_needed_by_children_that_keep_state(dask):
+    orders = (Order(str(number)) for number in count())
+    with connect(dask.address) as cluster:
+        results = cluster.map(Counting(), orders)
+        words, calls = zip(*(result for _, result in islice(results, 6)), strict=True)
+        results.close()
+    assert words == tuple("012345")
+    assert max(calls) >= 3
+    assert int(next(orders).word) <= 6 + 2 * pool.BATCHES_AHEAD
+    assert children(dask) == []
+
+
+def test_an_unreachable_scheduler_gets_one_line(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        run = llxr("index", ROOT / "examples", "--db", tmp_path / "db", "--scheduler", address)
+    assert run.returncode == 2
+    (line,) = run.stderr.splitlines()
+    assert f"cannot reach a Dask scheduler at {address}" in line
+
+
+def test_a_missing_extra_gets_one_line(tmp_path):
+    (tmp_path / "dask.py").write_text("raise ImportError")
+    flags = "--db", tmp_path / "db", "--scheduler", "unused"
+    run = llxr("index", ROOT / "examples", *flags, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert run.returncode == 2
+    (line,) = run.stderr.splitlines()
+    assert "llxr[dask]" in line
