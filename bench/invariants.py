@@ -30,7 +30,7 @@ from indexer.linking.own import link_own
 from indexer.linking.table import build_table
 from indexer.model import NOWHERE, Analysis, Reach, Resolution, Role, Style
 from indexer.store.columns import Links
-from indexer.store.encoding import decode_spans, encode
+from indexer.store.encoding import decode_spans
 from indexer.store.packing import pack_file
 from indexer.store.reader import File, Index
 from indexer.verifier.messages import split_complaints
@@ -81,7 +81,7 @@ def _check_linked(path: str, language: str, text: str) -> None:
     _assert_well_formed(text, analysis)
     packed = pack_file(language, b"", text, analysis, None, [])
     assert isinstance(packed.linkage, tuple)
-    waiting = stages.Waiting(0, path, language, encode(analysis.targets), packed.linkage[1])
+    waiting = stages.Waiting(0, path, language, packed.analysis[1], packed.linkage[1])
     links = stages.LinkFile(build_table([(path, analysis.exports)]))(waiting).links
     for target, link in Links(links).items():
         assert analysis.targets[target].reach is not Reach.LOCAL
