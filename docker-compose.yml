@@ -14,9 +14,8 @@ services:
       - sh
       - -c
       - >-
-        exec llxr index /source --db /index/llxr.db
-        --name "$$(basename "$${PROJECT:-$$SOURCE}")"
-        --every "$$INTERVAL" $$OPTIONS
+        name=$$(basename "$${PROJECT:-$$SOURCE}"); case "$$name" in .|..|/) name=source;; esac;
+        exec llxr index /source --db /index/llxr.db --name "$$name" --every "$$INTERVAL" $$OPTIONS
     environment:
       PROJECT: "${LLXR_PROJECT:-}"
       SOURCE: "${LLXR_SOURCE:-examples}"

@@ -126,6 +126,6 @@ def dump(file: Path) -> None:
 def main() -> None:
     try:
         cli()
-    except UserError as error:
+    except (UserError, OSError) as error:
         complain(str(error))
         sys.exit(2)

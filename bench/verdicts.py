@@ -44,7 +44,7 @@ def main() -> int:
 
     choice = choose_llvm(options.llvm)
     program = f"llvm-as-{choice.version.partition('.')[0]}"
-    files = (file for file in read_inputs(options.trees) if file.path.endswith(".ll"))
+    files = (file for file in read_inputs(options.trees, print) if file.path.endswith(".ll"))
     pairs: Counter[tuple[Outcome, Outcome]] = Counter()
     for file, reported in check(files, choice):
         ours = of_findings([each.finding for each in reported])

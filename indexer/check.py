@@ -1,7 +1,7 @@
 """Verifying files with no index."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -58,15 +58,22 @@ def check(files: Iterable[Input], llvm: Choice) -> Iterator[tuple[Input, list[Re
         yield file, reported
 
 
-def read_inputs(paths: Iterable[Path]) -> Iterator[Input]:
-    """A file that is named is taken for IR. In a folder, only `.ll` and `.bc` files are."""
+def read_inputs(paths: Iterable[Path], on_skip: Callable[[str, str], None]) -> Iterator[Input]:
+    """A file that is named is taken for IR. In a folder, only `.ll` and `.bc` files are.
+
+    `on_skip` is given the path and the reason of whatever may be IR, or hold some, and is not read.
+    """
     for path in paths:
         if not path.is_dir():
             yield _read(sources.printable_name(str(path)), path)
             continue
         for entry in sorted(sources.walk(path), key=lambda entry: entry.path):
-            if isinstance(entry, sources.Source) and entry.path.lower().endswith((".ll", ".bc")):
-                shown = os.path.join(sources.printable_name(str(path)), entry.path)
+            shown = os.path.join(sources.printable_name(str(path)), entry.path)
+            is_ir = entry.path.lower().endswith((".ll", ".bc"))
+            if isinstance(entry, sources.Skip):
+                if is_ir or entry.reason.startswith("unreadable"):
+                    on_skip(shown, entry.reason)
+            elif is_ir:
                 file = _read(shown, Path(entry.location))
                 if is_ir_file(file.path, file.content):
                     yield file

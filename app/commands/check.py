@@ -27,7 +27,7 @@ def run(paths: list[Path], llvm: str | None, format: str) -> int:
     choice = choose_llvm(llvm)
     files = 0
     found: list[Reported] = []
-    for _, reported in check(read_inputs(paths), choice):
+    for _, reported in check(read_inputs(paths, _report_skip), choice):
         files += 1
         found += reported
         if format == "text":
@@ -39,6 +39,10 @@ def run(paths: list[Path], llvm: str | None, format: str) -> int:
     else:
         print(json.dumps(_sarif(found) if format == "sarif" else _json(found), indent=1))
     return any(each.severity is Severity.ERROR and not each.expected for each in findings)
+
+
+def _report_skip(path: str, reason: str) -> None:
+    complain(f"skipped {path}: {reason}")
 
 
 def _diagnostic(reported: Reported) -> Iterator[str]:

@@ -62,7 +62,7 @@ class Destinations:
             return _CHOOSE
         id = self._project.id_of(link.symbols[0])
         if role == Role.DEFINITION:
-            unused = target in self._unreferenced
+            unused = target in self._unreferenced and document.kind_of(target) is not Kind.RECORD
             return Destination(Action.DESCRIBE_UNUSED if unused else Action.DESCRIBE, id)
         sites = document.leading_sites(target)
         if reach is Reach.EXTERNAL and link.open:

@@ -13,8 +13,8 @@ from indexer.store.opening import open_index
 
 _log = logging.getLogger("llxr")
 
-Stamps = dict[Path, tuple[int, int, int]]
-"""For each index file that exists, what changes when it is replaced."""
+Stamp = tuple[int, int, int]
+"""A file's inode, time and size."""
 
 
 class Shelf:
@@ -37,7 +37,7 @@ class Shelf:
             raise NotReadyError("the first index is not ready yet")
         return self._catalog
 
-    def _look(self) -> Stamps:
+    def _look(self) -> dict[Path, Stamp]:
         stamps = {}
         for given in self._paths:
             for path in index_files(given):
@@ -54,11 +54,17 @@ class Shelf:
         return not self._lock.locked() and self._look() != self._stamps
 
     def refresh(self) -> None:
-        """A file that cannot be opened is reported once, and its last index stays."""
+        """A file that cannot be opened is reported, and its last index stays if that is intact."""
         with self._lock:
             stamps = self._look()
-            projects = {path: each for path, each in self._projects.items() if path in stamps}
-            for path in (path for path in stamps if stamps[path] != self._stamps.get(path)):
+            projects = {
+                path: project
+                for path, project in self._projects.items()
+                if path in stamps and not _was_overwritten(self._stamps[path], stamps[path])
+            }
+            for path in stamps:
+                if path in projects and stamps[path] == self._stamps[path]:
+                    continue
                 try:
                     fresh = projects | {path: _opened(path)}
                     Catalog(fresh.values())
@@ -68,6 +74,11 @@ class Shelf:
                     projects = fresh
             self._projects, self._stamps = projects, stamps
             self._catalog = Catalog(projects.values())
+
+
+def _was_overwritten(before: Stamp, now: Stamp) -> bool:
+    """In place, so that those who have it open lose it too."""
+    return before != now and before[0] == now[0]
 
 
 def _opened(path: Path) -> Project:

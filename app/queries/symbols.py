@@ -214,6 +214,8 @@ class SharedSymbol(Symbol):
 
     @property
     def unreferenced(self) -> bool:
+        if self.kind is Kind.RECORD:  # What TableGen makes of it may be used anywhere.
+            return False
         return super().unreferenced and not self.project.index.in_use([self.key])
 
     @property
@@ -226,12 +228,12 @@ class SharedSymbol(Symbol):
 
     @property
     def doc(self) -> str | None:
-        # A function is documented at its declaration, and a class at its definition.
-        callable_first = self.kind in (Kind.FUNCTION, Kind.METHOD)
-        documented = [site for site in self.sites if site.doc[1] > site.doc[0]]
-        if not documented:
+        # A function is documented where it is declared. A class's other declarations say nothing.
+        is_callable = self.kind in (Kind.FUNCTION, Kind.METHOD)
+        sites = sorted(self.sites, key=lambda site: -site.role) if is_callable else self.sites[:1]
+        site = next((site for site in sites if site.doc[1] > site.doc[0]), None)
+        if site is None:
             return None
-        site = max(documented, key=lambda site: site.role) if callable_first else documented[0]
         start, end = site.doc
         return self.project.index.excerpt(site.file, start, min(end, start + MAX_DOC))
 

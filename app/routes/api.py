@@ -92,7 +92,9 @@ def related_to(
     """What a symbol or position is joined to, in its own language or another."""
     page, truncated = related(subject, visit.window(cursor, limit), relation)
     return models.RelatedList(
-        related=list(map(models.Related.of_related, page.items)), truncated=truncated, next=page.next
+        related=list(map(models.Related.of_related, page.items)),
+        truncated=truncated,
+        next=page.next,
     )
 
 

@@ -36,7 +36,7 @@ UseRole = Annotated[Role | None, Depends(_use_role)]
 
 
 def urls_for(request: Request) -> Urls:
-    return Urls(request.scope.get("root_path", ""))
+    return Urls(request.app.state.settings.root_path)
 
 
 def render(urls: Urls, template: str, status: int = 200, /, **values: object) -> HTMLResponse:

@@ -30,7 +30,8 @@ class Server:
 @contextmanager
 def serving(db: Path) -> Iterator[Server]:
     command = [str(LLXR), "serve", "--db", str(db), "--host", HOST, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    log = subprocess.DEVNULL  # Requests are logged, as they are for users, but not shown.
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process:
         try:
             assert process.stdout
             if not (found := re.match(r"Serving on \S+:(\d+)/", process.stdout.readline())):

@@ -4,6 +4,7 @@ Targets are only added, and each takes the name of the one that it replaces.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def repoint(index: Index, answers: dict[int, Answers]) -> Iterator[Relinked]:
 class _Revision:
     def __init__(self, index: Index, file: File) -> None:
         self._file = file
-        self._spans = index.spans(file)
+        self._spans = _editable(index.spans(file))
         self._targets = index.targets(file).as_list()
         self._links = index.links(file).as_dict()
         self._declared: dict[int, Declared] = {}
@@ -105,3 +106,7 @@ class _Revision:
             rows = np.column_stack((spans.start, spans.end, spans.style, spans.role, spans.target))
             spans = Spans.from_flat(np.concatenate((rows, self._unwritten)).ravel().tolist())
         return Relinked(self._file, spans, self._targets, self._links, self._declared)
+
+
+def _editable(spans: Spans) -> Spans:
+    return replace(spans, role=spans.role.copy(), style=spans.style.copy())

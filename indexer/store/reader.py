@@ -105,6 +105,10 @@ class Index:
             except sqlite3.DatabaseError as error:
                 raise DamagedIndexError(error) from error
 
+    def is_sound(self) -> bool:
+        """Whether SQLite finds its structure whole. This reads all of the file."""
+        return self._rows("PRAGMA quick_check(1)") == [("ok",)]
+
     def _blob(self, table: str, column: str, file: File) -> bytes:
         blob: bytes = self._rows(f"SELECT {column} FROM {table} WHERE file = ?", file.id)[0][0]
         return blob

@@ -41,7 +41,8 @@ class HeldIndex:
         """None if there is none, or if it is too damaged to build on."""
         if self._path.exists() and self._path.stat().st_size:
             with suppress(DamagedIndexError):
-                return open_index(self._path)
+                last = open_index(self._path)
+                return last if last.is_sound() else None
         return None
 
     @contextmanager

@@ -1,5 +1,7 @@
 // `#12`, `#12-20`, and `#name` for the line that defines a name.
 
+const SETTLING_FRAMES = 4;
+
 function lineOfName() {
   const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
   const named = [...document.querySelectorAll(".outline a")].filter(
@@ -31,7 +33,13 @@ function goToSelection() {
   const line = selectedRange()?.[0];
   if (isInAnotherPart(line)) return location.replace(`?line=${line}${location.hash}`);
   markSelection();
-  document.querySelector(".l.selected")?.scrollIntoView();
+  settleOn(document.querySelector(".l.selected"), SETTLING_FRAMES);
+}
+
+/** The chunks around a line get their true heights only once they are in view, and move it. */
+function settleOn(line, frames) {
+  line?.scrollIntoView();
+  if (line && frames) requestAnimationFrame(() => settleOn(line, frames - 1));
 }
 
 document.querySelector(".listing:not(.aside)").addEventListener("click", (event) => {

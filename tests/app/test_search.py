@@ -11,6 +11,7 @@ from tests.asking import get, page
 from tests.processes import llxr
 
 TREE = {
+    "z/gadgets.td": 'foreach axis = ["x", "y"] in\n  def gadget_ # axis;\n',
     "a/notes.txt": "a widget is nice\n",
     "a/user.cpp": '#include "widget.h"\n// Widget\nWidget *first; int count = getWidgetSize();\n',
     "test/local.cpp": "namespace { struct Widget {}; }\n",
@@ -55,6 +56,9 @@ def test_a_bare_name_gives_definitions_then_references_then_text(client):
         ("defs:Widget path:z/", {"z/widget.h": [13], "z/maker.cpp": [1]}),
         ("defs:m::Widget", {"z/maker.cpp": [1]}),
         ("defs:widget", {}),
+        ("defs:gadget_y", {"z/gadgets.td": [2]}),
+        (r"/\Aint/ path:/\.h\z/", {"z/widget.h": [14]}),
+        ("NICE AND case:no", {"a/notes.txt": [1]}),
         ("refs:Widget path:/^p.a/", {"a/user.cpp": [3]}),
         ("refs:get*Si?e role:call", {"a/user.cpp": [3]}),
         ("refs:ptr", {"z/ptr.ll": [1, 3]}),
@@ -102,11 +106,15 @@ def test_a_malformed_query_is_shown_with_its_place(client):
     assert "character 3" in client.get('/api/search?q=a "b').json()["detail"]
 
 
-def test_a_search_out_of_time_says_so_and_can_go_on(db):
+def test_a_search_out_of_time_says_so_and_can_go_on(client, db):
     hasty = TestClient(create_app(Settings(db=[db], search_seconds=1e-9)), "http://localhost")
     answer = get(hasty, "/api/search", q="/w.*t/")
-    assert (answer["truncated"], answer["files"]) == (True, [])
-    assert get(hasty, "/api/search", q="/w.*t/", cursor=answer["next"])["next"] != answer["next"]
+    assert answer["truncated"]
+    files = answer["files"]
+    while cursor := answer["next"]:
+        answer = get(hasty, "/api/search", q="/w.*t/", cursor=cursor)
+        files += answer["files"]
+    assert files == get(client, "/api/search", q="/w.*t/")["files"]
 
 
 @pytest.mark.parametrize("query", [query for rows in EXAMPLES.values() for query, _ in rows])

@@ -76,3 +76,8 @@ def test_possible_references_stand_apart(client):
 )
 def test_unreferenced_is_only_what_nothing_could_use(client, name, unreferenced):
     assert symbol(client, name)["unreferenced"] is unreferenced
+
+
+def test_a_friend_declarations_comment_is_not_the_classs_documentation(client_of):
+    client = client_of({"a.h": "class A {};\nclass B {\n  /// To clone.\n  friend class A;\n};\n"})
+    assert not page_of(client, "A").all(".doc")

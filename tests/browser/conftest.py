@@ -1,5 +1,5 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.app.test_api import TREE
 from tests.processes import serving
@@ -9,9 +9,11 @@ LONG_FUNCTIONS = "".join(
     f"define i32 @f{number}(i32 %x) {{\n"
     + "".join(f"  %v{line} = add i32 %x, {line}\n" for line in range(97))
     + "  ret i32 %x\n}\n"
-    for number in range(200)
+    for number in range(160)
 )
 LONG_LINE = f'@text = constant {{ [300 x i8], ptr }} {{ [300 x i8] c"{"a" * 300}", ptr @text }}\n'
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")

@@ -105,3 +105,12 @@ def test_the_callers_of_a_function_open_in_place(visit):
     name_on(page, 1, "@twice").click()
     page.locator("#callers summary").click()
     expect(page.locator("#callers .tree code")).to_have_text("@main")
+
+
+def test_a_pass_and_a_string_literal_have_cards(visit):
+    page = visit("/xref/examples/emitted/promote.ll")
+    page.get_by_text("mem2reg", exact=True).hover()
+    expect(page.locator("#card")).to_contain_text("PromotePass")
+    page = visit("/xref/examples/compiler/CodeGen.cpp")
+    page.get_by_text('"for.cond"').hover()
+    expect(page.locator("#card")).to_contain_text("squares.ll")

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.trees import ROOT
+
 MODULE = "examples/clang/distance.ll"
 
 
@@ -21,7 +23,8 @@ def test_folds_are_remembered_and_spare_the_selected_line(visit):
     page.check("[name=debug]")
     expect(page.locator('[id="11"]')).to_be_hidden()
     assert "!dbg" not in page.locator('[id="40"]').inner_text()
-    with page.expect_request(lambda request: "line=40&column=59" in request.url):
+    column = (ROOT / MODULE).read_text().split("\n")[39].rindex("!") + 1
+    with page.expect_request(lambda request: f"line=40&column={column}" in request.url):
         page.locator('[id="40"] .metadata a').hover()
     page.goto("about:blank")
     page.goto(f"/xref/{MODULE}#12")

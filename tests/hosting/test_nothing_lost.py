@@ -182,3 +182,27 @@ def test_an_older_format_is_read_through_a_migrated_copy(tmp_path, monkeypatch):
     assert opening.open_index(db).properties["migrated"] == "yes"
     assert_it_is_whole(db)
     assert db.read_bytes() == content
+
+
+def test_an_unchanged_tree_mends_a_damaged_index(tmp_path):
+    tree, db = write_tree(tmp_path / "p", {"a.ll": "@g = global i8 0\n"}), tmp_path / "x.db"
+    llxr("index", tree, "--db", db)
+    with closing(sqlite3.connect(db)) as connection:
+        (size,) = connection.execute("PRAGMA page_size").fetchone()
+        query = "SELECT rootpage FROM sqlite_schema WHERE name = 'analyses'"
+        (page,) = connection.execute(query).fetchone()
+    with db.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+    llxr("index", tree, "--db", db)
+    assert llxr("search", "defs:g", "--db", db).returncode == 0
+
+
+def test_health_follows_the_files_of_a_folder(db):
+    client = TestClient(create_app(Settings(db=[db.parent])), "http://localhost")
+    renamed = Path(shutil.copy(db, db.with_name("renamed.db")))
+    assert client.get("/healthz").status_code == 200
+    db.unlink()
+    assert client.get("/healthz").status_code == 200
+    renamed.write_bytes(b"")
+    assert client.get("/healthz").status_code == 503

@@ -52,13 +52,17 @@ def related(subject: Subject, window: Window, relation: str = "") -> tuple[Page[
 
 
 def overview(subject: Subject, count: int) -> list[Group]:
-    """The first few of each relation across languages."""
-    groups: dict[str, list[Related]] = {}
+    """The first few lines of each relation across languages."""
+    groups: dict[str, dict[object, Related]] = {}
     subjects = list(generated.with_those_it_makes(subject))
     for rule in _ACROSS_LANGUAGES:
         for each in _take(chain.from_iterable(map(rule, subjects)), count + 1)[0]:
-            groups.setdefault(each.relation, []).append(each)
-    return [Group(name, found[:count], len(found) > count) for name, found in groups.items()]
+            line = each.folder or (each.location.file, each.location.line)
+            groups.setdefault(each.relation, {}).setdefault(line, each)
+    return [
+        Group(name, list(found.values())[:count], len(found) > count)
+        for name, found in groups.items()
+    ]
 
 
 def _take(found: Iterator[Related], count: int) -> tuple[list[Related], bool]:

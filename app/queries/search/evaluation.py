@@ -96,6 +96,7 @@ class Evaluation:
             by_language = (project.ids_by_language.get(each, BitMap()) for each in ANALYZED)
             return Candidates(reduce(or_, by_language), BitMap())
         ids = names.files_naming(project, found, defining=term.defining)
+        ids.update(site.file.id for site in pattern.made_in(project.index))
         if pattern.qualifier and not pattern.is_wild:
             ids &= names.files_mentioning(project, pattern)
         is_plain = not (term.conditions or pattern.qualifier or pattern.sigil)

@@ -13,9 +13,9 @@ from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
 from indexer.languages.detection import name_joiners
 from indexer.languages.mangling import split_readable
-from indexer.model import Role
+from indexer.model import Kind, Role
 from indexer.store.encoding import namesake_key
-from indexer.store.reader import Index
+from indexer.store.reader import Index, Site
 
 MAX_WILDCARD_NAMES = 5000
 SIGILS = "@%!#$^"
@@ -90,6 +90,17 @@ class NamePattern:
                 if (whole in text.replace(" ", "") if whole else self._fits_readable(text))
             }
         return self._mangled[index]
+
+    def made_in(self, index: Index) -> list[Site]:
+        """The records of this name, which a `defm` or a paste may make without spelling it."""
+        if index not in self._made:
+            named = index.sites_named(self.written, Role.DEFINITION)
+            self._made[index] = [site for site in named if site.kind is Kind.RECORD]
+        return self._made[index]
+
+    @cached_property
+    def _made(self) -> dict[Index, list[Site]]:
+        return {}
 
     @cached_property
     def _mangled(self) -> dict[Index, set[str]]:
@@ -185,6 +196,10 @@ def occurrences(pattern: NamePattern, document: Document, *, defining: bool) -> 
     chosen = document.pointing_to(pattern.targets_in(document))
     if defining:
         chosen &= spans.role == Role.DEFINITION
+    for site in pattern.made_in(document.index) if document.file.language == "tablegen" else ():
+        if site.file is document.file:
+            start = document.lines.extent(site.line)[0] + site.column - 1
+            chosen |= (spans.start == start) & (spans.role == Role.DEFINITION)
     ranges: Ranges = np.column_stack((spans.start[chosen], spans.end[chosen]))
     return ranges
 

@@ -10,7 +10,7 @@ from app.queries.search.tokens import Form, Token, quoted, tokenize
 _OPERATORS = {"&&": "AND", "||": "OR", "!": "NOT"}
 _FUZZY = re.compile(r"(?<=\w)~[\d.]*$")
 _ESCAPED_PUNCTUATION = re.compile(r"\\(\W)")
-_WILD_WORD = re.compile(r"\w+[*?][\w*?]*")
+_WILD_WORD = re.compile(r"(?=.*\w)\w*[*?][\w*?]*")
 
 
 def query_from_fields(

@@ -25,7 +25,7 @@ def parse(query: str) -> Node:
     if len(terms) > MAX_TERMS:
         raise BadQueryError(f"a query may have {MAX_TERMS} terms", terms[MAX_TERMS].position)
     cases = [_case(token) for token in terms if token.field == "case"]
-    parser = _Parser([token for token in tokens if token.field != "case"], len(query))
+    parser = _Parser(_without_cases(tokens), len(query))
     node = _conditioned(parser.whole())
     if not cases:
         return node
@@ -33,6 +33,20 @@ def parse(query: str) -> Node:
         node,
         lambda term: replace(term, match_case=cases[-1]) if isinstance(term, tree.Text) else term,
     )
+
+
+def _without_cases(tokens: list[Token]) -> list[Token]:
+    """`case:` holds for the whole query, so it drops out, with the AND that joins it."""
+    dropped: set[int] = set()
+    operators = {n: token.value for n, token in enumerate(tokens) if token.form is Form.OPERATOR}
+    for place in (n for n, token in enumerate(tokens) if token.field == "case"):
+        if operators.get(place - 1) == "NOT":
+            raise BadQueryError("case: cannot be negated", tokens[place].position)
+        joins = [
+            n for n in (place - 1, place + 1) if operators.get(n) == "AND" and n not in dropped
+        ]
+        dropped.update([place, *joins[:1]])
+    return [token for place, token in enumerate(tokens) if place not in dropped]
 
 
 def _case(token: Token) -> bool:

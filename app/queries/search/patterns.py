@@ -10,7 +10,13 @@ from app.queries.errors import BadQueryError
 from app.queries.search.literals import Needed, needed_by_regex
 from app.queries.search.tree import Text
 
+_ESCAPE = re.compile(r"\\Q.*?(?:\\E|$)|\\.")
 _NOT_LETTERS = re.compile(r"\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\.|\(\?P?<\w+>|\(\?[a-zA-Z-]+[:)]")
+
+
+def _line_anchor(escape: re.Match[str]) -> str:
+    """Many lines are searched at once, so the ends of the text must mean those of a line."""
+    return {r"\A": "(?m:^)", r"\z": "(?m:$)"}.get(escape[0], escape[0])
 
 
 def compile_regex(pattern: str, *, match_case: bool) -> "re2._Regexp":
@@ -23,7 +29,7 @@ def compile_regex(pattern: str, *, match_case: bool) -> "re2._Regexp":
         if re.search(r"(?<!\\)(?:\\\\)*\\C", pattern):
             raise BadQueryError(r"the regex is wrong: \C could match half a character")
         re2.compile(pattern, options)  # alone, so that an error quotes only what the user wrote
-        return re2.compile(f"(?m){pattern}", options)
+        return re2.compile("(?m)" + _ESCAPE.sub(_line_anchor, pattern), options)
     except re2.error as error:
         cause = error.args[0]
         cause = cause.decode(errors="replace") if isinstance(cause, bytes) else cause

@@ -18,6 +18,9 @@ from app.queries.search.matches import Line, Matches, Ranges, as_ranges
 from app.queries.search.ranking import ranked, sought_name
 from indexer.store.reader import File
 
+FIRST_FILE_SECONDS = 2
+"""A page's first file may take this much longer, so that each page gets on."""
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -51,7 +54,7 @@ class Search:
                 raise BadQueryError(f"there is no project {leaf.name}")
         self.query = query
         self.name = sought_name(query)
-        deadline = time.monotonic() + seconds
+        self._deadline = deadline = time.monotonic() + seconds
         self.evaluations = [Evaluation(project, deadline) for project in catalog.projects.values()]
         parts = [ranked(e.project, e.candidates(query).maybe, self.name) for e in self.evaluations]
         files, ranks = (np.concatenate(columns) for columns in zip(*parts, strict=True))
@@ -64,6 +67,7 @@ class Search:
         for place in range(start, len(self._files)):
             self._reached = place
             evaluation = self.evaluations[self._owners[place]]
+            evaluation.deadline = self._deadline + (FIRST_FILE_SECONDS if place == start else 0)
             yield place, evaluation, evaluation.project.index.file_by_id[int(self._files[place])]
 
     def matching(self, start: int = 0) -> Iterator[tuple[int, Evaluation, File]]:

@@ -7,7 +7,14 @@ from indexer.model import Kind, Labelled
 
 Member = TypeVar("Member", bound=Labelled)
 
-_LANGUAGE_ALIASES = {"cxx": "cpp", "c++": "cpp", "ir": "llvm", "ll": "llvm", "td": "tablegen"}
+_LANGUAGE_ALIASES = {
+    "cxx": "cpp",
+    "c++": "cpp",
+    "ir": "llvm",
+    "ll": "llvm",
+    "td": "tablegen",
+    "plain": "text",
+}
 
 
 def member_named(members: type[Member], label: str) -> Member:
