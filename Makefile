@@ -12,7 +12,7 @@ run: .venv/installed
 	$(BIN)/llxr serve "$(SRC)" --db "$(DB)" --port "$(PORT)"
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,7 +1,10 @@
 """Putting the web app together."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
+from anyio import to_thread
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.middleware.gzip import GZipMiddleware
@@ -25,9 +28,24 @@ from app.routes.errors import handle_errors
 from app.settings import Settings
 from indexer.data import data_folder
 
+THREADS = 8
+"""Requests that are worked on at once. Python runs one at a time, and each holds its files."""
+
+
+@asynccontextmanager
+async def _limit_threads(app: FastAPI) -> AsyncIterator[None]:
+    to_thread.current_default_thread_limiter().total_tokens = THREADS
+    yield
+
 
 def create_app(settings: Settings) -> FastAPI:
-    app = FastAPI(title="LLXR", version=version("llxr"), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="LLXR",
+        version=version("llxr"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=_limit_threads,
+    )
     app.state.shelf = Shelf(settings.db, wait=settings.wait)
     app.state.settings = settings
     for routes in (browsing, beside, symbols, relations, searching, api, findings, graph, opengrok):

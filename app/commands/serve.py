@@ -1,5 +1,6 @@
 """`llxr serve`."""
 
+import ctypes
 import gc
 import os
 import socket
@@ -21,6 +22,7 @@ from indexer.errors import UserError
 SECONDS_TO_FINISH = 8
 """For requests under way at a stop. Docker waits ten."""
 
+_M_ARENA_MAX = -8
 _LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -49,7 +51,10 @@ def run(source: Path | None, **flags: Any) -> None:
             timeout_graceful_shutdown=SECONDS_TO_FINISH,
         )
         # Either way, an index that cannot be served is reported before anything is announced.
-        config.load() if settings.workers == 1 else Shelf(settings.db, wait=settings.wait)
+        if settings.workers == 1:
+            config.load()
+        else:
+            Shelf(settings.db, wait=settings.wait)
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         say(f"Serving on http://{host}:{listener.getsockname()[1]}{settings.root_path}/")
         if settings.workers == 1:
@@ -60,10 +65,13 @@ def run(source: Path | None, **flags: Any) -> None:
 
 
 def _app(settings: Settings) -> FastAPI:
+    if limit_malloc := getattr(ctypes.CDLL(None), "mallopt", None):
+        # glibc would keep, for each thread, as much memory as that thread ever used.
+        limit_malloc(_M_ARENA_MAX, 1)
     app = create_app(settings)
     # Otherwise a full collection, which takes 50 ms, falls into every few requests.
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(10_000, 2, 2)
     return app
 
 

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar, cast
 from zlib import crc32
@@ -11,6 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from app.queries.lazy import lazy
 from indexer.languages.detection import ANALYZED
 from indexer.languages.plain import colour
 from indexer.lines import Lines
@@ -32,33 +32,38 @@ class Document:
 
     def derived(self, make: Callable[["Document"], T]) -> T:
         """What `make` gives for this document, kept for as long as the document is."""
-        if make not in self._derived:
-            self._derived[make] = make(self)
-        return cast(T, self._derived[make])
+        derived = self._derived
+        if make not in derived:
+            derived[make] = make(self)
+        return cast(T, derived[make])
 
-    @cached_property
+    def forget_derived(self) -> None:
+        """Those refer back to it, so only the garbage collector could free it otherwise."""
+        self._derived = {}
+
+    @lazy
     def text(self) -> str:
         return self.index.text(self.file)
 
-    @cached_property
+    @lazy
     def lines(self) -> Lines:
         return Lines(self.text)
 
-    @cached_property
+    @lazy
     def spans(self) -> Spans:
         if self.file.language in ANALYZED:
             return self.index.spans(self.file)
         return colour(self.text, self.file.language)
 
-    @cached_property
+    @lazy
     def targets(self) -> Targets:
         return self.index.targets(self.file)
 
-    @cached_property
+    @lazy
     def links(self) -> Links:
         return self.index.links(self.file)
 
-    @cached_property
+    @lazy
     def scopes(self) -> list[Scope]:
         return self.index.scopes(self.file)
 
@@ -91,7 +96,7 @@ class Document:
         wanted[numbers] = True
         return wanted.take(self.spans.target, mode="wrap")
 
-    @cached_property
+    @lazy
     def definition_lines(self) -> Column:
         """For each target, the first line that defines it here, or 0."""
         spans = np.flatnonzero(self.spans.role == Role.DEFINITION)[::-1]
@@ -129,7 +134,7 @@ class Document:
         link = self.links.get(target)
         return link.resolution if link else Resolution.NONE
 
-    @cached_property
+    @lazy
     def _scope_bounds(self) -> tuple[list[int], list[int]]:
         furthest_ends = accumulate((scope.end for scope in self.scopes), max)
         return [scope.start for scope in self.scopes], list(furthest_ends)
@@ -151,7 +156,7 @@ class Document:
         sites = self.leading_sites(scope.target) if linked else []
         return sites[0].qualifier + sites[0].name if sites else scope.name
 
-    @cached_property
+    @lazy
     def local_ids(self) -> dict[int, str]:
         """For each LOCAL target, an id from its scope, its name and its place among namesakes."""
         seeds = [crc32(scope.name.encode()) for scope in self.scopes] + [0]

@@ -20,7 +20,7 @@ from indexer.lines import Lines
 from indexer.model import symbol_key
 from indexer.store.reader import Builtin, File, Index
 
-CACHED_SOURCE_BYTES = 8 * 2**20
+CACHED_SOURCE_BYTES = 3 * 2**20
 """A decoded document takes about ten times the size of its text."""
 
 _TESTS = re.compile(r"/(?:unit)?test(?:s|ing|data|suite)?(?:/|$)", re.IGNORECASE)
@@ -45,7 +45,9 @@ class Project:
             if document is None:
                 document = Document(self.index, file)
                 while self._cached_bytes > CACHED_SOURCE_BYTES:
-                    self._cached_bytes -= _weight(self._documents.popitem(last=False)[1])
+                    oldest = self._documents.popitem(last=False)[1]
+                    oldest.forget_derived()
+                    self._cached_bytes -= _weight(oldest)
                 self._cached_bytes += _weight(document)
             self._documents[file.id] = document
             return document

@@ -1,6 +1,7 @@
 """The occurrences of a symbol, a page at a time."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Flag, auto
 
@@ -43,23 +44,35 @@ class Occurrence:
 def references(
     symbol: Symbol, certainty: Certainty, window: Window, role: Role | None = None
 ) -> Page[Occurrence]:
-    """In order of path. Only the files on the page are read."""
+    uses, total = stream_references(symbol, certainty, window, role)
+    return window.page(list(uses), total)
+
+
+def stream_references(
+    symbol: Symbol, certainty: Certainty, window: Window, role: Role | None = None
+) -> tuple[Iterator[Occurrence], int]:
+    """Those in the window, in order of path, and how many there are in all.
+
+    Only their files are read, each when its turn comes, so they need not all be in memory.
+    """
     usage = symbol.count_uses(role) if role else symbol.usage
     counts: Counter[File] = Counter()
     if Certainty.CERTAIN in certainty:
         counts.update(usage.certain)
     if Certainty.POSSIBLE in certainty:
         counts.update(usage.possible)
-    found: list[Occurrence] = []
-    passed = 0
-    for file in sorted(counts, key=lambda file: file.path):
-        if passed >= window.stop:
-            break
-        if passed + counts[file] > window.start:
-            wanted = slice(max(window.start - passed, 0), window.stop - passed)
-            found += _uses(symbol, symbol.project.document(file), certainty, role, wanted)
-        passed += counts[file]
-    return window.page(found, counts.total())
+
+    def in_window() -> Iterator[Occurrence]:
+        passed = 0
+        for file in sorted(counts, key=lambda file: file.path):
+            if passed >= window.stop:
+                return
+            if passed + counts[file] > window.start:
+                wanted = slice(max(window.start - passed, 0), window.stop - passed)
+                yield from _uses(symbol, symbol.project.document(file), certainty, role, wanted)
+            passed += counts[file]
+
+    return in_window(), counts.total()
 
 
 def _uses(

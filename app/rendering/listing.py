@@ -18,6 +18,9 @@ from app.rendering.urls import Urls
 CHUNK_LINES = 100
 MAX_SPANS_AT_ONCE = 60_000
 """Past this, chunks come as plain text, and the page asks for each one's links as it nears."""
+SPANS_LIKE_IR_LINE = 10
+"""A CHECK line is one span, and takes as long to paint as this many."""
+LINES_AT_ONCE = 300
 MAX_SPANS_IN_CHUNK = 50_000
 """A chunk with more stays plain text."""
 
@@ -51,8 +54,10 @@ class Listing:
         first, last = (part.first, part.last) if part else (1, document.lines.count)
         start, painted_end = self._pagination.extent(first, max(first, last))
         starts = document.spans.start[document.spans_within(start, painted_end)]
-        if len(starts) > MAX_SPANS_AT_ONCE:
-            painted_end = int(starts[MAX_SPANS_AT_ONCE // 10])
+        if len(starts) + self._is_ir * SPANS_LIKE_IR_LINE * (last - first) > MAX_SPANS_AT_ONCE:
+            painted_end = self._pagination.extent(first, min(first + LINES_AT_ONCE - 1, last))[1]
+            if len(starts) > MAX_SPANS_AT_ONCE // 10:
+                painted_end = min(painted_end, int(starts[MAX_SPANS_AT_ONCE // 10]))
         painter = self._painter_for([(start, painted_end)])
         while first <= last:
             chunk = self._chunk(first, painter if self._extent(first)[1] <= painted_end else None)

@@ -15,7 +15,7 @@ from app.queries.symbols import Location
 from app.rendering.annotations import Annotations
 from app.rendering.code import Painter, Underline
 from app.rendering.urls import Urls
-from indexer.model import Resolution, Role
+from indexer.model import Kind, Resolution, Role
 
 WHOLE_LINE = 160
 """A line of up to this many characters is never cut."""
@@ -30,7 +30,13 @@ Range = tuple[int, int]
 
 @dataclass(frozen=True)
 class Row:
-    line: Line
+    """It keeps no hold on its file."""
+
+    number: int
+    role: Role
+    kind: Kind | None
+    scope: str | None
+    is_context: bool
     html: Markup
     mark: str
     boxes: Markup
@@ -66,7 +72,16 @@ def file_rows(urls: Urls, project: Project, document: Document, lines: Sequence[
     rows = []
     for line, ranges in zip(lines, kept, strict=True):
         html = _html(painter, line, ranges, annotations.underlines(line.number))
-        rows.append(Row(line, html, annotations.mark(line.number), annotations.boxes(line.number)))
+        about = (
+            line.number,
+            line.role,
+            line.kind,
+            line.scope,
+            line.role is Role.TEXT and not line.ranges,
+        )
+        rows.append(
+            Row(*about, html, annotations.mark(line.number), annotations.boxes(line.number))
+        )
     return FileRows(document.path, rows)
 
 

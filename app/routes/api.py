@@ -9,7 +9,7 @@ from app.queries import resolving
 from app.queries.errors import NotFoundError
 from app.queries.lookup import SymbolFilter, find_symbols
 from app.queries.paging import MAX_LIMIT
-from app.queries.references import Certainty, references
+from app.queries.references import Certainty, stream_references
 from app.queries.related import related
 from app.queries.search.parsing import parse
 from app.queries.search.running import Search, lines_matching
@@ -76,9 +76,10 @@ def references_of(
     if not meaning.symbols:
         return models.References(total=0, references=[], next=None)
     certainty = Certainty.CERTAIN | Certainty.POSSIBLE if possible else Certainty.CERTAIN
-    page = references(meaning.symbols[0], certainty, visit.window(cursor, limit), role)
-    found = [models.Occurrence.of_use(each) for each in page.items]
-    return models.References(total=page.total, references=found, next=page.next)
+    window = visit.window(cursor, limit)
+    uses, total = stream_references(meaning.symbols[0], certainty, window, role)
+    page = window.page(found := list(map(models.Occurrence.of_use, uses)), total)
+    return models.References(total=total, references=found, next=page.next)
 
 
 @router.get("/related")
@@ -108,9 +109,9 @@ def search(
 ) -> models.SearchResults:
     """Matching lines by file. For a name, its definitions come first."""
     window = visit.window(cursor, limit)
-    results = Search(visit.catalog, parse(q), visit.seconds).page(window, lines_per_file)
-    files = [models.FileHits.of(hit) for hit in results.hits]
-    return models.SearchResults(files=files, truncated=results.truncated, next=results.next)
+    running = Search(visit.catalog, parse(q), visit.seconds)
+    results = running.page(window, lines_per_file, models.FileHits.of)
+    return models.SearchResults(files=results.hits, truncated=results.truncated, next=results.next)
 
 
 @router.get("/lines")

@@ -16,6 +16,7 @@ from app.rendering.listing import Listing
 from app.rendering.pagination import Pagination
 from app.routes.context import MAX_POSITION, CurrentVisit, Position
 
+STREAMED_BYTES = 2**20
 MAX_PAINTED_TEXT = 100_000
 
 Offset = Annotated[int, Query(ge=0, le=MAX_POSITION)]
@@ -32,7 +33,7 @@ def home(visit: CurrentVisit) -> HTMLResponse:
 
 
 @router.get("/xref/{path:path}")
-def folder_or_file(visit: CurrentVisit, path: str, line: Position = 1) -> HTMLResponse:
+def folder_or_file(visit: CurrentVisit, path: str, line: Position = 1) -> Response:
     """Of a file that is shown in parts, the part with that line."""
     if not path.strip("/"):
         return home(visit)
@@ -45,7 +46,7 @@ def folder_or_file(visit: CurrentVisit, path: str, line: Position = 1) -> HTMLRe
     pagination = document.derived(Pagination)
     part = pagination.part_with(line)
     shown = range(part.first, part.last + 1)
-    return visit.render(
+    return (visit.stream if file.size > STREAMED_BYTES else visit.render)(
         "file.html",
         path=document.path,
         file=file,

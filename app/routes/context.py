@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, StreamingResponse
 
 from app import models
 from app.queries.catalog import Catalog
@@ -19,6 +19,7 @@ from app.rendering.urls import Urls
 from indexer.model import Role
 
 MAX_POSITION = 2**31 - 1
+PIECES_AT_ONCE = 200
 API_ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": models.Error}}
 
 Position = Annotated[int, Query(ge=1, le=MAX_POSITION)]
@@ -57,6 +58,14 @@ class Visit:
 
     def render(self, template: str, /, **values: object) -> HTMLResponse:
         return render(self.urls, template, catalog=self.catalog, **values)
+
+    def stream(self, template: str, /, **values: object) -> StreamingResponse:
+        """For a long page, whose top can be read while the rest is being made."""
+        page = environment.get_template(template).stream(
+            urls=self.urls, catalog=self.catalog, **values
+        )
+        page.enable_buffering(PIECES_AT_ONCE)
+        return StreamingResponse(page, media_type="text/html")
 
 
 async def _visit(request: Request) -> Visit:

@@ -15,7 +15,7 @@ from app.queries.paging import Window
 from app.queries.search.matches import Line
 from app.queries.search.opengrok import query_from_fields
 from app.queries.search.parsing import MAX_LENGTH, parse
-from app.queries.search.running import Search
+from app.queries.search.running import Hit, Search
 from app.queries.suggesting import phrases
 from app.routes.browsing import raw
 from app.routes.context import API_ERRORS, MAX_POSITION, CurrentVisit
@@ -101,6 +101,11 @@ def _search_hit(line: Line) -> SearchHit:
     return SearchHit(line=html, line_number=str(line.number), tag=tag)
 
 
+def _file_hits(hit: Hit) -> tuple[str, list[SearchHit]]:
+    no_line = SearchHit(line="...", line_number="", tag=None)
+    return f"/{hit.path}", [*map(_search_hit, hit.lines)] or [no_line]
+
+
 @router.get("/search")
 def search_files(
     visit: CurrentVisit,
@@ -124,13 +129,10 @@ def search_files(
         full=full, path=path, language=type, hist=hist, projects=projects, **names
     )
     search = Search(visit.catalog, parse(text), visit.seconds)
-    results = search.page(Window("", 0, maxresults), maxhitsperfile, skip=start)
+    results = search.page(Window("", 0, maxresults), maxhitsperfile, _file_hits, skip=start)
     count, is_exact = search.count()
-    no_line = SearchHit(line="...", line_number="", tag=None)
     return SearchResult(
-        results={
-            f"/{hit.path}": [*map(_search_hit, hit.lines)] or [no_line] for hit in results.hits
-        },
+        results=dict(results.hits),
         time=_milliseconds_since(started),
         result_count=count,
         start_document=start,

@@ -13,10 +13,10 @@ from app.queries.search.help import EXAMPLES
 from app.queries.search.matches import with_context
 from app.queries.search.opengrok import query_from_fields
 from app.queries.search.parsing import parse
-from app.queries.search.running import Search, lines_matching
+from app.queries.search.running import Hit, Search, lines_matching
 from app.queries.search.tokens import quoted
 from app.queries.suggesting import suggest
-from app.rendering.rows import file_rows
+from app.rendering.rows import FileRows, file_rows
 from app.rendering.templates import environment
 from app.routes.context import MAX_POSITION, CurrentVisit, Cursor
 
@@ -67,13 +67,12 @@ def search_page(
     if not text:
         return help_page(visit)
     search = Search(visit.catalog, parse(text), visit.seconds)
-    results = search.page(visit.window(cursor, n), LINES_PER_FILE, skip=start)
-    files = []
-    for hit in results.hits:
-        lines = with_context(hit.lines, context)
-        files.append(
-            (hit, file_rows(visit.urls, hit.project, hit.project.document(hit.file), lines))
-        )
+
+    def show(hit: Hit) -> tuple[int, int, FileRows]:
+        document, lines = hit.project.document(hit.file), with_context(hit.lines, context)
+        return hit.total, len(hit.lines), file_rows(visit.urls, hit.project, document, lines)
+
+    results = search.page(visit.window(cursor, n), LINES_PER_FILE, show, skip=start)
     is_first = not (cursor or start)
     named = search.name if is_first and isinstance(search.query, tree.Term) else None
 
@@ -86,7 +85,7 @@ def search_page(
         "search.html",
         query=text,
         results=results,
-        files=files,
+        files=results.hits,
         facets=count_facets(search),
         symbols=symbols_named(visit.catalog, named, SYMBOLS_ON_TOP) if named else [],
         context=context,

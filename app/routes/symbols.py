@@ -9,7 +9,7 @@ from app.queries.errors import NotFoundError
 from app.queries.ir.debug_info import describe
 from app.queries.ir.notes import notes
 from app.queries.paging import Page, Window
-from app.queries.references import USE_ROLES, Certainty, occurrence_at, references
+from app.queries.references import USE_ROLES, Certainty, occurrence_at, stream_references
 from app.queries.related import overview
 from app.queries.related.intrinsics import intrinsic_of
 from app.queries.related.subject import Subject
@@ -50,8 +50,10 @@ def symbol(
         if show in ("", name):
             brief = not show and certainty is Certainty.POSSIBLE
             window = visit.window(cursor, SITES_IN_SUMMARY if brief else ROWS_ON_PAGE)
-            uses = references(found, certainty, window, role)
-            sections.append((name, window, uses, occurrence_rows(visit.urls, uses.items)))
+            uses, total = stream_references(found, certainty, window, role)
+            files = occurrence_rows(visit.urls, uses)
+            rows = [row for file in files for row in file.rows]
+            sections.append((name, window, window.page(rows, total), files))
     counts = {each: found.count_uses(each).certain.total() for each in USE_ROLES}
     return visit.render(
         "symbol.html",

@@ -18,7 +18,6 @@ def test_no_request_gets_a_5xx_or_an_undescribed_answer(examples):
         @settings(max_examples=15, suppress_health_check=list(HealthCheck))
         def ask(case):
             case.call_and_validate(
-                base_url="http://localhost",
                 checks=[not_a_server_error, response_schema_conformance],
             )
 

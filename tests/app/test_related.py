@@ -34,8 +34,11 @@ TREE = {
         multiclass Axes { foreach axis = ["x", "y"] in def _ # axis : Intrinsic; }
         defm int_lane_id : Axes;
         """,
-    "include/DiagnosticKinds.td": "class Error;\ndef err_too_fast : Error;\n",
-    "include/Instruction.def": "HANDLE_MEMORY_INST(1, Store, StoreInst)\nHANDLE_OTHER_INST(2, VAArg, VAArgInst)\n",
+    "include/Diagnostics.td": "class Error;\ndef err_too_fast : Error;\n",
+    "include/Instruction.def": """
+        HANDLE_MEMORY_INST(1, Store, StoreInst)
+        HANDLE_OTHER_INST(2, VAArg, VAArgInst)
+        """,
     "include/Classes.h": """
         struct Instruction {};
         struct StoreInst : Instruction {};
@@ -43,11 +46,12 @@ TREE = {
         struct FoldPass {};
         namespace ISD { enum Node { SPIN, OTHER }; }
         """,
-    "lib/Instruction.cpp": 'const char *name(int Op) { switch (Op) { case VAArg: return "va_arg"; } }\n',
+    "lib/Instruction.cpp": 'S name() { switch (Op) { case VAArg: return "va_arg"; } }\n',
     "lib/IR/Verifier.cpp": """
         struct Verifier {
           void visitStoreInst(StoreInst &) { report(diag::err_too_fast); }
-          void visitInstruction(Instruction &) { Check(no, "Only PHI nodes may reference their own value!"); }
+          void visitInstruction(Instruction &) { Check(no, "Only PHI nodes may "
+                                                           "reference their own value!"); }
         };
         """,
     "lib/Lower.cpp": """
@@ -62,8 +66,14 @@ TREE = {
         }
         """,
     "lib/PassRegistry.def": 'FUNCTION_PASS("fold", FoldPass())\n',
-    "lib/Triple.cpp": 'ArchType parseArch(S N) {\n  return Switch(N).Cases("zed32", "zz", Triple::zed);\n}\n',
-    "lib/Target/Zed/TargetInfo/ZedTargetInfo.cpp": 'RegisterTarget<Triple::zed> X(get(), "zed", "Zed");\n',
+    "lib/Triple.cpp": """
+        ArchType parseArch(S N) {
+          return Switch(N).Cases("zed32", "zz", Triple::zed);
+        }
+        """,
+    "lib/Target/Zed/TargetInfo/ZedTargetInfo.cpp": """
+        RegisterTarget<Triple::zed> X(get(), "zed", "Zed");
+        """,
     "test/new.ll": """
         ; RUN: opt -passes='function(fold<fast>),unfold' -mtriple=zed32-none %s
         %struct.frame.7 = type { i8 }
@@ -130,7 +140,7 @@ def lines(places):
             "lib/IR/Verifier.cpp",
             "err_too_fast",
             "declared_by",
-            ["DiagnosticKinds.td:2"],
+            ["Diagnostics.td:2"],
             "declares",
         ),
         ("lib/Lower.cpp", "spin_wait", "declared_by", ["Intrinsics.td:3"], "declares"),
@@ -192,7 +202,7 @@ def test_cards_and_symbol_pages_show_the_links(client):
 def test_a_click_on_a_generated_name_goes_to_its_record(client):
     at = position(client, "p/lib/IR/Verifier.cpp", "err_too_fast")
     response = client.get(f"/goto/{at.pop('path')}", params=at, follow_redirects=False)
-    assert response.headers["location"] == "/xref/p/include/DiagnosticKinds.td#2"
+    assert response.headers["location"] == "/xref/p/include/Diagnostics.td#2"
 
 
 @pytest.mark.parametrize("name", ["Box::area", "geo::Box::area() const", "area"])

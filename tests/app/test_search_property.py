@@ -123,7 +123,7 @@ def test_search_finds_what_a_scan_finds(indexed, query, limit):
     found, cursor = [], None
     while cursor or not found:
         search = Search(catalog, parse(written(query)), math.inf)
-        page = search.page(Window.at(catalog.generation, cursor, limit), 0)
+        page = search.page(Window.at(catalog.generation, cursor, limit), 0, lambda hit: hit)
         found.append([(hit.path, {line.number for line in hit.lines}) for hit in page.hits])
         cursor = page.next
     wanted = [(path, lines) for path, (holds, lines) in scanned.items() if holds]

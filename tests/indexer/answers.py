@@ -20,8 +20,8 @@ def answers(db):
     everything = Window(catalog.generation, 0, 1000)
     found = {"vocabulary": project.index.vocabulary(), "checks": project.checks}
     for query in QUERIES:
-        hits = Search(catalog, parse(query), math.inf).page(everything, 0).hits
-        found[query] = [models.FileHits.of(hit) for hit in hits]
+        search = Search(catalog, parse(query), math.inf)
+        found[query] = search.page(everything, 0, models.FileHits.of).hits
     for file in project.index.files:
         document = project.document(file)
         found[file.path] = document.text, file.modified_ns, project.findings.get(file)

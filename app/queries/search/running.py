@@ -1,9 +1,10 @@
 """Running a query over the projects, or over one file."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from app.queries.search.evaluation import Evaluation, OutOfTimeError
 from app.queries.search.matches import Line, Matches, Ranges, as_ranges
 from app.queries.search.ranking import ranked, sought_name
 from indexer.store.reader import File
+
+Shown = TypeVar("Shown")
 
 FIRST_FILE_SECONDS = 2
 """A page's first file may take this much longer, so that each page gets on."""
@@ -36,8 +39,8 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Results:
-    hits: list[Hit]
+class Results(Generic[Shown]):
+    hits: list[Shown]
     truncated: bool
     next: str | None
 
@@ -74,14 +77,19 @@ class Search:
         """Each file that matches, with its place. It raises OutOfTimeError at the deadline."""
         return (each for each in self._candidates(start) if each[1].holds(self.query, each[2]))
 
-    def page(self, window: Window, lines_per_file: int, skip: int = 0) -> Results:
-        """0 lines for each file means all. `skip` is a number of matching files to pass over."""
-        hits: list[Hit] = []
+    def page(
+        self, window: Window, lines_per_file: int, show: Callable[[Hit], Shown], skip: int = 0
+    ) -> Results[Shown]:
+        """0 lines for each file means all. `skip` is a number of matching files to pass over.
+
+        A hit holds its whole file, so each is handed to `show` as it is found, and let go.
+        """
+        hits: list[Shown] = []
         try:
             for place, evaluation, file in islice(self.matching(window.start), skip, None):
                 if len(hits) == window.limit:
                     return Results(hits, self.is_cut, window.cursor(place))
-                hits.append(self.hit(evaluation, file, lines_per_file))
+                hits.append(show(self.hit(evaluation, file, lines_per_file)))
         except OutOfTimeError:
             # A file that takes a whole turn alone is passed over, or paging would never end.
             return Results(hits, True, window.cursor(max(self._reached, window.start + 1)))
