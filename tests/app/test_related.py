@@ -34,7 +34,7 @@ TREE = {
         multiclass Axes { foreach axis = ["x", "y"] in def _ # axis : Intrinsic; }
         defm int_lane_id : Axes;
         """,
-    "include/Diagnostics.td": "class Error;\ndef err_too_fast : Error;\n",
+    "include/Diagnostics.td": "class Error;\ndef err_too_fast : Error;\nclass StoreInst;\n",
     "include/Instruction.def": """
         HANDLE_MEMORY_INST(1, Store, StoreInst)
         HANDLE_OTHER_INST(2, VAArg, VAArgInst)

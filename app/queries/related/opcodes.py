@@ -10,6 +10,7 @@ from app.queries.references import Certainty, references
 from app.queries.related.subject import Related, Subject
 from app.queries.symbols import BuiltinSymbol, Location, Symbol, nearest_first, symbol_with_key
 from app.queries.trees import along_edges
+from indexer.languages.detection import C_FAMILY
 from indexer.model import Kind, Relation, Role
 from indexer.store.reader import File
 
@@ -42,7 +43,8 @@ def _opcodes(project: Project) -> dict[str, _Opcode]:
 
 
 def _defined(project: Project, name: str, kind: Kind, near: File, owner: str = "") -> Symbol | None:
-    named = project.index.sites_named(name, Role.DEFINITION)
+    defining = project.index.sites_named(name, Role.DEFINITION)
+    named = (site for site in defining if site.file.language in C_FAMILY)
     sites = [s for s in named if s.kind is kind and f"::{s.qualifier}".endswith(f"::{owner}")]
     best = min(nearest_first(sites, near), key=lambda s: s.qualifier.count("::"), default=None)
     return symbol_with_key(project, best.symbol) if best else None
@@ -76,7 +78,11 @@ def from_opcode(subject: Subject) -> Iterator[Related]:
 def to_opcodes(subject: Subject) -> Iterator[Related]:
     """Each opcode stands at its first use in the tree."""
     symbol, project = subject.symbol, subject.project
-    if not symbol or not (symbol.kind is Kind.CLASS or "Verifier::visit" in symbol.qualified_name):
+    if (
+        not symbol
+        or symbol.language not in C_FAMILY
+        or not (symbol.kind is Kind.CLASS or "Verifier::visit" in symbol.qualified_name)
+    ):
         return
     is_class = symbol.kind is Kind.CLASS
     for spelling, opcode in _opcodes(project).items():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from app.queries.project import Project, once_per_project
 from app.queries.related.subject import IN_IR, Related, Subject, regex
 from app.queries.symbols import Symbol, nearest_first, symbol_with_key
+from indexer.languages.detection import C_FAMILY
 from indexer.model import Kind, Role
 from indexer.store.reader import File
 
@@ -32,7 +33,11 @@ def _registered(project: Project) -> dict[str, list[tuple[str, File]]]:
 def _classes(project: Project, name: str) -> list[Symbol]:
     found = []
     for cls, registry in dict.fromkeys(_registered(project).get(name, ())):
-        sites = [s for s in project.index.sites_named(cls, Role.DEFINITION) if s.kind is Kind.CLASS]
+        sites = [
+            s
+            for s in project.index.sites_named(cls, Role.DEFINITION)
+            if s.kind is Kind.CLASS and s.file.language in C_FAMILY
+        ]
         in_headers = [site for site in sites if site.file.path.endswith(".h")] or sites
         found += [
             symbol_with_key(project, site.symbol)

@@ -85,15 +85,23 @@ def _emitters(literals: list[Found], stem: str, kind: Kind) -> list[Found]:
     """Likeliest first. A plain word is left out where nothing suggests that it is meant for IR."""
     in_file = Counter(each.document.path for each in literals)
     rated = {each: _likelihood(each, kind) for each in literals}
-    kept = [each for each in literals if rated[each] >= (3 if stem.isalpha() else 0)]
+    kept = [each for each in literals if rated[each] >= (3 if stem.isalnum() else 0)]
     return sorted(kept, key=lambda each: (-rated[each], -in_file[each.document.path]))
+
+
+def _is_commonplace(subject: Subject, name: str, kind: Kind) -> bool:
+    """A plain word that many modules define for themselves, such as `@foo`."""
+    if not name.isalnum() or kind not in (Kind.FUNCTION, Kind.GLOBAL):
+        return False
+    return len(subject.project.index.leading_exports([name], MAX_LITERALS + 1)) > MAX_LITERALS
 
 
 def emitted_by(subject: Subject) -> Iterator[Related]:
     name, kind = _name_in_ir(subject) or ("", Kind.UNKNOWN)
-    for stem in stems(name):
+    for stem in () if _is_commonplace(subject, name, kind) else stems(name):
         if emitters := _emitters(_literals(subject, stem), stem, kind):
-            sure = Resolution.INFERRED if len(emitters) == 1 else Resolution.CANDIDATES
+            is_clear = len(emitters) == 1 and _likelihood(emitters[0], kind) > 0
+            sure = Resolution.INFERRED if is_clear else Resolution.CANDIDATES
             yield from (Related("emitted_by", e.location(), None, sure, e.scope) for e in emitters)
             return
 
@@ -107,7 +115,8 @@ def emits(subject: Subject) -> Iterator[Related]:
     if len(stem) < MIN_LENGTH or not kinds or not _literals(subject, stem):
         return
     for name in _names_from(subject, stem):
-        yield from _named(subject, name, kinds)
+        meant = {kind for kind in kinds if not _is_commonplace(subject, name, kind)}
+        yield from _named(subject, name, meant) if meant else ()
     if Kind.ATTRIBUTE in kinds and _ATTRIBUTE.fullmatch(stem):
         strings = filter(_is_named_string, subject.find(exactly(f'"{stem}"'), IN_IR))
         for each in _first_in_each_file(strings):
