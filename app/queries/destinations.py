@@ -81,7 +81,7 @@ class Destinations:
         document = self._document
         if role == Role.DEFINITION:
             action = Action.DESCRIBE if self._use_counts[target + 1] else Action.DESCRIBE_UNUSED
-            return Destination(action, f"{self._file_id}-{document.local_ids[target]}")
+            return Destination(action, f"{self._file_id}-{document.local_id(target)}")
         line = int(document.definition_lines[target])
         return Destination(Action.JUMP, file=document.file, line=line) if line else _SEARCH
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import TypeVar, cast
-from zlib import crc32
+from zlib import adler32, crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from indexer.store.reader import File, Index, Site
 Mask = NDArray[np.bool_]
 T = TypeVar("T")
 
+FEW_LOCALS = 20
+
 
 class Document:
     def __init__(self, index: Index, file: File) -> None:
@@ -28,6 +30,8 @@ class Document:
         self.file = file
         self.path = f"{index.project}/{file.path}"
         self._leading_sites: dict[int, list[Site]] = {}
+        self._local_ids: dict[int, str] = {}
+        self._ids_missed = 0
         self._derived: dict[object, object] = {}
 
     def derived(self, make: Callable[["Document"], T]) -> T:
@@ -156,15 +160,28 @@ class Document:
         sites = self.leading_sites(scope.target) if linked else []
         return sites[0].qualifier + sites[0].name if sites else scope.name
 
-    @lazy
-    def local_ids(self) -> dict[int, str]:
-        """For each LOCAL target, an id from its scope, its name and its place among namesakes."""
-        seeds = [crc32(scope.name.encode()) for scope in self.scopes] + [0]
-        namesakes: Counter[int] = Counter()
+    def local_id(self, target: int) -> str:
+        """From its scope, its name and its place among namesakes."""
+        if target not in self._local_ids:
+            # A page of results asks for a few, and the file's own page for most.
+            self._ids_missed += 1
+            few = self._ids_missed <= FEW_LOCALS
+            namesakes = self.targets.named(self.targets[target].name) if few else None
+            self._local_ids |= self._ids_of(namesakes or range(len(self.targets)))
+        return self._local_ids[target]
+
+    def local_with_id(self, id: str) -> int | None:
+        ids = self._ids_of(range(len(self.targets)))
+        return next((target for target, each in ids.items() if each == id), None)
+
+    def _ids_of(self, targets: Iterable[int]) -> dict[int, str]:
+        """For those that are LOCAL. With each target, all of its name must be given, in order."""
+        scopes = [scope.name for scope in self.scopes] + [""]
+        namesakes: Counter[bytes] = Counter()
         ids = {}
-        for number, target in enumerate(self.targets):
-            if target.reach is Reach.LOCAL:
-                name = crc32((target.sigil + target.name).encode(), seeds[target.scope])
+        for number in targets:
+            if (target := self.targets[number]).reach is Reach.LOCAL:
+                name = f"{scopes[target.scope]} {target.sigil}{target.name}".encode()
                 namesakes[name] = place = namesakes.get(name, 0) + 1
-                ids[number] = f"{name:08x}{place}"
+                ids[number] = f"{crc32(name):08x}{adler32(name) & 0xFFFF:04x}{place}"
         return ids

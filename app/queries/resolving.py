@@ -101,9 +101,8 @@ def _in_project(project: Project, head: str, local_id: str | None) -> Symbol | N
         return symbol_with_key(project, project.key_of(head))
     if file := project.files_by_id.get(head):
         document = project.document(file)
-        for target, id in document.local_ids.items():
-            if id == local_id:
-                return LocalSymbol(project, document, target)
+        if (target := document.local_with_id(local_id)) is not None:
+            return LocalSymbol(project, document, target)
         for variable, id in document.derived(DocumentChecks).ids.items():
             if id == local_id:
                 return CheckVariable(project, document, variable)

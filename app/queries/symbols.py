@@ -107,7 +107,7 @@ class LocalSymbol(Symbol):
 
     def __init__(self, project: Project, document: Document, target: int) -> None:
         about = document.targets[target]
-        id = f"{project.file_id(document.file)}-{document.local_ids[target]}"
+        id = f"{project.file_id(document.file)}-{document.local_id(target)}"
         names = about.name, about.sigil + about.name
         super().__init__(project, id, *names, about.kind, document.file.language)
         self.document = document

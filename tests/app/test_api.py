@@ -214,3 +214,11 @@ def test_an_error_names_its_cause(client, url, status, cause):
 def test_a_position_past_the_file_has_no_symbol(client):
     answer = get(client, "/api/symbol", path="p/shape.h", line=999, column=1)
     assert answer == {"resolution": "none", "symbols": []}
+
+
+def test_a_locals_id_is_the_same_on_its_page_and_in_the_api(client_of):
+    body = "".join(f"  %v{number} = add i8 0, 0\n" for number in range(300))
+    client = client_of({"a.ll": f"define void @f() {{\n{body}  ret void\n}}\n"}, verify=False)
+    (symbol,) = get(client, "/api/symbols", q="v299")["symbols"]
+    assert f"/symbol/{symbol['id']}" in client.get("/xref/p/a.ll").text
+    assert get(client, "/api/symbol", id=symbol["id"])["symbols"] == [symbol]

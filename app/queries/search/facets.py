@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from posixpath import commonpath, dirname
+from posixpath import commonpath
 
 from pyroaring import BitMap
 
@@ -52,11 +52,16 @@ def count_facets(search: Search) -> Facets:
 
 
 def _top_folders(counts: Counter[str]) -> list[tuple[str, int]]:
-    shared = commonpath(list(counts)) if counts else ""
+    # What the first and the last in order share, all do.
+    ends = [min(counts, key=_parts), max(counts, key=_parts)] if counts else [""]
+    shared = commonpath(ends)
+    skipped = len(shared) + 1 if shared else 0
     children: Counter[str] = Counter()
     for folder, count in counts.items():
         if folder != shared:
-            while dirname(folder) != shared:
-                folder = dirname(folder)
-            children[folder] += count
+            children[folder[: f"{folder}/".index("/", skipped)]] += count
     return children.most_common(FOLDERS)
+
+
+def _parts(folder: str) -> list[str]:
+    return folder.split("/")
