@@ -12,7 +12,7 @@ from app.queries.symbols import (
     LocalSymbol,
     Location,
     Symbol,
-    nearest_first,
+    external_sites,
     symbol_from,
     symbol_with_key,
 )
@@ -72,8 +72,7 @@ def meaning_of(project: Project, document: Document, target: int) -> Meaning:
 
 
 def _exports(project: Project, document: Document, target: int) -> Meaning | None:
-    named = project.index.sites_named(document.targets[target].name, Role.DEFINITION)
-    sites = nearest_first((site for site in named if site.reach is Reach.EXTERNAL), document.file)
+    sites = external_sites(project, document.targets[target].name, Role.DEFINITION, document.file)
     if not sites:
         return None
     return Meaning(

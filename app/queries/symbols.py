@@ -251,11 +251,11 @@ class ExternalSymbol(SharedSymbol):
 
     @cached_property
     def exports(self) -> list[Site]:
-        return external_sites(self.project, self.sites[0], Role.DEFINITION)
+        return external_sites(self.project, self.name, Role.DEFINITION, self.sites[0].file)
 
     def locations(self, role: Role) -> list[Location]:
         if role is Role.DECLARATION:
-            return self._at(external_sites(self.project, self.sites[0], role))
+            return self._at(external_sites(self.project, self.name, role, self.sites[0].file))
         return self._at(self.exports) if self.is_import else super().locations(role)
 
     def _open_links_mean(self) -> Resolution:
@@ -266,9 +266,14 @@ class ExternalSymbol(SharedSymbol):
         return not self.is_import and len(self.project.index.leading_exports([self.name], 2)) > 1
 
 
-def external_sites(project: Project, like: Site, role: Role) -> list[Site]:
-    sites = project.index.sites_named(like.name, role)
-    return nearest_first((site for site in sites if site.reach is Reach.EXTERNAL), like.file)
+def external_sites(project: Project, name: str, role: Role, origin: File) -> list[Site]:
+    sites = project.index.sites_named(name, role)
+    return nearest_first((site for site in sites if site.reach is Reach.EXTERNAL), origin)
+
+
+def shared_start(first: Iterable[str], second: Iterable[str]) -> int:
+    """How many parts two paths begin with alike."""
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def nearest_first(sites: Iterable[Site], origin: File) -> list[Site]:
@@ -278,7 +283,7 @@ def nearest_first(sites: Iterable[Site], origin: File) -> list[Site]:
     @cache
     def folders(folder: str) -> tuple[int, int]:
         there = folder.split("/") if folder else []
-        return -sum(takewhile(bool, map(eq, here, there))), len(there)
+        return -shared_start(here, there), len(there)
 
     def distance(site: Site) -> tuple[bool, tuple[int, int], str, int]:
         path = site.file.path

@@ -17,8 +17,8 @@ from indexer.model import Column, Kind, Link, Reach, Resolution, Target
 from indexer.store.encoding import compress, decompress, from_planes, to_planes
 
 _ONE_BY_ONE = 100
-_KINDS = {kind.value: kind for kind in Kind}
-_REACHES = {reach.value: reach for reach in Reach}
+KINDS = {kind.value: kind for kind in Kind}
+REACHES = {reach.value: reach for reach in Reach}
 _RESOLUTIONS = {resolution.value: resolution for resolution in Resolution}
 _SIGILS = ["", *map(chr, range(1, 128))]
 
@@ -66,9 +66,7 @@ class Targets(Sequence[Target]):
             return self.as_list()[number]
         name = self._names[self._breaks[number] + 1 : self._breaks[number + 1]].decode()
         kind, reach, sigil = self._traits[number :: self._count]
-        return Target(
-            name, _KINDS[kind], _REACHES[reach], self._scopes.item(number), _SIGILS[sigil]
-        )
+        return Target(name, KINDS[kind], REACHES[reach], self._scopes.item(number), _SIGILS[sigil])
 
     def __iter__(self) -> Iterator[Target]:
         return iter(self.as_list())
@@ -76,8 +74,8 @@ class Targets(Sequence[Target]):
     def as_list(self) -> list[Target]:
         if self._built is None:
             count, traits = self._count, self._traits
-            kinds = map(_KINDS.__getitem__, traits[:count])
-            reaches = map(_REACHES.__getitem__, traits[count : 2 * count])
+            kinds = map(KINDS.__getitem__, traits[:count])
+            reaches = map(REACHES.__getitem__, traits[count : 2 * count])
             sigils = map(_SIGILS.__getitem__, traits[2 * count :])
             names = self._names.decode().split("\0")[1:-1]
             self._built = list(map(Target, names, kinds, reaches, self._scopes.tolist(), sigils))

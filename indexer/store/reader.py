@@ -16,7 +16,7 @@ from pyroaring import BitMap
 from indexer.errors import DamagedIndexError
 from indexer.findings import Check, Finding
 from indexer.model import Kind, Reach, Relation, Role, Scope, Spans
-from indexer.store.columns import Links, Targets
+from indexer.store.columns import KINDS, REACHES, Links, Targets
 from indexer.store.encoding import decode, decode_spans, decompress
 from indexer.store.trigrams import blocks_in, trigrams_of
 
@@ -65,8 +65,6 @@ class Mention(Struct, frozen=True, gc=False):
     possible: int
 
 
-_KINDS = {kind.value: kind for kind in Kind}
-_REACHES = {reach.value: reach for reach in Reach}
 _ROLES = {role.value: role for role in Role}
 
 
@@ -207,7 +205,7 @@ class Index:
 
     def _site(self, file: int, symbol: int, name: str, qualifier: str, *numbers: int) -> Site:
         kind, reach, role, line, column, start, length, doc, doc_length = numbers
-        what = symbol, name, qualifier, _KINDS[kind], _REACHES[reach], _ROLES[role]
+        what = symbol, name, qualifier, KINDS[kind], REACHES[reach], _ROLES[role]
         where = line, column, (start, start + length), (doc, doc + doc_length)
         return Site(self.file_by_id[file], *what, *where)
 
@@ -251,7 +249,7 @@ class Index:
     def builtins(self) -> list[Builtin]:
         query = "SELECT * FROM builtins"
         return [
-            Builtin(symbol, name, sigil, language, _KINDS[kind])
+            Builtin(symbol, name, sigil, language, KINDS[kind])
             for symbol, name, sigil, language, kind in self._rows(query)
         ]
 

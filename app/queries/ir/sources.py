@@ -1,14 +1,13 @@
 """The files of the tree that a module's debug info means."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice, takewhile
-from operator import eq
+from itertools import islice
 from posixpath import basename, dirname
 
 from app.queries.document import Document
 from app.queries.ir.locations import Locations
 from app.queries.project import Project, once_per_project
+from app.queries.symbols import shared_start
 from indexer.model import Resolution
 from indexer.store.reader import File
 
@@ -33,19 +32,17 @@ def _files_by_name(project: Project) -> dict[str, list[File]]:
     return files
 
 
-def _shared(first: Iterable[str], second: Iterable[str]) -> int:
-    return sum(takewhile(bool, map(eq, first, second)))
-
-
 def find_source(project: Project, module: File, recorded: str) -> Source | None:
     """By the longest suffix, then by nearness. A name alone is a guess, unless it lies beside."""
 
     def suffix(file: File) -> int:
-        return _shared(reversed(project.path_of(file).split("/")), reversed(recorded.split("/")))
+        return shared_start(
+            reversed(project.path_of(file).split("/")), reversed(recorded.split("/"))
+        )
 
     def rank(file: File) -> tuple[int, int, int]:
         parts = file.path.split("/")
-        return -suffix(file), -_shared(parts, module.path.split("/")), len(parts)
+        return -suffix(file), -shared_start(parts, module.path.split("/")), len(parts)
 
     files = sorted(_files_by_name(project).get(basename(recorded), ()), key=rank)
     if not files or files[0].id == module.id:
