@@ -28,10 +28,10 @@ from indexer.languages.filecheck import Checks
 from indexer.lines import Lines
 from indexer.linking.own import link_own
 from indexer.linking.table import build_table
-from indexer.model import NOWHERE, Analysis, Reach, Resolution, Role, Style
+from indexer.model import NOWHERE, Analysis, Linkage, Resolution, Role, Style
 from indexer.store.columns import Links
 from indexer.store.encoding import decode_spans
-from indexer.store.packing import pack_file
+from indexer.store.pack import pack_file
 from indexer.store.reader import File, Index
 from indexer.verifier.messages import split_complaints
 
@@ -80,11 +80,11 @@ def _check_linked(path: str, language: str, text: str) -> None:
     analysis = stages.analyze(path, text, language)
     _assert_well_formed(text, analysis)
     packed = pack_file(language, b"", text, analysis, None, [])
-    assert isinstance(packed.linkage, tuple)
-    waiting = stages.Waiting(0, path, language, packed.analysis[1], packed.linkage[1])
+    assert isinstance(packed.links, tuple)
+    waiting = stages.Waiting(0, path, language, packed.analysis[1], packed.links[1])
     links = stages.LinkFile(build_table([(path, analysis.exports)]))(waiting).links
     for target, link in Links(links).items():
-        assert analysis.targets[target].reach is not Reach.LOCAL
+        assert analysis.targets[target].linkage is not Linkage.LOCAL
         assert link.symbols or link.resolution not in (Resolution.EXACT, Resolution.INFERRED)
 
 

@@ -12,9 +12,9 @@ from random import Random
 from bench.faults import FAULTS, Fault
 from indexer.findings import Finding, Placement, Severity, Stage
 from indexer.sources import decode
-from indexer.verifier.checking import read_ir
 from indexer.verifier.llvm import choose_llvm
-from indexer.verifier.verifying import Verifier
+from indexer.verifier.read import read_ir
+from indexer.verifier.verify import Verifier
 
 REQUIRED_SHARE = 0.99
 LARGE_BYTES = 50_000

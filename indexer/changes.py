@@ -7,7 +7,7 @@ from indexer import sources
 from indexer.languages.detection import detect_language
 from indexer.recipes import ALL, group_of
 from indexer.sources import Source
-from indexer.store.packing import digest_of
+from indexer.store.pack import digest_of
 from indexer.store.reader import File, Index
 
 CLOCK_TICK_NS = 2 * 10**9

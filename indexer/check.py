@@ -3,18 +3,18 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from indexer import sources
+from indexer.caching import cached
 from indexer.errors import UserError
 from indexer.findings import Finding
 from indexer.lines import Lines
 from indexer.processes.child import Failure
 from indexer.processes.pool import LocalPool, usable_cores
-from indexer.verifier.checking import is_ir_file, read_ir
 from indexer.verifier.llvm import Choice
-from indexer.verifier.verifying import Verifier
+from indexer.verifier.read import is_ir_file, read_ir
+from indexer.verifier.verify import Verifier
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Reported:
 class _CheckFile:
     llvm: Choice
 
-    @cached_property
+    @cached
     def _verifier(self) -> Verifier:
         return Verifier(self.llvm)
 

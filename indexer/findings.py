@@ -50,7 +50,7 @@ class Finding(Struct, frozen=True, array_like=True):
         return self.expected_by is not None
 
 
-class Check(Struct, frozen=True):
+class VerifierCheck(Struct, frozen=True):
     """A place in LLVM's sources that holds a message."""
 
     path: str

@@ -114,7 +114,7 @@ STYLE_OF_KIND = {
 }
 
 
-class Reach(Labelled):
+class Linkage(Labelled):
     """Who can say which symbol a target is."""
 
     LOCAL = auto()
@@ -151,7 +151,7 @@ class Target(Struct, frozen=True, array_like=True, gc=False):
     name: str
     """Without sigil, quotes, escapes or qualifier."""
     kind: Kind
-    reach: Reach
+    linkage: Linkage
     scope: int = NOWHERE
     """The index of the scope that a local belongs to."""
     sigil: str = ""

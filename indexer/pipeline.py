@@ -14,7 +14,7 @@ from indexer import sources, stages
 from indexer.changes import Changes, compare
 from indexer.compiled.stage import BuildReport, apply_build, open_build
 from indexer.errors import DamagedIndexError, UserError
-from indexer.findings import Check, Finding, Severity, Stage
+from indexer.findings import Finding, Severity, Stage, VerifierCheck
 from indexer.languages.detection import C_FAMILY
 from indexer.linking.checks import find_checks, may_hold_messages
 from indexer.linking.table import build_table, changed_names
@@ -22,9 +22,9 @@ from indexer.processes.child import Failure
 from indexer.processes.pool import Executor, LocalPool, usable_cores
 from indexer.recipes import recipes
 from indexer.sources import Skip, Source
+from indexer.store.draft import Draft, HeldIndex, holding, working_files
 from indexer.store.reader import File, Index
-from indexer.store.relinking import Relinker
-from indexer.store.replacing import Draft, HeldIndex, holding, working_files
+from indexer.store.relink import Relinker
 from indexer.store.writer import Writer
 from indexer.verifier.llvm import choose_llvm
 
@@ -184,7 +184,7 @@ def _project_name(root: Path, given: str | None) -> str:
     return sources.printable_name(name)
 
 
-def _checks(index: Index, findings: list[Finding]) -> list[Check]:
+def _checks(index: Index, findings: list[Finding]) -> list[VerifierCheck]:
     from_llvm = (
         f for f in findings if f.severity is not Severity.NOTE and f.stage is not Stage.CRASH
     )

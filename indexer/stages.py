@@ -1,11 +1,11 @@
 """The work that is done for each file, in the workers."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from posixpath import basename
 
 from msgspec import structs
 
+from indexer.caching import cached
 from indexer.findings import Finding
 from indexer.languages import cpp, ir, tablegen
 from indexer.languages.detection import C_FAMILY, detect_language
@@ -15,10 +15,10 @@ from indexer.linking.own import link_own
 from indexer.linking.table import Table
 from indexer.model import Analysis, Kind, Linked, Spans
 from indexer.sources import MAX_LINE_CHARACTERS, Source, decode, overlong_line
-from indexer.store.packing import PackedFile, PackedLinks, pack_file, pack_links, unpack_link_input
-from indexer.verifier.checking import is_ir_file, read_ir
+from indexer.store.pack import PackedFile, PackedLinks, pack_file, pack_links, unpack_link_input
 from indexer.verifier.llvm import Choice
-from indexer.verifier.verifying import Verifier
+from indexer.verifier.read import is_ir_file, read_ir
+from indexer.verifier.verify import Verifier
 
 _LINKED_ACROSS_FILES = C_FAMILY | {"tablegen"}
 
@@ -56,7 +56,7 @@ class AnalyzeFile:
     llvm: Choice
     verify: bool = True
 
-    @cached_property
+    @cached
     def _verifier(self) -> Verifier:
         return Verifier(self.llvm)
 
@@ -105,7 +105,7 @@ class Waiting:
 class LinkFile:
     table: Table
 
-    @cached_property
+    @cached
     def _linker(self) -> Linker:
         return Linker(self.table)
 

@@ -32,7 +32,11 @@ def run(file: Path) -> None:
         ]
         if number != NOWHERE:
             target = analysis.targets[number]
-            fields += f"{number}={target.sigil}{target.name}", target.kind.label, target.reach.label
+            fields += (
+                f"{number}={target.sigil}{target.name}",
+                target.kind.label,
+                target.linkage.label,
+            )
         say("\t".join(fields))
     if analysis.problem:
         say(f"problem: {analysis.problem}")

@@ -9,7 +9,7 @@ from app.queries.errors import NotFoundError
 from app.queries.project import Project
 from indexer.errors import UserError
 from indexer.model import symbol_key
-from indexer.store.opening import open_index
+from indexer.store.open import open_index
 
 
 def index_files(path: Path) -> list[Path]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from app.queries.document import Document
 from app.queries.project import Project
-from indexer.model import Column, Kind, Reach, Resolution, Role
+from indexer.model import Column, Kind, Linkage, Resolution, Role
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import File, Site
 
@@ -50,10 +50,10 @@ class Destinations:
     def of(self, target: int, role: int) -> Destination | None:
         """None for a keyword."""
         document = self._document
-        reach = document.targets[target].reach
-        if reach is Reach.BUILTIN:
+        linkage = document.targets[target].linkage
+        if linkage is Linkage.BUILTIN:
             return None
-        if reach is Reach.LOCAL:
+        if linkage is Linkage.LOCAL:
             return self._of_local(target, role)
         link = document.links.get(target)
         if link is None or not link.symbols:
@@ -65,7 +65,7 @@ class Destinations:
             unused = target in self._unreferenced and document.kind_of(target) is not Kind.RECORD
             return Destination(Action.DESCRIBE_UNUSED if unused else Action.DESCRIBE, id)
         sites = document.leading_sites(target)
-        if reach is Reach.EXTERNAL and link.open:
+        if linkage is Linkage.EXTERNAL and link.open:
             sites = self._exports.get(document.targets[target].name, sites)
         if not sites:
             return _SEARCH
@@ -95,7 +95,7 @@ class Destinations:
     @cached_property
     def _exports(self) -> dict[str, list[Site]]:
         targets = (self._document.targets[target] for target in self._targets)
-        names = {target.name for target in targets if target.reach is Reach.EXTERNAL}
+        names = {target.name for target in targets if target.linkage is Linkage.EXTERNAL}
         exports: dict[str, list[Site]] = {}
         for site in self._project.index.leading_exports(names, 2):
             exports.setdefault(site.name, []).append(site)
@@ -110,7 +110,7 @@ class Destinations:
             if link and link.symbols and document.definition_lines[number]:
                 target = document.targets[number]
                 keys[number] = {link.symbols[0]}
-                if target.reach is not Reach.FILE:
+                if target.linkage is not Linkage.FILE:
                     keys[number].add(namesake_key(target.sigil + target.name))
         in_use = self._project.index.in_use(set[int]().union(*keys.values()))
         return {number for number, own in keys.items() if own.isdisjoint(in_use)}

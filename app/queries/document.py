@@ -14,7 +14,7 @@ from app.queries.lazy import lazy
 from indexer.languages.detection import ANALYZED
 from indexer.languages.plain import colour
 from indexer.lines import Lines
-from indexer.model import NOWHERE, Column, Kind, Reach, Resolution, Role, Scope, Spans
+from indexer.model import NOWHERE, Column, Kind, Linkage, Resolution, Role, Scope, Spans
 from indexer.store.columns import Links, Targets
 from indexer.store.reader import File, Index, Site
 
@@ -129,11 +129,11 @@ class Document:
 
     def kind_of(self, target: int) -> Kind:
         about = self.targets[target]
-        sites = self.leading_sites(target) if about.reach is Reach.LINKED else []
+        sites = self.leading_sites(target) if about.linkage is Linkage.LINKED else []
         return sites[0].kind if sites else about.kind
 
     def resolution_of(self, target: int) -> Resolution:
-        if self.targets[target].reach is Reach.LOCAL:
+        if self.targets[target].linkage is Linkage.LOCAL:
             return Resolution.EXACT if self.definition_lines[target] else Resolution.NONE
         link = self.links.get(target)
         return link.resolution if link else Resolution.NONE
@@ -156,7 +156,7 @@ class Document:
     def scope_name(self, scope: Scope | None) -> str | None:
         if scope is None:
             return None
-        linked = scope.target != NOWHERE and self.targets[scope.target].reach is Reach.LINKED
+        linked = scope.target != NOWHERE and self.targets[scope.target].linkage is Linkage.LINKED
         sites = self.leading_sites(scope.target) if linked else []
         return sites[0].qualifier + sites[0].name if sites else scope.name
 
@@ -180,7 +180,7 @@ class Document:
         namesakes: Counter[bytes] = Counter()
         ids = {}
         for number in targets:
-            if (target := self.targets[number]).reach is Reach.LOCAL:
+            if (target := self.targets[number]).linkage is Linkage.LOCAL:
                 name = f"{scopes[target.scope]} {target.sigil}{target.name}".encode()
                 namesakes[name] = place = namesakes.get(name, 0) + 1
                 ids[number] = f"{crc32(name):08x}{adler32(name) & 0xFFFF:04x}{place}"

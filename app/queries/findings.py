@@ -9,7 +9,7 @@ from app.queries.catalog import Catalog
 from app.queries.folders import files_under
 from app.queries.project import Project
 from app.queries.symbols import Location
-from indexer.findings import Check, Finding, Severity, Stage
+from indexer.findings import Finding, Severity, Stage, VerifierCheck
 from indexer.store.reader import File
 
 
@@ -29,7 +29,7 @@ class Found:
         finding = self.finding
         printed = set(re.findall(r"\w+", finding.detail.removeprefix(finding.message).lower()))
 
-        def unlikeliness(check: Check) -> tuple[bool, bool]:
+        def unlikeliness(check: VerifierCheck) -> tuple[bool, bool]:
             subject = check.function.rpartition("::")[2].lower()
             subject = subject.removeprefix("visit").removesuffix("inst")
             return check.in_verifier != (finding.stage is Stage.VERIFY), subject not in printed
@@ -58,7 +58,7 @@ class Group:
     found: list[Found]
 
 
-def location_of(project: Project, check: Check) -> Location:
+def location_of(project: Project, check: VerifierCheck) -> Location:
     return Location(project, project.index.file_by_path[check.path], check.line, check.column)
 
 
@@ -95,12 +95,12 @@ def by_message(found: Iterable[Found]) -> list[Group]:
     return [Group(key[2], groups[key]) for key in ranked]
 
 
-def triggers(project: Project, check: Check) -> list[Found]:
+def triggers(project: Project, check: VerifierCheck) -> list[Found]:
     found = (project.findings_by_message[message] for message in check.messages)
     return [Found(project, file, finding) for each in found for file, finding in each]
 
 
-def verifier_checks(project: Project) -> tuple[list[Check], int]:
+def verifier_checks(project: Project) -> tuple[list[VerifierCheck], int]:
     """Those that no file triggers, and how many there are in all."""
     checks = [check for check in project.checks if check.in_verifier]
     return [check for check in checks if not check.messages], len(checks)

@@ -10,7 +10,7 @@ from app.queries.paging import Page, Window
 from app.queries.project import Project
 from app.queries.search.names import NamePattern
 from app.queries.symbols import BuiltinSymbol, LocalSymbol, Symbol, symbol_from
-from indexer.model import Kind, Reach, Role
+from indexer.model import Kind, Linkage, Role
 from indexer.store.reader import Site
 
 Found = Callable[[], Symbol]
@@ -107,7 +107,7 @@ def _sites_by_symbol(project: Project, name: str) -> list[list[Site]]:
     external_seen = False
     for role in (Role.DEFINITION, Role.DECLARATION):
         for site in sorted(project.index.sites_named(name, role), key=lambda s: s.file.path):
-            if site.reach is Reach.EXTERNAL:
+            if site.linkage is Linkage.EXTERNAL:
                 if role is Role.DECLARATION and external_seen:
                     continue
                 external_seen = True
@@ -128,7 +128,7 @@ def _locals(
         for number in document.targets.named(name):
             target = document.targets[number]
             if (
-                target.reach is Reach.LOCAL
+                target.linkage is Linkage.LOCAL
                 and pattern.fits(target.sigil, name)
                 and only.admits(target.kind, file.language)
                 and document.definition_lines[number]

@@ -6,7 +6,7 @@ from msgspec import Struct
 from app.queries.document import Document
 from app.queries.symbols import MAX_SIGNATURE
 from indexer.languages.mangling import split_readable
-from indexer.model import Kind, Reach, Role
+from indexer.model import Kind, Linkage, Role
 
 MAX_ENTRIES = 3000
 MAX_NAME = 2000
@@ -30,7 +30,7 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
     shared = (
         number
         for number in np.unique(spans.target[spans.role <= Role.DECLARATION]).tolist()
-        if document.targets[number].reach not in (Reach.BUILTIN, Reach.LOCAL)
+        if document.targets[number].linkage not in (Linkage.BUILTIN, Linkage.LOCAL)
         and document.targets[number].kind not in _LEFT_OUT
     )
     chosen = (document.pointing_to(shared) & (spans.role <= Role.DECLARATION)).nonzero()[0]

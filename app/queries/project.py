@@ -15,7 +15,7 @@ from pyroaring import BitMap
 
 from app.queries.document import Document
 from app.queries.vocabulary import Vocabulary
-from indexer.findings import Check, Finding
+from indexer.findings import Finding, VerifierCheck
 from indexer.lines import Lines
 from indexer.model import symbol_key
 from indexer.store.reader import Builtin, File, Index
@@ -153,11 +153,11 @@ class Project:
         return grouped
 
     @cached_property
-    def checks(self) -> list[Check]:
+    def checks(self) -> list[VerifierCheck]:
         return self.index.checks()
 
     @cached_property
-    def checks_by_message(self) -> dict[str, list[Check]]:
+    def checks_by_message(self) -> dict[str, list[VerifierCheck]]:
         grouped = defaultdict(list)
         for check in self.checks:
             for message in check.messages:

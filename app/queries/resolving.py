@@ -17,7 +17,7 @@ from app.queries.symbols import (
     symbol_with_key,
 )
 from indexer.languages.filecheck import Part
-from indexer.model import Reach, Resolution, Role
+from indexer.model import Linkage, Resolution, Role
 
 MAX_CANDIDATES = 20
 """Of the modules that define an imported name. Its list of definitions has them all."""
@@ -58,11 +58,11 @@ def meaning_of(project: Project, document: Document, target: int) -> Meaning:
     about, resolution = document.targets[target], document.resolution_of(target)
     if resolution is Resolution.NONE:
         return NOTHING
-    if about.reach is Reach.LOCAL:
+    if about.linkage is Linkage.LOCAL:
         return _among(resolution, [LocalSymbol(project, document, target)])
     link = document.links[target]
     if (
-        about.reach is Reach.EXTERNAL
+        about.linkage is Linkage.EXTERNAL
         and link.open
         and (found := _exports(project, document, target))
     ):

@@ -9,7 +9,7 @@ from app.queries.catalog import Catalog, index_files
 from app.queries.errors import NotReadyError
 from app.queries.project import Project
 from indexer.errors import UserError
-from indexer.store.opening import open_index
+from indexer.store.open import open_index
 
 _log = logging.getLogger("llxr")
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from app.queries.document import Document
 from app.queries.project import Project
-from indexer.model import Kind, Reach, Resolution, Role
+from indexer.model import Kind, Linkage, Resolution, Role
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import Builtin, File, Site
 
@@ -187,7 +187,7 @@ class SharedSymbol(Symbol):
 
     def _open_links_mean(self) -> Resolution:
         """What an open link with its name amounts to."""
-        linked = self.sites[0].reach is Reach.LINKED
+        linked = self.sites[0].linkage is Linkage.LINKED
         return Resolution.CANDIDATES if linked else Resolution.NONE
 
     def count_uses(self, role: Role | None = None) -> Usage:
@@ -268,7 +268,7 @@ class ExternalSymbol(SharedSymbol):
 
 def external_sites(project: Project, name: str, role: Role, origin: File) -> list[Site]:
     sites = project.index.sites_named(name, role)
-    return nearest_first((site for site in sites if site.reach is Reach.EXTERNAL), origin)
+    return nearest_first((site for site in sites if site.linkage is Linkage.EXTERNAL), origin)
 
 
 def shared_start(first: Iterable[str], second: Iterable[str]) -> int:
@@ -293,7 +293,7 @@ def nearest_first(sites: Iterable[Site], origin: File) -> list[Site]:
 
 
 def symbol_from(project: Project, sites: list[Site]) -> SharedSymbol:
-    external = sites[0].reach is Reach.EXTERNAL
+    external = sites[0].linkage is Linkage.EXTERNAL
     return (ExternalSymbol if external else SharedSymbol)(project, sites)
 
 

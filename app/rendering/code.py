@@ -14,7 +14,7 @@ from app.queries.document import Document
 from app.queries.project import Project
 from app.rendering.urls import Urls
 from indexer.languages.plain import TOKEN_OF_STYLE
-from indexer.model import NOWHERE, STYLE_OF_KIND, Column, Kind, Reach, Role, Style
+from indexer.model import NOWHERE, STYLE_OF_KIND, Column, Kind, Linkage, Role, Style
 
 _CLASS_OF_STYLE = {style.value: STANDARD_TYPES[token] for style, token in TOKEN_OF_STYLE.items()}
 _CLASS_OF_ACTION = {
@@ -147,7 +147,7 @@ class Painter:
         if destination is None:
             tags = f'<span class="{_CLASS_OF_STYLE[style]}">', "</span>"
         else:
-            if document.targets[target].reach is Reach.LINKED:
+            if document.targets[target].linkage is Linkage.LINKED:
                 style = STYLE_OF_KIND.get(document.kind_of(target), style)
             classes = _CLASS_OF_STYLE[style] + _CLASS_OF_ACTION[destination.action]
             if role == Role.DEFINITION:

@@ -12,7 +12,7 @@ from app.queries.catalog import Catalog
 from app.queries.lookup import symbols_named
 from app.queries.resolving import meaning_of
 from indexer.languages.detection import ANALYZED, C_FAMILY
-from indexer.model import Reach
+from indexer.model import Linkage
 from indexer.store.reader import File
 
 TRIES_FOR_EACH = 20
@@ -93,7 +93,9 @@ class Drawer:
     def _symbol(self) -> tuple[str, str]:
         """The name and the references of something that a file uses; empty if the draw missed."""
         document = self._project.document(self._file())
-        shared = [n for n, target in enumerate(document.targets) if target.reach is not Reach.LOCAL]
+        shared = [
+            n for n, target in enumerate(document.targets) if target.linkage is not Linkage.LOCAL
+        ]
         if shared:
             for symbol in meaning_of(self._project, document, self._chance.choice(shared)).symbols:
                 return symbol.name[:200], _references(symbol.id, symbol.name)

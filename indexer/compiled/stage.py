@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from indexer.compiled.compiling import Compile, compile_all
+from indexer.compiled.compile import Compile, compile_all
 from indexer.compiled.database import Command, read_database
 from indexer.compiled.installed import Installed, find_libclang
-from indexer.compiled.repointing import repoint
+from indexer.compiled.repoint import repoint
 from indexer.languages.detection import C_FAMILY
 from indexer.processes.pool import Executor
 from indexer.sources import Source
-from indexer.store.relinking import Relinker
+from indexer.store.relink import Relinker
 
 
 @dataclass(frozen=True)

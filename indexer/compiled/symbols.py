@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from indexer.compiled.answers import Declaration
-from indexer.model import NOWHERE, Kind, Link, Reach, Resolution, Role, symbol_key
+from indexer.model import NOWHERE, Kind, Link, Linkage, Resolution, Role, symbol_key
 from indexer.store.reader import Index
 
 OUTSIDE = Link(Resolution.NONE)
@@ -59,7 +59,7 @@ class Symbols:
             sites = self._sites[id] = {}
             for start, n in zip(spans.start[at].tolist(), spans.target[at].tolist(), strict=True):
                 target = targets[n]
-                if target.reach is Reach.LOCAL:
+                if target.linkage is Linkage.LOCAL:
                     sites[start, target.name] = Local(id, n)
                 elif n in links:
                     sites[start, "" if target.kind is Kind.FILE else target.name] = links[n]

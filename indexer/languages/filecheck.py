@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
 
+from indexer.caching import cached
 from indexer.languages.lit import MAX_PATTERN, runs
 
 _DIRECTIVE = re.compile(
@@ -76,7 +76,7 @@ class Checks:
         head = (*line.span("head"), Part.NEVER_CHECKED if is_idle else Part.DIRECTIVE)
         return [head, *self._pattern(line)]
 
-    @cached_property
+    @cached
     def variables(self) -> dict[int, Variable]:
         """By the start of each name. A use means the latest definition that is enabled with it."""
         found: dict[int, Variable] = {}
@@ -106,7 +106,7 @@ class Checks:
     def _is_prefix(self, word: str) -> bool:
         return word in self._enabled or word in self._evident_prefixes
 
-    @cached_property
+    @cached
     def _evident_prefixes(self) -> set[str]:
         """Those that are no prose: spelled like CHECK, or seen with a suffix such as -NEXT."""
         lines = _DIRECTIVE.finditer(self._text)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import re2
+
+from indexer.caching import cached
 
 MAX_PATTERN = 20_000
 """Characters that are read of a directive. Unclosed `{{` and `[[` take quadratic time."""
@@ -55,7 +56,7 @@ class Directive:
             return False
         return bool(regex.search(text))
 
-    @cached_property
+    @cached
     def _longest_word(self) -> str:
         """Looking for it spares compiling nearly all of a test's thousands of patterns."""
         return max(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from indexer.findings import Check
+from indexer.findings import VerifierCheck
 from indexer.lines import Lines
 from indexer.model import Role, Scope, Spans
 
@@ -56,7 +56,7 @@ def may_hold_messages(path: str) -> bool:
 
 def find_checks(
     sources: Iterable[tuple[str, str, Spans, list[Scope]]], messages: Iterable[str]
-) -> list[Check]:
+) -> list[VerifierCheck]:
     """The texts that raise one of the messages, and all of the verifier's.
 
     `sources` gives the path, text, spans and scopes of each file that may hold messages.
@@ -77,7 +77,9 @@ def find_checks(
     return [check for file in files for check in _checks(*file)]
 
 
-def _checks(path: str, text: str, scopes: list[Scope], found: list[_Template]) -> Iterator[Check]:
+def _checks(
+    path: str, text: str, scopes: list[Scope], found: list[_Template]
+) -> Iterator[VerifierCheck]:
     lines = Lines(text)
     for template in found:
         start = template.start
@@ -90,7 +92,7 @@ def _checks(path: str, text: str, scopes: list[Scope], found: list[_Template]) -
         if template.messages or in_verifier:
             function = next((s.name for s in reversed(scopes) if s.start <= start < s.end), "")
             shown = "…".join(template.parts)
-            yield Check(
+            yield VerifierCheck(
                 path, *lines.position(start), function, shown, in_verifier, template.messages
             )
 

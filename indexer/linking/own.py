@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from indexer.model import Analysis, Declared, Link, Linked, Reach, Resolution, Role, symbol_key
+from indexer.model import Analysis, Declared, Link, Linkage, Linked, Resolution, Role, symbol_key
 
 
 def link_own(path: str, language: str, analysis: Analysis) -> Linked:
@@ -12,16 +12,16 @@ def link_own(path: str, language: str, analysis: Analysis) -> Linked:
     linked = Linked()
     namesakes: Counter[str] = Counter()
     for number, target in enumerate(analysis.targets):
-        reach = target.reach
-        if reach is Reach.LOCAL or reach is Reach.LINKED:
+        linkage = target.linkage
+        if linkage is Linkage.LOCAL or linkage is Linkage.LINKED:
             continue
         name = target.sigil + target.name
-        if reach is Reach.BUILTIN:
+        if linkage is Linkage.BUILTIN:
             key = symbol_key(language, target.kind.label, name)
         else:
             namesakes[name] += 1
             key = symbol_key(language, path, name, str(namesakes[name]))
             linked.declared[number] = Declared(target.sigil, target.kind)
-        imported = reach is Reach.EXTERNAL and number not in defined
+        imported = linkage is Linkage.EXTERNAL and number not in defined
         linked.links[number] = Link(Resolution.EXACT, (key,), open=imported)
     return linked

@@ -5,7 +5,6 @@ is built when it is asked for, until so many are that building all of them is ch
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import overload
 
@@ -13,12 +12,13 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.model import Column, Kind, Link, Reach, Resolution, Target
+from indexer.caching import cached
+from indexer.model import Column, Kind, Link, Linkage, Resolution, Target
 from indexer.store.encoding import compress, decompress, from_planes, to_planes
 
 _ONE_BY_ONE = 100
 KINDS = {kind.value: kind for kind in Kind}
-REACHES = {reach.value: reach for reach in Reach}
+LINKAGES = {linkage.value: linkage for linkage in Linkage}
 _RESOLUTIONS = {resolution.value: resolution for resolution in Resolution}
 _SIGILS = ["", *map(chr, range(1, 128))]
 
@@ -27,7 +27,7 @@ def encode_targets(targets: Sequence[Target]) -> bytes:
     names = "".join([f"\0{each.name}" for each in targets]) + "\0"
     if names.count("\0") > len(targets) + 1:
         names = "".join("\0" + each.name.replace("\0", "\ufffd") for each in targets) + "\0"
-    traits = bytes([each.kind for each in targets] + [each.reach for each in targets])
+    traits = bytes([each.kind for each in targets] + [each.linkage for each in targets])
     sigils = "".join([each.sigil or "\0" for each in targets]).encode()
     scopes = to_planes(np.array([each.scope + 1 for each in targets], dtype=np.int32))
     return msgspec.msgpack.encode([compress(names.encode()), compress(traits + sigils), scopes])
@@ -43,11 +43,11 @@ class Targets(Sequence[Target]):
         self._built: list[Target] | None = None
         self._asked = 0
 
-    @cached_property
+    @cached
     def _breaks(self) -> NDArray[np.intp]:
         return np.flatnonzero(np.frombuffer(self._names, dtype=np.uint8) == 0)
 
-    @cached_property
+    @cached
     def _scopes(self) -> Column:
         return from_planes(self._scope_planes) - 1
 
@@ -65,8 +65,10 @@ class Targets(Sequence[Target]):
         if isinstance(number, slice) or number < 0 or self._asked > _ONE_BY_ONE + self._count // 20:
             return self.as_list()[number]
         name = self._names[self._breaks[number] + 1 : self._breaks[number + 1]].decode()
-        kind, reach, sigil = self._traits[number :: self._count]
-        return Target(name, KINDS[kind], REACHES[reach], self._scopes.item(number), _SIGILS[sigil])
+        kind, linkage, sigil = self._traits[number :: self._count]
+        return Target(
+            name, KINDS[kind], LINKAGES[linkage], self._scopes.item(number), _SIGILS[sigil]
+        )
 
     def __iter__(self) -> Iterator[Target]:
         return iter(self.as_list())
@@ -75,10 +77,10 @@ class Targets(Sequence[Target]):
         if self._built is None:
             count, traits = self._count, self._traits
             kinds = map(KINDS.__getitem__, traits[:count])
-            reaches = map(REACHES.__getitem__, traits[count : 2 * count])
+            linkages = map(LINKAGES.__getitem__, traits[count : 2 * count])
             sigils = map(_SIGILS.__getitem__, traits[2 * count :])
             names = self._names.decode().split("\0")[1:-1]
-            self._built = list(map(Target, names, kinds, reaches, self._scopes.tolist(), sigils))
+            self._built = list(map(Target, names, kinds, linkages, self._scopes.tolist(), sigils))
         return self._built
 
     def named(self, name: str) -> list[int]:

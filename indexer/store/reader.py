@@ -4,7 +4,7 @@ import json
 import sqlite3
 from array import array
 from collections.abc import Collection, Iterator
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from threading import Lock
 from typing import Any
 
@@ -13,10 +13,11 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from pyroaring import BitMap
 
+from indexer.caching import cached
 from indexer.errors import DamagedIndexError
-from indexer.findings import Check, Finding
-from indexer.model import Kind, Reach, Relation, Role, Scope, Spans
-from indexer.store.columns import KINDS, REACHES, Links, Targets
+from indexer.findings import Finding, VerifierCheck
+from indexer.model import Kind, Linkage, Relation, Role, Scope, Spans
+from indexer.store.columns import KINDS, LINKAGES, Links, Targets
 from indexer.store.encoding import decode, decode_spans, decompress
 from indexer.store.trigrams import blocks_in, trigrams_of
 
@@ -43,7 +44,7 @@ class Site(Struct, frozen=True, gc=False):
     name: str
     qualifier: str
     kind: Kind
-    reach: Reach
+    linkage: Linkage
     role: Role
     line: int
     column: int
@@ -153,7 +154,7 @@ class Index:
                 found |= reduce(BitMap.__and__, blocks).shift(first_block)
         return found
 
-    @cached_property
+    @cached
     def _file_of_block(self) -> NDArray[np.uint32]:
         """0 for a block of no file. The last entry stands for all that come after it."""
         owners = np.zeros(max(file.first_block + file.blocks for file in self.files) + 1, np.uint32)
@@ -193,8 +194,8 @@ class Index:
         )
         return {self.file_by_id[file]: decode(blob, list[Finding]) for file, blob in rows}
 
-    def checks(self) -> list[Check]:
-        return decode(self._overview("checks"), list[Check])
+    def checks(self) -> list[VerifierCheck]:
+        return decode(self._overview("checks"), list[VerifierCheck])
 
     def _overview(self, name: str) -> bytes:
         blob: bytes = self._rows("SELECT content FROM overviews WHERE name = ?", name)[0][0]
@@ -204,8 +205,8 @@ class Index:
         return [self._site(*row[1:]) for row in self._rows(query, *values)]
 
     def _site(self, file: int, symbol: int, name: str, qualifier: str, *numbers: int) -> Site:
-        kind, reach, role, line, column, start, length, doc, doc_length = numbers
-        what = symbol, name, qualifier, KINDS[kind], REACHES[reach], _ROLES[role]
+        kind, linkage, role, line, column, start, length, doc, doc_length = numbers
+        what = symbol, name, qualifier, KINDS[kind], LINKAGES[linkage], _ROLES[role]
         where = line, column, (start, start + length), (doc, doc + doc_length)
         return Site(self.file_by_id[file], *what, *where)
 
@@ -242,7 +243,7 @@ class Index:
         query = f"""
             SELECT sites.* FROM json_each(?) AS wanted JOIN sites ON sites.id IN
                 (SELECT id FROM sites WHERE name = wanted.value AND role = {Role.DEFINITION}
-                 AND reach = {Reach.EXTERNAL} LIMIT ?)
+                 AND reach = {Linkage.EXTERNAL} LIMIT ?)
         """
         return self._sites(query, json.dumps(list(names)), count)
 

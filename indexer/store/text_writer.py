@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from indexer.store import schema
 from indexer.store.encoding import decompress
-from indexer.store.packing import Block
+from indexer.store.pack import Block
 from indexer.store.rows import insert
 from indexer.store.trigrams import Segment, trigrams_of
 

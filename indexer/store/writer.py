@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex
 
-from indexer.findings import Check
+from indexer.findings import VerifierCheck
 from indexer.sources import Source
 from indexer.store import schema
 from indexer.store.encoding import compress, decode, encode, hash_names
-from indexer.store.packing import PackedFile, PackedLinks
+from indexer.store.pack import PackedFile, PackedLinks
 from indexer.store.reader import File, Index
 from indexer.store.rows import insert
 from indexer.store.text_writer import TextWriter
@@ -101,10 +101,10 @@ class Writer:
             self._names[name].append(2 * file)
         for name in packed.defined_names:
             self._names[name].append(2 * file + 1)
-        if isinstance(packed.linkage, PackedLinks):
-            self.add_links(file, packed.linkage, packed.language)
+        if isinstance(packed.links, PackedLinks):
+            self.add_links(file, packed.links, packed.language)
         else:
-            insert(db, schema.link_inputs, [(file, *packed.linkage)])
+            insert(db, schema.link_inputs, [(file, *packed.links)])
 
     def exports(self, paths: Collection[str] | None = None) -> Iterator[tuple[str, Exports]]:
         """Of these or of all the files that go through the link stage, in order of path."""
@@ -182,7 +182,7 @@ class Writer:
         earlier = None if self._is_new else self._db.execute(query, (name,)).fetchone()
         return name, (earlier[0] if earlier else b"") + self._names[name].tobytes()
 
-    def write_overviews(self, checks: list[Check]) -> None:
+    def write_overviews(self, checks: list[VerifierCheck]) -> None:
         rows = self._db.execute(
             """
             SELECT name, coalesce(length(files), 0)

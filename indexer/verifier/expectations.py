@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from msgspec.structs import replace
 
+from indexer.caching import cached
 from indexer.findings import Finding, Placement, Severity, Stage
 from indexer.languages import lit
 from indexer.languages.ir import Module, Nature
@@ -35,15 +35,15 @@ class Expectations:
         self._path = path
         self._text = text
 
-    @cached_property
+    @cached
     def _runs(self) -> list[lit.Run]:
         return lit.runs(self._text)
 
-    @cached_property
+    @cached
     def _failing_runs(self) -> list[lit.Run]:
         return [run for run in self._runs if _EXPECTS_FAILURE.search(run.command)]
 
-    @cached_property
+    @cached
     def _checks(self) -> list[lit.Directive]:
         """Those that could be about a message. A word or two of a test's output could be chance."""
         prefixes = {prefix for run in self._runs for prefix in run.prefixes} or {"CHECK"}
@@ -61,7 +61,7 @@ class Expectations:
                 checks.append(lit.Directive(run.line, "", "{{" + "".join(quoted) + "}}"))
         return checks
 
-    @cached_property
+    @cached
     def _checks_a_message(self) -> bool:
         own_lines = [line for lines in _TOOLS_OWN_LINES.values() for line in lines]
         return any(not any(map(check.matches, own_lines)) for check in self._checks)

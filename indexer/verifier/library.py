@@ -5,9 +5,10 @@ import re
 from contextlib import ExitStack
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
 from dataclasses import dataclass
-from functools import cached_property
 from os.path import realpath
 from typing import Literal, Protocol
+
+from indexer.caching import cached
 
 _RETURN_STATUS = 2  # LLVMReturnStatusAction
 
@@ -131,7 +132,7 @@ class Library:
     path: str | None = None
     """Of a libLLVM. Without one, the LLVM inside llvmlite."""
 
-    @cached_property
+    @cached
     def _backend(self) -> _Backend:
         return _CApi(self.path) if self.path else _Llvmlite()
 

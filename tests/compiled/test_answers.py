@@ -10,9 +10,9 @@ from app.settings import Settings
 from indexer.compiled.installed import find_libclang
 from indexer.errors import UserError
 from indexer.lines import Lines
-from indexer.model import Reach, Resolution, Role
+from indexer.model import Linkage, Resolution, Role
 from indexer.pipeline import Options, build_index
-from indexer.store.opening import open_index
+from indexer.store.open import open_index
 from tests.trees import write_tree
 
 TREE = {
@@ -123,7 +123,7 @@ def test_a_parameter_made_by_a_macro_is_a_local(index):
     spans, text = index.spans(file), index.text(file)
     (defined,), (used,) = (spans.target[spans.start == text.index(t)] for t in ("crate)", "crate."))
     assert defined == used
-    assert index.targets(file)[used].reach is Reach.LOCAL
+    assert index.targets(file)[used].linkage is Linkage.LOCAL
     assert list(spans.role[spans.target == used]).count(Role.DEFINITION) == 1
 
 
@@ -148,7 +148,7 @@ def test_mentions_and_names_follow_the_new_links(index):
 
 def test_a_symbol_made_by_a_macro_is_served(build, index):
     (site,) = index.sites_named("getHeight", Role.DEFINITION)
-    assert (site.qualifier, site.reach) == ("Made::", Reach.LINKED)
+    assert (site.qualifier, site.linkage) == ("Made::", Linkage.LINKED)
     assert Lines(index.text(site.file)).position(index.text(site.file).index("GETTER(H")) == (
         site.line,
         site.column,

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from indexer.languages.cpp import analyze
 from indexer.linking.cpp import Linker, exports_of
 from indexer.linking.table import build_table
-from indexer.model import Analysis, Linked, Reach, Resolution, Role
+from indexer.model import Analysis, Linkage, Linked, Resolution, Role
 
 MARKER = re.compile(r"// @(def|decl|ref|maybe|none) (\S+) ([^\s#]+)(?:#(\d))?")
 LANGUAGES = {"c": "c", "m": "objc"}
@@ -30,7 +30,7 @@ class File:
         (span,) = ((spans.start <= offset) & (offset < spans.end)).nonzero()[0]
         target, role = int(spans.target[span]), Role(spans.role[span])
         assert target >= 0, self.text[offset:].partition("\n")[0]
-        if self.analysis.targets[target].reach == Reach.LOCAL:
+        if self.analysis.targets[target].linkage == Linkage.LOCAL:
             return role, Resolution.EXACT, ((self.path, target),)
         link = self.linked.links[target]
         return role, link.resolution, link.symbols

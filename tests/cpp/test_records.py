@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.languages.cpp import analyze
-from indexer.model import Reach, Role
+from indexer.model import Linkage, Role
 from tests.cpp.marked import link_tree
 
 WORDS = """
@@ -23,7 +23,7 @@ def assert_sound(text, path):
     spans, targets = file.analysis.spans, file.analysis.targets
     assert (spans.start[1:] >= spans.end[:-1]).all()
     assert spans.end.max() <= len(text)
-    shared = {i for i, target in enumerate(targets) if target.reach == Reach.LINKED}
+    shared = {i for i, target in enumerate(targets) if target.linkage == Linkage.LINKED}
     assert file.linked.links.keys() == shared
     named = spans.target[spans.role <= Role.DECLARATION].tolist()
     assert shared.intersection(named) <= file.linked.declared.keys()

@@ -16,7 +16,8 @@ from fastapi.testclient import TestClient
 from app.main import create_app
 from app.settings import Settings
 from indexer.data import data_folder
-from indexer.store import header, opening, versions
+from indexer.store import header, versions
+from indexer.store.open import open_index
 from tests.asking import get, places
 from tests.processes import LLXR, eventually, llxr, running, serving
 from tests.trees import ROOT, write_tree
@@ -57,7 +58,7 @@ def wait_for_a_worker(indexer, db):
 
 def assert_the_next_run_succeeds(tree, db):
     assert llxr("index", tree, "--db", db, "--exclude", "slow.cpp").returncode == 0
-    index = opening.open_index(db)
+    index = open_index(db)
     assert index.text(index.file_by_path["a.ll"]).startswith("@new")
     assert {path.name for path in db.parent.iterdir()} <= {db.name, f"{db.name}.lock"}
 
@@ -93,7 +94,7 @@ def test_a_dead_worker_costs_nothing(tree, db):
     with indexing(tree, db) as indexer:
         os.kill(wait_for_a_worker(indexer, db), signal.SIGKILL)
         assert indexer.wait(120) == 0
-    index = opening.open_index(db)
+    index = open_index(db)
     assert [file.problem for file in index.files] == [None, None]
     assert index.files_naming("f7999")
 
@@ -176,10 +177,10 @@ def test_an_older_format_is_read_through_a_migrated_copy(tmp_path, monkeypatch):
         "def upgrade(): op.execute(\"INSERT INTO properties VALUES ('migrated', 'yes')\")\n"
     )
     monkeypatch.setattr(versions, "data_folder", lambda name: tmp_path / name)
-    monkeypatch.setattr(opening, "REVISION", str(newest + 1))
+    monkeypatch.setattr("indexer.store.open.REVISION", str(newest + 1))
     db, content = tmp_path / "old.db", lzma.decompress((FORMATS / "1.db.xz").read_bytes())
     db.write_bytes(content)
-    assert opening.open_index(db).properties["migrated"] == "yes"
+    assert open_index(db).properties["migrated"] == "yes"
     assert_it_is_whole(db)
     assert db.read_bytes() == content
 

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import create_engine
 
-from indexer.model import Kind, Link, Reach, Resolution, Spans, Target
+from indexer.model import Kind, Link, Linkage, Resolution, Spans, Target
 from indexer.store.columns import Links, Targets, encode_links, encode_targets
 from indexer.store.encoding import decode_spans, encode_spans
 from indexer.store.header import REVISION
-from indexer.store.opening import open_index
+from indexer.store.open import open_index
 from indexer.store.schema import metadata
 from indexer.store.versions import alembic_config
 
@@ -53,7 +53,7 @@ TARGETS = st.builds(
     Target,
     st.sampled_from(["a", "ab", "", "é"]),
     st.sampled_from(Kind),
-    st.sampled_from(Reach),
+    st.sampled_from(Linkage),
     st.integers(-1, 70_000),
     st.sampled_from(["", "@", "%"]),
 )

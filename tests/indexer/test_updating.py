@@ -6,7 +6,7 @@ import pytest
 from indexer import pipeline
 from indexer.pipeline import Options, build_index
 from indexer.store import text_writer
-from indexer.store.opening import open_index
+from indexer.store.open import open_index
 from tests.indexer.answers import answers
 from tests.processes import InProcess
 from tests.trees import ROOT, write_tree

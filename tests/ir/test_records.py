@@ -1,9 +1,9 @@
-"""The kinds, reaches, roles, scopes and headings that an analysis reports."""
+"""The kinds, linkages, roles, scopes and headings that an analysis reports."""
 
 import pytest
 
 from indexer.languages.ir import analyze
-from indexer.model import NOWHERE, Kind, Reach, Role
+from indexer.model import NOWHERE, Kind, Linkage, Role
 from tests.ir.markers import rows
 
 MODULE = """\
@@ -48,38 +48,38 @@ def spans_of(token, text=MODULE):
 
 
 @pytest.mark.parametrize(
-    ("token", "kind", "reach", "roles"),
+    ("token", "kind", "linkage", "roles"),
     [
-        ("%named", Kind.TYPE, Reach.FILE, "definition"),
-        ("%0", Kind.TYPE, Reach.LOCAL, "definition"),
-        ("$group", Kind.COMDAT, Reach.FILE, "definition reference"),
-        ("@open", Kind.GLOBAL, Reach.EXTERNAL, "definition reference"),
-        ("@hidden", Kind.GLOBAL, Reach.FILE, "definition"),
-        ("@0", Kind.GLOBAL, Reach.FILE, "definition"),
-        ("@far", Kind.GLOBAL, Reach.EXTERNAL, "declaration"),
-        ("@twin", Kind.ALIAS, Reach.EXTERNAL, "definition"),
-        ("@chosen", Kind.IFUNC, Reach.EXTERNAL, "definition"),
-        ("@sink", Kind.FUNCTION, Reach.EXTERNAL, "declaration"),
-        ("@work", Kind.FUNCTION, Reach.FILE, "reference definition"),
-        ("@unknown", Kind.FUNCTION, Reach.EXTERNAL, "call"),
-        ("@elsewhere", Kind.GLOBAL, Reach.EXTERNAL, "reference"),
-        ("%into", Kind.PARAMETER, Reach.LOCAL, "definition write reference"),
-        ("%loaded", Kind.LOCAL, Reach.LOCAL, "definition reference"),
-        ("#0", Kind.ATTRIBUTE_GROUP, Reach.LOCAL, "reference definition"),
-        ("!listed", Kind.METADATA, Reach.LOCAL, "definition"),
-        ("^0", Kind.SUMMARY, Reach.LOCAL, "definition"),
-        ("i32", Kind.TYPE, Reach.BUILTIN, "reference reference reference"),
-        ("load", Kind.KEYWORD, Reach.BUILTIN, "reference"),
-        ("#dbg_value", Kind.KEYWORD, Reach.BUILTIN, "reference"),
-        ("noundef", Kind.ATTRIBUTE, Reach.BUILTIN, "reference"),
-        ("!dbg", Kind.METADATA, Reach.BUILTIN, "reference"),
-        ("!DILocation", Kind.METADATA, Reach.BUILTIN, "reference"),
+        ("%named", Kind.TYPE, Linkage.FILE, "definition"),
+        ("%0", Kind.TYPE, Linkage.LOCAL, "definition"),
+        ("$group", Kind.COMDAT, Linkage.FILE, "definition reference"),
+        ("@open", Kind.GLOBAL, Linkage.EXTERNAL, "definition reference"),
+        ("@hidden", Kind.GLOBAL, Linkage.FILE, "definition"),
+        ("@0", Kind.GLOBAL, Linkage.FILE, "definition"),
+        ("@far", Kind.GLOBAL, Linkage.EXTERNAL, "declaration"),
+        ("@twin", Kind.ALIAS, Linkage.EXTERNAL, "definition"),
+        ("@chosen", Kind.IFUNC, Linkage.EXTERNAL, "definition"),
+        ("@sink", Kind.FUNCTION, Linkage.EXTERNAL, "declaration"),
+        ("@work", Kind.FUNCTION, Linkage.FILE, "reference definition"),
+        ("@unknown", Kind.FUNCTION, Linkage.EXTERNAL, "call"),
+        ("@elsewhere", Kind.GLOBAL, Linkage.EXTERNAL, "reference"),
+        ("%into", Kind.PARAMETER, Linkage.LOCAL, "definition write reference"),
+        ("%loaded", Kind.LOCAL, Linkage.LOCAL, "definition reference"),
+        ("#0", Kind.ATTRIBUTE_GROUP, Linkage.LOCAL, "reference definition"),
+        ("!listed", Kind.METADATA, Linkage.LOCAL, "definition"),
+        ("^0", Kind.SUMMARY, Linkage.LOCAL, "definition"),
+        ("i32", Kind.TYPE, Linkage.BUILTIN, "reference reference reference"),
+        ("load", Kind.KEYWORD, Linkage.BUILTIN, "reference"),
+        ("#dbg_value", Kind.KEYWORD, Linkage.BUILTIN, "reference"),
+        ("noundef", Kind.ATTRIBUTE, Linkage.BUILTIN, "reference"),
+        ("!dbg", Kind.METADATA, Linkage.BUILTIN, "reference"),
+        ("!DILocation", Kind.METADATA, Linkage.BUILTIN, "reference"),
     ],
 )
-def test_symbol(token, kind, reach, roles):
+def test_symbol(token, kind, linkage, roles):
     spans = spans_of(token)
     (target,) = {target for _, target in spans}
-    assert (target.sigil + target.name, target.kind, target.reach) == (token, kind, reach)
+    assert (target.sigil + target.name, target.kind, target.linkage) == (token, kind, linkage)
     assert " ".join(role.label for role, _ in spans) == roles
 
 

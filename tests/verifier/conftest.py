@@ -2,9 +2,9 @@ from textwrap import dedent
 
 import pytest
 
-from indexer.verifier.checking import read_ir
 from indexer.verifier.llvm import choose_llvm
-from indexer.verifier.verifying import Verifier
+from indexer.verifier.read import read_ir
+from indexer.verifier.verify import Verifier
 from tests.trees import program
 
 

@@ -6,7 +6,7 @@ from app.queries.ir.glossary import explain
 from app.queries.ir.graph import control_flow
 from app.queries.related.subject import Subject
 from app.queries.symbols import LocalSymbol, Location
-from indexer.model import NOWHERE, Kind, Reach
+from indexer.model import NOWHERE, Kind, Linkage
 
 MAX_NODES = 6
 MAX_PREDECESSORS = 12
@@ -68,7 +68,7 @@ def _named_nodes(node: LocalSymbol) -> list[Note]:
         for target in dict.fromkeys(document.spans.target[within].tolist())
         if target not in (node.target, NOWHERE)
         and document.targets[target].kind is Kind.METADATA
-        and document.targets[target].reach is Reach.LOCAL
+        and document.targets[target].linkage is Linkage.LOCAL
         and document.definition_lines[target]
     ]
     lines = [document.line_text(int(document.definition_lines[t])) for t in named[:MAX_NODES]]

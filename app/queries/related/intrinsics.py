@@ -12,7 +12,7 @@ from app.queries.related.subject import IN_CPP, Found, Related, Subject, regex
 from app.queries.resolving import meaning_of
 from app.queries.symbols import Symbol, symbol_from
 from indexer.languages.detection import C_FAMILY
-from indexer.model import NOWHERE, Kind, Reach, Resolution, Role
+from indexer.model import NOWHERE, Kind, Linkage, Resolution, Role
 from indexer.store.reader import Site
 
 MAX_OVERLOADS = 5000
@@ -67,7 +67,7 @@ class Intrinsic:
         return {
             name: sorted(sites, key=lambda site: (site.file.path, site.line))
             for name, sites in declared.items()
-            if sites and sites[0].reach is Reach.EXTERNAL
+            if sites and sites[0].linkage is Linkage.EXTERNAL
         }
 
     def handlers(self, subject: Subject) -> list[Found]:

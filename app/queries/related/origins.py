@@ -9,7 +9,7 @@ from app.queries.related.subject import Related, Subject
 from app.queries.symbols import SharedSymbol, Symbol, nearest_first, symbol_from, symbol_with_key
 from indexer.languages.detection import C_FAMILY
 from indexer.languages.mangling import Parts, split_parameters, split_readable
-from indexer.model import Kind, Reach, Resolution, Role
+from indexer.model import Kind, Linkage, Resolution, Role
 from indexer.store.reader import Site
 
 MAX_GUESSES = 3
@@ -111,7 +111,7 @@ def compiled_to(subject: Subject) -> Iterator[Related]:
         site
         for name in names + ([] if qualifier else [symbol.name])
         for site in _named(project, name)
-        if site.reach is not Reach.LINKED
+        if site.linkage is not Linkage.LINKED
     ]
     sites = sorted(nearest_first(sites, symbol.home.file), key=lambda site: site.role)
     for site in sites[:MAX_MODULES]:

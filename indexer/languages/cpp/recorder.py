@@ -15,7 +15,7 @@ from indexer.languages.cpp.records import (
     constructor_name,
 )
 from indexer.languages.cpp.tokens import KEYWORD, Tokens
-from indexer.model import NOWHERE, Heading, Kind, Reach, Role, Scope, Target
+from indexer.model import NOWHERE, Heading, Kind, Linkage, Role, Scope, Target
 
 UNKNOWN = 0
 """The node of an expression whose type cannot be worked out."""
@@ -29,7 +29,7 @@ _MAX_TREE_NODES = 64
 # Reading a member of an enum costs as much as a call in Python 3.11.
 DEFINITION, DECLARATION, REFERENCE = map(int, (Role.DEFINITION, Role.DECLARATION, Role.REFERENCE))
 READ, WRITE, CALL = map(int, (Role.READ, Role.WRITE, Role.CALL))
-_UNKNOWN_KIND, _LINKED, _LOCAL = Kind.UNKNOWN, Reach.LINKED, Reach.LOCAL
+_UNKNOWN_KIND, _LINKED, _LOCAL = Kind.UNKNOWN, Linkage.LINKED, Linkage.LOCAL
 
 
 class Local(Struct, frozen=True, gc=False):
@@ -54,7 +54,7 @@ class Recorder:
         self.closers = tokens.closers
         self.target_at = [NOWHERE] * len(tokens.words)
         self.role_at: list[int] = [Role.TEXT.value] * len(tokens.words)
-        self.targets = [Target("", Kind.FILE, Reach.LINKED)]
+        self.targets = [Target("", Kind.FILE, Linkage.LINKED)]
         self.scopes: list[Scope] = []
         self.scope = NOWHERE
         self.headings: dict[int, Heading] = {}

@@ -7,7 +7,7 @@ from indexer.languages.cpp.records import Op
 from indexer.languages.cpp.tokens import KEYWORD, NAME, Tokens
 from indexer.languages.cpp.types import Types
 from indexer.languages.cpp.vocabulary import STATEMENTS, looks_like_macro
-from indexer.model import Kind, Reach, Role, Target
+from indexer.model import Kind, Linkage, Role, Target
 
 _HEADED = frozenset({"if", "for", "while", "switch", "catch", "@catch", "@synchronized"})
 _BARE = frozenset({"else", "do", "try", "@try", "@finally", "@autoreleasepool"})
@@ -79,7 +79,7 @@ class Statements(Types):
         name = self.words[i]
         if name not in self.labels:
             self.labels[name] = len(self.targets)
-            self.targets.append(Target(name, Kind.LABEL, Reach.LOCAL, self.scope))
+            self.targets.append(Target(name, Kind.LABEL, Linkage.LOCAL, self.scope))
         self.mark(i, self.labels[name], role)
 
     def _headed(self, i: int, end: int) -> int:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from indexer.languages.ir import shapes
+from indexer.languages.ir import categories
 from indexer.languages.ir.binding import Binding, bind
 from indexer.languages.ir.grammar import parse
 from indexer.languages.ir.modules import split_modules
@@ -43,7 +43,7 @@ def _spans(tokens: Tokens, binding: Binding) -> list[Column]:
     unnamed, targets = binding.unnamed.T
     marks = tokens.start[unnamed]
     at = binding.style.nonzero()[0]
-    ends = tokens.end[at] - (tokens.code[at] == ord(shapes.LABEL))
+    ends = tokens.end[at] - (tokens.code[at] == ord(categories.LABEL))
     return [
         _table(marks, marks, Style.VARIABLE, Role.DEFINITION, targets),
         _table(tokens.start[at], ends, binding.style[at], binding.role[at], binding.target[at]),

@@ -6,25 +6,25 @@ from operator import attrgetter
 
 import numpy as np
 
-from indexer.languages.ir import shapes as s
-from indexer.languages.ir.grammar import Outline
+from indexer.languages.ir import categories as c
+from indexer.languages.ir.grammar import Skeleton
 from indexer.languages.ir.headings import find_headings
 from indexer.languages.ir.locals import bind_locals
 from indexer.languages.ir.operands import find_stored_addresses
-from indexer.languages.ir.symbols import BUILTIN_SHAPES, Namespace, Symbols
+from indexer.languages.ir.symbols import BUILTIN_CATEGORIES, Namespace, Symbols
 from indexer.languages.ir.tokens import Indices, Tokens
 from indexer.model import NOWHERE, Column, Kind, Role, Style
 
-_STYLE_BY_SHAPE = s.tabulate(
+_STYLE_BY_CATEGORY = c.tabulate(
     {
-        s.KEYWORDS: Style.KEYWORD,
-        s.TYPES: Style.TYPE,
-        s.ATTRIBUTES + s.GROUP: Style.ATTRIBUTE,
-        s.COMDAT: Style.NAMESPACE,
-        s.NODE + s.METADATA_NAME + s.SUMMARY: Style.METADATA,
-        s.LABEL: Style.FIELD,
-        s.STRING: Style.STRING,
-        s.NUMBER: Style.NUMBER,
+        c.KEYWORDS: Style.KEYWORD,
+        c.TYPES: Style.TYPE,
+        c.ATTRIBUTES + c.GROUP: Style.ATTRIBUTE,
+        c.COMDAT: Style.NAMESPACE,
+        c.NODE + c.METADATA_NAME + c.SUMMARY: Style.METADATA,
+        c.LABEL: Style.FIELD,
+        c.STRING: Style.STRING,
+        c.NUMBER: Style.NUMBER,
     }
 )
 _STYLES = {
@@ -36,9 +36,9 @@ _STYLES = {
     Kind.PARAMETER: Style.VARIABLE,
 }
 _STYLE_BY_KIND = np.array([0, *(_STYLES.get(kind, Style.GLOBAL) for kind in Kind)], np.int32)
-_STYLED_BY_KIND = s.among(s.LOCAL + s.GLOBAL + s.LABEL)
-_ROLE_BY_SHAPE = s.tabulate(
-    {s.NUMBER + s.LABEL: Role.TEXT, s.STRING: Role.STRING}, default=Role.REFERENCE
+_STYLED_BY_KIND = c.among(c.LOCAL + c.GLOBAL + c.LABEL)
+_ROLE_BY_CATEGORY = c.tabulate(
+    {c.NUMBER + c.LABEL: Role.TEXT, c.STRING: Role.STRING}, default=Role.REFERENCE
 )
 
 
@@ -53,27 +53,27 @@ class Binding:
     """A row of token and target for each definition without a written name."""
 
 
-def bind(text: str, tokens: Tokens, outline: Outline, symbols: Symbols) -> Binding:
+def bind(text: str, tokens: Tokens, skeleton: Skeleton, symbols: Symbols) -> Binding:
     first_target = len(symbols.targets)
     namespace = Namespace(symbols)
-    target = _bind_module_names(tokens, outline, namespace, symbols)
-    found = bind_locals(tokens, outline, target, symbols)
+    target = _bind_module_names(tokens, skeleton, namespace, symbols)
+    found = bind_locals(tokens, skeleton, target, symbols)
     used, named = _pairs(found.used), _pairs(found.named)
     target[used[:, 0]] = used[:, 1]
     target[named[:, 0]] = named[:, 1]
     _bind_types(tokens, target, namespace)
-    symbols.headings.update(find_headings(text, tokens, outline))
+    symbols.headings.update(find_headings(text, tokens, skeleton))
 
     code = tokens.code[: len(tokens)]
-    role = _ROLE_BY_SHAPE.take(code)
-    role[find_stored_addresses(tokens, outline)] = Role.WRITE.value
-    role.put(outline.callees, Role.CALL.value)
+    role = _ROLE_BY_CATEGORY.take(code)
+    role[find_stored_addresses(tokens, skeleton)] = Role.WRITE.value
+    role.put(skeleton.callees, Role.CALL.value)
     role[named[:, 0]] = Role.DEFINITION.value
-    entities = [each for each in outline.statements if each.name != NOWHERE]
+    entities = [each for each in skeleton.statements if each.name != NOWHERE]
     role.put([each.name for each in entities], Role.DEFINITION.value)
     role.put([each.name for each in entities if each.declares], Role.DECLARATION.value)
 
-    style = _STYLE_BY_SHAPE.take(code)
+    style = _STYLE_BY_CATEGORY.take(code)
     kinds = np.frombuffer(bytes(map(attrgetter("kind"), symbols.targets[first_target:])), np.uint8)
     at = (_STYLED_BY_KIND.take(code) & (target != NOWHERE)).nonzero()[0]
     style[at] = _STYLE_BY_KIND.take(kinds)[target[at] - first_target]
@@ -85,48 +85,48 @@ def _pairs(flat: list[int]) -> Indices:
 
 
 def _bind_module_names(
-    tokens: Tokens, outline: Outline, namespace: Namespace, symbols: Symbols
+    tokens: Tokens, skeleton: Skeleton, namespace: Namespace, symbols: Symbols
 ) -> Indices:
     """The targets of the words that mean the same wherever they stand, and of definitions."""
-    shape = tokens.shape
+    category = tokens.category
     placed = {
         each.name: namespace.target(
-            shape[each.name], tokens.name(each.name), each.kind, each.private
+            category[each.name], tokens.name(each.name), each.kind, each.private
         )
-        for each in outline.statements
+        for each in skeleton.statements
         if each.name != NOWHERE
     }
     # What a fragment calls without declaring it is a function.
     function = Kind.FUNCTION
-    for word in dict.fromkeys(tokens.word.take(outline.callees).tolist()):
-        if tokens.word_shapes[word] == s.GLOBAL:
-            namespace.target(s.GLOBAL, tokens.names[word], function)
+    for word in dict.fromkeys(tokens.word.take(skeleton.callees).tolist()):
+        if tokens.word_categories[word] == c.GLOBAL:
+            namespace.target(c.GLOBAL, tokens.names[word], function)
 
     by_word = [
-        symbols.builtin(spelling, shape)
-        if shape in BUILTIN_SHAPES
-        else namespace.target(shape, name, s.KIND_BY_SIGIL[shape])
-        if shape in s.MODULE_NAMES
+        symbols.builtin(spelling, category)
+        if category in BUILTIN_CATEGORIES
+        else namespace.target(category, name, c.KIND_BY_SIGIL[category])
+        if category in c.MODULE_NAMES
         else NOWHERE
-        for spelling, shape, name in zip(
-            tokens.spellings, tokens.word_shapes, tokens.names, strict=True
+        for spelling, category, name in zip(
+            tokens.spellings, tokens.word_categories, tokens.names, strict=True
         )
     ]
     target: Indices = np.fromiter(by_word, np.intp, len(by_word))[tokens.word]
     # A bare `comdat` names the comdat that is called like its function or variable.
-    for keyword, owner in outline.bare_comdats:
-        placed[keyword] = namespace.target(s.COMDAT, tokens.name(owner), Kind.COMDAT)
-    for match in re.finditer(s.TARGET_TYPE, shape):
-        placed[match.start()] = symbols.builtin(tokens.spelling(match.start()), s.TARGET_TYPE)
+    for keyword, owner in skeleton.bare_comdats:
+        placed[keyword] = namespace.target(c.COMDAT, tokens.name(owner), Kind.COMDAT)
+    for match in re.finditer(c.TARGET_TYPE, category):
+        placed[match.start()] = symbols.builtin(tokens.spelling(match.start()), c.TARGET_TYPE)
     target.put(list(placed), list(placed.values()))
     return target
 
 
 def _bind_types(tokens: Tokens, target: Indices, namespace: Namespace) -> None:
     """Every `%` name that is still unbound."""
-    at = ((tokens.code[: len(tokens)] == ord(s.LOCAL)) & (target == NOWHERE)).nonzero()[0]
+    at = ((tokens.code[: len(tokens)] == ord(c.LOCAL)) & (target == NOWHERE)).nonzero()[0]
     words, kind = tokens.word[at].tolist(), Kind.TYPE
     types = {
-        word: namespace.target(s.LOCAL, tokens.names[word], kind) for word in dict.fromkeys(words)
+        word: namespace.target(c.LOCAL, tokens.names[word], kind) for word in dict.fromkeys(words)
     }
     target[at] = list(map(types.__getitem__, words))

@@ -8,9 +8,9 @@ Positions here are indices of tokens.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from indexer.languages.ir import shapes as s
+from indexer.caching import cached
+from indexer.languages.ir import categories as c
 from indexer.languages.ir.brackets import skip_brackets, split_arguments
 from indexer.languages.ir.keywords import DECLARING_LINKAGES, PRIVATE_LINKAGES
 from indexer.languages.ir.names import Name
@@ -20,13 +20,13 @@ from indexer.model import NOWHERE, Kind
 Definition = tuple[int, Name, Kind, bool]
 """A local's token, name and kind, and whether the name is written there. Millions are made."""
 
-_STARTERS = s.among(
-    s.OPCODES + s.DEFINE + s.DECLARE + s.DIRECTIVE + s.LABEL + "=}" + s.COMDAT_KEYWORD + s.USE_LIST
+_STARTERS = c.among(
+    c.OPCODES + c.DEFINE + c.DECLARE + c.DIRECTIVE + c.LABEL + "=}" + c.COMDAT_KEYWORD + c.USE_LIST
 )
-_FUNCTION_NAME = re.compile(f"[^{s.GLOBAL}{s.DEFINE}{s.DECLARE}=]*+{s.GLOBAL}")
-_BEFORE_RETURN_TYPE = s.KEYWORD + s.ATTRIBUTE + s.NUMBER + s.STRING + s.ADDRSPACE + "("
-_OPENERS = s.among(s.OPCODES + s.TAIL)
-_MAYBE_CONSTANT = s.BINARY + s.OPERATOR
+_FUNCTION_NAME = re.compile(f"[^{c.GLOBAL}{c.DEFINE}{c.DECLARE}=]*+{c.GLOBAL}")
+_BEFORE_RETURN_TYPE = c.KEYWORD + c.ATTRIBUTE + c.NUMBER + c.STRING + c.ADDRSPACE + "("
+_OPENERS = c.among(c.OPCODES + c.TAIL)
+_MAYBE_CONSTANT = c.BINARY + c.OPERATOR
 _KIND_BY_KEYWORD = {
     "global": Kind.GLOBAL,
     "constant": Kind.GLOBAL,
@@ -63,7 +63,7 @@ class Body:
 
 
 @dataclass(slots=True)
-class Outline:
+class Skeleton:
     length: int
     statements: list[Statement] = field(default_factory=list)
     bodies: list[Body] = field(default_factory=list)
@@ -80,44 +80,44 @@ class Outline:
         return zip(self.statements, [*stops, self.length], strict=False)
 
 
-def parse(tokens: Tokens) -> Outline:
+def parse(tokens: Tokens) -> Skeleton:
     return _Parser(tokens).run()
 
 
-def instruction_start(shape: str, opcode: int) -> int:
-    first = opcode - 1 if shape[opcode - 1] == s.TAIL else opcode
-    return first - 2 if shape[first - 1] == "=" and shape[first - 2] == s.LOCAL else first
+def instruction_start(category: str, opcode: int) -> int:
+    first = opcode - 1 if category[opcode - 1] == c.TAIL else opcode
+    return first - 2 if category[first - 1] == "=" and category[first - 2] == c.LOCAL else first
 
 
 class _Parser:
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        self.shape = tokens.shape
+        self.category = tokens.category
         self.names, self.word = tokens.names, tokens.word.item
-        self.outline = Outline(len(tokens))
+        self.skeleton = Skeleton(len(tokens))
         self.body: Body | None = None
         self.next_number = 0
         self.in_block = False
         self.last_opcode = NOWHERE
 
-    def run(self) -> Outline:
-        shape = self.shape
+    def run(self) -> Skeleton:
+        category = self.category
         code = self.tokens.code
         # The `=` of an instruction is left to its opcode.
         visited = _STARTERS.take(code[:-1]) & ~((code[:-1] == ord("=")) & _OPENERS.take(code[1:]))
         for at in visited.nonzero()[0].tolist():
-            mark, before = shape[at], shape[at - 1]
+            mark, before = category[at], category[at - 1]
             if mark == "=":
-                if before != s.LOCAL or shape[at + 1] == s.TYPE_DEFINITION:
+                if before != c.LOCAL or category[at + 1] == c.TYPE_DEFINITION:
                     self._assignment(at - 1)
-                elif shape[at + 1] == s.KEYWORD:
+                elif category[at + 1] == c.KEYWORD:
                     self._instruction(at + 1)  # A newer or a misspelled opcode.
                 else:
                     self._define(self._enter(at - 1), at - 1, _LOCAL)
-            elif mark in s.OPCODES:
+            elif mark in c.OPCODES:
                 if before == "=" or mark not in _MAYBE_CONSTANT or self._is_instruction(at):
                     self._instruction(at)
-            elif mark == s.LABEL:
+            elif mark == c.LABEL:
                 if before not in "(,=":
                     self._define(self._enter(at), at, _LABEL)
                     self.in_block = True
@@ -125,46 +125,46 @@ class _Parser:
                 depth = self.tokens.depth
                 if self.last_opcode != NOWHERE and depth[at] < depth[self.last_opcode]:
                     self._leave(at + 1, closed=True)
-            elif mark == s.DIRECTIVE:
+            elif mark == c.DIRECTIVE:
                 self._directive(at)
-            elif mark == s.COMDAT_KEYWORD:
+            elif mark == c.COMDAT_KEYWORD:
                 self._comdat(at)
-            elif mark == s.USE_LIST:
+            elif mark == c.USE_LIST:
                 if self.last_opcode == NOWHERE:
                     self._begin(Statement(at))
             else:
                 self._function(at)
         self._leave(len(self.tokens))
-        return self.outline
+        return self.skeleton
 
     def _begin(self, statement: Statement) -> None:
         if self.body:
             self._leave(statement.first)
-        self.outline.statements.append(statement)
+        self.skeleton.statements.append(statement)
 
     def _directive(self, at: int) -> None:
-        if self.shape[at + 1] == s.GROUP:
+        if self.category[at + 1] == c.GROUP:
             self._begin(Statement(at, at + 1, Kind.ATTRIBUTE_GROUP))
-        elif self.shape[at + 1] in (s.KEYWORD, "="):
+        elif self.category[at + 1] in (c.KEYWORD, "="):
             self._begin(Statement(at))
 
     def _comdat(self, at: int) -> None:
-        if self.shape[at + 1] != "(" and self.outline.statements:
-            owner = self.outline.statements[-1]
+        if self.category[at + 1] != "(" and self.skeleton.statements:
+            owner = self.skeleton.statements[-1]
             if owner.kind in (Kind.FUNCTION, Kind.GLOBAL):
-                self.outline.bare_comdats.append((at, owner.name))
+                self.skeleton.bare_comdats.append((at, owner.name))
 
     def _assignment(self, name: int) -> None:
-        sigil = self.shape[name]
-        if sigil == s.GLOBAL:
+        sigil = self.category[name]
+        if sigil == c.GLOBAL:
             self._begin(self._global(name))
-        elif sigil in s.KIND_BY_SIGIL and sigil != s.GROUP:
-            self._begin(Statement(name, name, s.KIND_BY_SIGIL[sigil]))
+        elif sigil in c.KIND_BY_SIGIL and sigil != c.GROUP:
+            self._begin(Statement(name, name, c.KIND_BY_SIGIL[sigil]))
 
     def _global(self, name: int) -> Statement:
         statement = Statement(name, name, Kind.GLOBAL)
         at = name + 2
-        while self.shape[at] in (s.KEYWORD, s.ADDRSPACE, s.NUMBER, s.STRING, "(", ")"):
+        while self.category[at] in (c.KEYWORD, c.ADDRSPACE, c.NUMBER, c.STRING, "(", ")"):
             word = self.tokens.spelling(at)
             if word in _KIND_BY_KEYWORD:
                 statement.kind = _KIND_BY_KEYWORD[word]
@@ -178,27 +178,27 @@ class _Parser:
         return statement
 
     def _function(self, at: int) -> None:
-        shape = self.shape
-        heading = _FUNCTION_NAME.match(shape, at + 1)
-        if not heading or shape[heading.end()] == "=":
+        category = self.category
+        heading = _FUNCTION_NAME.match(category, at + 1)
+        if not heading or category[heading.end()] == "=":
             self._begin(Statement(at))
             return
         opening = heading.end()
-        declares = shape[at] == s.DECLARE
+        declares = category[at] == c.DECLARE
         private = self.tokens.spelling(at + 1) in PRIVATE_LINKAGES
         function = Statement(at, opening - 1, Kind.FUNCTION, declares, private)
         self._begin(function)
         body = self._open(function, opening)
-        if shape[opening] == "(":
-            for first, last in split_arguments(shape, opening):
-                if last > first and shape[last] == s.LOCAL:
+        if category[opening] == "(":
+            for first, last in split_arguments(category, opening):
+                if last > first and category[last] == c.LOCAL:
                     self._define(body, last, _PARAMETER)
                 elif not declares:
                     self._number(body, first, _PARAMETER)
 
     def _open(self, function: Statement | None, first: int) -> Body:
         self.body = Body(function, first)
-        self.outline.bodies.append(self.body)
+        self.skeleton.bodies.append(self.body)
         self.next_number = 0
         self.in_block = False
         return self.body
@@ -234,54 +234,54 @@ class _Parser:
 
     def _is_instruction(self, at: int) -> bool:
         """Rather than the operation of an `atomicrmw`, or a constant expression."""
-        shape = self.shape
-        if s.ATOMIC_UPDATE in (shape[at - 1], shape[at - 2]):
+        category = self.category
+        if c.ATOMIC_UPDATE in (category[at - 1], category[at - 2]):
             return False
         at += 1
-        while shape[at] == s.KEYWORD:
+        while category[at] == c.KEYWORD:
             at += 1
-        return shape[at] != "("
+        return category[at] != "("
 
     def _instruction(self, opcode: int) -> None:
-        shape = self.shape
-        mark = shape[opcode]
-        first = instruction_start(shape, opcode)
+        category = self.category
+        mark = category[opcode]
+        first = instruction_start(category, opcode)
         body = self._enter(first) if self.last_opcode == NOWHERE or not self.body else self.body
         if not self.in_block:
             self._number(body, first, _LABEL)
-        has_result = self._call(opcode) if mark in s.CALLS else mark not in s.WITHOUT_RESULT
-        if shape[first] == s.LOCAL:
+        has_result = self._call(opcode) if mark in c.CALLS else mark not in c.WITHOUT_RESULT
+        if category[first] == c.LOCAL:
             self._define(body, first, _LOCAL)
         elif has_result:
             self._number(body, first, _LOCAL)
-        self.in_block = mark not in s.TERMINATORS
+        self.in_block = mark not in c.TERMINATORS
         self.last_opcode = opcode
-        self.outline.opcodes.append(opcode)
+        self.skeleton.opcodes.append(opcode)
 
     def _call(self, opcode: int) -> bool:
         """Notes the callee, and tells whether the call has a result."""
-        shape = self.shape
+        category = self.category
         at = opcode + 1
-        while shape[at] in _BEFORE_RETURN_TYPE:
-            at = skip_brackets(shape, at) if shape[at] == "(" else at + 1
-        returned = shape[at]
-        if returned == s.LOCAL:
-            self.outline.return_types.append(at)
-        at = skip_brackets(shape, at) if returned in s.OPENING else at + 1
+        while category[at] in _BEFORE_RETURN_TYPE:
+            at = skip_brackets(category, at) if category[at] == "(" else at + 1
+        returned = category[at]
+        if returned == c.LOCAL:
+            self.skeleton.return_types.append(at)
+        at = skip_brackets(category, at) if returned in c.OPENING else at + 1
         pointers = 0
-        while shape[at] in ("*", "(", s.ADDRSPACE):
-            pointers += shape[at] == "*"
-            at = skip_brackets(shape, at) if shape[at] == "(" else at + 1
-        if shape[at] in (s.GLOBAL, s.LOCAL):
-            self.outline.callees.append(at)
-        if returned != s.VOID:
+        while category[at] in ("*", "(", c.ADDRSPACE):
+            pointers += category[at] == "*"
+            at = skip_brackets(category, at) if category[at] == "(" else at + 1
+        if category[at] in (c.GLOBAL, c.LOCAL):
+            self.skeleton.callees.append(at)
+        if returned != c.VOID:
             return True
         # Before LLVM 3.7, `void (...)*` was the type of the callee and not of its result.
-        if pointers == 1 and shape[at] == s.GLOBAL:
+        if pointers == 1 and category[at] == c.GLOBAL:
             return self.tokens.name(at) not in self._void_functions
         return pointers > 0
 
-    @cached_property
+    @cached
     def _void_functions(self) -> set[Name]:
-        matches = re.finditer(s.VOID + s.GLOBAL, self.shape)
+        matches = re.finditer(c.VOID + c.GLOBAL, self.category)
         return {self.tokens.name(match.start() + 1) for match in matches}

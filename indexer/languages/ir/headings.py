@@ -2,7 +2,7 @@
 
 import re
 
-from indexer.languages.ir.grammar import Outline
+from indexer.languages.ir.grammar import Skeleton
 from indexer.languages.ir.tokens import Tokens
 from indexer.model import NOWHERE, Heading, Kind
 
@@ -17,17 +17,17 @@ _NOT_PROSE = re.compile(r"[;\s]*+(?:[A-Z][-A-Z0-9_]++[-\w]*+(?:\{LITERAL\})?:|--
 _HEADED = frozenset({Kind.FUNCTION, Kind.GLOBAL, Kind.ALIAS, Kind.IFUNC, Kind.TYPE, Kind.COMDAT})
 
 
-def find_headings(text: str, tokens: Tokens, outline: Outline) -> dict[int, Heading]:
+def find_headings(text: str, tokens: Tokens, skeleton: Skeleton) -> dict[int, Heading]:
     """By the offset of the name. A function's signature stops before its body."""
-    bodies = {body.function.name: body for body in outline.bodies if body.function}
+    bodies = {body.function.name: body for body in skeleton.bodies if body.function}
     headings = {}
-    for statement, stop in outline.extents():
+    for statement, stop in skeleton.extents():
         if statement.kind not in _HEADED:
             continue
         if statement.name in bodies and not statement.declares:
             code = bodies[statement.name].code
             stop = stop if code == NOWHERE else code
-            brace = tokens.shape.rfind("{", statement.name, stop)
+            brace = tokens.category.rfind("{", statement.name, stop)
             stop = stop if brace == NOWHERE else brace
         last = max(statement.name, stop - 1)
         headings[tokens.start.item(statement.name)] = _heading(text, tokens, statement.first, last)

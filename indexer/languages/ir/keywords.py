@@ -1,41 +1,41 @@
 """The words of the language, from LLVM 3 to 22. Any other word is taken for a keyword."""
 
-from indexer.languages.ir import shapes
+from indexer.languages.ir import categories
 
 _WORDS = {
-    shapes.TYPE: """
+    categories.TYPE: """
         ptr half bfloat float double fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx label token opaque
     """,
-    shapes.VOID: "void",
-    shapes.METADATA_TYPE: "metadata",
-    shapes.ADDRSPACE: "addrspace",
-    shapes.BEFORE_TYPE: "x to",
-    shapes.BEFORE_PAD: "within from",
-    shapes.BLOCK_ADDRESS: "blockaddress",
-    shapes.USE_LIST: "uselistorder uselistorder_bb",
-    shapes.COMDAT_KEYWORD: "comdat",
-    shapes.TAIL: "tail musttail notail",
-    shapes.DEFINE: "define",
-    shapes.DECLARE: "declare",
-    shapes.TYPE_DEFINITION: "type",
-    shapes.DIRECTIVE: "attributes module source_filename target deplibs",
-    shapes.BINARY: """
+    categories.VOID: "void",
+    categories.METADATA_TYPE: "metadata",
+    categories.ADDRSPACE: "addrspace",
+    categories.BEFORE_TYPE: "x to",
+    categories.BEFORE_PAD: "within from",
+    categories.BLOCK_ADDRESS: "blockaddress",
+    categories.USE_LIST: "uselistorder uselistorder_bb",
+    categories.COMDAT_KEYWORD: "comdat",
+    categories.TAIL: "tail musttail notail",
+    categories.DEFINE: "define",
+    categories.DECLARE: "declare",
+    categories.TYPE_DEFINITION: "type",
+    categories.DIRECTIVE: "attributes module source_filename target deplibs",
+    categories.BINARY: """
         add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor icmp fcmp
     """,
-    shapes.OPERATOR: """
+    categories.OPERATOR: """
         fneg trunc zext sext fptrunc fpext uitofp sitofp fptoui fptosi inttoptr ptrtoint ptrtoaddr
         bitcast addrspacecast select getelementptr extractelement insertelement shufflevector
         extractvalue insertvalue
     """,
-    shapes.PRODUCER: "alloca load cmpxchg phi va_arg landingpad catchpad cleanuppad freeze",
-    shapes.ATOMIC_UPDATE: "atomicrmw",
-    shapes.CALL: "call",
-    shapes.INVOKE: "invoke callbr",
-    shapes.STORE: "store",
-    shapes.FENCE: "fence",
-    shapes.TERMINATOR: "ret br switch indirectbr resume unreachable catchret cleanupret",
-    shapes.CATCH_SWITCH: "catchswitch",
-    shapes.ATTRIBUTE: """
+    categories.PRODUCER: "alloca load cmpxchg phi va_arg landingpad catchpad cleanuppad freeze",
+    categories.ATOMIC_UPDATE: "atomicrmw",
+    categories.CALL: "call",
+    categories.INVOKE: "invoke callbr",
+    categories.STORE: "store",
+    categories.FENCE: "fence",
+    categories.TERMINATOR: "ret br switch indirectbr resume unreachable catchret cleanupret",
+    categories.CATCH_SWITCH: "catchswitch",
+    categories.ATTRIBUTE: """
         align alignstack allocalign allockind allocptr allocsize alwaysinline argmemonly builtin
         byref byval captures cold convergent coro_elide_safe coro_only_destroy_when_complete
         dead_on_return dead_on_unwind denormal_fpenv dereferenceable dereferenceable_or_null
@@ -55,7 +55,7 @@ _WORDS = {
     """,
 }
 
-SHAPE_OF_WORD = {word: shape for shape, words in _WORDS.items() for word in words.split()}
+CATEGORY_OF_WORD = {word: category for category, words in _WORDS.items() for word in words.split()}
 
 PRIVATE_LINKAGES = frozenset({"private", "internal", "linker_private", "linker_private_weak"})
 DECLARING_LINKAGES = frozenset({"external", "extern_weak"})

@@ -7,17 +7,17 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
-from indexer.languages.ir import shapes as s
+from indexer.languages.ir import categories as c
 from indexer.languages.ir.binding import Binding, bind
 from indexer.languages.ir.brackets import split_arguments
-from indexer.languages.ir.grammar import Body, Outline, instruction_start, parse
+from indexer.languages.ir.grammar import Body, Skeleton, instruction_start, parse
 from indexer.languages.ir.modules import Module, split_modules
 from indexer.languages.ir.symbols import Symbols
 from indexer.languages.ir.tokens import Tokens, scan
 from indexer.model import NOWHERE, Kind
 
-_AFTER_INSTRUCTION = re.compile(f"[{s.DEBUG_RECORD}{s.USE_LIST}]")
-_RECORD = re.compile(s.DEBUG_RECORD)
+_AFTER_INSTRUCTION = re.compile(f"[{c.DEBUG_RECORD}{c.USE_LIST}]")
+_RECORD = re.compile(c.DEBUG_RECORD)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,20 +79,22 @@ def read_structure(text: str) -> list[Structure]:
     structures = []
     for module in split_modules(text):
         tokens = scan(text, module.start, module.end)
-        outline = parse(tokens)
-        reader = _Reader(tokens, outline, bind(text, tokens, outline, symbols), symbols)
+        skeleton = parse(tokens)
+        reader = _Reader(tokens, skeleton, bind(text, tokens, skeleton, symbols), symbols)
         structures.append(Structure(module, reader.entities()))
     return structures
 
 
 class _Reader:
-    def __init__(self, tokens: Tokens, outline: Outline, bound: Binding, symbols: Symbols) -> None:
+    def __init__(
+        self, tokens: Tokens, skeleton: Skeleton, bound: Binding, symbols: Symbols
+    ) -> None:
         self._tokens = tokens
-        self._outline = outline
+        self._skeleton = skeleton
         self._targets = symbols.targets
         self._bound: list[int] = bound.target.tolist()
         kinds = (
-            kind for b in outline.bodies for _, _, kind, written in b.definitions if not written
+            kind for b in skeleton.bodies for _, _, kind, written in b.definitions if not written
         )
         # By token, and by whether a block is meant: a block and a value may start together.
         self._unnamed: dict[tuple[int, bool], int] = {
@@ -101,10 +103,10 @@ class _Reader:
         }
 
     def entities(self) -> list[Entity]:
-        outline = self._outline
-        bodies = {(body.function or body).first: body for body in outline.bodies}
+        skeleton = self._skeleton
+        bodies = {(body.function or body).first: body for body in skeleton.bodies}
         entities = []
-        for statement, stop in outline.extents():
+        for statement, stop in skeleton.extents():
             target = NOWHERE if statement.name == NOWHERE else self._bound[statement.name]
             body = bodies.get(statement.first)
             extent = self._extent(statement.first, body.stop if body else stop)
@@ -119,25 +121,25 @@ class _Reader:
         return target != NOWHERE and self._targets[target].kind is Kind.LABEL
 
     def _arguments(self, body: Body) -> list[Argument]:
-        shape = self._tokens.shape
-        if not body.function or shape[body.first] != "(":
+        category = self._tokens.category
+        if not body.function or category[body.first] != "(":
             return []
         return [
             Argument(
                 *self._extent(first, last + 1),
                 self._bound[last]
-                if last > first and shape[last] == s.LOCAL
+                if last > first and category[last] == c.LOCAL
                 else self._unnamed.get((first, False), NOWHERE),
             )
-            for first, last in split_arguments(shape, body.first)
+            for first, last in split_arguments(category, body.first)
         ]
 
     def _blocks(self, body: Body) -> list[Block]:
         if body.code == NOWHERE:
             return []
-        shape, opcodes = self._tokens.shape, self._outline.opcodes
+        category, opcodes = self._tokens.category, self._skeleton.opcodes
         own = opcodes[bisect_left(opcodes, body.code) : bisect_left(opcodes, body.stop)]
-        opcode_by_start = {instruction_start(shape, opcode): opcode for opcode in own}
+        opcode_by_start = {instruction_start(category, opcode): opcode for opcode in own}
         heads = {body.code: NOWHERE} | {
             token: self._bound[token] if written else self._unnamed[token, True]
             for token, _, kind, written in body.definitions
@@ -163,10 +165,10 @@ class _Reader:
         return blocks
 
     def _instruction(self, previous: int, first: int, opcode: int, stop: int) -> Instruction:
-        shape = self._tokens.shape
-        if trailer := _AFTER_INSTRUCTION.search(shape, opcode + 1, stop):
+        category = self._tokens.category
+        if trailer := _AFTER_INSTRUCTION.search(category, opcode + 1, stop):
             stop = trailer.start()
-        named = shape[first] == s.LOCAL
+        named = category[first] == c.LOCAL
         return Instruction(
             *self._extent(first, stop),
             opcode=self._tokens.spelling(opcode),
@@ -176,7 +178,7 @@ class _Reader:
         )
 
     def _successors(self, opcode: int, stop: int) -> tuple[int, ...]:
-        if self._tokens.shape[opcode] not in s.TERMINATORS:
+        if self._tokens.category[opcode] not in c.TERMINATORS:
             return ()
         return tuple(
             self._bound[at]
@@ -185,9 +187,9 @@ class _Reader:
         )
 
     def _records(self, first: int, stop: int) -> tuple[tuple[int, int], ...]:
-        shape = self._tokens.shape
-        starts = [record.start() for record in _RECORD.finditer(shape, first, stop)]
+        category = self._tokens.category
+        starts = [record.start() for record in _RECORD.finditer(category, first, stop)]
         return tuple(
-            self._extent(start, shape.rfind(")", start, end) + 1)
+            self._extent(start, category.rfind(")", start, end) + 1)
             for start, end in zip(starts, [*starts[1:], stop], strict=False)
         )

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from indexer.languages.ir import shapes as s
+from indexer.languages.ir import categories as c
 from indexer.languages.ir.names import Name
-from indexer.model import NOWHERE, Heading, Kind, Reach, Scope, Target
+from indexer.model import NOWHERE, Heading, Kind, Linkage, Scope, Target
 
 _BUILTIN_KINDS = (
-    dict.fromkeys(s.KEYWORDS, Kind.KEYWORD)
-    | dict.fromkeys(s.TYPES, Kind.TYPE)
-    | dict.fromkeys(s.ATTRIBUTES, Kind.ATTRIBUTE)
-    | {s.METADATA_NAME: Kind.METADATA}
+    dict.fromkeys(c.KEYWORDS, Kind.KEYWORD)
+    | dict.fromkeys(c.TYPES, Kind.TYPE)
+    | dict.fromkeys(c.ATTRIBUTES, Kind.ATTRIBUTE)
+    | {c.METADATA_NAME: Kind.METADATA}
 )
-BUILTIN_SHAPES = frozenset(_BUILTIN_KINDS)
+BUILTIN_CATEGORIES = frozenset(_BUILTIN_KINDS)
 
-_LOCAL, _FILE, _EXTERNAL = Reach.LOCAL, Reach.FILE, Reach.EXTERNAL  # Enums are slow to read.
+_LOCAL, _FILE, _EXTERNAL = Linkage.LOCAL, Linkage.FILE, Linkage.EXTERNAL  # Enums are slow to read.
 
 
 @dataclass
@@ -31,10 +31,10 @@ class Symbols:
         self.targets.append(target)
         return len(self.targets) - 1
 
-    def builtin(self, spelling: str, shape: str) -> int:
-        target = self.builtins.setdefault((spelling, shape), len(self.targets))
+    def builtin(self, spelling: str, category: str) -> int:
+        target = self.builtins.setdefault((spelling, category), len(self.targets))
         if target == len(self.targets):
-            self.targets.append(_builtin_target(spelling, shape))
+            self.targets.append(_builtin_target(spelling, category))
         return target
 
 
@@ -45,23 +45,23 @@ class Namespace:
         self._targets = symbols.targets
         self._names: dict[tuple[str, Name], int] = {}
 
-    def target(self, shape: str, name: Name, kind: Kind, private: bool = False) -> int:
-        """The first mention of a name settles its kind and reach."""
-        target = self._names.setdefault((shape, name), len(self._targets))
+    def target(self, category: str, name: Name, kind: Kind, private: bool = False) -> int:
+        """The first mention of a name settles its kind and linkage."""
+        target = self._names.setdefault((category, name), len(self._targets))
         if target == len(self._targets):
-            if shape == s.GLOBAL:
-                reach = _FILE if private or type(name) is int else _EXTERNAL
-            elif shape == s.COMDAT or (shape == s.LOCAL and type(name) is str):
-                reach = _FILE
+            if category == c.GLOBAL:
+                linkage = _FILE if private or type(name) is int else _EXTERNAL
+            elif category == c.COMDAT or (category == c.LOCAL and type(name) is str):
+                linkage = _FILE
             else:
-                reach = _LOCAL
-            sigil = "!" if shape == s.METADATA_NAME else shape
-            self._targets.append(Target(str(name), kind, reach, NOWHERE, sigil))
+                linkage = _LOCAL
+            sigil = "!" if category == c.METADATA_NAME else category
+            self._targets.append(Target(str(name), kind, linkage, NOWHERE, sigil))
         return target
 
 
 @lru_cache(maxsize=4096)
-def _builtin_target(spelling: str, shape: str) -> Target:
-    sigil = spelling[0] if shape in (s.METADATA_NAME, s.DEBUG_RECORD) else ""
+def _builtin_target(spelling: str, category: str) -> Target:
+    sigil = spelling[0] if category in (c.METADATA_NAME, c.DEBUG_RECORD) else ""
     name = spelling.removeprefix(sigil)
-    return Target(name, _BUILTIN_KINDS[shape], Reach.BUILTIN, NOWHERE, sigil)
+    return Target(name, _BUILTIN_KINDS[category], Linkage.BUILTIN, NOWHERE, sigil)

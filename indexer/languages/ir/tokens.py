@@ -10,8 +10,8 @@ from string import ascii_letters, digits
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.languages.ir import shapes
-from indexer.languages.ir.keywords import SHAPE_OF_WORD
+from indexer.languages.ir import categories
+from indexer.languages.ir.keywords import CATEGORY_OF_WORD
 from indexer.languages.ir.names import Name, read_name
 
 Indices = NDArray[np.intp]
@@ -38,11 +38,13 @@ _SPACE = re.compile(r"\s*")
 _WINDOW = 1 << 20
 """Characters cut at a time: a piece takes ten times its size until it is interned."""
 
-_KNOWN = SHAPE_OF_WORD | {mark: mark for mark in ",()=*<>[]{}"} | {"...": shapes.ELLIPSIS}
-_NESTING = shapes.among(shapes.OPENING).astype(np.int8) - shapes.among(shapes.CLOSING)
+_KNOWN = CATEGORY_OF_WORD | {mark: mark for mark in ",()=*<>[]{}"} | {"...": categories.ELLIPSIS}
+_NESTING = categories.among(categories.OPENING).astype(np.int8) - categories.among(
+    categories.CLOSING
+)
 _PADDING = 4
 # `target triple` is a directive, but `target("name")` is a type.
-_TARGET_TYPE = f"{shapes.DIRECTIVE}(".encode(), f"{shapes.TARGET_TYPE}(".encode()
+_TARGET_TYPE = f"{categories.DIRECTIVE}(".encode(), f"{categories.TARGET_TYPE}(".encode()
 _WORD_STARTS = frozenset(ascii_letters + "_")
 _NUMBER_STARTS = frozenset(digits + "-+")
 
@@ -55,17 +57,17 @@ class Tokens:
     end: Indices
     word: Indices
     """An index into the three columns of distinct words."""
-    shape: str
+    category: str
     """Padded with END, so that looking a few tokens past either end is safe."""
     code: NDArray[np.uint8]
-    """`shape`, for NumPy."""
+    """`category`, for NumPy."""
     depth: Indices
     """Of brackets, after the token. Broken text shifts it, so only differences mean anything."""
     comment_start: Indices
     comment_end: Indices
 
     spellings: list[str]
-    word_shapes: str
+    word_categories: str
     names: list[Name]
 
     def __len__(self) -> int:
@@ -83,32 +85,32 @@ def scan(text: str, start: int, end: int) -> Tokens:
         start = space.end()
     pieces, piece = _intern(chain.from_iterable(_cut(text, start, end)))
     spellings, word_of_piece = _intern(map(str.rstrip, pieces))
-    word_shapes = "".join([_KNOWN.get(word) or _shape(word) for word in spellings])
+    word_categories = "".join([_KNOWN.get(word) or _category(word) for word in spellings])
     word = word_of_piece[piece]
     widths = _lengths(pieces)[piece]
     starts = widths.cumsum() - widths + start
     ends = starts + _lengths(spellings)[word]
-    code = np.frombuffer(word_shapes.encode(), np.uint8)[word]
-    comments = code == ord(shapes.COMMENT)
+    code = np.frombuffer(word_categories.encode(), np.uint8)[word]
+    comments = code == ord(categories.COMMENT)
     others = (~comments).nonzero()[0]
     code = code[others]
-    shape = code.tobytes().replace(*_TARGET_TYPE) + shapes.END.encode() * _PADDING
+    category = code.tobytes().replace(*_TARGET_TYPE) + categories.END.encode() * _PADDING
     return Tokens(
         start=starts[others],
         end=ends[others],
         word=word[others],
-        shape=shape.decode(),
-        code=np.frombuffer(shape, np.uint8),
+        category=category.decode(),
+        code=np.frombuffer(category, np.uint8),
         depth=_NESTING.take(code).cumsum(dtype=np.intp),
         comment_start=starts[comments],
         comment_end=ends[comments],
         spellings=spellings,
-        word_shapes=word_shapes,
+        word_categories=word_categories,
         names=[
-            read_name(word[:-1] if shape == shapes.LABEL else word[1:])
-            if shape in shapes.NAMES
+            read_name(word[:-1] if category == categories.LABEL else word[1:])
+            if category in categories.NAMES
             else ""
-            for word, shape in zip(spellings, word_shapes, strict=True)
+            for word, category in zip(spellings, word_categories, strict=True)
         ],
     )
 
@@ -137,27 +139,27 @@ def _cut(text: str, start: int, end: int) -> Iterator[list[str]]:
         start = stop
 
 
-def _shape(word: str) -> str:
+def _category(word: str) -> str:
     first = word[0]
     if first in "%@":
-        return first if len(word) > 1 else shapes.STRAY
+        return first if len(word) > 1 else categories.STRAY
     if first == ";" or word.startswith("/*"):
-        return shapes.COMMENT
+        return categories.COMMENT
     if len(word) > 1:
         if word[-1] == ":" and word.count('"') != 1:
-            return shapes.LABEL
+            return categories.LABEL
         if first in "$^":
             return first
         if first == "#":
-            return shapes.GROUP if word[1] in digits else shapes.DEBUG_RECORD
+            return categories.GROUP if word[1] in digits else categories.DEBUG_RECORD
         if first in "!c" and word[1] == '"':
-            return shapes.STRING
+            return categories.STRING
         if first == "!":
-            return shapes.NODE if word[1] in digits else shapes.METADATA_NAME
+            return categories.NODE if word[1] in digits else categories.METADATA_NAME
         if first == "i" and word[1:].isdigit():
-            return shapes.TYPE
+            return categories.TYPE
     if first in _NUMBER_STARTS or word.startswith(("u0x", "s0x")):
-        return shapes.NUMBER
+        return categories.NUMBER
     if first in _WORD_STARTS:
-        return shapes.KEYWORD
-    return shapes.STRING if first == '"' else shapes.STRAY
+        return categories.KEYWORD
+    return categories.STRING if first == '"' else categories.STRAY

@@ -6,7 +6,7 @@ from indexer.languages.tablegen.statements import Parser
 from indexer.languages.tablegen.tokens import Tokens
 from indexer.languages.tablegen.tree import FIELD, NAME, Definition
 from indexer.languages.tablegen.values import MAX_DEPTH, TooDeepError
-from indexer.model import Analysis, Kind, Reach, Role, Style
+from indexer.model import Analysis, Kind, Linkage, Role, Style
 
 _STYLES = {
     Kind.CLASS: Style.CLASS,
@@ -18,7 +18,7 @@ _STYLES = {
     Kind.PARAMETER: Style.VARIABLE,
     Kind.LOCAL: Style.VARIABLE,
 }
-_ROLES = {Reach.LOCAL: Role.READ, Reach.LINKED: Role.REFERENCE}
+_ROLES = {Linkage.LOCAL: Role.READ, Linkage.LINKED: Role.REFERENCE}
 
 
 def analyze(text: str) -> Analysis:
@@ -30,7 +30,7 @@ def analyze(text: str) -> Analysis:
         problem = f"nested more than {MAX_DEPTH} deep"
     styles = [_STYLES.get(target.kind, Style.NAME) for target in parser.targets]
     return Analysis(
-        tokens.spans(styles, [_ROLES[target.reach] for target in parser.targets]),
+        tokens.spans(styles, [_ROLES[target.linkage] for target in parser.targets]),
         parser.targets,
         headings=parser.headings,
         exports=_exports(parser.definitions),

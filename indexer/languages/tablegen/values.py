@@ -2,7 +2,7 @@
 
 from indexer.languages.tablegen.tokens import Tokens
 from indexer.languages.tablegen.tree import Node, Op, Questions
-from indexer.model import Kind, Reach, Role, Style, Target
+from indexer.model import Kind, Linkage, Role, Style, Target
 
 MAX_DEPTH = 60
 MAX_PHRASE = 24
@@ -30,7 +30,7 @@ class ValueReader:
         self.at = self.depth = 0
         self.words, self.styles = tokens.words, tokens.styles
         self.word, self.style = self.words[0], self.styles[0]
-        self.targets = [Target("", Kind.FILE, Reach.LINKED)]
+        self.targets = [Target("", Kind.FILE, Linkage.LINKED)]
         self.questions = Questions()
         self.locals: dict[str, int] = {}
         self.classes: tuple[str, ...] = ()
@@ -51,8 +51,8 @@ class ValueReader:
         if self.depth > MAX_DEPTH:
             raise TooDeepError
 
-    def add_target(self, name: str, kind: Kind, reach: Reach = Reach.LINKED) -> int:
-        self.targets.append(Target(name, kind, reach))
+    def add_target(self, name: str, kind: Kind, linkage: Linkage = Linkage.LINKED) -> int:
+        self.targets.append(Target(name, kind, linkage))
         return len(self.targets) - 1
 
     def mark(self, at: int, role: Role, target: int) -> None:
@@ -61,7 +61,7 @@ class ValueReader:
     def define_local(self, kind: Kind = Kind.LOCAL) -> str:
         if self.style != _WORD:
             return ""
-        self.locals[self.word] = target = self.add_target(self.word, kind, Reach.LOCAL)
+        self.locals[self.word] = target = self.add_target(self.word, kind, Linkage.LOCAL)
         self.mark(self.at, Role.DEFINITION, target)
         return self.take()
 

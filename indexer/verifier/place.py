@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
+from indexer.caching import cached
 from indexer.findings import Placement
 from indexer.languages.ir import Entity, Structure, analyze
 from indexer.model import Analysis, Kind
-from indexer.verifier.marking import MARKED, RENAMED, Marked
+from indexer.verifier.mark import MARKED, RENAMED, Marked
 from indexer.verifier.messages import Complaint
 
 Extent = tuple[int, int]
@@ -121,7 +121,7 @@ class Placer:
         ]
         return fitting[0] if len(fitting) == 1 else None
 
-    @cached_property
+    @cached
     def _debug_records(self) -> list[tuple[Extent, set[int]]]:
         """Also the calls of intrinsics that LLVM turns into records."""
         spans = self._analysis.spans
@@ -136,7 +136,7 @@ class Placer:
             for extent, (first, end) in zip(extents, bounds, strict=True)
         ]
 
-    @cached_property
+    @cached
     def _definitions(self) -> dict[int, Extent]:
         """By target."""
         found = {entity.target: _head(entity) for entity in self._structure.entities}
@@ -147,7 +147,7 @@ class Placer:
                 found |= {each.result: (each.start, each.end) for each in block.instructions}
         return found
 
-    @cached_property
+    @cached
     def _named(self) -> dict[str, Extent]:
         targets = self._analysis.targets
         return {

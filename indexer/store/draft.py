@@ -13,7 +13,7 @@ from sqlalchemy.exc import OperationalError
 
 from indexer.errors import DamagedIndexError, UserError
 from indexer.store.header import APPLICATION_ID, is_index
-from indexer.store.opening import open_index
+from indexer.store.open import open_index
 from indexer.store.reader import Index
 from indexer.store.versions import migrate
 

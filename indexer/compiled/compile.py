@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from pyroaring import BitMap
 
-from indexer.compiled.annotating import Annotator
+from indexer.caching import cached
+from indexer.compiled.annotate import Annotator
 from indexer.compiled.answers import Answers
 from indexer.compiled.database import Command
 from indexer.compiled.libclang import Libclang
@@ -33,7 +33,7 @@ class Compile:
     _answered_by: dict[int, int] = field(default_factory=dict)
     """This worker's own memory, which is ahead of a job's: the order of each file's command."""
 
-    @cached_property
+    @cached
     def _clang(self) -> Libclang:
         return Libclang(self.library)
 

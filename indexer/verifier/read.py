@@ -7,7 +7,7 @@ from indexer.languages import ir
 from indexer.model import Analysis
 from indexer.sources import decode
 from indexer.verifier.bitcode import is_bitcode
-from indexer.verifier.verifying import Verifier
+from indexer.verifier.verify import Verifier
 
 
 @dataclass(frozen=True)

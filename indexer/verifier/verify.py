@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from functools import cached_property
 
 from msgspec.structs import replace
 
+from indexer.caching import cached
 from indexer.findings import Finding, Placement, Severity, Stage
 from indexer.languages import ir
 from indexer.lines import Lines
@@ -15,9 +15,9 @@ from indexer.processes.child import Failure
 from indexer.verifier import bitcode
 from indexer.verifier.expectations import Expectations
 from indexer.verifier.llvm import Choice, Llvm
-from indexer.verifier.marking import mark, take_node_list, without_fences
+from indexer.verifier.mark import mark, take_node_list, without_fences
 from indexer.verifier.messages import Complaint
-from indexer.verifier.placing import Place, Placer
+from indexer.verifier.place import Place, Placer
 from indexer.verifier.skew import skew_hint
 from indexer.verifier.verdict import Diagnostic, Verdict, judge, read_reply, without_debug_info
 
@@ -80,15 +80,15 @@ class _File:
         self._analysis = analysis
         self._expectations = Expectations(path, text)
 
-    @cached_property
+    @cached
     def _lines(self) -> Lines:
         return Lines(self._text)
 
-    @cached_property
+    @cached
     def _structures(self) -> dict[ir.Module, ir.Structure]:
         return {structure.module: structure for structure in ir.read_structure(self._text)}
 
-    @cached_property
+    @cached
     def _readable(self) -> str:
         """With blanks for well-formed summary entries, which only `llvm-as` itself can parse."""
         text = self._text

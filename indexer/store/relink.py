@@ -9,7 +9,7 @@ from indexer.lines import Lines
 from indexer.model import Analysis, Declared, Link, Linked, Spans, Target
 from indexer.store.columns import encode_targets
 from indexer.store.encoding import encode_spans
-from indexer.store.packing import mentioned_keys, pack_links, unlinked_of
+from indexer.store.pack import mentioned_keys, pack_links, unlinked_of
 from indexer.store.reader import File, Index
 
 

@@ -1,7 +1,7 @@
 """What the grammar needs to know of a token, in one character.
 
-A module's shapes form a string, which plain indexing, `re` and NumPy all read quickly.
-Brackets, `,`, `=` and `*` are their own shapes.
+A module's categories form a string, which plain indexing, `re` and NumPy all read quickly.
+Brackets, `,`, `=` and `*` are their own categories.
 """
 
 import numpy as np
@@ -82,15 +82,15 @@ KIND_BY_SIGIL = {
 
 
 def tabulate(values: dict[str, int], default: int = 0) -> Column:
-    """A table by shapes' codes, from a value for each group of shapes."""
+    """A table by categories' codes, from a value for each group of categories."""
     table = np.full(128, default, np.int32)
-    for shapes, value in values.items():
-        table[among(shapes)] = value
+    for categories, value in values.items():
+        table[among(categories)] = value
     return table
 
 
-def among(shapes: str) -> NDArray[np.bool_]:
-    """A table that tells, by a shape's code, whether it is one of these."""
+def among(categories: str) -> NDArray[np.bool_]:
+    """A table that tells, by a category's code, whether it is one of these."""
     table = np.zeros(128, dtype=np.bool_)
-    table[list(shapes.encode())] = True
+    table[list(categories.encode())] = True
     return table

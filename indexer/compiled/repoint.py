@@ -10,9 +10,9 @@ import numpy as np
 
 from indexer.compiled.answers import Answers, Declaration
 from indexer.compiled.symbols import LOCAL_KINDS, Local, Symbols
-from indexer.model import NOWHERE, Declared, Kind, Link, Reach, Role, Spans, Style, Target
+from indexer.model import NOWHERE, Declared, Kind, Link, Linkage, Role, Spans, Style, Target
 from indexer.store.reader import File, Index
-from indexer.store.relinking import Relinked
+from indexer.store.relink import Relinked
 
 
 def repoint(index: Index, answers: dict[int, Answers]) -> Iterator[Relinked]:
@@ -79,7 +79,7 @@ class _Revision:
             return NOWHERE
         if (start, name) not in self._locals:
             self._locals[start, name] = len(self._targets)
-            self._targets.append(Target(name, declaration.kind, Reach.LOCAL))
+            self._targets.append(Target(name, declaration.kind, Linkage.LOCAL))
         return self._locals[start, name]
 
     def define(self, link: Link, declaration: Declaration) -> None:
@@ -97,7 +97,7 @@ class _Revision:
 
     def _add_target(self, name: str, kind: Kind, link: Link) -> int:
         self._links[len(self._targets)] = link
-        self._targets.append(Target(name, kind, Reach.LINKED))
+        self._targets.append(Target(name, kind, Linkage.LINKED))
         return len(self._targets) - 1
 
     def finish(self) -> Relinked:

@@ -9,7 +9,17 @@ from msgspec import Struct
 
 from indexer.findings import Finding
 from indexer.lines import Lines
-from indexer.model import NOWHERE, Analysis, Heading, Link, Linked, Reach, Resolution, Role, Target
+from indexer.model import (
+    NOWHERE,
+    Analysis,
+    Heading,
+    Link,
+    Linkage,
+    Linked,
+    Resolution,
+    Role,
+    Target,
+)
 from indexer.store.columns import Targets, encode_links, encode_targets
 from indexer.store.encoding import compress, decode, encode, encode_spans, hash_names, namesake_key
 from indexer.store.trigrams import trigrams_of
@@ -68,7 +78,7 @@ class PackedFile:
     used_names: list[str]
     readable: list[tuple[str, str, str]]
     findings: bytes | None
-    linkage: PackedLinks | tuple[bytes, bytes]
+    links: PackedLinks | tuple[bytes, bytes]
     """The links if the file settles them alone; else its exports and questions."""
 
 
@@ -101,7 +111,7 @@ def pack_file(
         used_names=list({target.name for target in targets} - defined),
         readable=[(name, *forms) for name, forms in analysis.readable.items()],
         findings=encode(findings) if findings else None,
-        linkage=(
+        links=(
             pack_links(targets, unlinked, linked)
             if linked
             else (encode(analysis.exports), encode(unlinked))
@@ -121,7 +131,7 @@ def _blocks(text: str) -> Iterator[Block]:
 def unlinked_of(analysis: Analysis, lines: Lines) -> Unlinked:
     spans, targets = analysis.spans, analysis.targets
     # The extra last entry is what NOWHERE indexes.
-    shared = np.array([target.reach is not Reach.LOCAL for target in targets] + [False])
+    shared = np.array([target.linkage is not Linkage.LOCAL for target in targets] + [False])
     is_shared, is_site = shared[spans.target], spans.role <= Role.DECLARATION
     used = is_shared & spans.is_use
     pairs, counts = np.unique(spans.target[used] * _ROLES + spans.role[used], return_counts=True)
@@ -149,7 +159,7 @@ def pack_links(targets: list[Target], unlinked: Unlinked, linked: Linked) -> Pac
         builtins=[
             (link.symbols[0], target.name, target.sigil, target.kind.value)
             for number, link in linked.links.items()
-            if (target := targets[number]).reach is Reach.BUILTIN
+            if (target := targets[number]).linkage is Linkage.BUILTIN
         ],
         mentions=_mentions(targets, unlinked, linked),
         edges=[(source, relation.value, target) for source, relation, target in linked.edges],
@@ -166,7 +176,7 @@ def _sites(
         about = (
             declared.qualifier,
             declared.kind.value,
-            target.reach.value,
+            target.linkage.value,
             place.role,
             place.line,
             place.column,

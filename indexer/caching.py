@@ -1,0 +1,34 @@
+"""The one way to keep a value that is worked out from an object."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+Value = TypeVar("Value")
+
+
+class cached(Generic[Value]):  # noqa: N801
+    """Works a value out once, and stores it in the object, so that the two are freed together.
+
+    On a method it makes a property. On a function of one object it makes a function, which lets a
+    module keep its own facts about a project or a file. The value should not refer back to the
+    object, or only the garbage collector can free the two.
+
+    It takes no lock. In Python 3.11 all instances share that of `functools.cached_property`, so
+    one slow file would hold up the requests for every other.
+    """
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
+        self._key = f"{compute.__module__}.{compute.__qualname__}"
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, owner: object, owner_type: type) -> Value:
+        """Later reads find the attribute in the object, and do not come here."""
+        value = vars(owner)[self._compute.__name__] = self._compute(owner)
+        return value
+
+    def __call__(self, owner: object) -> Value:
+        stored: dict[str, Value] = vars(owner)
+        if self._key not in stored:
+            stored[self._key] = self._compute(owner)
+        return stored[self._key]
