@@ -7,7 +7,11 @@ from operator import sub
 import numpy as np
 from msgspec import msgpack
 
+from indexer.languages.cpp.grammar.definitions import read_declarations
+from indexer.languages.cpp.grammar.directives import read_directives
+from indexer.languages.cpp.grammar.leftovers import resolve_leftovers
 from indexer.languages.cpp.parser import Parser
+from indexer.languages.cpp.recorder import Recorder
 from indexer.languages.cpp.records import FILE_TARGET, INCLUDES, Questions
 from indexer.languages.cpp.tokens import KEYWORD, MAX_NESTING, NAME, NUMBER, STRING, tokenize
 from indexer.languages.cpp.vocabulary import BUILTIN_TYPES
@@ -22,52 +26,57 @@ def analyze(text: str, language: str) -> Analysis:
     """Reads any text as "c", "cpp" or "objc"."""
     tokens = tokenize(text, language)
     parser = Parser(text, tokens)
+    recorder = parser.recorder
     problem = f"brackets nest more than {MAX_NESTING} deep" if tokens.too_deep else None
-    for read in (parser.read_code, parser.read_directives):
+    for read in (_read_code, read_directives):
         try:
-            read()
+            read(parser)
         except RecursionError:
             problem = "the code nests too deeply to be read to its end"
         except LookupError:
             problem = "the code is too malformed to be read to its end"
     kinds = np.frombuffer(bytes(tokens.kinds), np.int8)
-    targets = np.fromiter(parser.target_at, np.int32, len(kinds))
-    unclaimed = np.flatnonzero((kinds == NAME) & (targets == NOWHERE)).tolist()
-    parser.sweep(unclaimed)
-    targets[unclaimed] = [parser.target_at[i] for i in unclaimed]
+    targets = np.fromiter(recorder.target_at, np.int32, len(kinds))
+    leftovers = np.flatnonzero((kinds == NAME) & (targets == NOWHERE)).tolist()
+    resolve_leftovers(parser, leftovers)
+    targets[leftovers] = [recorder.target_at[i] for i in leftovers]
 
-    token_rows = _token_rows(parser, kinds, targets)
-    rows = np.concatenate([token_rows, _other_rows(parser)], dtype=np.int32)
+    token_rows = _token_rows(recorder, kinds, targets)
+    rows = np.concatenate([token_rows, _other_rows(recorder)], dtype=np.int32)
     rows = rows[np.argsort(rows[:, 0].astype(np.int64) << 32 | rows[:, 1], kind="stable")]
     exports = {
         name: _encode(list(dict.fromkeys(declarations)) if declarations[1:] else declarations)
-        for name, declarations in parser.exports.items()
+        for name, declarations in recorder.exports.items()
     }
-    exports[INCLUDES] = _encode(sorted(set(parser.included.values())))
+    exports[INCLUDES] = _encode(sorted(set(recorder.included.values())))
     return Analysis(
         Spans(*np.ascontiguousarray(rows.T)),
-        parser.targets,
-        parser.scopes,
-        parser.headings,
+        recorder.targets,
+        recorder.scopes,
+        recorder.headings,
         exports,
-        _encode(_questions(parser)),
+        _encode(_questions(recorder)),
         problem,
     )
 
 
-def _token_rows(parser: Parser, kinds: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    code_end = parser.tokens.code_end
-    other_starts = np.array(parser.starts[code_end:])
-    other_ends = other_starts + np.fromiter(map(len, parser.words[code_end:]), np.int32)
-    starts, ends = np.hstack([parser.tokens.code_extents, [other_starts, other_ends]])
-    roles = np.frombuffer(bytearray(parser.role_at), np.int8)
+def _read_code(parser: Parser) -> None:
+    read_declarations(parser, 0, parser.tokens.code_end)
+
+
+def _token_rows(recorder: Recorder, kinds: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    code_end = recorder.tokens.code_end
+    other_starts = np.array(recorder.starts[code_end:])
+    other_ends = other_starts + np.fromiter(map(len, recorder.words[code_end:]), np.int32)
+    starts, ends = np.hstack([recorder.tokens.code_extents, [other_starts, other_ends]])
+    roles = np.frombuffer(bytearray(recorder.role_at), np.int8)
     has_target = targets != NOWHERE
-    target_styles = [STYLE_OF_KIND.get(target.kind, 0) for target in parser.targets]
+    target_styles = [STYLE_OF_KIND.get(target.kind, 0) for target in recorder.targets]
     styles = np.frombuffer(bytes(target_styles), np.int8)[targets]
     unknown = styles == 0
     styles[unknown] = np.where(roles[unknown] == Role.CALL, Style.FUNCTION, Style.NAME)
     keywords = np.flatnonzero((kinds == KEYWORD) & ~has_target)
-    is_type = [parser.words[i] in BUILTIN_TYPES for i in keywords.tolist()]
+    is_type = [recorder.words[i] in BUILTIN_TYPES for i in keywords.tolist()]
     styles[keywords] = np.where(is_type, Style.TYPE, Style.KEYWORD)
     styles[kinds == NUMBER] = Style.NUMBER
     styles[kinds == STRING] = Style.STRING
@@ -76,19 +85,19 @@ def _token_rows(parser: Parser, kinds: np.ndarray, targets: np.ndarray) -> np.nd
     return np.column_stack([column[shown] for column in (starts, ends, styles, roles, targets)])
 
 
-def _other_rows(parser: Parser) -> np.ndarray:
+def _other_rows(recorder: Recorder) -> np.ndarray:
     """The file itself, its comments, and the heads of its directives."""
-    comments = np.empty((len(parser.tokens.comments), 5), np.int32)
-    comments[:, :2] = np.fromiter(chain(*parser.tokens.comments), np.int32).reshape(-1, 2)
+    comments = np.empty((len(recorder.tokens.comments), 5), np.int32)
+    comments[:, :2] = np.fromiter(chain(*recorder.tokens.comments), np.int32).reshape(-1, 2)
     comments[:, 2:] = Style.COMMENT, Role.COMMENT, NOWHERE
     rows = [0, 0, Style.NAME, Role.DEFINITION, FILE_TARGET]
-    for directive in parser.tokens.directives:
+    for directive in recorder.tokens.directives:
         rows += directive.start, directive.name_end, *_DIRECTIVE_HEAD
         if directive.header:
             start, end = directive.header
-            path = parser.text[start + 1 : end - 1]
-            target = parser.add_target(path.rpartition("/")[2], Kind.FILE)
-            parser.included[target] = path
+            path = recorder.text[start + 1 : end - 1]
+            target = recorder.add_target(path.rpartition("/")[2], Kind.FILE)
+            recorder.included[target] = path
             rows += start, end, *_HEADER, target
     return np.concatenate([comments, np.fromiter(rows, np.int32).reshape(-1, 5)])
 
@@ -97,6 +106,8 @@ def _steps(numbers: Collection[int]) -> list[int]:
     return list(map(sub, numbers, chain([0], numbers)))
 
 
-def _questions(parser: Parser) -> Questions:
-    asked = _steps(parser.target_of_node.values()), _steps(parser.target_of_node.keys())
-    return Questions(parser.context_list, parser.node_list, asked, parser.declared, parser.included)
+def _questions(recorder: Recorder) -> Questions:
+    asked = _steps(recorder.target_of_node.values()), _steps(recorder.target_of_node.keys())
+    return Questions(
+        recorder.context_list, recorder.node_list, asked, recorder.declared, recorder.included
+    )

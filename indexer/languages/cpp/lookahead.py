@@ -1,6 +1,8 @@
 """Answers what lies ahead of a token, from its shape alone. Nothing here records anything."""
 
-from indexer.languages.cpp.recorder import Recorder
+from collections.abc import Mapping
+
+from indexer.languages.cpp.recorder import Local
 from indexer.languages.cpp.tokens import CLOSER, END, KEYWORD, NAME, NUMBER, OPENER, STRING, Tokens
 from indexer.languages.cpp.vocabulary import (
     ATTRIBUTES,
@@ -23,11 +25,14 @@ _OBJC_TYPES = frozenset({"id", "instancetype", "SEL", "BOOL", "Class"})
 TYPE_KEYWORDS = BUILTIN_TYPES | _OBJC_TYPES
 
 
-class Lookahead(Recorder):
-    __slots__ = ("_angle_ends",)
+class Lookahead:
+    __slots__ = ("_angle_ends", "_locals", "_text", "closers", "kinds", "starts", "words")
 
-    def __init__(self, text: str, tokens: Tokens) -> None:
-        super().__init__(text, tokens)
+    def __init__(self, text: str, tokens: Tokens, locals_in_scope: Mapping[str, Local]) -> None:
+        """The recorder keeps `locals_in_scope` up to date as the parser advances."""
+        self._text, self._locals = text, locals_in_scope
+        self.words, self.kinds, self.starts = tokens.words, tokens.kinds, tokens.starts
+        self.closers = tokens.closers
         self._angle_ends: tuple[dict[int, int], dict[int, int]] = ({}, {})
 
     def angle_end(self, i: int, in_expression: bool = False) -> int:
@@ -83,7 +88,7 @@ class Lookahead(Recorder):
         return i
 
     def is_variable(self, i: int) -> bool:
-        local = self.locals.get(self.words[i])
+        local = self._locals.get(self.words[i])
         return local is not None and not local.is_type and self.words[i + 1] != "::"
 
     def starts_declaration(self, i: int, in_condition: bool = False) -> bool:
@@ -145,6 +150,26 @@ class Lookahead(Recorder):
             i = end + 1
         return True
 
+    def is_nested_declarator(self, i: int) -> bool:
+        """Whether the parenthesis at i is that of `void (*f)()` or `int (A::*f)()`."""
+        words = self.words
+        if words[i] != "(":
+            return False
+        if self.kinds[i + 1] != NAME:
+            return words[i + 1] in POINTERS
+        return words[self.closers[i] + 1] == "(" and "*" in words[i + 2 : i + 4]
+
+    def attributes_end(self, i: int) -> int:
+        """The index after the attributes that start at i."""
+        words = self.words
+        while True:
+            if words[i] == "[" and words[i + 1] == "[":
+                i = self.closers[i] + 1
+            elif words[i] in ATTRIBUTES:
+                i = self.closers[i + 1] + 1 if words[i + 1] == "(" else i + 1
+            else:
+                return i
+
     def is_decoration(self, i: int) -> bool:
         """Whether the name at i, where a type could start, is a macro in front of the type."""
         words, kinds = self.words, self.kinds
@@ -168,7 +193,7 @@ class Lookahead(Recorder):
         return self.kinds[end] == NAME or self.words[end] == "operator"
 
     def starts_line(self, i: int) -> bool:
-        return self.text.find("\n", self.starts[i - 1], self.starts[i]) >= 0
+        return self._text.find("\n", self.starts[i - 1], self.starts[i]) >= 0
 
     def item_end(self, i: int, end: int) -> int:
         """The index of the next comma outside brackets and template arguments, or `end`."""

@@ -1,9 +1,11 @@
 """Collects what the parser finds: targets, locals, expressions and declarations."""
 
-from bisect import bisect_left
+from bisect import bisect_right
+from operator import itemgetter
 
 from msgspec import Struct
 
+from indexer.languages.cpp.doc_comments import find_doc_comment
 from indexer.languages.cpp.records import (
     IN_CONTEXT,
     NO_TREE,
@@ -19,6 +21,9 @@ from indexer.model import NOWHERE, Heading, Kind, Linkage, Role, Scope, Target
 
 UNKNOWN = 0
 """The node of an expression whose type cannot be worked out."""
+
+AUTO = -1
+"""Stands in for a node where the type comes from the initializer."""
 
 _MAX_CONTEXT = 2000
 """Each declaration repeats its context, so one without a bound would cost quadratic space."""
@@ -41,7 +46,7 @@ class Local(Struct, frozen=True, gc=False):
 class Recorder:
     # Beyond 30 attributes in a dict, Python 3.11 reads them and calls methods the slow way.
     __slots__ = (
-        "_trees", "closers", "context", "context_changes", "context_index", "context_list",
+        "_trees", "context", "context_changes", "context_index", "context_list",
         "contexts", "declared", "exports", "function_frame", "headings", "in_macro", "included",
         "kinds", "local_changes", "locals", "node_list", "nodes", "role_at", "scope", "scopes",
         "shadowed", "starts", "target_at", "target_of_node", "targets", "text", "tokens", "words",
@@ -51,7 +56,6 @@ class Recorder:
         self.text = text
         self.tokens = tokens
         self.words, self.kinds, self.starts = tokens.words, tokens.kinds, tokens.starts
-        self.closers = tokens.closers
         self.target_at = [NOWHERE] * len(tokens.words)
         self.role_at: list[int] = [Role.TEXT.value] * len(tokens.words)
         self.targets = [Target("", Kind.FILE, Linkage.LINKED)]
@@ -134,6 +138,11 @@ class Recorder:
             if not self.in_macro:
                 self.context_changes.append((self.starts[i], self.context_index))
 
+    def context_at(self, i: int) -> int:
+        """Returns the index of the context in which the code has left token i."""
+        changes = self.context_changes
+        return changes[bisect_right(changes, self.starts[i], key=itemgetter(0)) - 1][1]
+
     def enter_function_frame(self, i: int) -> None:
         if self.function_frame:
             self.enter(self.context + self.function_frame, i)
@@ -194,29 +203,5 @@ class Recorder:
             self.exports.setdefault(name, []).append(declaration)
 
     def add_heading(self, i: int, start: int, end: int) -> None:
-        doc_start, doc_end = self._doc_comment(start, end)
+        doc_start, doc_end = find_doc_comment(self.text, self.tokens, start, end)
         self.headings[self.starts[i]] = Heading(start, end, doc_start, doc_end)
-
-    def _doc_comment(self, start: int, end: int) -> tuple[int, int]:
-        """The comments on the lines right above, or else one that ends the same line."""
-        comments, text = self.tokens.comments, self.text
-        first = after = bisect_left(self.tokens.comment_starts, start)
-        edge = start
-        while first:
-            comment_start, comment_end = comments[first - 1]
-            if edge - comment_end > 80 or text.count("\n", comment_end, edge) > 1:
-                break
-            if text[comment_end:edge].strip():
-                break
-            before = text[comment_start - 80 if comment_start > 80 else 0 : comment_start]
-            if before.rpartition("\n")[2].strip():
-                break
-            first -= 1
-            edge = comment_start
-        if first < after:
-            return edge, comments[after - 1][1]
-        if after < len(comments) and 0 <= comments[after][0] - end < 80:
-            gap = text[end : comments[after][0]]
-            if "\n" not in gap and gap.strip() in ("", ";", ","):
-                return comments[after]
-        return 0, 0

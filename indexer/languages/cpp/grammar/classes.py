@@ -1,0 +1,132 @@
+"""Reads classes, structs, unions and enums."""
+
+from indexer.languages.cpp.grammar import declarations, definitions, expressions, types
+from indexer.languages.cpp.parser import Parser
+from indexer.languages.cpp.recorder import UNKNOWN
+from indexer.languages.cpp.records import Declaration, Frame, Op, Trait
+from indexer.languages.cpp.tokens import NAME
+from indexer.languages.cpp.vocabulary import ACCESS, looks_like_macro
+from indexer.model import Kind
+
+
+def read_tagged_type(p: Parser, i: int, end: int) -> tuple[int, int]:
+    """Reads from `class`, `struct`, `union` or `enum`: a use, a declaration or a definition."""
+    words, kinds, keyword = p.words, p.kinds, i
+    kind = Kind.ENUM if words[i] == "enum" else Kind.CLASS
+    is_scoped = kind == Kind.ENUM and words[i + 1] in ("class", "struct")
+    i = _read_class_macros(p, i + 1 + is_scoped)
+    after = p.lookahead.name_end(i)
+    if words[after] == "final":
+        p.recorder.mark_keyword(after)
+        after += 1
+    is_friend = words[keyword - 1] == "friend"
+    if words[after] == ";" and after == i + 1 and words[keyword - 1] != "typedef":
+        forward = Declaration(kind, p.recorder.context, Trait.SOUGHT * is_friend)
+        p.recorder.declare(i, words[i], forward, p.declaration_start, after)
+        return UNKNOWN, after
+    if words[after] not in ("{", ":"):
+        return types.read_type_name(p, i)
+
+    first, template, p.template = p.declaration_start, p.template, ()
+    p.recorder.enter_function_frame(i)
+    outer = p.recorder.context
+    at = declarations.enter_qualifiers(p, i)
+    is_named = kinds[at] == NAME
+    traits = Trait.DEFINED
+    if is_named and words[at + 1] == "<" and (arguments_end := p.lookahead.angle_end(at + 1)):
+        expressions.read_template_arguments(p, at + 1, arguments_end)
+        traits |= Trait.SPECIALIZATION
+    bases, i = _read_bases(p, after, end)
+    if words[i] != "{":
+        traits = 0
+    name = words[at] if is_named else _name_for_unnamed(p, i)
+    trees = tuple(map(p.recorder.tree, bases)) if kind == Kind.CLASS else ()
+    declaration = Declaration(kind, p.recorder.context, traits, template=template, bases=trees)
+    if is_named:
+        p.recorder.declare(at, name, declaration, min(first, keyword), i)
+    elif name:
+        p.recorder.export(name, declaration)
+    node = p.recorder.node(Op.TYPE, name, p.recorder.context_index) if name else UNKNOWN
+    if words[i] == "{":
+        if kind == Kind.ENUM:
+            _read_enumerators(p, i, name if is_named else "", is_scoped, node)
+        else:
+            read_members(p, i, name)
+        i = p.closers[i] + 1
+    p.recorder.enter(outer, i)
+    return node, i
+
+
+def _read_class_macros(p: Parser, i: int) -> int:
+    """Tells `class EXPORT A {` from `struct POINT p;`."""
+    words = p.words
+    while True:
+        i = p.lookahead.attributes_end(i)
+        if p.kinds[i] != NAME or not looks_like_macro(words[i]):
+            return i
+        after = p.lookahead.attributes_end(p.closers[i + 1] + 1 if words[i + 1] == "(" else i + 1)
+        if p.kinds[after] != NAME or words[after] == "final":
+            return i
+        following = p.lookahead.name_end(after)
+        is_forward = words[following] == ";" and words[i - 1] == "class"
+        if not (is_forward or words[following] in ("{", ":") or p.kinds[following] == NAME):
+            return i
+        i = types.read_macro_use(p, i)
+
+
+def _name_for_unnamed(p: Parser, brace: int) -> str:
+    """An unnamed class takes after what it declares. With nothing, its members spill out."""
+    if p.words[brace] != "{":
+        return ""
+    declared = p.lookahead.pointers_end(p.closers[brace] + 1)
+    return f"({p.words[declared]})" if p.kinds[declared] == NAME else ""
+
+
+def _read_bases(p: Parser, i: int, end: int) -> tuple[list[int], int]:
+    words = p.words
+    bases = []
+    while words[i] in (":", ",") and i < end:
+        i += 1
+        while words[i] in ACCESS or words[i] == "virtual":
+            i += 1
+        node, i = types.read_type_id(p, i, end)
+        bases.append(node)
+        if words[i] == "(":
+            i = expressions.read_group(p, i)
+    return bases, i
+
+
+def read_members(p: Parser, brace: int, name: str) -> None:
+    outer = p.recorder.context, p.class_name, p.recorder.function_frame
+    opened = len(p.recorder.shadowed)
+    if name:
+        p.recorder.enter(p.recorder.context + Frame.CLASS + name, brace)
+    p.class_name, p.recorder.function_frame = name, ""
+    definitions.read_declarations(p, brace + 1, p.closers[brace])
+    p.recorder.close_block(opened, p.closers[brace])
+    p.recorder.enter(outer[0], p.closers[brace])
+    p.class_name, p.recorder.function_frame = outer[1:]
+
+
+def _read_enumerators(p: Parser, i: int, name: str, is_scoped: bool, node: int) -> None:
+    """Those of a plain enum belong to the scope around it, and the enum lends them out."""
+    words, close = p.words, p.closers[i]
+    if is_scoped:
+        p.recorder.enter(p.recorder.context + Frame.CLASS + name, i)
+    enumerator = Declaration(
+        Kind.ENUMERATOR, p.recorder.context, Trait.DEFINED, p.recorder.tree(node)
+    )
+    i += 1
+    while i < close:
+        if p.kinds[i] != NAME:
+            i = max(expressions.read_expression(p, i, close)[1], i + 1)
+        elif words[i + 1] == "(":
+            i = types.read_macro_use(p, i)
+        else:
+            at, i = (
+                i,
+                types.read_decorations(p, i + 1) if not p.lookahead.starts_line(i + 1) else i + 1,
+            )
+            if words[i] == "=":
+                i = expressions.read_expression(p, i + 1, close)[1]
+            p.recorder.declare(at, words[at], enumerator, at, i)

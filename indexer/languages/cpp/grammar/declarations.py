@@ -1,0 +1,226 @@
+"""Reads declarations that start with a type: of variables, functions and typedefs."""
+
+from indexer.languages.cpp.grammar import expressions, functions, types
+from indexer.languages.cpp.parser import Parser
+from indexer.languages.cpp.recorder import AUTO, UNKNOWN
+from indexer.languages.cpp.records import Declaration, Frame, Op, Trait
+from indexer.languages.cpp.tokens import KEYWORD, NAME
+from indexer.languages.cpp.vocabulary import SPECIFIERS, looks_like_macro
+from indexer.model import NOWHERE, Kind, Role
+
+
+def read_simple_declaration(p: Parser, i: int, end: int, is_local: bool) -> int:
+    words, first = p.words, p.declaration_start
+    specifiers: list[str] = []
+    base = UNKNOWN
+    if not is_local:
+        i = _read_leading_specifiers(p, i, specifiers)
+        if words[i + 1] == "(" and p.kinds[i] == NAME and _is_macro_call(p, i):
+            return _read_macro_call(p, i)
+    if is_local or not _is_typeless_function(p, i):
+        base, i = types.read_base_type(p, i, end, specifiers)
+    while i < end:
+        p.declaration_start = first
+        i, is_finished = _read_declarator(p, i, end, base, specifiers, is_local)
+        if is_finished or words[i] != ",":
+            break
+        i += 1
+    return i + (words[i] == ";")
+
+
+def _read_leading_specifiers(p: Parser, i: int, specifiers: list[str]) -> int:
+    words = p.words
+    while True:
+        i = p.lookahead.attributes_end(i)
+        if words[i] in SPECIFIERS and p.kinds[i] == KEYWORD:
+            specifiers.append(words[i])
+            i = expressions.read_group(p, i + 1) if words[i : i + 2] == ["explicit", "("] else i + 1
+        elif p.kinds[i] != NAME or not looks_like_macro(words[i]):
+            return i
+        elif p.lookahead.is_decoration(i) or words[i + 1 : i + 3] == [p.class_name, "("]:
+            i = types.read_macro_use(p, i)
+        else:
+            return i
+
+
+def _is_macro_call(p: Parser, i: int) -> bool:
+    if p.words[i] == p.class_name:
+        return False
+    after = p.closers[i + 1] + 1
+    return not (p.lookahead.is_nested_declarator(i + 1) and p.words[after] in ("(", "["))
+
+
+def _read_macro_call(p: Parser, i: int) -> int:
+    """Reads `MACRO(...)` where a declaration should stand. A body makes it a function."""
+    after = types.read_macro_use(p, i)
+    if p.words[after] == "{":
+        name = "".join(p.words[i:after]) if after - i < 12 else p.words[i]
+        return functions.read_body(p, after, i, name, NOWHERE, len(p.recorder.shadowed))
+    return after
+
+
+def _is_typeless_function(p: Parser, i: int) -> bool:
+    """Constructors, destructors and conversions start with their names."""
+    words = p.words
+    if p.kinds[i] != NAME:
+        return words[i] in ("~", "operator")
+    if words[i + 1] not in ("(", "::", "<"):
+        return False
+    end = p.lookahead.name_end(i)
+    if words[end] == "::":
+        return words[end + 1] in ("~", "operator")
+    return words[end] == "(" and not p.lookahead.is_nested_declarator(end)
+
+
+def _read_declarator(
+    p: Parser, i: int, end: int, node: int, specifiers: list[str], is_local: bool
+) -> tuple[int, bool]:
+    """Gives the next index, and whether a function's body has ended the declaration."""
+    words, kinds = p.words, p.kinds
+    node, i = types.read_declarator_start(p, i, node)
+    if is_local and kinds[i] == NAME and words[i + 1] in ("=", ";", ":") and not specifiers:
+        return _read_local(p, i, i + 1, end, node, False), False  # the commonest, made short
+    if words[i] == "[" and node == AUTO:
+        return _read_structured_binding(p, i, end), False
+    outer = p.recorder.context
+    if p.lookahead.is_nested_declarator(i):
+        node, at, i = types.read_nested_declarator(p, i, node)
+        if not at:
+            return i, False
+        name = words[at]
+    else:
+        if words[i] == "(" and kinds[i + 1] == NAME and words[i + 2] == ")":
+            i += 1
+        at = i = enter_qualifiers(p, i) if not is_local else i
+        if words[i] == "operator" and kinds[i] == KEYWORD:
+            name, i = expressions.read_operator_name(p, i)
+        elif words[i] == "~" and kinds[i + 1] == NAME:
+            at, name, i = i + 1, "~" + words[i + 1], i + 2
+        elif kinds[i] == NAME:
+            name, i = words[i], i + 1
+        else:
+            p.recorder.enter(outer, i)
+            return expressions.read_expression(p, i + 1, end)[1] if words[i] == ":" else i, False
+        if words[i] == "<" and (after := p.lookahead.angle_end(i)):
+            expressions.read_template_arguments(p, i, after)
+            i = after
+        i += words[i] == ")" and words[at - 1] == "("
+        if words[i] == "(" and "typedef" in specifiers:
+            node, i = (
+                p.recorder.node(Op.LAMBDA, "", max(node, UNKNOWN)),
+                types.read_parameter_types(p, i),
+            )
+        elif words[i] == "(" and _is_function(p, i, specifiers, is_local):
+            i, has_body = functions.read_function(p, at, name, i, end, node, specifiers, outer)
+            p.recorder.enter(outer, i)
+            return i, has_body
+    node, i = types.read_array_bounds(p, i, node)
+    if is_local and "extern" not in specifiers:
+        return _read_local(
+            p, at, types.read_decorations(p, i), end, node, "typedef" in specifiers
+        ), False
+    i = _read_variable(
+        p, at, types.read_decorations(p, i), end, node, specifiers, p.recorder.context != outer
+    )
+    p.recorder.enter(outer, i)
+    return i, False
+
+
+def _is_function(p: Parser, i: int, specifiers: list[str], is_local: bool) -> bool:
+    if is_local:
+        has_body = p.recorder.in_macro and p.words[p.closers[i] + 1] in ("{", "const")
+        return has_body or "extern" in specifiers
+    return p.class_name is not None or p.lookahead.holds_parameters(i)
+
+
+def enter_qualifiers(p: Parser, i: int) -> int:
+    """Reads the `A::B::` of a declared name, and continues in that context."""
+    words = p.words
+    frames = ""
+    name = i + (words[i] == "::")
+    while p.kinds[name] == NAME:
+        after = p.lookahead.angle_end(name + 1) if words[name + 1] == "<" else name + 1
+        if not after or words[after] != "::":
+            break
+        frames += Frame.QUALIFIER + words[name]
+        name = after + 1
+    if frames:
+        types.read_type_name(p, i, stop=name)
+        p.recorder.enter(p.recorder.context + frames, name)
+    return name
+
+
+def _read_initializer(p: Parser, i: int, end: int, node: int) -> tuple[int, int]:
+    words = p.words
+    word = words[i]
+    if word == "=":
+        if words[i + 1] == "{":
+            return UNKNOWN, expressions.read_initializer_list(p, i + 1, max(node, UNKNOWN))
+        return expressions.read_expression(p, i + 1, end)
+    if word == "{" and node != AUTO:
+        return UNKNOWN, expressions.read_initializer_list(p, i, node)
+    if word == "(" or word == "{":
+        close = p.closers[i]
+        return [*expressions.read_list(p, i + 1, close), UNKNOWN][0], close + 1
+    if word == ":" or word == "in":
+        if word == "in":
+            p.recorder.mark_keyword(i)
+        sequence, i = expressions.read_expression(p, i + 1, end)
+        return sequence and p.recorder.node(Op.ELEMENT, "", sequence), i
+    return UNKNOWN, i
+
+
+def _read_local(p: Parser, at: int, i: int, end: int, node: int, is_alias: bool) -> int:
+    kind = Kind.TYPE if is_alias else Kind.LOCAL
+    if p.recorder.in_macro and (parameter := p.recorder.locals.get(p.words[at])):
+        p.recorder.mark(at, parameter.target, Role.REFERENCE)
+        return _read_initializer(p, i, end, node)[1]
+    if p.words[i] == ":":  # a loop's range cannot see its variable
+        value, i = _read_initializer(p, i, end, node)
+        p.recorder.define_local(at, kind, value if node == AUTO else node)
+        return i
+    p.recorder.define_local(at, kind, UNKNOWN if node == AUTO else node, is_alias)
+    value, i = _read_initializer(p, i, end, node)
+    if node == AUTO:
+        p.recorder.retype_local(at, value)
+    return i
+
+
+def _read_structured_binding(p: Parser, i: int, end: int) -> int:
+    close = p.closers[i]
+    value, after = _read_initializer(p, close + 1, end, AUTO)
+    for position, at in enumerate(range(i + 1, close, 2)):
+        if p.kinds[at] == NAME:
+            p.recorder.define_local(
+                at, Kind.LOCAL, p.recorder.node(Op.BINDING, str(position), value)
+            )
+    return after
+
+
+def _read_variable(
+    p: Parser, at: int, i: int, end: int, node: int, specifiers: list[str], is_qualified: bool
+) -> int:
+    words, first, name, context = p.words, p.declaration_start, p.words[at], p.recorder.context
+    is_member = p.class_name is not None
+    template, p.template = p.template, ()
+    signature_end = i
+    if words[i] == ":":
+        i = expressions.read_expression(p, i + 1, end)[1]
+    has_value = words[i] in ("=", "{", "(")
+    value, i = _read_initializer(p, i, end, node)
+    is_static = "static" in specifiers
+    is_elsewhere = "extern" in specifiers or (is_member and is_static)
+    traits = Trait.DEFINED if has_value or not is_elsewhere or "inline" in specifiers else 0
+    if "typedef" in specifiers:
+        kind = Kind.TYPE
+    elif is_member:
+        kind = Kind.FIELD
+        if name in p.recorder.locals:
+            p.recorder.bind(name, None, at)
+    else:
+        kind = Kind.GLOBAL
+        traits |= Trait.QUALIFIED if is_qualified else Trait.STATIC * is_static
+    tree = p.recorder.tree(value if node == AUTO else node)
+    declaration = Declaration(kind, context, traits, tree, template=template)
+    p.recorder.declare(at, name, declaration, first, signature_end)
+    return i

@@ -1,0 +1,349 @@
+"""Reads expressions."""
+
+from indexer.languages.cpp.grammar import objc, statements, types
+from indexer.languages.cpp.lookahead import TYPE_KEYWORDS
+from indexer.languages.cpp.parser import Parser
+from indexer.languages.cpp.recorder import CALL, READ, REFERENCE, UNKNOWN, WRITE
+from indexer.languages.cpp.records import Op
+from indexer.languages.cpp.tokens import KEYWORD, NAME, NUMBER, OPENER, STRING
+from indexer.languages.cpp.vocabulary import (
+    ARITHMETIC,
+    ASSIGNMENTS,
+    CASTS,
+    COMPARISONS,
+    PREFIXES,
+    STARTS_TYPE,
+    STATEMENTS,
+    WRITES,
+    looks_like_macro,
+)
+
+_BINARY = ARITHMETIC | ASSIGNMENTS | COMPARISONS | {"?"}
+_POSTFIX = frozenset({".", "->", "(", "[", "++", "--", "..."})
+_ENDS_EXPRESSION = frozenset(",);]}")
+_MEMBER_OPS = {".": Op.MEMBER, "->": Op.ARROW}
+_LITERAL_TYPES = {"true": "bool", "false": "bool", "nullptr": "nullptr", "nil": "nullptr"}
+
+
+def read_expression(p: Parser, i: int, end: int) -> tuple[int, int]:
+    """Reads up to a comma. Precedence is ignored: only the result's type is wanted."""
+    words = p.words
+    if i < end and p.kinds[i] == NAME and words[i + 1] in _ENDS_EXPRESSION:
+        return _read_lone_name(p, i), i + 1
+    node, i = _read_operand(p, i, end)
+    is_settled = False
+    while words[i] in _BINARY and i < end:
+        operator = words[i]
+        if operator == ">" and words[i + 1] == ">":
+            operator, i = ">>", i + 1
+        right, i = (
+            _read_operand(p, i + 1, end) if operator != "?" else _read_branches(p, i + 1, end)
+        )
+        if is_settled:
+            continue
+        if operator == "?":
+            node, is_settled = right, True
+        elif operator in ASSIGNMENTS:
+            is_settled = True
+        elif operator in COMPARISONS:
+            node = p.recorder.node(Op.BUILTIN, "bool")
+        elif node and p.recorder.node_list[node][:2] != (Op.OPERATOR, operator):
+            node = p.recorder.node(Op.OPERATOR, operator, node)
+    return node, i
+
+
+def _read_lone_name(p: Parser, i: int) -> int:
+    """A short cut for a name that is neither qualified, called nor assigned."""
+    word = p.words[i]
+    if (local := p.recorder.locals.get(word)) is not None:
+        p.recorder.target_at[i] = local.target
+        p.recorder.role_at[i] = REFERENCE if local.is_type else READ
+        return local.node
+    node = p.recorder.node(Op.NAME, word, p.recorder.context_index)
+    p.recorder.ask(i, node, READ, word)
+    return node
+
+
+def _read_branches(p: Parser, i: int, end: int) -> tuple[int, int]:
+    chosen, i = read_expression(p, i, end)
+    if p.words[i] != ":":
+        return chosen, i
+    other, i = _read_operand(p, i + 1, end)
+    return chosen if chosen and p.recorder.node_list[chosen][1] != "nullptr" else other, i
+
+
+def read_list(p: Parser, i: int, end: int) -> list[int]:
+    """Reads a list up to `end`, whatever it holds."""
+    words = p.words
+    nodes = []
+    while i < end:
+        node, after = read_expression(p, i, end)
+        while after < end and words[after] != ",":
+            node, after = UNKNOWN, max(read_expression(p, after, end)[1], after + 1)
+        nodes.append(node)
+        i = after + 1
+    return nodes
+
+
+def read_group(p: Parser, i: int) -> int:
+    """Reads what the bracket at i holds, for its names alone."""
+    close = p.closers[i]
+    read_list(p, i + 1, close)
+    return close + 1
+
+
+def _read_operand(p: Parser, i: int, end: int) -> tuple[int, int]:
+    words = p.words
+    if i >= end:
+        return UNKNOWN, i
+    if p.kinds[i] == NAME:
+        if words[i + 1] in _MEMBER_OPS:
+            node, i = _read_lone_name(p, i), i + 1
+        else:
+            node, i = read_name(p, i, end)
+    elif words[i] in PREFIXES:
+        return _read_prefixed(p, i, end)
+    else:
+        node, i = _read_primary(p, i, end)
+    while (word := words[i]) in _POSTFIX and i < end:
+        if word in _MEMBER_OPS:
+            node, i = read_name(p, i + 1, end, _MEMBER_OPS[word], node)
+        elif word == "(" or word == "[":
+            node = node and p.recorder.node(Op.OPERATOR, "()" if word == "(" else "[]", node)
+            i = read_group(p, i)
+        else:
+            i += 1
+    return node, i
+
+
+def _read_prefixed(p: Parser, first: int, end: int) -> tuple[int, int]:
+    words = p.words
+    last = first
+    while words[last] in PREFIXES:
+        last += 3 if words[last] == "delete" and words[last + 1] == "[" else 1
+    node, i = _read_operand(p, last, end)
+    for prefix in reversed(words[first:last]):
+        if prefix == "!":
+            node = p.recorder.node(Op.BUILTIN, "bool")
+        elif prefix == "*" and node:
+            node = p.recorder.node(Op.OPERATOR, "*", node)
+        elif prefix == "&" and node:
+            node = p.recorder.node(Op.POINTER, "", node)
+    if words[last - 1] in WRITES and p.recorder.role_at[i - 1] == READ:
+        p.recorder.role_at[i - 1] = WRITE
+    elif words[last - 1] == "*" and p.recorder.role_at[i - 1] == WRITE:  # `*p = 1` only reads p
+        p.recorder.role_at[i - 1] = READ
+    return node, i
+
+
+def _read_primary(p: Parser, i: int, end: int) -> tuple[int, int]:
+    words, kinds = p.words, p.kinds
+    word, kind = words[i], kinds[i]
+    if kind == NUMBER:
+        return p.recorder.node(Op.BUILTIN, "double" if "." in word else "int"), i + 1
+    if kind == STRING:
+        while kinds[i] == STRING:
+            i += 1
+        if word[0] == "@":
+            return p.recorder.node(Op.TYPE, "NSString", 0), i
+        character = p.recorder.node(Op.BUILTIN, "char")
+        return character if word[-1] == "'" else p.recorder.node(Op.POINTER, "", character), i
+    if kind == KEYWORD:
+        return _read_keyword(p, i, end)
+    if word == "(":
+        return _read_parenthesized(p, i, end)
+    if word == "{":
+        return UNKNOWN, read_group(p, i)
+    if word == "[":
+        return objc.read_bracketed(p, i, end)
+    if word == "^":
+        return statements.read_closure(p, i, end)
+    if word == "::":
+        if kinds[i + 1] != NAME:
+            return UNKNOWN, i + 1
+        return read_name(p, i + 1, end, Op.GLOBAL)
+    return UNKNOWN, i
+
+
+def _read_parenthesized(p: Parser, i: int, end: int) -> tuple[int, int]:
+    close = p.closers[i]
+    if p.words[i + 1] == "{":
+        statements.read_block(p, i + 1)
+        return UNKNOWN, close + 1
+    if not p.lookahead.is_cast(i):
+        nodes = read_list(p, i + 1, close)
+        return nodes[-1] if nodes else UNKNOWN, close + 1
+    node, _ = types.read_type_id(p, i + 1, close)
+    if p.words[close + 1] == "{":
+        return node, read_initializer_list(p, close + 1, node)
+    return node, _read_operand(p, close + 1, end)[1]
+
+
+def _read_keyword(p: Parser, i: int, end: int) -> tuple[int, int]:
+    words = p.words
+    word = words[i]
+    if word in _LITERAL_TYPES:
+        return p.recorder.node(Op.BUILTIN, _LITERAL_TYPES[word]), i + 1
+    if word in ("this", "self", "super"):
+        node = p.recorder.node(Op.THIS, "", p.recorder.context_index)
+        return p.recorder.node(Op.SUPER, "", node) if word == "super" else node, i + 1
+    if word in CASTS and words[i + 1] == "<" and (after := p.lookahead.angle_end(i + 1)):
+        node, _ = types.read_type_id(p, i + 2, after - 1)
+        return node, read_group(p, after) if words[after] == "(" else after
+    if word == "new":
+        node, i = types.read_type_id(p, read_group(p, i + 1) if words[i + 1] == "(" else i + 1, end)
+        i = read_group(p, i) if p.kinds[i] == OPENER else i
+        return p.recorder.node(Op.POINTER, "", node), i
+    if word in ("sizeof", "alignof"):
+        i += 1 + (words[i + 1] == "...")
+        i = read_group(p, i) if words[i] == "(" else _read_operand(p, i, end)[1]
+        return p.recorder.node(Op.BUILTIN, "unsigned long"), i
+    if word == "operator":
+        return read_name(p, i, end)
+    if word in STARTS_TYPE or word in TYPE_KEYWORDS:
+        node, i = types.read_type_id(p, i, end)
+        return node, read_group(p, i) if p.kinds[i] == OPENER else i
+    if word in STATEMENTS:
+        return UNKNOWN, statements.read_statement(p, i, end)
+    return UNKNOWN, i + 1
+
+
+def read_initializer_list(p: Parser, i: int, node: int) -> int:
+    """Reads the braces at i, whose designators name the fields of the node's type."""
+    words, close = p.words, p.closers[i]
+    if words[i + 1] not in (".", "{"):
+        return read_group(p, i)
+    i += 1
+    while i < close:
+        after, field = i, UNKNOWN
+        if words[i] == "." and p.kinds[i + 1] == NAME:
+            field, after = read_name(p, i + 1, close, Op.MEMBER, node)
+            after += words[after] == "="
+        if words[after] == "{":
+            after = read_initializer_list(
+                p, after, field or p.recorder.node(Op.OPERATOR, "[]", node)
+            )
+        else:
+            after = read_expression(p, after, close)[1]
+        i = max(after, i + 1) + (words[after] == "," and after > i)
+    return close + 1
+
+
+def read_name(
+    p: Parser, i: int, end: int, op: int = Op.NAME, owner: int = UNKNOWN
+) -> tuple[int, int]:
+    """Reads a name, with its qualifiers, template arguments and call."""
+    words, kinds = p.words, p.kinds
+    while True:
+        word, after = words[i], i + 1
+        if kinds[i] != NAME:
+            if word == "template" or word == "~":
+                i += 1
+                continue
+            if word != "operator":
+                return UNKNOWN, i
+            word, after = read_operator_name(p, i)
+        elif op == Op.NAME and (local := p.recorder.locals.get(word)):
+            following = words[after]
+            if local.is_type or following != "::":
+                p.recorder.target_at[i] = local.target
+                if not local.is_type:
+                    role = CALL if following == "(" else READ
+                    p.recorder.role_at[i] = WRITE if following in WRITES else role
+                    return local.node, after
+                p.recorder.role_at[i] = REFERENCE
+                if following != "::":
+                    return local.node, read_group(p, after) if kinds[after] == OPENER else after
+                op, owner, i = Op.SCOPED, local.node, after + 1
+                continue
+
+        arguments = None
+        if words[after] == "<" and (close := _template_call_end(p, after, end)):
+            arguments, after = read_template_arguments(p, after, close), close
+        following = words[after]
+        if op == Op.NAME or (following == "::" and op in (Op.MEMBER, Op.ARROW)):
+            named = p.recorder.node(
+                Op.TYPE if following == "::" else op, word, p.recorder.context_index
+            )
+        else:
+            named = p.recorder.node(op, word, owner)
+        node = named if arguments is None else p.recorder.node(Op.INSTANCE, "", named, *arguments)
+        if following == "::":
+            p.recorder.ask(i, named, REFERENCE, word)
+            op, owner, i = Op.SCOPED, node, after + 1
+        elif following == "(":
+            return _read_call(p, i, word, node, after, op == Op.NAME)
+        elif following == "{" and op != Op.MEMBER and op != Op.ARROW and not _is_body(p, i):
+            p.recorder.ask(i, named, REFERENCE, word)
+            return node, read_initializer_list(p, after, node)
+        else:
+            p.recorder.ask(i, named, WRITE if following in WRITES else READ, word)
+            return node, after
+
+
+def _is_body(p: Parser, i: int) -> bool:
+    """Whether the brace after the name at i opens statements, as after a macro."""
+    return p.words[i + 1] == "{" and p.words[p.closers[i + 1] - 1] == ";"
+
+
+def _read_call(
+    p: Parser, i: int, word: str, callee: int, opener: int, is_bare: bool
+) -> tuple[int, int]:
+    close = p.closers[opener]
+    words = p.words
+    if close == opener + 1:
+        node = p.recorder.node(Op.CALL, "", callee)
+        p.recorder.ask(i, node, CALL, word)
+        return node, close + 1
+    is_macro = is_bare and looks_like_macro(word)
+    if is_macro and (";" in words[opener:close] or words[opener + 1] in STATEMENTS):
+        statements.read_block(p, opener)
+        arguments = [UNKNOWN]
+    else:
+        arguments = read_list(p, opener + 1, close)
+    spread = "..." if words[close - 1] == "..." else ""
+    node = p.recorder.node(Op.CALL, spread, callee, *arguments)
+    p.recorder.ask(i, node, CALL, word)
+    return node, close + 1
+
+
+def _template_call_end(p: Parser, i: int, end: int) -> int:
+    """Tells `f<a>(b)` from `f < a, c > b`: no operand follows template arguments."""
+    close = p.lookahead.angle_end(i, in_expression=True)
+    if not close or close > end or p.kinds[close] in (NAME, NUMBER):
+        return 0
+    is_shift = p.words[close] == ">" and close < end
+    return 0 if is_shift else close
+
+
+def read_template_arguments(p: Parser, i: int, after: int) -> list[int]:
+    """Reads from the `<` at i to the `>` before `after`."""
+    nodes = []
+    i += 1
+    while i < after - 1:
+        end = p.lookahead.item_end(i, after - 1)
+        node = UNKNOWN
+        if p.kinds[i] in (NAME, KEYWORD) and not p.lookahead.is_variable(i):
+            node, i = types.read_type_id(p, i, end)
+        if p.words[i] == "(" and node:
+            node = p.recorder.node(Op.LAMBDA, "", node)
+            i = types.read_parameter_types(p, i)
+        read_list(p, i, end)
+        nodes.append(node)
+        i = end + 1
+    return nodes
+
+
+def read_operator_name(p: Parser, i: int) -> tuple[str, int]:
+    words = p.words
+    first = i + 1
+    if p.kinds[first] in (NAME, KEYWORD) and words[first] not in ("new", "delete"):
+        after = types.read_type_id(p, first, len(words))[1]
+        return "operator " + " ".join(words[first:after]), after
+    after = first + 1
+    if words[first] == "(" or words[first] == "[" or words[after] == ">":
+        after += 1
+    elif words[after] == "[" or p.kinds[first] == STRING:
+        after += 2 if words[after] == "[" else p.kinds[after] == NAME
+    space = " " if words[first].isalpha() else ""
+    return "operator" + space + "".join(words[first:after]), after

@@ -1,0 +1,154 @@
+"""Reads a function from its parameters to the end of its body."""
+
+from msgspec.structs import replace
+
+from indexer.languages.cpp.grammar import expressions, statements, types
+from indexer.languages.cpp.parser import Parser
+from indexer.languages.cpp.recorder import DEFINITION, UNKNOWN
+from indexer.languages.cpp.records import Declaration, Frame, Op, Trait
+from indexer.languages.cpp.tokens import NAME, OPENER
+from indexer.languages.cpp.vocabulary import QUALIFIERS, looks_like_macro
+from indexer.model import Kind, Role, Scope
+
+
+def read_function(
+    p: Parser, at: int, name: str, i: int, end: int, node: int, specifiers: list[str], outer: str
+) -> tuple[int, bool]:
+    words, first, context = p.words, p.declaration_start, p.recorder.context
+    template, p.template = p.template, ()
+    opened = len(p.recorder.shadowed)
+    visible = opened if p.template_block is None else p.template_block
+    parameters = types.read_parameters(p, i)
+    traits, trailing, i = _read_suffix(p, p.closers[i] + 1, end)
+    if trailing and node == UNKNOWN and words[i] == ";":  # a deduction guide
+        p.recorder.ask(at, p.recorder.node(Op.TYPE, name, p.recorder.context_index), Role.REFERENCE)
+        p.recorder.close_block(opened, i)
+        return i, False
+    signature = ",".join(parameters.spellings) + " const" * bool(traits & Trait.CONST)
+    is_member = p.class_name is not None and "friend" not in specifiers
+    if context != outer:
+        traits |= Trait.QUALIFIED
+    elif "friend" in specifiers:
+        context = p.namespace_context
+    has_body = words[i] in ("{", ":", "try")
+    if has_body or (words[i] == "=" and words[i + 1] in ("default", "delete")):
+        traits |= Trait.DEFINED
+    if "static" in specifiers and not is_member:
+        p.static_functions.add((context, name, signature))
+    traits |= Trait.STATIC * ((context, name, signature) in p.static_functions)
+    traits |= Trait.VIRTUAL * ("virtual" in specifiers)
+    traits |= Trait.VARIADIC * parameters.is_variadic
+    if context.endswith((Frame.CLASS + name, Frame.QUALIFIER + name)) and node == UNKNOWN:
+        traits |= Trait.CONSTRUCTOR
+    declaration = Declaration(
+        Kind.METHOD if is_member else Kind.FUNCTION,
+        context,
+        traits,
+        p.recorder.tree(trailing or max(node, UNKNOWN)),
+        signature,
+        tuple(map(p.recorder.tree, parameters.types)),
+        parameters.required,
+        template,
+    )
+    target = p.recorder.declare(at, name, declaration, first, i)
+    if has_body:
+        if traits & Trait.CONST:
+            p.recorder.enter(p.recorder.context + Frame.CONST, i)
+        i = read_body(p, i, first, name, target, min(visible, opened))
+    elif words[i] == "=":
+        i += 2
+    p.recorder.close_block(opened, i)
+    return i, has_body
+
+
+def _read_suffix(p: Parser, i: int, end: int) -> tuple[int, int, int]:
+    """Gives the traits, the trailing result type and the next index."""
+    words = p.words
+    traits, result = 0, UNKNOWN
+    while words[i] != ";" and words[i] != "{":
+        i = p.lookahead.attributes_end(i)
+        word = words[i]
+        if word in QUALIFIERS or word in ("&", "&&"):
+            traits |= Trait.CONST * (word == "const")
+            i += 1
+        elif word in ("override", "final"):
+            p.recorder.mark_keyword(i)
+            traits, i = traits | Trait.VIRTUAL | Trait.OVERRIDE * (word == "override"), i + 1
+        elif word in ("noexcept", "throw"):
+            i = expressions.read_group(p, i + 1) if words[i + 1] == "(" else i + 1
+        elif word == "->":
+            result, i = types.read_type_id(p, i + 1, end)
+        elif word == "requires":
+            i = read_constraint(p, i + 1)
+        elif p.kinds[i] == NAME and looks_like_macro(word):
+            i = types.read_macro_use(p, i)
+        else:
+            break
+    return traits, result, i
+
+
+def read_constraint(p: Parser, i: int) -> int:
+    """Reads what follows `requires`."""
+    while True:
+        i = expressions.read_group(p, i) if p.words[i] == "(" else types.read_type_name(p, i)[1]
+        if p.words[i] not in ("&&", "||"):
+            return i
+        i += 1
+
+
+def read_body(p: Parser, i: int, first: int, name: str, target: int, opened: int) -> int:
+    """Reads from a `{` or `:`. The locals bound since `opened` belong to the function."""
+    words = p.words
+    outer = (p.recorder.scope, p.class_name, p.labels, p.recorder.function_frame, p.returned)
+    context = p.recorder.context
+    if not p.recorder.in_macro:
+        p.recorder.scope = len(p.recorder.scopes)
+        start = p.starts[first]
+        if (
+            p.recorder.scopes and p.recorder.scopes[-1].start > start
+        ):  # The return type has methods.
+            start = p.recorder.scopes[-1].end
+        p.recorder.scopes.append(Scope(start, start, name, target))
+        for _, _, at in p.recorder.shadowed[opened:]:
+            if (
+                p.recorder.role_at[at] == DEFINITION
+                and p.recorder.target_at[at] not in p.recorder.declared
+            ):
+                parameter = p.recorder.target_at[at]
+                p.recorder.targets[parameter] = replace(
+                    p.recorder.targets[parameter], scope=p.recorder.scope
+                )
+    count = p.function_counts[name] = p.function_counts.get(name, 0) + 1
+    p.recorder.function_frame = f"{Frame.FUNCTION}{name}#{count}"
+    p.class_name, p.labels = None, {}
+    i += words[i] == "try"
+    if words[i] == ":":
+        i = _read_member_initializers(p, i)
+    if words[i] == "{":
+        i = statements.read_block(p, i)
+    while words[i] == "catch":
+        i = statements.read_statement(p, i, len(words))
+    if not p.recorder.in_macro:
+        end = p.starts[i - 1] + len(words[i - 1])
+        p.recorder.scopes[p.recorder.scope] = replace(p.recorder.scopes[p.recorder.scope], end=end)
+    p.recorder.scope, p.class_name, p.labels, p.recorder.function_frame, p.returned = outer
+    p.recorder.enter(context, i)
+    return i
+
+
+def _read_member_initializers(p: Parser, i: int) -> int:
+    words = p.words
+    while words[i] in (":", ","):
+        i += 1
+        local = p.recorder.locals.get(words[i])
+        if p.kinds[i] == NAME and p.kinds[i + 1] == OPENER and not (local and local.is_type):
+            p.recorder.ask(
+                i, p.recorder.node(Op.NAME, words[i], p.recorder.context_index), Role.WRITE
+            )
+            i += 1
+        else:
+            i = types.read_type_name(p, i)[1]
+        if p.kinds[i] == OPENER:
+            i = expressions.read_group(p, i)
+        i = types.read_decorations(p, i + (words[i] == "..."))
+    return i
