@@ -98,7 +98,7 @@ class Declaration(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
 class Questions(Struct, frozen=True, array_like=True, gc=False):
     contexts: list[str]
     nodes: list[Node]
-    asked: tuple[list[int], list[int]]
+    uses: tuple[list[int], list[int]]
     """The targets that are uses, and their nodes.
 
     Each number is the step from the one before it, which compresses to a quarter of the size.

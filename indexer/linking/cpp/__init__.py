@@ -1,4 +1,8 @@
-"""Resolves the names of C, C++ and Objective-C across files, without a build."""
+"""Resolves the names of C, C++ and Objective-C across files, without a build.
+
+Each query is a function whose first argument is the `Program`. Lookup needs types and types need
+lookup, so the modules of queries import each other, always as whole modules.
+"""
 
 from indexer.linking.cpp.files import exports_of
 from indexer.linking.cpp.linker import Linker

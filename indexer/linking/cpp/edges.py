@@ -1,15 +1,30 @@
-"""How a declared symbol relates to others: what it derives from, overrides, or serves unnamed."""
+"""Finds what a declared symbol derives from or overrides, and whether it is used implicitly."""
 
 import re
 
-from indexer.languages.cpp.records import Declaration, Trait
-from indexer.linking.cpp.entities import FUNCTION_KINDS, Entity, Place, Scope, Type, substitute
-from indexer.linking.cpp.inference import Inference
-from indexer.linking.cpp.memo import remembered
+from indexer.languages.cpp.records import (
+    Declaration,
+    Trait,
+)
+from indexer.linking.cpp import (
+    classes,
+    inference,
+    members,
+    overloads,
+)
+from indexer.linking.cpp.entities import (
+    FUNCTION_KINDS,
+    Entity,
+    Place,
+    Scope,
+    Type,
+    substitute,
+)
+from indexer.linking.cpp.memo import memoized
+from indexer.linking.cpp.program import Program
 from indexer.model import Relation
 
 Edge = tuple[int, Relation, int]
-
 _is_called_by_the_language = re.compile(
     r"~.*|operator\W.*|begin|end"
     r"|await_(ready|suspend|resume|transform)|(initial|final)_suspend"
@@ -35,83 +50,86 @@ def has_shape_of(function: Entity, other: Declaration) -> bool:
     )
 
 
-class Edges(Inference):
-    def class_edges(self, key: int, scope: Scope) -> list[Edge]:
-        return [
-            (key, Relation.BASE, entity.key)
-            for base in self.bases(scope)
-            if base and base.scope and (entity := self.class_entity(base.scope))
-        ]
+def class_edges(program: Program, key: int, scope: Scope) -> list[Edge]:
+    return [
+        (key, Relation.BASE, entity.key)
+        for base in classes.bases_of(program, scope)
+        if base and base.scope and (entity := classes.class_entity(program, base.scope))
+    ]
 
-    def function_edges(
-        self, key: int, name: str, function: Declaration, place: Place
-    ) -> list[Edge]:
-        owner, traits = place.scopes[0], function.traits
-        if traits & Trait.CONSTRUCTOR:
-            return [(key, Relation.USED_UNSEEN, key)]
-        overridden = self._overridden(name, function, place) if owner.is_class else []
-        edges = [(key, Relation.OVERRIDES, method.key) for method in overridden]
-        may_override = traits & Trait.OVERRIDE or (
-            traits & Trait.VIRTUAL and self.has_unknown_base(owner)
+
+def function_edges(
+    program: Program, key: int, name: str, function: Declaration, place: Place
+) -> list[Edge]:
+    owner, traits = place.scopes[0], function.traits
+    if traits & Trait.CONSTRUCTOR:
+        return [(key, Relation.USED_UNSEEN, key)]
+    overridden = _overridden(program, name, function, place) if owner.is_class else []
+    edges = [(key, Relation.OVERRIDES, method.key) for method in overridden]
+    may_override = traits & Trait.OVERRIDE or (
+        traits & Trait.VIRTUAL and classes.has_unknown_base(program, owner)
+    )
+    is_main = name == "main" and owner is program.root
+    if is_main or _is_called_by_the_language(name) or (may_override and not overridden):
+        edges.append((key, Relation.USED_UNSEEN, key))
+    return edges
+
+
+@memoized(())
+def _base_types(program: Program, scope: Scope) -> tuple[Type, ...]:
+    """Every base, direct or not, with the template arguments that the class gives it."""
+    types = [Type(scope)]
+    seen = {scope}
+    for derived in types:
+        assert derived.scope
+        for written in classes.bases_of(program, derived.scope):
+            base = substitute(written, classes.bindings_of(program, derived))
+            if base and base.scope and base.scope not in seen:
+                seen.add(base.scope)
+                types.append(base)
+    return tuple(types[1:])
+
+
+def _overridden(program: Program, name: str, method: Declaration, place: Place) -> list[Entity]:
+    """The nearest virtual counterpart along each line of bases."""
+    counterparts = [
+        counterpart
+        for base in _base_types(program, place.scopes[0])
+        if (counterpart := _counterpart(program, base, name, method, place))
+    ]
+    marked = {each.owner for each in counterparts if each.declaration.traits & Trait.VIRTUAL}
+    virtual = [
+        e for e in counterparts if not marked.isdisjoint(classes.ancestors_of(program, e.owner))
+    ]
+    hidden = {scope for each in virtual for scope in classes.ancestors_of(program, each.owner)[1:]}
+    return [each for each in virtual if each.owner not in hidden]
+
+
+def _counterpart(
+    program: Program, base: Type, name: str, method: Declaration, place: Place
+) -> Entity | None:
+    """The base's method with the same parameters, however they are spelled."""
+    assert base.scope
+    own_name = "~" + base.scope.name if name.startswith("~") else name
+    rivals = [
+        entity
+        for entity in members.declared_in(program, base.scope, own_name)
+        if entity.kind in FUNCTION_KINDS and has_shape_of(entity, method)
+    ]
+    for rival in rivals:
+        if rival.declaration.signature == method.signature:
+            return rival
+    if not rivals or not method.parameters:
+        return None
+    types = [inference.type_of_tree(program, tree, place) for tree in method.parameters]
+    bindings = classes.bindings_of(program, base)
+
+    def agrees(rival: Entity) -> bool:
+        """An unknown type agrees with any, if the method says that it overrides."""
+        theirs = [substitute(each, bindings) for each in overloads.parameter_types(program, rival)]
+        return all(
+            a.is_like(b) and a.pointers == b.pointers if a and b else method.traits & Trait.OVERRIDE
+            for a, b in zip(types, theirs, strict=True)
         )
-        is_main = name == "main" and owner is self.root
-        if is_main or _is_called_by_the_language(name) or (may_override and not overridden):
-            edges.append((key, Relation.USED_UNSEEN, key))
-        return edges
 
-    @remembered(())
-    def _base_types(self, scope: Scope) -> tuple[Type, ...]:
-        """Every base, direct or not, with the template arguments that the class gives it."""
-        types = [Type(scope)]
-        seen = {scope}
-        for derived in types:
-            assert derived.scope
-            for written in self.bases(derived.scope):
-                base = substitute(written, self.bindings(derived))
-                if base and base.scope and base.scope not in seen:
-                    seen.add(base.scope)
-                    types.append(base)
-        return tuple(types[1:])
-
-    def _overridden(self, name: str, method: Declaration, place: Place) -> list[Entity]:
-        """The nearest virtual counterpart along each line of bases."""
-        counterparts = [
-            counterpart
-            for base in self._base_types(place.scopes[0])
-            if (counterpart := self._counterpart(base, name, method, place))
-        ]
-        marked = {each.owner for each in counterparts if each.declaration.traits & Trait.VIRTUAL}
-        virtual = [e for e in counterparts if not marked.isdisjoint(self.ancestors(e.owner))]
-        hidden = {scope for each in virtual for scope in self.ancestors(each.owner)[1:]}
-        return [each for each in virtual if each.owner not in hidden]
-
-    def _counterpart(
-        self, base: Type, name: str, method: Declaration, place: Place
-    ) -> Entity | None:
-        """The base's method with the same parameters, however they are spelled."""
-        assert base.scope
-        own_name = "~" + base.scope.name if name.startswith("~") else name
-        rivals = [
-            entity
-            for entity in self.own(base.scope, own_name)
-            if entity.kind in FUNCTION_KINDS and has_shape_of(entity, method)
-        ]
-        for rival in rivals:
-            if rival.declaration.signature == method.signature:
-                return rival
-        if not rivals or not method.parameters:
-            return None
-        types = [self.type_of_tree(tree, place) for tree in method.parameters]
-        bindings = self.bindings(base)
-
-        def agrees(rival: Entity) -> bool:
-            """An unknown type agrees with any, if the method says that it overrides."""
-            theirs = [substitute(each, bindings) for each in self.parameter_types(rival)]
-            return all(
-                a.is_like(b) and a.pointers == b.pointers
-                if a and b
-                else method.traits & Trait.OVERRIDE
-                for a, b in zip(types, theirs, strict=True)
-            )
-
-        return most_alike(list(filter(agrees, rivals)), method.signature)
+    return most_alike(list(filter(agrees, rivals)), method.signature)

@@ -15,6 +15,9 @@ SCOPE_KINDS = frozenset({Kind.CLASS, Kind.ENUM, Kind.NAMESPACE})
 ALIAS, CLASS, FIELD = Kind.ALIAS, Kind.CLASS, Kind.FIELD
 MACRO, NAMESPACE = Kind.MACRO, Kind.NAMESPACE
 
+Site = tuple[str, Declaration]
+"""A declaration, with the path of its file."""
+
 
 @dataclass(eq=False, slots=True)
 class Scope:
@@ -57,7 +60,7 @@ class Entity(Struct, eq=False, gc=False):
     declaration: Declaration
     owner: Scope
     home: str
-    sites: tuple[tuple[str, Declaration], ...]
+    sites: tuple[Site, ...]
     paths: frozenset[str]
     is_shared: bool
     """Whether a header declares it."""
@@ -68,6 +71,9 @@ class Entity(Struct, eq=False, gc=False):
     def scope(self) -> Scope:
         """The scope that a class, an enum or a namespace opens."""
         return self.owner.child(self.name, self.kind != NAMESPACE, self.home)
+
+
+EntitiesByScope = dict[Scope, tuple[Entity, ...]]
 
 
 class Type(Struct, frozen=True, cache_hash=True, gc=False):
@@ -89,7 +95,7 @@ IN_TREE, BUILTIN, STANDARD, PARAMETER, CALLABLE = range(5)
 """The origins of a type."""
 
 
-class Found(Struct, frozen=True, gc=False):
+class LookupResult(Struct, frozen=True, gc=False):
     """What a name may mean."""
 
     entities: tuple[Entity, ...] = ()
@@ -97,7 +103,27 @@ class Found(Struct, frozen=True, gc=False):
     """The class that has them, with the template arguments that it was reached with."""
 
 
-NOTHING = Found()
+NOTHING = LookupResult()
+
+
+class Meaning(Struct, frozen=True, gc=False):
+    type: Type | None = None
+    entities: tuple[Entity, ...] = ()
+    """What the name at its end may refer to."""
+    owner: Type | None = None
+    """The class that they were found in."""
+    is_inferred: bool = False
+    is_outside: bool = False
+    """Whether the name certainly belongs to something outside the tree."""
+    is_const: bool = False
+    """Whether the object that they were found on is const."""
+    arguments: tuple[Type | None, ...] = ()
+    """A function template's explicit arguments."""
+    macros: tuple[Entity, ...] = ()
+    """What the name means instead, if it is called."""
+
+
+UNKNOWN = Meaning()
 
 
 def has_alias(entities: tuple[Entity, ...]) -> bool:

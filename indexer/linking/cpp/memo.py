@@ -1,115 +1,128 @@
-"""Remembers answers across files, each with the table names that it rests on."""
+"""Keeps the results of queries across files, each with the table names that it depends on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import wraps
 from operator import attrgetter
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
 _MAX_DEPTH = 60
-"""Questions that wait on each other. Each takes several of Python's 1,000 frames."""
+"""The most queries that may be in progress at once. Each takes several of Python's 1,000 frames."""
 
-_UNSOUND = 1 << 20
-"""The height of an answer that a cycle or the depth limit has shaped, and of all that use it."""
+_TAINTED = 1 << 20
+"""The height of a result that a cycle or the depth limit has shaped, and of all that use it."""
 
-_Method = TypeVar("_Method", bound=Callable[..., Any])
+_Query = TypeVar("_Query", bound=Callable[..., Any])
 
 
 class _Entry(Struct, eq=False, gc=False):
     value: object
-    sources: "tuple[_Entry, ...]" = ()
-    """The answers that it was made from."""
+    inputs: "tuple[_Entry, ...]" = ()
+    """The results that it was computed from."""
     names: tuple[str, ...] = ()
-    """The table names that it read itself."""
-    height: int = _UNSOUND
+    """The table names that its own query read."""
+    height: int = _TAINTED
+    """The length of the longest chain of queries that computing it takes."""
 
 
 _Entries = dict[Hashable, _Entry]
-_sources_of, _names_of = attrgetter("sources"), attrgetter("names")
+_inputs_of, _names_of = attrgetter("inputs"), attrgetter("names")
 
 
 class Memo:
-    """Two kinds of answer last for one file only.
+    """Two kinds of result are dropped when the next file starts.
 
-    An unsound one depends on where the questioning began. One whose first argument is the file's
-    path would only fill memory.
+    A tainted one depends on which query came first. One whose first argument is the file's path
+    would only fill memory.
     """
 
     def __init__(self) -> None:
         self._entries: defaultdict[object, _Entries] = defaultdict(dict)
-        """For each method, by its argument or the tuple of its arguments."""
-        self._passing: list[tuple[_Entries, Hashable]] = []
+        """The results of each query, by its argument or the tuple of its arguments."""
+        self._temporary: list[tuple[_Entries, Hashable]] = []
         self.start_file("")
 
     def start_file(self, path: str) -> None:
         self._path = path
-        for entries, key in self._passing:
+        for entries, key in self._temporary:
             entries.pop(key, None)
-        self._passing.clear()
-        self._sources: set[_Entry] = set()
-        self.needs: set[str] = set()
-        """Add each table name that the answer in the making reads."""
+        self._temporary.clear()
+        self._inputs: set[_Entry] = set()
+        self.names_read: set[str] = set()
+        """Whoever reads the table adds the name here, for the query that is in progress."""
         self._depth = 0
         self._height = 0
 
     def names_used(self) -> set[str]:
-        """Every name read for this file, or for an answer that it has used."""
+        """Returns every name that was read for this file, or for a result that it has used."""
         seen: set[_Entry] = set()
-        level = self._sources
+        level = self._inputs
         while level:
             seen |= level
-            level = set().union(*map(_sources_of, level)) - seen
-        return self.needs.union(*map(_names_of, seen))
+            level = set().union(*map(_inputs_of, level)) - seen
+        return self.names_read.union(*map(_names_of, seen))
 
 
-def remembered(fallback: object) -> Callable[[_Method], _Method]:
-    """Memoizes a method of a Memo. A question that needs its own answer gets the fallback."""
+class _HasMemo(Protocol):
+    @property
+    def memo(self) -> Memo: ...
 
-    def decorate(method: _Method) -> _Method:
-        def recall(self: Memo, *arguments: Hashable) -> object:
-            entry = self._entries[method].get(arguments)
-            # Too tall an answer is worked out again, to meet the limit as a new linker would.
-            if entry is None or _MAX_DEPTH - self._depth < entry.height < _UNSOUND:
-                entry = compute(self, arguments, arguments)
-            self._sources.add(entry)
-            if entry.height > self._height:
-                self._height = entry.height
+
+def memoized(fallback: object) -> Callable[[_Query], _Query]:
+    """Memoizes a function whose first argument has a `memo`, by its other arguments.
+
+    A query that needs its own result, or that would pass the depth limit, gets the fallback.
+    """
+
+    def decorate(query: _Query) -> _Query:
+        def recall(owner: _HasMemo, *arguments: Hashable) -> object:
+            memo = owner.memo
+            entry = memo._entries[query].get(arguments)
+            # A fresh linker would hit the limit if the height exceeds the depth that is left.
+            # Such a result is computed again, so that the order of the files cannot matter.
+            if entry is None or _MAX_DEPTH - memo._depth < entry.height < _TAINTED:
+                entry = compute(memo, arguments, (owner, *arguments))
+            memo._inputs.add(entry)
+            if entry.height > memo._height:
+                memo._height = entry.height
             return entry.value
 
-        def recall_one(self: Memo, argument: Hashable) -> object:
-            """The same, without a tuple to build, to compare and to keep."""
-            entry = self._entries[method].get(argument)
-            if entry is None or _MAX_DEPTH - self._depth < entry.height < _UNSOUND:
-                entry = compute(self, argument, (argument,))
-            self._sources.add(entry)
-            if entry.height > self._height:
-                self._height = entry.height
+        def recall_one(owner: _HasMemo, argument: Hashable) -> object:
+            """Does the same for one argument, without a tuple to build, compare and keep."""
+            memo = owner.memo
+            entry = memo._entries[query].get(argument)
+            if entry is None or _MAX_DEPTH - memo._depth < entry.height < _TAINTED:
+                entry = compute(memo, argument, (owner, argument))
+            memo._inputs.add(entry)
+            if entry.height > memo._height:
+                memo._height = entry.height
             return entry.value
 
-        def compute(self: Memo, key: Hashable, arguments: tuple[Hashable, ...]) -> _Entry:
+        def compute(memo: Memo, key: Hashable, call: tuple[object, ...]) -> _Entry:
             pending = _Entry(fallback)
-            if self._depth >= _MAX_DEPTH:
+            if memo._depth >= _MAX_DEPTH:
                 return pending
-            entries = self._entries[method]
+            entries = memo._entries[query]
             entries[key] = pending
-            asker = self._sources, self.needs, self._height, self._depth
-            self._sources, self.needs, self._height, self._depth = set(), set(), 0, self._depth + 1
+            caller = memo._inputs, memo.names_read, memo._height, memo._depth
+            memo._inputs, memo.names_read, memo._height = set(), set(), 0
+            memo._depth += 1
             try:
-                value = method(self, *arguments)
+                value = query(*call)
             except BaseException:
-                del entries[key]  # or the next file would get the fallback
+                del entries[key]  # Otherwise the next file would get the fallback.
                 raise
-            entry = _Entry(value, tuple(self._sources), tuple(self.needs), self._height + 1)
-            self._sources, self.needs, self._height, self._depth = asker
+            entry = _Entry(value, tuple(memo._inputs), tuple(memo.names_read), memo._height + 1)
+            memo._inputs, memo.names_read, memo._height, memo._depth = caller
             entries[key] = entry
-            if entry.height >= _UNSOUND or arguments[0] == self._path:
-                self._passing.append((entries, key))
+            if entry.height >= _TAINTED or call[1] == memo._path:
+                memo._temporary.append((entries, key))
             return entry
 
-        if method.__code__.co_argcount == 2:
-            return cast(_Method, wraps(method)(recall_one))
-        return cast(_Method, wraps(method)(recall))
+        if query.__code__.co_argcount == 2:
+            return cast(_Query, wraps(query)(recall_one))
+        return cast(_Query, wraps(query)(recall))
 
     return decorate

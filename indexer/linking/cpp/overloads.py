@@ -1,12 +1,15 @@
 """Chooses among overloads by the number of arguments, and by their types where known."""
 
+from functools import partial
+
 from indexer.languages.cpp.records import Trait, constructor_name
+from indexer.linking.cpp import classes, inference, members, places
 from indexer.linking.cpp.entities import BUILTIN, CALLABLE, PARAMETER, Entity, Type
-from indexer.linking.cpp.lookup import Lookup
-from indexer.linking.cpp.memo import remembered
+from indexer.linking.cpp.memo import memoized
+from indexer.linking.cpp.program import Program
 from indexer.model import Kind
 
-# How well an argument suits a parameter. UNSURE compares with nothing.
+# How well an argument suits a parameter: higher is better. UNSURE compares with nothing.
 _UNSURE, _IMPOSSIBLE, _UNLIKELY, _CONSTRUCTED, _CONVERTED, _GENERIC, _SAME = -1, 0, 1, 2, 3, 90, 99
 _DERIVED = 80
 """Less one for each base class on the way."""
@@ -30,98 +33,102 @@ def _beats(ranks: list[int], others: list[int], is_alike: list[bool]) -> bool:
     return is_better
 
 
-class Overloads(Lookup):
-    @remembered(())
-    def parameter_types(self, entity: Entity) -> tuple[Type | None, ...]:
-        path, declaration = entity.sites[0]
-        place = self.place(path, declaration.context)
-        return tuple([self.type_of_tree(tree, place) for tree in declaration.parameters])
+@memoized(())
+def parameter_types(program: Program, entity: Entity) -> tuple[Type | None, ...]:
+    path, declaration = entity.sites[0]
+    place = places.place_of(program, path, declaration.context)
+    return tuple([inference.type_of_tree(program, tree, place) for tree in declaration.parameters])
 
-    @remembered(())
-    def best_overloads(
-        self, entities: tuple[Entity, ...], arguments: tuple[Type | None, ...], is_const: bool
-    ) -> tuple[Entity, ...]:
-        """Those that no other is known to beat, the likeliest first."""
-        count = len(arguments)
-        types = {e: (self.parameter_types(e) + (None,) * count)[:count] for e in entities}
-        ranks = {e: list(map(self._rank, arguments, types[e])) for e in entities}
-        viable = [e for e in entities if _IMPOSSIBLE not in ranks[e]] or list(entities)
-        viable.sort(key=lambda e: -sum(ranks[e]))
 
-        def loses(entity: Entity, rival: Entity) -> bool:
-            mine, theirs = entity.declaration, rival.declaration
-            if mine.signature.removesuffix(" const") == theirs.signature.removesuffix(" const"):
-                return (
-                    bool(mine.traits & Trait.CONST) != is_const == bool(theirs.traits & Trait.CONST)
-                )
-            alike = [
-                a == b and a is not None for a, b in zip(types[entity], types[rival], strict=True)
-            ]
-            return _beats(ranks[rival], ranks[entity], alike)
+@memoized(())
+def best_overloads(
+    program: Program,
+    entities: tuple[Entity, ...],
+    arguments: tuple[Type | None, ...],
+    is_const: bool,
+) -> tuple[Entity, ...]:
+    """Those that no other is known to beat, the likeliest first."""
+    count, rank = len(arguments), partial(_rank, program)
+    types = {e: (parameter_types(program, e) + (None,) * count)[:count] for e in entities}
+    ranks = {e: list(map(rank, arguments, types[e])) for e in entities}
+    viable = [e for e in entities if _IMPOSSIBLE not in ranks[e]] or list(entities)
+    viable.sort(key=lambda e: -sum(ranks[e]))
 
-        best = [e for e in viable if not any(r is not e and loses(e, r) for r in viable[:16])]
-        return tuple(best or viable)
+    def loses(entity: Entity, rival: Entity) -> bool:
+        mine, theirs = entity.declaration, rival.declaration
+        if mine.signature.removesuffix(" const") == theirs.signature.removesuffix(" const"):
+            return bool(mine.traits & Trait.CONST) != is_const == bool(theirs.traits & Trait.CONST)
+        alike = [a == b and a is not None for a, b in zip(types[entity], types[rival], strict=True)]
+        return _beats(ranks[rival], ranks[entity], alike)
 
-    def _rank(self, argument: Type | None, parameter: Type | None) -> int:
-        if argument is None or parameter is None or argument.origin == PARAMETER:
-            return _UNSURE
-        if parameter.origin == PARAMETER:
-            if argument.pointers < parameter.pointers:
-                return _IMPOSSIBLE
-            # The more special template wins.
+    best = [e for e in viable if not any(r is not e and loses(e, r) for r in viable[:16])]
+    return tuple(best or viable)
+
+
+def _rank(program: Program, argument: Type | None, parameter: Type | None) -> int:
+    if argument is None or parameter is None or argument.origin == PARAMETER:
+        return _UNSURE
+    if parameter.origin == PARAMETER:
+        if argument.pointers < parameter.pointers:
+            return _IMPOSSIBLE
+        # The more special template wins.
+        return _GENERIC + 2 * bool(parameter.pointers) + (argument.is_const == parameter.is_const)
+    if argument.name == "nullptr" and parameter.pointers:
+        return _CONVERTED
+    if argument.pointers == parameter.pointers:
+        loses_const = argument.is_const and not parameter.is_const and argument.pointers
+        if argument.is_like(parameter):
+            if loses_const:
+                return _UNLIKELY
+            if argument.arguments != parameter.arguments:
+                return _DERIVED
+            return _SAME - (argument.is_const != parameter.is_const)
+        if argument.scope and parameter.scope in (
+            ancestors := classes.ancestors_of(program, argument.scope)
+        ):
+            distance = 2 * ancestors.index(parameter.scope)
+            is_alike = argument.is_const == parameter.is_const
+            return _UNLIKELY if loses_const else max(_DERIVED - distance + is_alike, _CONVERTED)
+    if parameter.pointers:
+        if not argument.pointers:
             return (
-                _GENERIC + 2 * bool(parameter.pointers) + (argument.is_const == parameter.is_const)
+                _IMPOSSIBLE
+                if _is_number(program, argument) and argument.name != "int"
+                else _UNLIKELY
             )
-        if argument.name == "nullptr" and parameter.pointers:
+        if parameter.name == "void":
             return _CONVERTED
-        if argument.pointers == parameter.pointers:
-            loses_const = argument.is_const and not parameter.is_const and argument.pointers
-            if argument.is_like(parameter):
-                if loses_const:
-                    return _UNLIKELY
-                if argument.arguments != parameter.arguments:
-                    return _DERIVED
-                return _SAME - (argument.is_const != parameter.is_const)
-            if argument.scope and parameter.scope in (ancestors := self.ancestors(argument.scope)):
-                distance = 2 * ancestors.index(parameter.scope)
-                is_alike = argument.is_const == parameter.is_const
-                return _UNLIKELY if loses_const else max(_DERIVED - distance + is_alike, _CONVERTED)
-        if parameter.pointers:
-            if not argument.pointers:
-                return (
-                    _IMPOSSIBLE
-                    if self._is_number(argument) and argument.name != "int"
-                    else _UNLIKELY
-                )
-            if parameter.name == "void":
-                return _CONVERTED
-            is_open = argument.scope and self.has_unknown_base(argument.scope)
-            return _UNLIKELY if is_open else _IMPOSSIBLE
-        if parameter.origin == BUILTIN:
-            if argument.pointers:
-                return _CONVERTED if parameter.name == "bool" else _IMPOSSIBLE
-            return _CONVERTED if self._is_number(argument) else _UNLIKELY
-        if self._is_number(parameter):
-            return _IMPOSSIBLE if argument.pointers or self._is_number(argument) else _UNLIKELY
-        return _CONSTRUCTED if self._may_construct(parameter, argument) else _UNLIKELY
+        is_open = argument.scope and classes.has_unknown_base(program, argument.scope)
+        return _UNLIKELY if is_open else _IMPOSSIBLE
+    if parameter.origin == BUILTIN:
+        if argument.pointers:
+            return _CONVERTED if parameter.name == "bool" else _IMPOSSIBLE
+        return _CONVERTED if _is_number(program, argument) else _UNLIKELY
+    if _is_number(program, parameter):
+        return _IMPOSSIBLE if argument.pointers or _is_number(program, argument) else _UNLIKELY
+    return _CONSTRUCTED if _may_construct(program, parameter, argument) else _UNLIKELY
 
-    def _is_number(self, type_: Type) -> bool:
-        if type_.scope is None:
-            return type_.origin == BUILTIN
-        entity = self.class_entity(type_.scope)
-        return entity is not None and entity.kind == Kind.ENUM
 
-    def _may_construct(self, type_: Type, argument: Type) -> bool:
-        if type_.scope is None or argument.origin == CALLABLE:
-            return True
-        sources = self.ancestors(argument.scope) if argument.scope else ()
-        for constructor in self.own(type_.scope, constructor_name(type_.scope.name)):
-            if accepts(constructor, 1) and (parameters := self.parameter_types(constructor)):
-                source = parameters[0]
-                if source is None or source.origin == PARAMETER:
-                    return True
-                is_number = self._is_number(source) and self._is_number(argument)
-                is_related = source.is_like(argument) or source.scope in sources or is_number
-                if is_related and source.pointers == argument.pointers:
-                    return True
-        return False
+def _is_number(program: Program, type_: Type) -> bool:
+    if type_.scope is None:
+        return type_.origin == BUILTIN
+    entity = classes.class_entity(program, type_.scope)
+    return entity is not None and entity.kind == Kind.ENUM
+
+
+def _may_construct(program: Program, type_: Type, argument: Type) -> bool:
+    if type_.scope is None or argument.origin == CALLABLE:
+        return True
+    sources = classes.ancestors_of(program, argument.scope) if argument.scope else ()
+    for constructor in members.declared_in(
+        program, type_.scope, constructor_name(type_.scope.name)
+    ):
+        if accepts(constructor, 1) and (parameters := parameter_types(program, constructor)):
+            source = parameters[0]
+            if source is None or source.origin == PARAMETER:
+                return True
+            is_number = _is_number(program, source) and _is_number(program, argument)
+            is_related = source.is_like(argument) or source.scope in sources or is_number
+            if is_related and source.pointers == argument.pointers:
+                return True
+    return False

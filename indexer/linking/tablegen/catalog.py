@@ -1,17 +1,18 @@
 """The definitions of a name, as one file sees them."""
 
 from functools import cache, lru_cache
-from posixpath import basename, dirname
+from posixpath import dirname
 from typing import TypeVar
 
 from msgspec import msgpack
 
 from indexer.languages.tablegen.tree import NAME, Definition
-from indexer.linking.cpp.files import nearness
+from indexer.linking.includes import IncludeGraph, IncludeNames
 from indexer.linking.table import Table
 from indexer.model import Kind
+from indexer.paths import nearness
 
-FILE, INCLUDES = "td:#", "td:include "
+INCLUDE_NAMES = IncludeNames(file_prefix="td:#", includes_prefix="td:include ")
 
 _T = TypeVar("_T")
 decode_definitions = lru_cache(maxsize=8192)(msgpack.Decoder(list[Definition]).decode)
@@ -30,14 +31,9 @@ class Catalog:
         self.find = cache(self._find)
         self._lineage = cache(self._ancestors)
         self._rank = cache(self._distance)
-        self._reachable = {path}
-        waiting = [path]
-        while waiting:
-            for includer, export in self.exported(INCLUDES + waiting.pop()):
-                for written in msgpack.decode(export):
-                    fresh = set(self.files(includer, written)) - self._reachable
-                    self._reachable |= fresh
-                    waiting += fresh
+        self._graph = IncludeGraph(table, INCLUDE_NAMES)
+        self._reachable = self._graph.closure({path})
+        self.looked_up |= self._graph.names_read(self._reachable)
 
     def close(self) -> None:
         """The memos refer back to this, and the collector is slow to free what they hold."""
@@ -48,13 +44,9 @@ class Catalog:
         self.looked_up.add(name)
         return self._table.get(name, [])
 
-    def files(self, includer: str, written: str) -> list[str]:
-        """The nearest files that an include may mean."""
-        suffix = "/" + written.replace("../", "").removeprefix("./")
-        named = self.exported(FILE + basename(written))
-        near = {p: nearness(includer, p) for p, _ in named if f"/{p}".endswith(suffix)}
-        best = max(near.values(), default=0)
-        return [path for path in near if near[path] == best]
+    def resolve_include(self, written: str) -> tuple[str, ...]:
+        self.looked_up.add(INCLUDE_NAMES.file(written))
+        return self._graph.resolve(self.path, written)
 
     def sees(self, other: str) -> bool:
         return other in self._reachable

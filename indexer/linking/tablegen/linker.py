@@ -1,13 +1,14 @@
 """Says what a file exports, and which symbol each of its names is."""
 
 from contextlib import closing
-from posixpath import basename, dirname
+from posixpath import dirname
 
 from msgspec import msgpack
 
 from indexer.languages.tablegen.tree import FIELD, FILE_TARGET, NAME, Definition, Questions
+from indexer.linking.links import link_to
 from indexer.linking.table import Table, build_table
-from indexer.linking.tablegen.catalog import FILE, INCLUDES, Catalog, decode_definitions
+from indexer.linking.tablegen.catalog import INCLUDE_NAMES, Catalog, decode_definitions
 from indexer.linking.tablegen.expansion import Expander
 from indexer.model import (
     Analysis,
@@ -21,8 +22,6 @@ from indexer.model import (
     symbol_key,
 )
 
-MAX_CANDIDATES = 8
-
 _decode = msgpack.Decoder(Questions).decode
 _GENERATED = Definition(Kind.RECORD)
 
@@ -30,8 +29,8 @@ _GENERATED = Definition(Kind.RECORD)
 def exports_of(path: str, analysis: Analysis) -> dict[str, bytes]:
     """They include the names that the file generates without the help of another."""
     asked = _decode(analysis.questions)
-    exports = analysis.exports | {FILE + basename(path): b""}
-    exports[INCLUDES + path] = msgpack.encode(list(asked.included.values()))
+    exports = analysis.exports | {INCLUDE_NAMES.file(path): b""}
+    exports[INCLUDE_NAMES.includes(path)] = msgpack.encode(list(asked.included.values()))
     if not asked.statements:
         return exports
     with closing(Catalog(build_table([(path, exports)]), path)) as catalog:
@@ -47,14 +46,6 @@ def _key(path: str, kind: Kind, name: str = "", owner: str = "") -> int:
     return symbol_key("tablegen", path, kind.label, owner, name)
 
 
-def _link(keys: list[int], resolution: Resolution = Resolution.EXACT) -> Link:
-    if not keys:
-        return Link(Resolution.NONE, open=True)
-    if len(keys) == 1:
-        return Link(resolution, tuple(keys))
-    return Link(Resolution.CANDIDATES, tuple(keys[:MAX_CANDIDATES]), len(keys) > MAX_CANDIDATES)
-
-
 class Linker:
     """Files share only decoded exports, so their order cannot matter."""
 
@@ -64,15 +55,16 @@ class Linker:
     def link(self, path: str, targets: list[Target], questions: bytes) -> Linked:
         asked, catalog = _decode(questions), Catalog(self._table, path)
         linked, folder = Linked(looked_up=catalog.looked_up), dirname(path)
-        linked.links[FILE_TARGET] = _link([_key(path, Kind.FILE)])
+        linked.links[FILE_TARGET] = link_to([_key(path, Kind.FILE)])
         linked.declared[FILE_TARGET] = Declared(folder and folder + "/", Kind.FILE)
         for number, written in asked.included.items():
-            linked.links[number] = _link([_key(p, Kind.FILE) for p in catalog.files(path, written)])
+            files = catalog.resolve_include(written)
+            linked.links[number] = link_to([_key(file, Kind.FILE) for file in files])
 
         made = Expander(catalog).expand(asked.statements)
         for number, owner in asked.declared.items():
             name, kind = targets[number].name, targets[number].kind
-            linked.links[number] = _link([_key(path, kind, name, owner)])
+            linked.links[number] = link_to([_key(path, kind, name, owner)])
             linked.declared[number] = Declared(owner and owner + "::", kind)
             if further := [each for each in dict.fromkeys(made.get(number, ())) if each != name]:
                 linked.generated[number] = [(each, _key(path, kind, each)) for each in further]
@@ -98,9 +90,9 @@ def _resolve(
 ) -> Link:
     name, kind = target.name, target.kind
     if classes and (inherited := catalog.owner(name, classes)):
-        return _link([_key(inherited[0], Kind.FIELD, name, inherited[1])])
+        return link_to([_key(inherited[0], Kind.FIELD, name, inherited[1])])
     if kind is Kind.UNKNOWN and name in generated:
-        return _link([generated[name]])
+        return link_to([generated[name]])
     if kind is not Kind.FIELD:
         found = catalog.find(name, kind)
         if not found and kind is Kind.MULTICLASS:  # a `defm` may end with classes
@@ -108,10 +100,10 @@ def _resolve(
         if found or kind is not Kind.UNKNOWN:
             keys = [_key(path, definition.kind, name) for path, definition in found]
             is_seen = found and catalog.sees(found[0][0])
-            return _link(keys, Resolution.EXACT if is_seen else Resolution.INFERRED)
+            return link_to(keys, Resolution.EXACT if is_seen else Resolution.INFERRED)
     keys = [
         _key(path, Kind.FIELD, name, owner)
         for path, owners in catalog.nearest(catalog.exported(FIELD + name))
         for owner in msgpack.decode(owners)
     ]
-    return _link(keys, Resolution.CANDIDATES)
+    return link_to(keys, Resolution.CANDIDATES)

@@ -1,0 +1,57 @@
+"""Lists the symbols that a name might mean, where lookup has failed."""
+
+from indexer.languages.cpp.records import Node, Op
+from indexer.linking.cpp import members, overloads
+from indexer.linking.cpp.entities import ALIAS, FUNCTION_KINDS, NAMESPACE, Entity, Meaning
+from indexer.linking.cpp.files import is_fragment
+from indexer.linking.cpp.memo import memoized
+from indexer.linking.cpp.program import Program
+from indexer.linking.links import UNRESOLVED, link_to
+from indexer.model import Link, Resolution
+from indexer.paths import nearness
+
+
+def guess(
+    program: Program, path: str, nodes: list[Node], meanings: list[Meaning], index: int
+) -> Link:
+    """Lookup has failed, so whatever has the name and the right shape is a candidate."""
+    node, count = nodes[index], -1
+    if node[0] == Op.CALL:
+        count = -1 if node[1] else len(node) - 3
+        node = nodes[node[2]]
+    if node[0] == Op.INSTANCE:
+        node = nodes[node[2]]
+    if node[0] == Op.UNKNOWN or not program.catalog.sites(node[1]):
+        return UNRESOLVED
+    if node[0] == Op.SCOPED and (owner := meanings[node[2]].type) and owner.scope:
+        # A fragment's names land wherever it is included. Failing those, a macro made it.
+        strays = members.declared_in(program, program.root, node[1])
+        return link_to([e.key for e in strays if is_fragment(e.sites[0][0])], Resolution.CANDIDATES)
+    return _ranked(program, path, node[1], node[0] in (Op.MEMBER, Op.ARROW), count)
+
+
+@memoized(UNRESOLVED)
+def _ranked(program: Program, path: str, name: str, is_member: bool, count: int) -> Link:
+    """The file's own first, then those that it includes, then the nearest."""
+    by_path = _namesakes(program, name, is_member, count)
+    if not by_path:
+        return UNRESOLVED
+    seen = by_path.keys() & program.files.reachable(path)
+    paths = seen or [p for p, entities in by_path.items() if entities[0].is_shared] or by_path
+    ranked = sorted(paths, key=lambda other: (other != path, -nearness(path, other), other))
+    keys = list({entity.key: 0 for other in ranked for entity in by_path[other]})
+    link = link_to(keys, Resolution.CANDIDATES)
+    return Link(link.resolution, link.symbols, link.open or len(ranked) < len(by_path))
+
+
+@memoized({})
+def _namesakes(program: Program, name: str, is_member: bool, count: int) -> dict[str, list[Entity]]:
+    by_path: dict[str, list[Entity]] = {}
+    for owner_name in program.catalog.sites(name):
+        for owner, entities in members.by_scope(program, owner_name, name).items():
+            for entity in entities if owner.is_class or not is_member else ():
+                kind = entity.kind
+                fits = count < 0 or kind not in FUNCTION_KINDS or overloads.accepts(entity, count)
+                if fits and kind != ALIAS and (count < 0 or kind != NAMESPACE):
+                    by_path.setdefault(entity.sites[0][0], []).append(entity)
+    return by_path

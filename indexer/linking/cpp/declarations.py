@@ -1,0 +1,60 @@
+"""Gives each declaration of a file its symbol."""
+
+from indexer.languages.cpp.records import Declaration, Trait, constructor_name
+from indexer.linking.cpp import edges, lookup, members, places
+from indexer.linking.cpp.entities import FUNCTION_KINDS, Entity, Scope, key_of
+from indexer.linking.cpp.program import Program
+from indexer.model import Declared, Kind, Link, Linked, Resolution
+
+_AS_MEMBER = {Kind.FUNCTION: Kind.METHOD, Kind.GLOBAL: Kind.FIELD}
+_NEVER_DEFINED_LATER = frozenset({Kind.ALIAS, Kind.TYPE, Kind.CLASS, Kind.ENUM})
+
+
+def link_declaration(
+    program: Program, path: str, target: int, name: str, declaration: Declaration, linked: Linked
+) -> None:
+    place = places.place_of(program, path, declaration.context)
+    owner, kind = place.scopes[0], declaration.kind
+    home = members.home_of(path, declaration, place)
+    if declaration.traits & Trait.CONSTRUCTOR:
+        name = constructor_name(name)
+    known = None
+    if declaration.traits & Trait.SOUGHT:
+        classes = lookup.unqualified(program, place, name, True).entities
+        known = classes[0] if classes else None
+        owner = next(scope for scope in place.scopes if not scope.is_class)
+    elif declaration.traits & Trait.QUALIFIED:
+        known = _declared_earlier(program, owner, name, declaration)
+    if known:
+        owner, kind, key = known.owner, known.kind, known.key
+    else:
+        key = key_of(owner, name, kind, declaration.signature, home)
+        if owner.is_class:
+            kind = _AS_MEMBER.get(kind, kind)
+    linked.links[target] = Link(Resolution.EXACT, (key,))
+    linked.declared[target] = Declared(owner.prefix, kind)
+    if known:
+        return
+    if kind in FUNCTION_KINDS:
+        linked.edges.extend(edges.function_edges(program, key, name, declaration, place))
+    elif declaration.bases:
+        linked.edges.extend(edges.class_edges(program, key, owner.child(name, True, home)))
+
+
+def _declared_earlier(
+    program: Program, owner: Scope, name: str, definition: Declaration
+) -> Entity | None:
+    """What `A::name` defines, even if its parameters are spelled through other aliases."""
+    is_function = definition.kind in FUNCTION_KINDS
+    entities = [
+        entity
+        for entity in members.declared_in(program, owner, name)
+        if (entity.kind in FUNCTION_KINDS) == is_function
+        and entity.kind not in _NEVER_DEFINED_LATER
+    ]
+    for entity in entities:
+        if entity.declaration.signature == definition.signature:
+            return entity
+    undefined = [e for e in entities if not e.declaration.traits & Trait.DEFINED]
+    alike = [entity for entity in undefined if edges.has_shape_of(entity, definition)]
+    return edges.most_alike(alike, definition.signature)

@@ -1,0 +1,58 @@
+"""Turns the context in which code stands into the scopes that enclose it."""
+
+from msgspec.structs import replace
+
+from indexer.languages.cpp.records import Frame
+from indexer.linking.cpp import inference, lookup
+from indexer.linking.cpp.entities import Place, Scope
+from indexer.linking.cpp.memo import memoized
+from indexer.linking.cpp.program import Program
+
+
+def _enter(outer: Place, frame: str, name: str) -> Place:
+    """The place inside one more frame. A qualifier is taken for a class."""
+    path = outer.path
+    if frame == Frame.ANONYMOUS:
+        return replace(outer, home=path)
+    if frame == Frame.CONST:
+        return replace(outer, is_const=True)
+    if frame == Frame.FUNCTION:
+        scope = outer.scopes[0].child(name.partition("#")[0], False, f"{path} {name}")
+        return Place(path, (scope, *outer.scopes), scope.home, outer.is_const)
+    is_class = frame != Frame.NAMESPACE
+    scope = outer.scopes[0].child(name, is_class, outer.home if is_class else "")
+    return Place(path, (scope, *outer.scopes), outer.home)
+
+
+def place_of(program: Program, path: str, context: str) -> Place:
+    if (common := program.common_places.get(context)) is not None:
+        return Place(path, common.scopes, "", common.is_const)
+    if Frame.QUALIFIER in context:
+        return _qualified_place(program, path, context) or Place(path, (program.root,))
+    place = Place(path, (program.root,))
+    for frame in context.split(Frame.SEPARATOR)[1:]:
+        place = _enter(place, Frame.SEPARATOR + frame[0], frame[1:])
+    if not place.home:
+        program.common_places[context] = place
+    return place
+
+
+@memoized(None)
+def _qualified_place(program: Program, path: str, context: str) -> Place | None:
+    outer_context, _, rest = context.rpartition(Frame.SEPARATOR)
+    frame, name = Frame.SEPARATOR + rest[0], rest[1:]
+    outer = place_of(program, path, outer_context)
+    if frame == Frame.QUALIFIER:
+        for entity in lookup.unqualified(program, outer, name, True).entities:
+            if (type_ := inference.type_of(program, entity)) and type_.scope:
+                return Place(path, _chain(type_.scope, outer), type_.scope.home)
+    return _enter(outer, frame, name)
+
+
+def _chain(innermost: Scope, outer: Place) -> tuple[Scope, ...]:
+    scopes = []
+    scope: Scope | None = innermost
+    while scope and scope not in outer.scopes:
+        scopes.append(scope)
+        scope = scope.parent
+    return (*scopes, *outer.scopes) if scopes else (innermost, *outer.scopes)

@@ -1,0 +1,20 @@
+"""The state that the linker's queries share."""
+
+from indexer.linking.cpp.catalog import Catalog
+from indexer.linking.cpp.entities import Place, Scope
+from indexer.linking.cpp.files import Files
+from indexer.linking.cpp.memo import Memo
+from indexer.linking.table import Table
+
+
+class Program:
+    """The declarations of all files, and what has been worked out from them so far."""
+
+    def __init__(self, table: Table) -> None:
+        self.memo = Memo()
+        self.files = Files(table, self.memo)
+        self.catalog = Catalog(table, self.memo)
+        self.root = Scope()
+        """The global namespace."""
+        self.common_places: dict[str, Place] = {}
+        """The place of each context that means the same in every file."""
