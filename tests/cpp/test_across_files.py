@@ -4,7 +4,7 @@ from indexer.languages.cpp import analyze
 from indexer.linking.cpp import Linker, exports_of
 from indexer.linking.table import build_table
 from indexer.model import Relation
-from tests.cpp.marked import check, link_tree
+from tests.markers import analyze_and_link, check
 
 TREE = {
     "include/ir/Value.h": """
@@ -106,8 +106,8 @@ def test_a_declaration_that_is_not_included_loses():
 
 
 def test_an_include_leads_to_the_nearest_file():
-    files = link_tree({"a/inc/x.h": "", "b/inc/x.h": "", "b/src/main.c": "#include <x.h>"})
-    assert files["b/src/main.c"].at(10)[2] == files["b/inc/x.h"].linked.links[0].symbols
+    files = analyze_and_link({"a/inc/x.h": "", "b/inc/x.h": "", "b/src/main.c": "#include <x.h>"})
+    assert files["b/src/main.c"].at(10).keys == files["b/inc/x.h"].linked.links[0].symbols
 
 
 def test_answers_do_not_depend_on_the_order_of_files():
@@ -124,8 +124,8 @@ def test_answers_do_not_depend_on_the_order_of_files():
 
 
 def test_the_names_looked_up_suffice_for_the_answer():
-    files = link_tree(TREE)
-    table = build_table((path, exports_of(path, files[path].analysis)) for path in sorted(files))
+    files = analyze_and_link(TREE)
+    table = build_table((path, files[path].analysis.exports) for path in sorted(files))
     for path, file in files.items():
         linker = Linker({name: table[name] for name in file.linked.looked_up & table.keys()})
         assert linker.link(path, file.analysis.targets, file.analysis.questions) == file.linked

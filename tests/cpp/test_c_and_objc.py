@@ -1,4 +1,6 @@
-from tests.cpp.marked import check
+from textwrap import dedent
+
+from tests.markers import check
 
 
 def test_c():
@@ -55,4 +57,4 @@ def test_objective_c():
         }
         @end
     """
-    check({"Shape.h": header, "Shape.m": source})
+    check({"Shape.h": dedent(header), "Shape.m": source})

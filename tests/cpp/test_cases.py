@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cpp.marked import check
+from tests.markers import check
 
 CASES = sorted((Path(__file__).parents[1] / "cases").glob("*.cpp"))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cpp.marked import check
+from tests.markers import check
 
 SNIPPETS = {
     "lambdas": """

@@ -1,7 +1,7 @@
 """Bases, overrides, and the symbols that are used where no name shows it."""
 
 from indexer.model import Relation
-from tests.cpp.marked import check
+from tests.markers import check
 
 
 def edges(text, relation):
@@ -107,4 +107,4 @@ def test_objective_c_methods_of_a_class_with_an_unknown_base_are_used_unseen():
         - (void)draw {}                              // @def draw draw
         @end
     """
-    assert unseen(text) == {"draw"}
+    assert unseen({"View.m": text}) == {"draw"}

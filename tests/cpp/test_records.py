@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from indexer.languages.cpp import analyze
 from indexer.model import Linkage, Role
-from tests.cpp.marked import link_tree
+from tests.markers import analyze_and_link
 
 WORDS = """
     a B MACRO_X ( ) [ ] { } < > :: ; , : * & = . -> ~ ... ? ^ - + 1 "s" ' " /* // class struct enum
@@ -19,7 +19,7 @@ PIECES = WORDS.split() + LINES
 
 
 def assert_sound(text, path):
-    file = link_tree({path: text})[path]
+    file = analyze_and_link({path: text})[path]
     spans, targets = file.analysis.spans, file.analysis.targets
     assert (spans.start[1:] >= spans.end[:-1]).all()
     assert spans.end.max() <= len(text)
@@ -68,7 +68,7 @@ def test_roles():
 )
 def test_the_role_of_x(statement, role):
     text = f"void f() {{ {statement}; }}"
-    assert link_tree({"a.cpp": text})["a.cpp"].at(text.lower().index("x"))[0] is role
+    assert analyze_and_link({"a.cpp": text})["a.cpp"].at(text.lower().index("x")).role is role
 
 
 def test_scope_and_heading():

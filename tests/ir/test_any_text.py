@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from indexer.languages.ir import analyze, read_structure, tokens
 from indexer.model import NOWHERE
-from tests.ir.markers import rows
+from tests.markers import rows
 
 WORDS = r"""
     define declare call invoke tail void i32 ptr label add store ret br phi type global comdat

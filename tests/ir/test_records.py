@@ -4,7 +4,7 @@ import pytest
 
 from indexer.languages.ir import analyze
 from indexer.model import NOWHERE, Kind, Linkage, Role
-from tests.ir.markers import rows
+from tests.markers import rows
 
 MODULE = """\
 %named = type { ptr }

@@ -1,6 +1,10 @@
 """Which names are one symbol. Each snippet marks its own answers."""
 
-from tests.ir.markers import check
+from functools import partial
+
+from tests import markers
+
+check = partial(markers.check, path="a.ll")
 
 
 def test_debug_records_take_no_number_and_open_no_block():
@@ -175,8 +179,8 @@ define i32 @g(i32 %x) {                    ; @def x2 %x
 
 def test_loose_instructions():
     check("""
-  %a = load %struct.S, ptr %p              ; @def a %a ; @ref S %struct.S ; @ref p %p
-  store %struct.S %a, ptr %p               ; @ref a %a ; @ref S %struct.S ; @ref p %p
+  %a = load %struct.S, ptr %p              ; @def a %a ; @free S %struct.S ; @free p %p
+  store %struct.S %a, ptr %p               ; @ref a %a ; @free S %struct.S ; @free p %p
 """)
 
 

@@ -1,0 +1,157 @@
+"""Checks snippets, in any language, whose comments say what their names must resolve to.
+
+A marker is a comment of the form `// @VERB SYMBOL TOKEN`, with `;` for `//` in IR. SYMBOL is any
+label that the snippet chooses. Different labels must turn out to be different symbols.
+
+    @def A x      x defines A. In IR it may also declare A.
+    @decl A x     x declares A.
+    @ref A x      x certainly refers to A, or to a record that the definition of A generates.
+    @free A x     x certainly refers to A, which the snippet does not declare.
+    @maybe A x    A is among the candidates for x.
+    @none - x     x refers to nothing.
+    @makes a b    The file generates these names. It may generate none that is not listed.
+
+TOKEN means its first occurrence on the line, and `x#2` the second. `-` means the line's next
+definition that has no written name.
+"""
+
+import re
+from dataclasses import dataclass
+
+from indexer import stages
+from indexer.languages.detection import detect_language
+from indexer.linking import cpp, tablegen
+from indexer.linking.own import link_own
+from indexer.linking.table import build_table
+from indexer.model import NOWHERE, Analysis, Linkage, Linked, Resolution, Role
+
+_MARKER = re.compile(
+    r'(?://|;) @(def|decl|ref|free|maybe|none) (\S+) ([^\s"]*"[^"]*"|\S+?)(?:#(\d))?(?!\S)'
+)
+_MAKES = re.compile(r"// @makes\b(.*)")
+
+
+def analyze_and_link(texts):
+    """Takes texts by path, and returns a File for each path."""
+    languages = {path: detect_language(path, text) for path, text in texts.items()}
+    analyses = {path: stages.analyze(path, texts[path], languages[path]) for path in sorted(texts)}
+    table = build_table((path, analysis.exports) for path, analysis in analyses.items())
+    cpp_linker, files = cpp.Linker(table), {}
+    for path, analysis in analyses.items():
+        if languages[path] == "llvm":
+            linked = link_own(path, "llvm", analysis)
+        else:
+            linker = tablegen.Linker(table) if languages[path] == "tablegen" else cpp_linker
+            linked = linker.link(path, analysis.targets, analysis.questions)
+        files[path] = File(path, texts[path], analysis, linked)
+    return files
+
+
+def rows(analysis):
+    """Returns the start, end, role and target of each span."""
+    spans = analysis.spans
+    columns = spans.start, spans.end, spans.role, spans.target
+    return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+@dataclass(frozen=True)
+class Marker:
+    verb: str
+    symbol: str
+    token: str
+    line: int
+    column: int | None
+    """It is None where the definition has no written name."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    role: Role
+    resolution: Resolution
+    keys: tuple
+    generated: tuple = ()
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    text: str
+    analysis: Analysis
+    linked: Linked
+
+    def at(self, offset):
+        """Returns the answer for the span that covers the offset."""
+        (row,) = (row for row in rows(self.analysis) if row[0] <= offset < row[1])
+        return self._answer(row)
+
+    def _answer(self, row):
+        start, _, role, target = row
+        assert target != NOWHERE, self.text[start:].partition("\n")[0]
+        if self.analysis.targets[target].linkage is Linkage.LOCAL:
+            return Answer(Role(role), Resolution.EXACT, ((self.path, target),))
+        link = self.linked.links[target]
+        generated = tuple(key for _, key in self.linked.generated.get(target, ()))
+        return Answer(Role(role), link.resolution, link.symbols, generated)
+
+    def marked(self):
+        """Yields each marker with the answer for its token."""
+        lines, unused = self.text.split("\n"), rows(self.analysis)
+        for marker in markers(self.text):
+            start = sum(len(line) + 1 for line in lines[: marker.line - 1])
+            if marker.column is None:
+                end = start + len(lines[marker.line - 1])
+                found = [r for r in unused if start <= r[0] == r[1] <= end and r[3] != NOWHERE]
+                unused = [row for row in unused if row not in found[:1]]
+            else:
+                start += marker.column - 1
+                found = [row for row in unused if row[:2] == (start, start + len(marker.token))]
+            assert found, f"{self.path} has no span for {marker}"
+            yield marker, self._answer(found[0])
+
+
+def markers(text):
+    for number, line in enumerate(text.split("\n"), 1):
+        for verb, symbol, token, nth in _MARKER.findall(line):
+            column = None if token == "-" else _columns(token, line)[int(nth or 1) - 1]
+            yield Marker(verb, symbol, token, number, column)
+
+
+def _columns(token, line):
+    # A numbered name of IR, such as `%0`, ends at its last digit even if a letter follows.
+    continuation = r"\d" if re.fullmatch(r"\W\d+", token) else r"\w"
+    pattern = rf"(?<!\w){re.escape(token)}(?!{continuation})"
+    return [match.start() + 1 for match in re.finditer(pattern, line)]
+
+
+def check(texts, path="main.cpp"):
+    """Takes one text and its path, or texts by path. Returns the keys by label, and the files."""
+    files = analyze_and_link({path: texts} if isinstance(texts, str) else texts)
+    found = [(file, *pair) for file in files.values() for pair in file.marked()]
+    assert found or any(_MAKES.search(file.text) for file in files.values()), "nothing is marked"
+    for file in files.values():
+        made = {name for pairs in file.linked.generated.values() for name, _ in pairs}
+        assert made == set(" ".join(_MAKES.findall(file.text)).split()), file.path
+
+    introduced = {m.symbol: answer for _, m, answer in found if m.verb in ("def", "decl", "free")}
+    symbols = {label: answer.keys[0] for label, answer in introduced.items()}
+    assert len(set(symbols.values())) == len(symbols), "two symbols were merged"
+    for file, marker, answer in found:
+        where = f"{file.path}: {marker}"
+        if marker.verb == "none":
+            assert answer.resolution is Resolution.NONE, where
+        elif marker.verb == "maybe":
+            assert answer.resolution is Resolution.CANDIDATES, where
+            assert symbols[marker.symbol] in answer.keys, where
+        else:
+            generated = introduced[marker.symbol].generated if marker.verb == "ref" else ()
+            assert answer.keys in [(key,) for key in (symbols[marker.symbol], *generated)], where
+            assert answer.resolution in (Resolution.EXACT, Resolution.INFERRED), where
+            assert answer.role in _roles(marker.verb, file.path), where
+    return symbols, files
+
+
+def _roles(verb, path):
+    introducing = {Role.DEFINITION, Role.DECLARATION}
+    if verb == "def":
+        return introducing if path.endswith(".ll") else {Role.DEFINITION}
+    return {Role.DECLARATION} if verb == "decl" else set(Role) - introducing
