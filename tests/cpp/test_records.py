@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.languages.cpp import analyze
+from indexer.languages.cpp.grammar import classes
 from indexer.model import Linkage, Role
 from tests.markers import analyze_and_link
 
@@ -27,6 +28,7 @@ def assert_sound(text, path):
     assert file.linked.links.keys() == shared
     named = spans.target[spans.role <= Role.DECLARATION].tolist()
     assert shared.intersection(named) <= file.linked.declared.keys()
+    assert "failed" not in (file.analysis.problem or "")
     return file.analysis
 
 
@@ -47,6 +49,23 @@ def test_long_runs_are_survived(start, piece):
 
 def test_deep_nesting_is_reported():
     assert assert_sound("int a = " + "(" * 20000 + "b" + ")" * 20000, "a.cpp").problem
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A::A() : catch template", "void f() try {} catch template", "void f() { x = " + "case " * 12],
+)
+def test_a_statement_that_is_cut_short_is_no_fault(text):
+    assert assert_sound(text, "a.cpp").problem is None
+
+
+def test_a_fault_in_the_parser_is_logged_and_owned(monkeypatch, caplog):
+    monkeypatch.setattr(classes, "read_members", lambda *_: {}["missing"])
+    analysis = analyze("int before;\nstruct A {};\n#define AFTER\n", "cpp")
+    assert "LLXR's parser failed" in analysis.problem
+    assert {"before", "AFTER"} <= analysis.exports.keys()
+    assert "Traceback" in caplog.text
+    assert "KeyError: 'missing'" in caplog.text
 
 
 def test_roles():

@@ -1,6 +1,7 @@
 """The analyzer for C, C++ and Objective-C. It needs no build, and reads each file alone."""
 
-from collections.abc import Collection
+import logging
+from collections.abc import Callable, Collection
 from itertools import chain
 from operator import sub
 
@@ -17,6 +18,7 @@ from indexer.languages.cpp.tokens import KEYWORD, MAX_NESTING, NAME, NUMBER, STR
 from indexer.languages.cpp.vocabulary import BUILTIN_TYPES
 from indexer.model import NOWHERE, STYLE_OF_KIND, Analysis, Kind, Role, Spans, Style
 
+_log = logging.getLogger(__name__)
 _encode = msgpack.Encoder().encode
 _DIRECTIVE_HEAD = Style.PREPROCESSOR, Role.TEXT, NOWHERE
 _HEADER = Style.STRING, Role.REFERENCE
@@ -29,12 +31,7 @@ def analyze(text: str, language: str) -> Analysis:
     recorder = parser.recorder
     problem = f"brackets nest more than {MAX_NESTING} deep" if tokens.too_deep else None
     for read in (_read_code, read_directives):
-        try:
-            read(parser)
-        except RecursionError:
-            problem = "the code nests too deeply to be read to its end"
-        except LookupError:
-            problem = "the code is too malformed to be read to its end"
+        problem = _run_pass(read, parser) or problem
     kinds = np.frombuffer(bytes(tokens.kinds), np.int8)
     targets = np.fromiter(recorder.target_at, np.int32, len(kinds))
     leftovers = np.flatnonzero((kinds == NAME) & (targets == NOWHERE)).tolist()
@@ -58,6 +55,20 @@ def analyze(text: str, language: str) -> Analysis:
         _encode(_questions(recorder)),
         problem,
     )
+
+
+def _run_pass(read: Callable[[Parser], None], parser: Parser) -> str | None:
+    """Returns why the pass stopped early, if it did. What it has recorded is kept."""
+    try:
+        read(parser)
+    except RecursionError:
+        return "the code nests too deeply to be read to its end"
+    except MemoryError:
+        raise
+    except Exception as error:  # The grammar accepts any text, so the input is not to blame.
+        _log.exception("The C++ parser failed")
+        return f"read only in part: LLXR's parser failed with {type(error).__name__}"
+    return None
 
 
 def _read_code(parser: Parser) -> None:

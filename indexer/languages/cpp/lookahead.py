@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from indexer.languages.cpp.recorder import Local
 from indexer.languages.cpp.tokens import CLOSER, END, KEYWORD, NAME, NUMBER, OPENER, STRING, Tokens
 from indexer.languages.cpp.vocabulary import (
+    ATTRIBUTE_KEYWORDS,
     ATTRIBUTES,
     BUILTIN_TYPES,
     POINTERS,
     QUALIFIERS,
     STARTS_DECLARATION,
     STARTS_TYPE,
+    STATEMENTS,
     looks_like_macro,
 )
 
@@ -20,6 +22,7 @@ _HORIZON = 32
 _NEVER_IN_ANGLES = frozenset({";", END, "<<=", ">>=", "+=", "-=", "|="})
 _LOGICAL = frozenset({"&&", "||", "?", "="})
 _AFTER_DECLARED_NAME = frozenset({"=", ";", ",", "(", "{", "[", ":", ")", "in"})
+_STARTS_STATEMENT = STATEMENTS - {"else", "catch"}
 _POINTERS_AND_QUALIFIERS = POINTERS | QUALIFIERS
 _OBJC_TYPES = frozenset({"id", "instancetype", "SEL", "BOOL", "Class"})
 TYPE_KEYWORDS = BUILTIN_TYPES | _OBJC_TYPES
@@ -169,6 +172,23 @@ class Lookahead:
                 i = self.closers[i + 1] + 1 if words[i + 1] == "(" else i + 1
             else:
                 return i
+
+    def starts_attribute(self, i: int) -> bool:
+        """Tells an attribute from a statement, such as Objective-C's `[[a b] c]`."""
+        words = self.words
+        if words[i] == "[":
+            return words[i + 1] == "[" and self.closers[i + 1] + 1 == self.closers[i]
+        return words[i] in ATTRIBUTE_KEYWORDS and self.kinds[i] == KEYWORD and words[i + 1] == "("
+
+    def is_statement_macro(self, i: int) -> bool:
+        """Tells whether the name at i is a macro in front of a statement, as an attribute is."""
+        words = self.words
+        after = self.closers[i + 1] + 1 if words[i + 1] == "(" else i + 1
+        # On the next line, a keyword more likely follows a macro that is a statement itself.
+        is_followed = words[after] == "{" or (
+            words[after] in _STARTS_STATEMENT and not self.starts_line(after)
+        )
+        return is_followed and bool(looks_like_macro(words[i]))
 
     def is_decoration(self, i: int) -> bool:
         """Whether the name at i, where a type could start, is a macro in front of the type."""

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from operator import itemgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from indexer.languages.cpp.doc_comments import find_doc_comment
 from indexer.languages.cpp.records import (
@@ -147,6 +148,26 @@ class Recorder:
         if self.function_frame:
             self.enter(self.context + self.function_frame, i)
             self.function_frame = ""
+
+    def open_scope(self, first: int, name: str, target: int, opened: int) -> None:
+        """Starts a function at token `first`, and gives it the locals bound since `opened`."""
+        if self.in_macro:
+            return
+        self.scope = len(self.scopes)
+        start = self.starts[first]
+        if self.scopes and self.scopes[-1].start > start:  # The return type has methods.
+            start = self.scopes[-1].end
+        self.scopes.append(Scope(start, start, name, target))
+        for _, _, at in self.shadowed[opened:]:
+            if self.role_at[at] == DEFINITION and self.target_at[at] not in self.declared:
+                parameter = self.target_at[at]
+                self.targets[parameter] = replace(self.targets[parameter], scope=self.scope)
+
+    def end_scope(self, last: int) -> None:
+        """Makes token `last` the end of the current function."""
+        if not self.in_macro:
+            end = self.starts[last] + len(self.words[last])
+            self.scopes[self.scope] = replace(self.scopes[self.scope], end=end)
 
     def define_local(self, i: int, kind: Kind, node: int = UNKNOWN, is_type: bool = False) -> None:
         name = self.words[i]

@@ -22,7 +22,10 @@ _C_SPECIFIERS = _words(
 SPECIFIERS = _C_SPECIFIERS | _words(
     "virtual explicit friend mutable constexpr consteval constinit thread_local typename"
 )
-ATTRIBUTES = _words("__attribute__ __attribute __declspec alignas _Alignas asm __asm __asm__")
+ALIGN_AS = _words("alignas _Alignas")
+ATTRIBUTE_KEYWORDS = ALIGN_AS | _words("__attribute__ __attribute __declspec")
+ATTRIBUTES = ATTRIBUTE_KEYWORDS | _words("asm __asm __asm__")
+"""In a declaration, an `asm` label stands where an attribute may."""
 TYPE_OF = _words("decltype __typeof __typeof__")
 CLASS_KEYS = _words("class struct union")
 CASTS = _words("static_cast dynamic_cast const_cast reinterpret_cast")

@@ -2,24 +2,9 @@
 
 import re
 
-from indexer.languages.cpp.records import (
-    Declaration,
-    Trait,
-)
-from indexer.linking.cpp import (
-    classes,
-    inference,
-    members,
-    overloads,
-)
-from indexer.linking.cpp.entities import (
-    FUNCTION_KINDS,
-    Entity,
-    Place,
-    Scope,
-    Type,
-    substitute,
-)
+from indexer.languages.cpp.records import Declaration, Trait
+from indexer.linking.cpp import classes, inference, members, overloads
+from indexer.linking.cpp.entities import FUNCTION_KINDS, Entity, Place, Scope, Type, substitute
 from indexer.linking.cpp.memo import memoized
 from indexer.linking.cpp.program import Program
 from indexer.model import Relation

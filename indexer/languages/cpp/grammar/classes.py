@@ -11,25 +11,26 @@ from indexer.model import Kind
 
 def read_tagged_type(p: Parser, i: int, end: int) -> tuple[int, int]:
     """Reads from `class`, `struct`, `union` or `enum`: a use, a declaration or a definition."""
+    recorder = p.recorder
     words, kinds, keyword = p.words, p.kinds, i
     kind = Kind.ENUM if words[i] == "enum" else Kind.CLASS
     is_scoped = kind == Kind.ENUM and words[i + 1] in ("class", "struct")
     i = _read_class_macros(p, i + 1 + is_scoped)
     after = p.lookahead.name_end(i)
     if words[after] == "final":
-        p.recorder.mark_keyword(after)
+        recorder.mark_keyword(after)
         after += 1
     is_friend = words[keyword - 1] == "friend"
     if words[after] == ";" and after == i + 1 and words[keyword - 1] != "typedef":
-        forward = Declaration(kind, p.recorder.context, Trait.SOUGHT * is_friend)
-        p.recorder.declare(i, words[i], forward, p.declaration_start, after)
+        forward = Declaration(kind, recorder.context, Trait.SOUGHT * is_friend)
+        recorder.declare(i, words[i], forward, p.declaration_start, after)
         return UNKNOWN, after
     if words[after] not in ("{", ":"):
         return types.read_type_name(p, i)
 
     first, template, p.template = p.declaration_start, p.template, ()
-    p.recorder.enter_function_frame(i)
-    outer = p.recorder.context
+    recorder.enter_function_frame(i)
+    outer = recorder.context
     at = declarations.enter_qualifiers(p, i)
     is_named = kinds[at] == NAME
     traits = Trait.DEFINED
@@ -40,20 +41,20 @@ def read_tagged_type(p: Parser, i: int, end: int) -> tuple[int, int]:
     if words[i] != "{":
         traits = 0
     name = words[at] if is_named else _name_for_unnamed(p, i)
-    trees = tuple(map(p.recorder.tree, bases)) if kind == Kind.CLASS else ()
-    declaration = Declaration(kind, p.recorder.context, traits, template=template, bases=trees)
+    trees = tuple(map(recorder.tree, bases)) if kind == Kind.CLASS else ()
+    declaration = Declaration(kind, recorder.context, traits, template=template, bases=trees)
     if is_named:
-        p.recorder.declare(at, name, declaration, min(first, keyword), i)
+        recorder.declare(at, name, declaration, min(first, keyword), i)
     elif name:
-        p.recorder.export(name, declaration)
-    node = p.recorder.node(Op.TYPE, name, p.recorder.context_index) if name else UNKNOWN
+        recorder.export(name, declaration)
+    node = recorder.node(Op.TYPE, name, recorder.context_index) if name else UNKNOWN
     if words[i] == "{":
         if kind == Kind.ENUM:
             _read_enumerators(p, i, name if is_named else "", is_scoped, node)
         else:
             read_members(p, i, name)
         i = p.closers[i] + 1
-    p.recorder.enter(outer, i)
+    recorder.enter(outer, i)
     return node, i
 
 
@@ -97,25 +98,25 @@ def _read_bases(p: Parser, i: int, end: int) -> tuple[list[int], int]:
 
 
 def read_members(p: Parser, brace: int, name: str) -> None:
-    outer = p.recorder.context, p.class_name, p.recorder.function_frame
-    opened = len(p.recorder.shadowed)
+    recorder = p.recorder
+    outer = recorder.context, p.class_name, recorder.function_frame
+    opened = len(recorder.shadowed)
     if name:
-        p.recorder.enter(p.recorder.context + Frame.CLASS + name, brace)
-    p.class_name, p.recorder.function_frame = name, ""
+        recorder.enter(recorder.context + Frame.CLASS + name, brace)
+    p.class_name, recorder.function_frame = name, ""
     definitions.read_declarations(p, brace + 1, p.closers[brace])
-    p.recorder.close_block(opened, p.closers[brace])
-    p.recorder.enter(outer[0], p.closers[brace])
-    p.class_name, p.recorder.function_frame = outer[1:]
+    recorder.close_block(opened, p.closers[brace])
+    recorder.enter(outer[0], p.closers[brace])
+    p.class_name, recorder.function_frame = outer[1:]
 
 
 def _read_enumerators(p: Parser, i: int, name: str, is_scoped: bool, node: int) -> None:
     """Those of a plain enum belong to the scope around it, and the enum lends them out."""
+    recorder = p.recorder
     words, close = p.words, p.closers[i]
     if is_scoped:
-        p.recorder.enter(p.recorder.context + Frame.CLASS + name, i)
-    enumerator = Declaration(
-        Kind.ENUMERATOR, p.recorder.context, Trait.DEFINED, p.recorder.tree(node)
-    )
+        recorder.enter(recorder.context + Frame.CLASS + name, i)
+    enumerator = Declaration(Kind.ENUMERATOR, recorder.context, Trait.DEFINED, recorder.tree(node))
     i += 1
     while i < close:
         if p.kinds[i] != NAME:
@@ -129,4 +130,4 @@ def _read_enumerators(p: Parser, i: int, name: str, is_scoped: bool, node: int) 
             )
             if words[i] == "=":
                 i = expressions.read_expression(p, i + 1, close)[1]
-            p.recorder.declare(at, words[at], enumerator, at, i)
+            recorder.declare(at, words[at], enumerator, at, i)

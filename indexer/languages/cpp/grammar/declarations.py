@@ -16,7 +16,7 @@ def read_simple_declaration(p: Parser, i: int, end: int, is_local: bool) -> int:
     if not is_local:
         i = _read_leading_specifiers(p, i, specifiers)
         if words[i + 1] == "(" and p.kinds[i] == NAME and _is_macro_call(p, i):
-            return _read_macro_call(p, i)
+            return _read_macro_call(p, i, end)
     if is_local or not _is_typeless_function(p, i):
         base, i = types.read_base_type(p, i, end, specifiers)
     while i < end:
@@ -50,12 +50,12 @@ def _is_macro_call(p: Parser, i: int) -> bool:
     return not (p.lookahead.is_nested_declarator(i + 1) and p.words[after] in ("(", "["))
 
 
-def _read_macro_call(p: Parser, i: int) -> int:
+def _read_macro_call(p: Parser, i: int, end: int) -> int:
     """Reads `MACRO(...)` where a declaration should stand. A body makes it a function."""
     after = types.read_macro_use(p, i)
     if p.words[after] == "{":
         name = "".join(p.words[i:after]) if after - i < 12 else p.words[i]
-        return functions.read_body(p, after, i, name, NOWHERE, len(p.recorder.shadowed))
+        return functions.read_body(p, after, end, i, name, NOWHERE, len(p.recorder.shadowed))
     return after
 
 
@@ -76,13 +76,13 @@ def _read_declarator(
     p: Parser, i: int, end: int, node: int, specifiers: list[str], is_local: bool
 ) -> tuple[int, bool]:
     """Gives the next index, and whether a function's body has ended the declaration."""
-    words, kinds = p.words, p.kinds
+    words, kinds, recorder = p.words, p.kinds, p.recorder
     node, i = types.read_declarator_start(p, i, node)
     if is_local and kinds[i] == NAME and words[i + 1] in ("=", ";", ":") and not specifiers:
         return _read_local(p, i, i + 1, end, node, False), False  # the commonest, made short
     if words[i] == "[" and node == AUTO:
         return _read_structured_binding(p, i, end), False
-    outer = p.recorder.context
+    outer = recorder.context
     if p.lookahead.is_nested_declarator(i):
         node, at, i = types.read_nested_declarator(p, i, node)
         if not at:
@@ -93,36 +93,31 @@ def _read_declarator(
             i += 1
         at = i = enter_qualifiers(p, i) if not is_local else i
         if words[i] == "operator" and kinds[i] == KEYWORD:
-            name, i = expressions.read_operator_name(p, i)
+            name, i = expressions.read_operator_name(p, i, end)
         elif words[i] == "~" and kinds[i + 1] == NAME:
             at, name, i = i + 1, "~" + words[i + 1], i + 2
         elif kinds[i] == NAME:
             name, i = words[i], i + 1
         else:
-            p.recorder.enter(outer, i)
+            recorder.enter(outer, i)
             return expressions.read_expression(p, i + 1, end)[1] if words[i] == ":" else i, False
         if words[i] == "<" and (after := p.lookahead.angle_end(i)):
             expressions.read_template_arguments(p, i, after)
             i = after
         i += words[i] == ")" and words[at - 1] == "("
         if words[i] == "(" and "typedef" in specifiers:
-            node, i = (
-                p.recorder.node(Op.LAMBDA, "", max(node, UNKNOWN)),
-                types.read_parameter_types(p, i),
-            )
+            node = recorder.node(Op.LAMBDA, "", max(node, UNKNOWN))
+            i = types.read_parameter_types(p, i)
         elif words[i] == "(" and _is_function(p, i, specifiers, is_local):
             i, has_body = functions.read_function(p, at, name, i, end, node, specifiers, outer)
-            p.recorder.enter(outer, i)
+            recorder.enter(outer, i)
             return i, has_body
     node, i = types.read_array_bounds(p, i, node)
+    i = types.read_decorations(p, i)
     if is_local and "extern" not in specifiers:
-        return _read_local(
-            p, at, types.read_decorations(p, i), end, node, "typedef" in specifiers
-        ), False
-    i = _read_variable(
-        p, at, types.read_decorations(p, i), end, node, specifiers, p.recorder.context != outer
-    )
-    p.recorder.enter(outer, i)
+        return _read_local(p, at, i, end, node, "typedef" in specifiers), False
+    i = _read_variable(p, at, i, end, node, specifiers, recorder.context != outer)
+    recorder.enter(outer, i)
     return i, False
 
 
@@ -171,18 +166,19 @@ def _read_initializer(p: Parser, i: int, end: int, node: int) -> tuple[int, int]
 
 
 def _read_local(p: Parser, at: int, i: int, end: int, node: int, is_alias: bool) -> int:
+    recorder = p.recorder
     kind = Kind.TYPE if is_alias else Kind.LOCAL
-    if p.recorder.in_macro and (parameter := p.recorder.locals.get(p.words[at])):
-        p.recorder.mark(at, parameter.target, Role.REFERENCE)
+    if recorder.in_macro and (parameter := recorder.locals.get(p.words[at])):
+        recorder.mark(at, parameter.target, Role.REFERENCE)
         return _read_initializer(p, i, end, node)[1]
     if p.words[i] == ":":  # a loop's range cannot see its variable
         value, i = _read_initializer(p, i, end, node)
-        p.recorder.define_local(at, kind, value if node == AUTO else node)
+        recorder.define_local(at, kind, value if node == AUTO else node)
         return i
-    p.recorder.define_local(at, kind, UNKNOWN if node == AUTO else node, is_alias)
+    recorder.define_local(at, kind, UNKNOWN if node == AUTO else node, is_alias)
     value, i = _read_initializer(p, i, end, node)
     if node == AUTO:
-        p.recorder.retype_local(at, value)
+        recorder.retype_local(at, value)
     return i
 
 
@@ -191,16 +187,16 @@ def _read_structured_binding(p: Parser, i: int, end: int) -> int:
     value, after = _read_initializer(p, close + 1, end, AUTO)
     for position, at in enumerate(range(i + 1, close, 2)):
         if p.kinds[at] == NAME:
-            p.recorder.define_local(
-                at, Kind.LOCAL, p.recorder.node(Op.BINDING, str(position), value)
-            )
+            node = p.recorder.node(Op.BINDING, str(position), value)
+            p.recorder.define_local(at, Kind.LOCAL, node)
     return after
 
 
 def _read_variable(
     p: Parser, at: int, i: int, end: int, node: int, specifiers: list[str], is_qualified: bool
 ) -> int:
-    words, first, name, context = p.words, p.declaration_start, p.words[at], p.recorder.context
+    recorder = p.recorder
+    words, first, name, context = p.words, p.declaration_start, p.words[at], recorder.context
     is_member = p.class_name is not None
     template, p.template = p.template, ()
     signature_end = i
@@ -215,12 +211,12 @@ def _read_variable(
         kind = Kind.TYPE
     elif is_member:
         kind = Kind.FIELD
-        if name in p.recorder.locals:
-            p.recorder.bind(name, None, at)
+        if name in recorder.locals:
+            recorder.bind(name, None, at)
     else:
         kind = Kind.GLOBAL
         traits |= Trait.QUALIFIED if is_qualified else Trait.STATIC * is_static
-    tree = p.recorder.tree(value if node == AUTO else node)
+    tree = recorder.tree(value if node == AUTO else node)
     declaration = Declaration(kind, context, traits, tree, template=template)
-    p.recorder.declare(at, name, declaration, first, signature_end)
+    recorder.declare(at, name, declaration, first, signature_end)
     return i

@@ -28,7 +28,7 @@ def read_declarations(p: Parser, i: int, end: int) -> None:
 def read_declaration(p: Parser, i: int, end: int, is_local: bool) -> int:
     word = p.words[i]
     if word in ("-", "+") and p.class_name:
-        return objc.read_method(p, i)
+        return objc.read_method(p, i, end)
     if p.kinds[i] == KEYWORD and word[0] == "@":
         return objc.read_declaration(p, i, end)
     p.declaration_start, p.template = i, ()
@@ -105,41 +105,42 @@ def read_template_parameters(p: Parser, i: int) -> int:
 
 
 def _read_using(p: Parser, i: int, end: int, is_local: bool) -> int:
-    words = p.words
+    words, recorder = p.words, p.recorder
     if words[i] == "namespace":
         node, i = types.read_type_name(p, i + 1)
-        p.recorder.enter_function_frame(i)
-        _use_namespace(p, p.recorder.context, node)
+        recorder.enter_function_frame(i)
+        _use_namespace(p, recorder.context, node)
         return i
     if p.kinds[i] == NAME and words[equals := types.read_decorations(p, i + 1)] == "=":
         return _read_alias(p, i, equals, end, is_local)
     node, after = types.read_type_name(p, i + (words[i] in ("typename", "enum")))
     name = words[after - 1]
     if words[after] == "operator":
-        name, after = expressions.read_operator_name(p, after)
-        node = p.recorder.node(Op.SCOPED, name, node)
-    if name != words[after - 3] and p.recorder.node_list[node][0] in (Op.SCOPED, Op.GLOBAL):
-        p.recorder.enter_function_frame(i)
-        p.recorder.export(
-            name, Declaration(Kind.ALIAS, p.recorder.context, Trait.USING, p.recorder.tree(node))
+        name, after = expressions.read_operator_name(p, after, end)
+        node = recorder.node(Op.SCOPED, name, node)
+    if name != words[after - 3] and recorder.node_list[node][0] in (Op.SCOPED, Op.GLOBAL):
+        recorder.enter_function_frame(i)
+        recorder.export(
+            name, Declaration(Kind.ALIAS, recorder.context, Trait.USING, recorder.tree(node))
         )
     return after
 
 
 def _read_alias(p: Parser, at: int, equals: int, end: int, is_local: bool) -> int:
+    recorder = p.recorder
     first, template = p.declaration_start, p.template
     node, i = types.read_type_id(p, equals + 1, end)
     if p.lookahead.is_nested_declarator(i):
         node, _, i = types.read_nested_declarator(p, i, node)
     elif p.words[i] == "(":
-        node, i = p.recorder.node(Op.LAMBDA, "", node), types.read_parameter_types(p, i)
+        node, i = recorder.node(Op.LAMBDA, "", node), types.read_parameter_types(p, i)
     node, i = types.read_array_bounds(p, i, node)
     if is_local:
-        p.recorder.define_local(at, Kind.TYPE, node, is_type=True)
+        recorder.define_local(at, Kind.TYPE, node, is_type=True)
     else:
-        tree = p.recorder.tree(node)
-        alias = Declaration(Kind.TYPE, p.recorder.context, Trait.DEFINED, tree, template=template)
-        p.recorder.declare(at, p.words[at], alias, first, i)
+        tree = recorder.tree(node)
+        alias = Declaration(Kind.TYPE, recorder.context, Trait.DEFINED, tree, template=template)
+        recorder.declare(at, p.words[at], alias, first, i)
     return i
 
 
@@ -148,29 +149,30 @@ def _use_namespace(p: Parser, context: str, node: int) -> None:
 
 
 def _read_namespace(p: Parser, i: int, end: int) -> int:
+    recorder = p.recorder
     words, first = p.words, i
     is_inline = words[i] == "inline"
     i = p.lookahead.attributes_end(i + 1 + is_inline)
     if p.kinds[i] == NAME and words[i + 1] == "=":
-        return _read_alias(p, i, i + 1, end, is_local=bool(p.recorder.function_frame))
-    outer = p.recorder.context, p.namespace_context
+        return _read_alias(p, i, i + 1, end, is_local=bool(recorder.function_frame))
+    outer = recorder.context, p.namespace_context
     if words[i] == "{":
-        p.recorder.enter(p.recorder.context + Frame.ANONYMOUS, i)
+        recorder.enter(recorder.context + Frame.ANONYMOUS, i)
     while p.kinds[i] == NAME:
-        namespace = Declaration(Kind.NAMESPACE, p.recorder.context, Trait.DEFINED)
-        p.recorder.declare(i, words[i], namespace, first, i + 1)
+        namespace = Declaration(Kind.NAMESPACE, recorder.context, Trait.DEFINED)
+        recorder.declare(i, words[i], namespace, first, i + 1)
         if is_inline:
             _use_namespace(
-                p, p.recorder.context, p.recorder.node(Op.TYPE, words[i], p.recorder.context_index)
+                p, recorder.context, recorder.node(Op.TYPE, words[i], recorder.context_index)
             )
-        p.recorder.enter(p.recorder.context + Frame.NAMESPACE + words[i], i)
+        recorder.enter(recorder.context + Frame.NAMESPACE + words[i], i)
         i = i + 2 if words[i + 1] == "::" else types.read_decorations(p, i + 1)
         if words[i - 1] != "::":
             break
     if words[i] == "{":
-        p.namespace_context = p.recorder.context
+        p.namespace_context = recorder.context
         read_declarations(p, i + 1, p.closers[i])
         i = p.closers[i] + 1
-    p.recorder.enter(outer[0], i)
+    recorder.enter(outer[0], i)
     p.namespace_context = outer[1]
     return i

@@ -9,9 +9,10 @@ from indexer.model import NOWHERE, Kind
 
 
 def read_directives(p: Parser) -> None:
-    p.recorder.locals.clear()
-    p.recorder.shadowed.clear()
-    p.recorder.scope, p.class_name = NOWHERE, None
+    recorder = p.recorder
+    recorder.locals.clear()
+    recorder.shadowed.clear()
+    recorder.scope, p.class_name = NOWHERE, None
     directives = p.tokens.directives
     undefined = {p.words[d.operands.start]: d.start for d in directives if d.name == "undef"}
     for directive in directives:
@@ -21,32 +22,33 @@ def read_directives(p: Parser) -> None:
         elif directive.name in ("if", "elif"):
             for i in directive.operands:
                 if p.words[i] == "defined":
-                    p.recorder.mark_keyword(i)
+                    recorder.mark_keyword(i)
 
 
 def _read_define(p: Parser, directive: Directive, is_withdrawn: bool) -> None:
+    recorder = p.recorder
     words, at, end = p.words, directive.operands.start, directive.operands.stop
     i = at + 1
     is_function = words[i] == "(" and p.starts[i] == p.starts[at] + len(words[at])
-    p.recorder.in_macro = False
+    recorder.in_macro = False
     traits = Trait.DEFINED | Trait.FUNCTION_LIKE * is_function | Trait.WITHDRAWN * is_withdrawn
-    p.recorder.declare(at, words[at], Declaration(Kind.MACRO, "", traits), at, end)
-    p.recorder.add_heading(at, directive.start, directive.end)
-    p.recorder.in_macro = True
-    p.recorder.enter(p.recorder.context_list[p.recorder.context_at(at)], at)
+    recorder.declare(at, words[at], Declaration(Kind.MACRO, "", traits), at, end)
+    recorder.add_heading(at, directive.start, directive.end)
+    recorder.in_macro = True
+    recorder.enter(recorder.context_list[recorder.context_at(at)], at)
     if is_function:
         for parameter in range(i, p.closers[i]):
             if p.kinds[parameter] == NAME:
-                p.recorder.define_local(parameter, Kind.PARAMETER)
+                recorder.define_local(parameter, Kind.PARAMETER)
         i = p.closers[i] + 1
-    parameters = dict(p.recorder.locals)
+    parameters = dict(recorder.locals)
     statements.read_statements(p, i, end)
     for name in range(i, end):
         if p.kinds[name] != NAME:
             continue
         if parameter_local := parameters.get(words[name]):
-            if p.recorder.target_at[name] != parameter_local.target:
-                p.recorder.mark(name, parameter_local.target, READ)
+            if recorder.target_at[name] != parameter_local.target:
+                recorder.mark(name, parameter_local.target, READ)
         elif "##" in (words[name - 1], words[name + 1]):  # only a piece of a name
-            p.recorder.ask(name, p.recorder.node(Op.UNKNOWN, words[name]), REFERENCE)
-    p.recorder.close_block(0, end)
+            recorder.ask(name, recorder.node(Op.UNKNOWN, words[name]), REFERENCE)
+    recorder.close_block(0, end)

@@ -27,7 +27,7 @@ _LITERAL_TYPES = {"true": "bool", "false": "bool", "nullptr": "nullptr", "nil": 
 
 def read_expression(p: Parser, i: int, end: int) -> tuple[int, int]:
     """Reads up to a comma. Precedence is ignored: only the result's type is wanted."""
-    words = p.words
+    words, recorder = p.words, p.recorder
     if i < end and p.kinds[i] == NAME and words[i + 1] in _ENDS_EXPRESSION:
         return _read_lone_name(p, i), i + 1
     node, i = _read_operand(p, i, end)
@@ -46,21 +46,22 @@ def read_expression(p: Parser, i: int, end: int) -> tuple[int, int]:
         elif operator in ASSIGNMENTS:
             is_settled = True
         elif operator in COMPARISONS:
-            node = p.recorder.node(Op.BUILTIN, "bool")
-        elif node and p.recorder.node_list[node][:2] != (Op.OPERATOR, operator):
-            node = p.recorder.node(Op.OPERATOR, operator, node)
+            node = recorder.node(Op.BUILTIN, "bool")
+        elif node and recorder.node_list[node][:2] != (Op.OPERATOR, operator):
+            node = recorder.node(Op.OPERATOR, operator, node)
     return node, i
 
 
 def _read_lone_name(p: Parser, i: int) -> int:
     """A short cut for a name that is neither qualified, called nor assigned."""
+    recorder = p.recorder
     word = p.words[i]
-    if (local := p.recorder.locals.get(word)) is not None:
-        p.recorder.target_at[i] = local.target
-        p.recorder.role_at[i] = REFERENCE if local.is_type else READ
+    if (local := recorder.locals.get(word)) is not None:
+        recorder.target_at[i] = local.target
+        recorder.role_at[i] = REFERENCE if local.is_type else READ
         return local.node
-    node = p.recorder.node(Op.NAME, word, p.recorder.context_index)
-    p.recorder.ask(i, node, READ, word)
+    node = recorder.node(Op.NAME, word, recorder.context_index)
+    recorder.ask(i, node, READ, word)
     return node
 
 
@@ -117,37 +118,37 @@ def _read_operand(p: Parser, i: int, end: int) -> tuple[int, int]:
 
 
 def _read_prefixed(p: Parser, first: int, end: int) -> tuple[int, int]:
-    words = p.words
+    words, recorder = p.words, p.recorder
     last = first
     while words[last] in PREFIXES:
         last += 3 if words[last] == "delete" and words[last + 1] == "[" else 1
     node, i = _read_operand(p, last, end)
     for prefix in reversed(words[first:last]):
         if prefix == "!":
-            node = p.recorder.node(Op.BUILTIN, "bool")
+            node = recorder.node(Op.BUILTIN, "bool")
         elif prefix == "*" and node:
-            node = p.recorder.node(Op.OPERATOR, "*", node)
+            node = recorder.node(Op.OPERATOR, "*", node)
         elif prefix == "&" and node:
-            node = p.recorder.node(Op.POINTER, "", node)
-    if words[last - 1] in WRITES and p.recorder.role_at[i - 1] == READ:
-        p.recorder.role_at[i - 1] = WRITE
-    elif words[last - 1] == "*" and p.recorder.role_at[i - 1] == WRITE:  # `*p = 1` only reads p
-        p.recorder.role_at[i - 1] = READ
+            node = recorder.node(Op.POINTER, "", node)
+    if words[last - 1] in WRITES and recorder.role_at[i - 1] == READ:
+        recorder.role_at[i - 1] = WRITE
+    elif words[last - 1] == "*" and recorder.role_at[i - 1] == WRITE:  # `*p = 1` only reads p
+        recorder.role_at[i - 1] = READ
     return node, i
 
 
 def _read_primary(p: Parser, i: int, end: int) -> tuple[int, int]:
-    words, kinds = p.words, p.kinds
+    words, kinds, recorder = p.words, p.kinds, p.recorder
     word, kind = words[i], kinds[i]
     if kind == NUMBER:
-        return p.recorder.node(Op.BUILTIN, "double" if "." in word else "int"), i + 1
+        return recorder.node(Op.BUILTIN, "double" if "." in word else "int"), i + 1
     if kind == STRING:
         while kinds[i] == STRING:
             i += 1
         if word[0] == "@":
-            return p.recorder.node(Op.TYPE, "NSString", 0), i
-        character = p.recorder.node(Op.BUILTIN, "char")
-        return character if word[-1] == "'" else p.recorder.node(Op.POINTER, "", character), i
+            return recorder.node(Op.TYPE, "NSString", 0), i
+        character = recorder.node(Op.BUILTIN, "char")
+        return character if word[-1] == "'" else recorder.node(Op.POINTER, "", character), i
     if kind == KEYWORD:
         return _read_keyword(p, i, end)
     if word == "(":
@@ -180,24 +181,24 @@ def _read_parenthesized(p: Parser, i: int, end: int) -> tuple[int, int]:
 
 
 def _read_keyword(p: Parser, i: int, end: int) -> tuple[int, int]:
-    words = p.words
+    words, recorder = p.words, p.recorder
     word = words[i]
     if word in _LITERAL_TYPES:
-        return p.recorder.node(Op.BUILTIN, _LITERAL_TYPES[word]), i + 1
+        return recorder.node(Op.BUILTIN, _LITERAL_TYPES[word]), i + 1
     if word in ("this", "self", "super"):
-        node = p.recorder.node(Op.THIS, "", p.recorder.context_index)
-        return p.recorder.node(Op.SUPER, "", node) if word == "super" else node, i + 1
+        node = recorder.node(Op.THIS, "", recorder.context_index)
+        return recorder.node(Op.SUPER, "", node) if word == "super" else node, i + 1
     if word in CASTS and words[i + 1] == "<" and (after := p.lookahead.angle_end(i + 1)):
         node, _ = types.read_type_id(p, i + 2, after - 1)
         return node, read_group(p, after) if words[after] == "(" else after
     if word == "new":
         node, i = types.read_type_id(p, read_group(p, i + 1) if words[i + 1] == "(" else i + 1, end)
         i = read_group(p, i) if p.kinds[i] == OPENER else i
-        return p.recorder.node(Op.POINTER, "", node), i
+        return recorder.node(Op.POINTER, "", node), i
     if word in ("sizeof", "alignof"):
         i += 1 + (words[i + 1] == "...")
         i = read_group(p, i) if words[i] == "(" else _read_operand(p, i, end)[1]
-        return p.recorder.node(Op.BUILTIN, "unsigned long"), i
+        return recorder.node(Op.BUILTIN, "unsigned long"), i
     if word == "operator":
         return read_name(p, i, end)
     if word in STARTS_TYPE or word in TYPE_KEYWORDS:
@@ -233,7 +234,7 @@ def read_name(
     p: Parser, i: int, end: int, op: int = Op.NAME, owner: int = UNKNOWN
 ) -> tuple[int, int]:
     """Reads a name, with its qualifiers, template arguments and call."""
-    words, kinds = p.words, p.kinds
+    words, kinds, recorder = p.words, p.kinds, p.recorder
     while True:
         word, after = words[i], i + 1
         if kinds[i] != NAME:
@@ -242,16 +243,16 @@ def read_name(
                 continue
             if word != "operator":
                 return UNKNOWN, i
-            word, after = read_operator_name(p, i)
-        elif op == Op.NAME and (local := p.recorder.locals.get(word)):
+            word, after = read_operator_name(p, i, end)
+        elif op == Op.NAME and (local := recorder.locals.get(word)):
             following = words[after]
             if local.is_type or following != "::":
-                p.recorder.target_at[i] = local.target
+                recorder.target_at[i] = local.target
                 if not local.is_type:
                     role = CALL if following == "(" else READ
-                    p.recorder.role_at[i] = WRITE if following in WRITES else role
+                    recorder.role_at[i] = WRITE if following in WRITES else role
                     return local.node, after
-                p.recorder.role_at[i] = REFERENCE
+                recorder.role_at[i] = REFERENCE
                 if following != "::":
                     return local.node, read_group(p, after) if kinds[after] == OPENER else after
                 op, owner, i = Op.SCOPED, local.node, after + 1
@@ -262,22 +263,22 @@ def read_name(
             arguments, after = read_template_arguments(p, after, close), close
         following = words[after]
         if op == Op.NAME or (following == "::" and op in (Op.MEMBER, Op.ARROW)):
-            named = p.recorder.node(
-                Op.TYPE if following == "::" else op, word, p.recorder.context_index
+            named = recorder.node(
+                Op.TYPE if following == "::" else op, word, recorder.context_index
             )
         else:
-            named = p.recorder.node(op, word, owner)
-        node = named if arguments is None else p.recorder.node(Op.INSTANCE, "", named, *arguments)
+            named = recorder.node(op, word, owner)
+        node = named if arguments is None else recorder.node(Op.INSTANCE, "", named, *arguments)
         if following == "::":
-            p.recorder.ask(i, named, REFERENCE, word)
+            recorder.ask(i, named, REFERENCE, word)
             op, owner, i = Op.SCOPED, node, after + 1
         elif following == "(":
             return _read_call(p, i, word, node, after, op == Op.NAME)
         elif following == "{" and op != Op.MEMBER and op != Op.ARROW and not _is_body(p, i):
-            p.recorder.ask(i, named, REFERENCE, word)
+            recorder.ask(i, named, REFERENCE, word)
             return node, read_initializer_list(p, after, node)
         else:
-            p.recorder.ask(i, named, WRITE if following in WRITES else READ, word)
+            recorder.ask(i, named, WRITE if following in WRITES else READ, word)
             return node, after
 
 
@@ -289,11 +290,12 @@ def _is_body(p: Parser, i: int) -> bool:
 def _read_call(
     p: Parser, i: int, word: str, callee: int, opener: int, is_bare: bool
 ) -> tuple[int, int]:
+    recorder = p.recorder
     close = p.closers[opener]
     words = p.words
     if close == opener + 1:
-        node = p.recorder.node(Op.CALL, "", callee)
-        p.recorder.ask(i, node, CALL, word)
+        node = recorder.node(Op.CALL, "", callee)
+        recorder.ask(i, node, CALL, word)
         return node, close + 1
     is_macro = is_bare and looks_like_macro(word)
     if is_macro and (";" in words[opener:close] or words[opener + 1] in STATEMENTS):
@@ -302,8 +304,8 @@ def _read_call(
     else:
         arguments = read_list(p, opener + 1, close)
     spread = "..." if words[close - 1] == "..." else ""
-    node = p.recorder.node(Op.CALL, spread, callee, *arguments)
-    p.recorder.ask(i, node, CALL, word)
+    node = recorder.node(Op.CALL, spread, callee, *arguments)
+    recorder.ask(i, node, CALL, word)
     return node, close + 1
 
 
@@ -334,11 +336,11 @@ def read_template_arguments(p: Parser, i: int, after: int) -> list[int]:
     return nodes
 
 
-def read_operator_name(p: Parser, i: int) -> tuple[str, int]:
+def read_operator_name(p: Parser, i: int, end: int) -> tuple[str, int]:
     words = p.words
     first = i + 1
     if p.kinds[first] in (NAME, KEYWORD) and words[first] not in ("new", "delete"):
-        after = types.read_type_id(p, first, len(words))[1]
+        after = types.read_type_id(p, first, end)[1]
         return "operator " + " ".join(words[first:after]), after
     after = first + 1
     if words[first] == "(" or words[first] == "[" or words[after] == ">":

@@ -1,28 +1,27 @@
 """Reads a function from its parameters to the end of its body."""
 
-from msgspec.structs import replace
-
 from indexer.languages.cpp.grammar import expressions, statements, types
 from indexer.languages.cpp.parser import Parser
-from indexer.languages.cpp.recorder import DEFINITION, UNKNOWN
+from indexer.languages.cpp.recorder import UNKNOWN
 from indexer.languages.cpp.records import Declaration, Frame, Op, Trait
 from indexer.languages.cpp.tokens import NAME, OPENER
 from indexer.languages.cpp.vocabulary import QUALIFIERS, looks_like_macro
-from indexer.model import Kind, Role, Scope
+from indexer.model import Kind, Role
 
 
 def read_function(
     p: Parser, at: int, name: str, i: int, end: int, node: int, specifiers: list[str], outer: str
 ) -> tuple[int, bool]:
-    words, first, context = p.words, p.declaration_start, p.recorder.context
+    recorder = p.recorder
+    words, first, context = p.words, p.declaration_start, recorder.context
     template, p.template = p.template, ()
-    opened = len(p.recorder.shadowed)
+    opened = len(recorder.shadowed)
     visible = opened if p.template_block is None else p.template_block
     parameters = types.read_parameters(p, i)
     traits, trailing, i = _read_suffix(p, p.closers[i] + 1, end)
     if trailing and node == UNKNOWN and words[i] == ";":  # a deduction guide
-        p.recorder.ask(at, p.recorder.node(Op.TYPE, name, p.recorder.context_index), Role.REFERENCE)
-        p.recorder.close_block(opened, i)
+        recorder.ask(at, recorder.node(Op.TYPE, name, recorder.context_index), Role.REFERENCE)
+        recorder.close_block(opened, i)
         return i, False
     signature = ",".join(parameters.spellings) + " const" * bool(traits & Trait.CONST)
     is_member = p.class_name is not None and "friend" not in specifiers
@@ -44,20 +43,20 @@ def read_function(
         Kind.METHOD if is_member else Kind.FUNCTION,
         context,
         traits,
-        p.recorder.tree(trailing or max(node, UNKNOWN)),
+        recorder.tree(trailing or max(node, UNKNOWN)),
         signature,
-        tuple(map(p.recorder.tree, parameters.types)),
+        tuple(map(recorder.tree, parameters.types)),
         parameters.required,
         template,
     )
-    target = p.recorder.declare(at, name, declaration, first, i)
+    target = recorder.declare(at, name, declaration, first, i)
     if has_body:
         if traits & Trait.CONST:
-            p.recorder.enter(p.recorder.context + Frame.CONST, i)
-        i = read_body(p, i, first, name, target, min(visible, opened))
+            recorder.enter(recorder.context + Frame.CONST, i)
+        i = read_body(p, i, end, first, name, target, min(visible, opened))
     elif words[i] == "=":
         i += 2
-    p.recorder.close_block(opened, i)
+    recorder.close_block(opened, i)
     return i, has_body
 
 
@@ -96,55 +95,35 @@ def read_constraint(p: Parser, i: int) -> int:
         i += 1
 
 
-def read_body(p: Parser, i: int, first: int, name: str, target: int, opened: int) -> int:
-    """Reads from a `{` or `:`. The locals bound since `opened` belong to the function."""
-    words = p.words
-    outer = (p.recorder.scope, p.class_name, p.labels, p.recorder.function_frame, p.returned)
-    context = p.recorder.context
-    if not p.recorder.in_macro:
-        p.recorder.scope = len(p.recorder.scopes)
-        start = p.starts[first]
-        if (
-            p.recorder.scopes and p.recorder.scopes[-1].start > start
-        ):  # The return type has methods.
-            start = p.recorder.scopes[-1].end
-        p.recorder.scopes.append(Scope(start, start, name, target))
-        for _, _, at in p.recorder.shadowed[opened:]:
-            if (
-                p.recorder.role_at[at] == DEFINITION
-                and p.recorder.target_at[at] not in p.recorder.declared
-            ):
-                parameter = p.recorder.target_at[at]
-                p.recorder.targets[parameter] = replace(
-                    p.recorder.targets[parameter], scope=p.recorder.scope
-                )
+def read_body(p: Parser, i: int, end: int, first: int, name: str, target: int, opened: int) -> int:
+    """Reads from a `{`, `:` or `try`. The locals bound since `opened` belong to the function."""
+    words, recorder = p.words, p.recorder
+    outer = (recorder.scope, recorder.function_frame, p.class_name, p.labels, p.returned)
+    context = recorder.context
+    recorder.open_scope(first, name, target, opened)
     count = p.function_counts[name] = p.function_counts.get(name, 0) + 1
-    p.recorder.function_frame = f"{Frame.FUNCTION}{name}#{count}"
+    recorder.function_frame = f"{Frame.FUNCTION}{name}#{count}"
     p.class_name, p.labels = None, {}
     i += words[i] == "try"
     if words[i] == ":":
         i = _read_member_initializers(p, i)
     if words[i] == "{":
         i = statements.read_block(p, i)
-    while words[i] == "catch":
-        i = statements.read_statement(p, i, len(words))
-    if not p.recorder.in_macro:
-        end = p.starts[i - 1] + len(words[i - 1])
-        p.recorder.scopes[p.recorder.scope] = replace(p.recorder.scopes[p.recorder.scope], end=end)
-    p.recorder.scope, p.class_name, p.labels, p.recorder.function_frame, p.returned = outer
-    p.recorder.enter(context, i)
+    if words[i] == "catch":
+        i = statements.read_handlers(p, i, end)
+    recorder.end_scope(i - 1)
+    recorder.scope, recorder.function_frame, p.class_name, p.labels, p.returned = outer
+    recorder.enter(context, i)
     return i
 
 
 def _read_member_initializers(p: Parser, i: int) -> int:
-    words = p.words
+    words, recorder = p.words, p.recorder
     while words[i] in (":", ","):
         i += 1
-        local = p.recorder.locals.get(words[i])
+        local = recorder.locals.get(words[i])
         if p.kinds[i] == NAME and p.kinds[i + 1] == OPENER and not (local and local.is_type):
-            p.recorder.ask(
-                i, p.recorder.node(Op.NAME, words[i], p.recorder.context_index), Role.WRITE
-            )
+            recorder.ask(i, recorder.node(Op.NAME, words[i], recorder.context_index), Role.WRITE)
             i += 1
         else:
             i = types.read_type_name(p, i)[1]

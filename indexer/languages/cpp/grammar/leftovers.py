@@ -4,22 +4,16 @@ from bisect import bisect_right
 from operator import itemgetter
 
 from indexer.languages.cpp.parser import Parser
-from indexer.languages.cpp.recorder import (
-    CALL,
-    READ,
-    REFERENCE,
-    UNKNOWN,
-    Local,
-)
+from indexer.languages.cpp.recorder import CALL, READ, REFERENCE, UNKNOWN, Local
 from indexer.languages.cpp.records import Op
 from indexer.languages.cpp.tokens import NAME
 
 
 def resolve_leftovers(p: Parser, leftovers: list[int]) -> None:
     """Gives names that no rule has read the meaning that they have at their offset."""
-    words = p.words
+    words, recorder = p.words, p.recorder
     history: dict[str, list[tuple[int, Local | None]]] = {words[i]: [] for i in leftovers}
-    for name, bound, i in p.recorder.local_changes if leftovers else ():
+    for name, bound, i in recorder.local_changes if leftovers else ():
         if name in history:
             history[name].append((p.starts[i], bound))
     for i in leftovers:
@@ -27,13 +21,13 @@ def resolve_leftovers(p: Parser, leftovers: list[int]) -> None:
         changes = history[word]
         latest = bisect_right(changes, p.starts[i], key=itemgetter(0))
         if before in (".", "->"):
-            p.recorder.ask(i, p.recorder.node(Op.MEMBER, word, UNKNOWN), READ)
+            recorder.ask(i, recorder.node(Op.MEMBER, word, UNKNOWN), READ)
         elif before == "::" and p.kinds[i - 2] == NAME:
-            owner = p.recorder.node(Op.TYPE, words[i - 2], p.recorder.context_at(i))
-            p.recorder.ask(i, p.recorder.node(Op.SCOPED, word, owner), REFERENCE)
+            owner = recorder.node(Op.TYPE, words[i - 2], recorder.context_at(i))
+            recorder.ask(i, recorder.node(Op.SCOPED, word, owner), REFERENCE)
         elif latest and (local := changes[latest - 1][1]):
-            p.recorder.mark(i, local.target, READ)
+            recorder.mark(i, local.target, READ)
         else:
             op = Op.TYPE if words[i + 1] == "::" else Op.NAME
             role = CALL if words[i + 1] == "(" else REFERENCE
-            p.recorder.ask(i, p.recorder.node(op, word, p.recorder.context_at(i)), role)
+            recorder.ask(i, recorder.node(op, word, recorder.context_at(i)), role)

@@ -69,7 +69,7 @@ def _declare_class(p: Parser, at: int, declaration: Declaration, first: int, end
 
 
 def _read_container(p: Parser, first: int) -> int:
-    words = p.words
+    words, recorder = p.words, p.recorder
     at, i = first + 1, first + 2
     bases = []
     if words[i] == "<" and words[p.lookahead.angle_end(i)] in (":", "("):
@@ -78,21 +78,21 @@ def _read_container(p: Parser, first: int) -> int:
     if is_category:
         i = p.closers[i] + 1
     elif words[i] == ":" and p.kinds[i + 1] == NAME:
-        bases.append(p.recorder.node(Op.TYPE, words[i + 1], 0))
-        p.recorder.ask(i + 1, bases[0], Role.REFERENCE)
+        bases.append(recorder.node(Op.TYPE, words[i + 1], 0))
+        recorder.ask(i + 1, bases[0], Role.REFERENCE)
         i += 2
     if words[i] == "<":
         protocols, i = types.read_protocols(p, i)
         bases += protocols
     traits = Trait.DEFINED * (words[first] != "@interface" and not is_category)
-    declaration = Declaration(Kind.CLASS, "", traits, bases=tuple(map(p.recorder.tree, bases)))
+    declaration = Declaration(Kind.CLASS, "", traits, bases=tuple(map(recorder.tree, bases)))
     name = _declare_class(p, at, declaration, first, i)
-    p.recorder.enter("", i)
+    recorder.enter("", i)
     if words[i] == "{":
         classes.read_members(p, i, name)
         i = p.closers[i] + 1
     p.class_name = name
-    p.recorder.enter(Frame.CLASS + name, i)
+    recorder.enter(Frame.CLASS + name, i)
     return i
 
 
@@ -106,9 +106,9 @@ def _read_method_type(p: Parser, i: int) -> tuple[int, int]:
     return types.read_type_id(p, i + 1, close)[0], close + 1
 
 
-def read_method(p: Parser, first: int) -> int:
-    words, kinds = p.words, p.kinds
-    opened = len(p.recorder.shadowed)
+def read_method(p: Parser, first: int, end: int) -> int:
+    words, kinds, recorder = p.words, p.kinds, p.recorder
+    opened = len(recorder.shadowed)
     result, i = _read_method_type(p, first + 1)
     if kinds[i] not in (NAME, KEYWORD):
         return i
@@ -117,7 +117,7 @@ def read_method(p: Parser, first: int) -> int:
         parts.append(i)
         node, i = _read_method_type(p, i + 2)
         if kinds[i] == NAME:
-            p.recorder.define_local(i, Kind.PARAMETER, node)
+            recorder.define_local(i, Kind.PARAMETER, node)
             i += 1
     if not parts:
         parts, i = [i], i + 1
@@ -125,15 +125,13 @@ def read_method(p: Parser, first: int) -> int:
     i += words[i : i + 2] == [";", "{"]
     has_body = words[i] == "{"
     traits = Trait.VIRTUAL | Trait.VARIADIC | Trait.DEFINED * has_body
-    method = Declaration(
-        Kind.METHOD, p.recorder.context, traits, p.recorder.tree(result), words[first]
-    )
+    method = Declaration(Kind.METHOD, recorder.context, traits, recorder.tree(result), words[first])
     selector = _selector(p, parts)
-    target = p.recorder.declare(parts[0], selector, method, first, i)
+    target = recorder.declare(parts[0], selector, method, first, i)
     _mark_later_parts(p, parts)
     if has_body:
-        i = functions.read_body(p, i, first, selector, target, opened)
-    p.recorder.close_block(opened, i)
+        i = functions.read_body(p, i, end, first, selector, target, opened)
+    recorder.close_block(opened, i)
     return i
 
 
@@ -149,6 +147,7 @@ def _mark_later_parts(p: Parser, parts: list[int]) -> None:
 
 def read_bracketed(p: Parser, i: int, end: int) -> tuple[int, int]:
     """Reads a lambda or a message send. Only a lambda's `]` precedes parameters or a body."""
+    recorder = p.recorder
     words, kinds, close = p.words, p.kinds, p.closers[i]
     if words[close + 1] in ("(", "{", "mutable") or words[i + 1] in ("]", "=", "&"):
         return statements.read_closure(p, i, end)
@@ -163,7 +162,7 @@ def read_bracketed(p: Parser, i: int, end: int) -> tuple[int, int]:
     if not parts:
         return UNKNOWN, close + 1
     selector = _selector(p, parts)
-    node = p.recorder.node(Op.CALL, "[]", p.recorder.node(Op.MEMBER, selector, receiver))
-    p.recorder.ask(parts[0], node, Role.CALL, selector)
+    node = recorder.node(Op.CALL, "[]", recorder.node(Op.MEMBER, selector, receiver))
+    recorder.ask(parts[0], node, Role.CALL, selector)
     _mark_later_parts(p, parts)
     return node, close + 1

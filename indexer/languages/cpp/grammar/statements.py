@@ -5,11 +5,18 @@ from indexer.languages.cpp.parser import Parser
 from indexer.languages.cpp.recorder import UNKNOWN
 from indexer.languages.cpp.records import Op
 from indexer.languages.cpp.tokens import KEYWORD, NAME
-from indexer.languages.cpp.vocabulary import STATEMENTS, looks_like_macro
+from indexer.languages.cpp.vocabulary import (
+    ALIGN_AS,
+    ATTRIBUTE_KEYWORDS,
+    STATEMENTS,
+    looks_like_macro,
+)
 from indexer.model import Kind, Linkage, Role, Target
 
-_HEADED = frozenset({"if", "for", "while", "switch", "catch", "@catch", "@synchronized"})
-_BARE = frozenset({"else", "do", "try", "@try", "@finally", "@autoreleasepool"})
+_WITH_CONDITION = frozenset({"if", "for", "while", "switch", "catch", "@catch", "@synchronized"})
+_WITHOUT_CONDITION = frozenset({"else", "do", "try", "@try", "@finally", "@autoreleasepool"})
+_HANDLERS = frozenset({"catch", "@catch", "@finally"})
+_STARTS_PREFIX = ATTRIBUTE_KEYWORDS | {"[", "case", "default"}
 
 
 def read_block(p: Parser, i: int) -> int:
@@ -27,28 +34,31 @@ def read_statements(p: Parser, i: int, end: int) -> None:
 
 
 def read_statement(p: Parser, i: int, end: int) -> int:
+    """Reads one statement, or only the first label or attribute in front of it."""
     words, kinds = p.words, p.kinds
     word = words[i]
     if kinds[i] == KEYWORD:
-        if word in _HEADED:
-            return _read_control_statement(p, i, end)
+        if word in _WITH_CONDITION:
+            return _read_with_condition(p, i, end)
         if word == "return":
             node, i = expressions.read_expression(p, i + 1, end)
             p.returned = p.returned or node
             return i + (words[i] == ";")
-        if word in _BARE:
-            return read_statement(p, i + 1, end) if i + 1 < end else end
+        if word in _WITHOUT_CONDITION:
+            return _read_without_condition(p, i, end)
         if word == "case":
-            return expressions.read_expression(p, i + 1, end)[1] + 1
+            return min(expressions.read_expression(p, i + 1, end)[1] + 1, end)
         if word == "goto" and kinds[i + 1] == NAME and not p.recorder.in_macro:
             _mark_label(p, i + 1, Role.REFERENCE)
             return i + 2 + (words[i + 2] == ";")
         if word in STATEMENTS:
             return i + 1 + (words[i + 1] in (";", ":"))
+        if word in ATTRIBUTE_KEYWORDS and p.lookahead.starts_attribute(i):
+            return _read_attribute(p, i)
     elif word == "{":
         return read_block(p, i)
-    elif word == "[" and words[i + 1] == "[" and p.closers[i + 1] + 1 == p.closers[i]:
-        return p.closers[i] + 1
+    elif word == "[" and p.lookahead.starts_attribute(i):
+        return _read_attribute(p, i)
     elif kinds[i] == NAME:
         if words[i + 1] == ":" and not p.recorder.in_macro:
             _mark_label(p, i, Role.DEFINITION)
@@ -63,16 +73,45 @@ def read_statement(p: Parser, i: int, end: int) -> int:
     return i + (words[i] == ";")
 
 
+def _read_attribute(p: Parser, i: int) -> int:
+    """Only `alignas` holds ordinary code. The names in the others become leftovers."""
+    if p.words[i] in ALIGN_AS:
+        return expressions.read_group(p, i + 1)
+    return p.closers[i if p.words[i] == "[" else i + 1] + 1
+
+
+def _read_substatement(p: Parser, i: int, end: int) -> int:
+    """Reads the body of an `if`, a loop or the like, with all its labels and attributes."""
+    recorder = p.recorder
+    words, opened = p.words, len(recorder.shadowed)
+    is_prefix = True
+    while is_prefix and i < end:
+        if p.kinds[i] == NAME:
+            if p.lookahead.is_statement_macro(i):
+                i = types.read_macro_use(p, i)
+                continue
+            is_prefix = words[i + 1] == ":" and not recorder.in_macro
+        else:
+            is_prefix = words[i] in _STARTS_PREFIX and (
+                p.lookahead.starts_attribute(i) or words[i] in ("case", "default")
+            )
+        i = read_statement(p, i, end)
+    if len(recorder.shadowed) > opened:
+        recorder.close_block(opened, i)
+    return i
+
+
 def _mark_label(p: Parser, i: int, role: Role) -> None:
+    recorder = p.recorder
     name = p.words[i]
     if name not in p.labels:
-        p.labels[name] = len(p.recorder.targets)
-        p.recorder.targets.append(Target(name, Kind.LABEL, Linkage.LOCAL, p.recorder.scope))
-    p.recorder.mark(i, p.labels[name], role)
+        p.labels[name] = len(recorder.targets)
+        recorder.targets.append(Target(name, Kind.LABEL, Linkage.LOCAL, recorder.scope))
+    recorder.mark(i, p.labels[name], role)
 
 
-def _read_control_statement(p: Parser, i: int, end: int) -> int:
-    """Reads `if`, `for` and the like. What the head declares lasts through every `else`."""
+def _read_with_condition(p: Parser, i: int, end: int) -> int:
+    """Reads `if`, `for` and the like. What a condition declares lasts through every `else`."""
     words = p.words
     opened = len(p.recorder.shadowed)
     while True:
@@ -84,23 +123,36 @@ def _read_control_statement(p: Parser, i: int, end: int) -> int:
             else:
                 _read_condition(p, i + 1, p.closers[i], keyword == "for")
             i = p.closers[i] + 1
-        if i < end:
-            branch = len(p.recorder.shadowed)
-            i = read_statement(
-                p, p.lookahead.attributes_end(i) if words[i + 2] == "likely" else i, end
-            )
-            p.recorder.close_block(branch, i)
+        i = _read_substatement(p, i, end)
         if keyword != "if" or words[i] != "else" or i >= end:
             break
         if words[i + 1] != "if":
-            i = read_statement(p, i + 1, end)
+            i = _read_substatement(p, i + 1, end)
             break
         i += 1
     p.recorder.close_block(opened, i)
     return i
 
 
+def _read_without_condition(p: Parser, i: int, end: int) -> int:
+    """Reads `do` with its `while`, `try` with its handlers, and the like."""
+    words, keyword = p.words, p.words[i]
+    i = _read_substatement(p, i + 1, end)
+    if keyword == "do" and words[i] == "while" and i < end:
+        return _read_with_condition(p, i, end)
+    return read_handlers(p, i, end) if keyword in ("try", "@try") else i
+
+
+def read_handlers(p: Parser, i: int, end: int) -> int:
+    """Reads the `catch` clauses after a `try` block."""
+    while i < end and p.words[i] in _HANDLERS and p.kinds[i] == KEYWORD:
+        i = read_statement(p, i, end)
+    return i
+
+
 def _read_condition(p: Parser, i: int, end: int, is_loop: bool) -> None:
+    while p.words[i] == "[" and p.lookahead.starts_attribute(i):
+        i = _read_attribute(p, i)
     first = i
     while i < end:
         if p.lookahead.starts_declaration(i, in_condition=not (is_loop and i == first)):
@@ -112,8 +164,8 @@ def _read_condition(p: Parser, i: int, end: int, is_loop: bool) -> None:
 
 def read_closure(p: Parser, i: int, end: int) -> tuple[int, int]:
     """Reads a lambda from its `[`, or a block literal from its `^`."""
-    words = p.words
-    opened = len(p.recorder.shadowed)
+    words, recorder = p.words, p.recorder
+    opened = len(recorder.shadowed)
     result = UNKNOWN
     if words[i] == "[":
         i = _read_captures(p, i)
@@ -133,8 +185,8 @@ def read_closure(p: Parser, i: int, end: int) -> tuple[int, int]:
         outer, p.returned = p.returned, UNKNOWN
         i = read_block(p, i)
         result, p.returned = result or p.returned, outer
-    p.recorder.close_block(opened, i)
-    return p.recorder.node(Op.LAMBDA, "", result), i
+    recorder.close_block(opened, i)
+    return recorder.node(Op.LAMBDA, "", result), i
 
 
 def _read_captures(p: Parser, i: int) -> int:

@@ -88,13 +88,14 @@ def read_base_type(p: Parser, i: int, end: int, specifiers: list[str]) -> tuple[
 
 
 def _builtin_type(p: Parser, words: list[str]) -> int:
+    recorder = p.recorder
     if len(words) == 1 and words[0] in BUILTIN_TYPES:
-        return p.recorder.node(Op.BUILTIN, words[0])
+        return recorder.node(Op.BUILTIN, words[0])
     if words == ["instancetype"]:
-        return p.recorder.node(Op.THIS, "", p.recorder.context_index)
+        return recorder.node(Op.THIS, "", recorder.context_index)
     if words == ["id"]:
         return UNKNOWN
-    return p.recorder.node(Op.BUILTIN, " ".join([w for w in words if w != "int"]) or "int")
+    return recorder.node(Op.BUILTIN, " ".join([w for w in words if w != "int"]) or "int")
 
 
 def read_protocols(p: Parser, i: int) -> tuple[list[int], int]:
@@ -112,22 +113,20 @@ def read_type_name(
     p: Parser, i: int, op: int = Op.TYPE, node: int = UNKNOWN, stop: int = -1
 ) -> tuple[int, int]:
     """Reads a qualified name, or only the qualifiers before the token `stop`."""
-    words, kinds = p.words, p.kinds
+    words, kinds, recorder = p.words, p.kinds, p.recorder
     if words[i] == "::":
         op, i = Op.GLOBAL, i + 1
     while kinds[i] == NAME and i != stop:
-        local = p.recorder.locals.get(words[i]) if op == Op.TYPE else None
-        if local and (local.is_type or p.recorder.in_macro or words[i + 1] in (",", ">")):
+        local = recorder.locals.get(words[i]) if op == Op.TYPE else None
+        if local and (local.is_type or recorder.in_macro or words[i + 1] in (",", ">")):
             node = local.node
-            p.recorder.mark(i, local.target, REFERENCE)
+            recorder.mark(i, local.target, REFERENCE)
         else:
-            node = p.recorder.node(
-                op, words[i], p.recorder.context_index if op == Op.TYPE else node
-            )
-            p.recorder.ask(i, node, REFERENCE)
+            node = recorder.node(op, words[i], recorder.context_index if op == Op.TYPE else node)
+            recorder.ask(i, node, REFERENCE)
         i += 1
         if words[i] == "<" and (after := p.lookahead.angle_end(i)):
-            node = p.recorder.node(
+            node = recorder.node(
                 Op.INSTANCE, "", node, *expressions.read_template_arguments(p, i, after)
             )
             i = after
@@ -149,12 +148,13 @@ def _read_pointers(p: Parser, i: int, node: int) -> tuple[int, int]:
 
 
 def read_macro_use(p: Parser, i: int) -> int:
-    if local := p.recorder.locals.get(p.words[i]):
-        p.recorder.mark(i, local.target, REFERENCE)
+    recorder = p.recorder
+    if local := recorder.locals.get(p.words[i]):
+        recorder.mark(i, local.target, REFERENCE)
     elif p.words[i + 1] == "(":
         return expressions.read_name(p, i, p.closers[i + 1] + 1)[1]
     else:
-        p.recorder.ask(i, p.recorder.node(Op.NAME, p.words[i], p.recorder.context_index), REFERENCE)
+        recorder.ask(i, recorder.node(Op.NAME, p.words[i], recorder.context_index), REFERENCE)
     return i + 1
 
 
