@@ -239,6 +239,8 @@ class Declared(Struct, frozen=True, array_like=True, gc=False):
     qualifier: str
     """What precedes the name in the qualified name: `llvm::Value::`, or a sigil."""
     kind: Kind
+    has_c_linkage: bool = False
+    """This declaration gives a function or a variable C linkage, so its name is not mangled."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy.exc import OperationalError
 
 from indexer.errors import DamagedIndexError, UserError
 from indexer.store.header import APPLICATION_ID, is_index
@@ -98,8 +97,8 @@ def holding(path: Path) -> Iterator[HeldIndex]:
         raise UserError(f"{path} is being written by {_read_holder(holder)}") from error
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from error
-    except (sqlite3.OperationalError, OperationalError) as error:
-        raise UserError(f"cannot write {path}: {getattr(error, 'orig', error)}") from error
+    except sqlite3.OperationalError as error:
+        raise UserError(f"cannot write {path}: {error}") from error
 
 
 def _read_holder(note: Path) -> str:

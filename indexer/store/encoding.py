@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable
-from typing import TypeVar, cast
+from typing import Final, TypeVar, cast
 from zlib import crc32
 
 import msgspec
@@ -13,6 +13,12 @@ from indexer.errors import DamagedIndexError
 from indexer.model import Column, Spans, symbol_key
 
 Record = TypeVar("Record")
+
+
+class SiteTrait:
+    """The bits of a site's `traits`. They are stored, so add new ones at the end only."""
+
+    C_LINKAGE: Final = 1
 
 
 class _Codecs(threading.local):

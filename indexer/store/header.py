@@ -3,7 +3,7 @@
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"LLXR")
-REVISION = "1"
+REVISION = "2"
 """The newest migration. Readers compare it without the cost of importing Alembic."""
 
 

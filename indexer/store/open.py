@@ -16,7 +16,7 @@ def open_index(path: Path) -> Index:
         if not is_index(path):
             raise UserError(f"{path} is not an LLXR index")
         connection = _connect(path)
-        revision = int(connection.execute("SELECT version_num FROM alembic_version").fetchone()[0])
+        revision = _revision(connection)
         if revision > int(REVISION):
             raise UserError(f"{path} was written by a newer LLXR: upgrade, or use another file")
         return Index(connection if revision == int(REVISION) else _migrated_copy(path))
@@ -24,8 +24,15 @@ def open_index(path: Path) -> Index:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
     except DamagedIndexError as error:
         raise DamagedIndexError(error.__cause__, path) from error
-    except (sqlite3.DatabaseError, LookupError, TypeError, ValueError) as error:
+    except sqlite3.DatabaseError as error:
         raise DamagedIndexError(error, path) from error
+
+
+def _revision(connection: sqlite3.Connection) -> int:
+    row = connection.execute("SELECT version_num FROM alembic_version").fetchone()
+    if not row or not str(row[0]).isdecimal() or int(row[0]) < 1:
+        raise sqlite3.DatabaseError("it names no format")
+    return int(row[0])
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -40,5 +47,10 @@ def _migrated_copy(path: Path) -> sqlite3.Connection:
 
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copyfile(path, Path(folder, path.name)))
-        migrate(copy)
+        try:
+            migrate(copy)
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise
+            raise UserError(f"cannot convert {path} in {Path(folder).parent}: {error}") from error
         return _connect(copy)  # An open file outlives its name.

@@ -21,7 +21,15 @@ from indexer.model import (
     Target,
 )
 from indexer.store.columns import Targets, encode_links, encode_targets
-from indexer.store.encoding import compress, decode, encode, encode_spans, hash_names, namesake_key
+from indexer.store.encoding import (
+    SiteTrait,
+    compress,
+    decode,
+    encode,
+    encode_spans,
+    hash_names,
+    namesake_key,
+)
 from indexer.store.trigrams import trigrams_of
 
 BLOCK_CHARACTERS = 32 * 1024
@@ -184,6 +192,7 @@ def _sites(
             heading.end - heading.start,
             heading.doc_start,
             heading.doc_end - heading.doc_start,
+            SiteTrait.C_LINKAGE if declared.has_c_linkage else 0,
         )
         yield linked.links[place.target].symbols[0], target.name, *about
         for name, key in linked.generated.get(place.target, ()):

@@ -18,7 +18,7 @@ from indexer.errors import DamagedIndexError
 from indexer.findings import Finding, VerifierCheck
 from indexer.model import Kind, Linkage, Relation, Role, Scope, Spans
 from indexer.store.columns import KINDS, LINKAGES, Links, Targets
-from indexer.store.encoding import decode, decode_spans, decompress
+from indexer.store.encoding import SiteTrait, decode, decode_spans, decompress
 from indexer.store.trigrams import blocks_in, trigrams_of
 
 
@@ -50,6 +50,8 @@ class Site(Struct, frozen=True, gc=False):
     column: int
     heading: tuple[int, int]
     doc: tuple[int, int]
+    has_c_linkage: bool
+    """This site gives a function or a variable C linkage. Its other sites need not repeat it."""
 
 
 class Builtin(Struct, frozen=True, gc=False):
@@ -84,12 +86,14 @@ class Index:
         self._lock = Lock()
         self._db = connection
         self.properties: dict[str, str] = dict(self._rows("SELECT name, value FROM properties"))
-        properties = self.properties
         rows = self._rows(f"SELECT {', '.join(File.__struct_fields__)} FROM files")
-        self.project: str = properties["project"]
-        self.generation: str = properties["generation"]
-        self.indexed: str = properties["indexed"]
-        self._segments: list[int] = json.loads(properties["segments"])
+        try:
+            self.project: str = self.properties["project"]
+            self.generation: str = self.properties["generation"]
+            self.indexed: str = self.properties["indexed"]
+            self._segments: list[int] = json.loads(self.properties["segments"])
+        except (KeyError, ValueError) as error:
+            raise DamagedIndexError(error) from error
         self.files = sorted((File(*row) for row in rows), key=lambda file: file.path)
         self.file_by_id = {file.id: file for file in self.files}
         self.file_by_path = {file.path: file for file in self.files}
@@ -205,10 +209,10 @@ class Index:
         return [self._site(*row[1:]) for row in self._rows(query, *values)]
 
     def _site(self, file: int, symbol: int, name: str, qualifier: str, *numbers: int) -> Site:
-        kind, linkage, role, line, column, start, length, doc, doc_length = numbers
+        kind, linkage, role, line, column, start, length, doc, doc_length, traits = numbers
         what = symbol, name, qualifier, KINDS[kind], LINKAGES[linkage], _ROLES[role]
         where = line, column, (start, start + length), (doc, doc + doc_length)
-        return Site(self.file_by_id[file], *what, *where)
+        return Site(self.file_by_id[file], *what, *where, traits & SiteTrait.C_LINKAGE != 0)
 
     def sites_of(self, symbol: int) -> list[Site]:
         return self._sites("SELECT * FROM sites WHERE symbol = ?", symbol)
@@ -243,7 +247,7 @@ class Index:
         query = f"""
             SELECT sites.* FROM json_each(?) AS wanted JOIN sites ON sites.id IN
                 (SELECT id FROM sites WHERE name = wanted.value AND role = {Role.DEFINITION}
-                 AND reach = {Linkage.EXTERNAL} LIMIT ?)
+                 AND linkage = {Linkage.EXTERNAL} LIMIT ?)
         """
         return self._sites(query, json.dumps(list(names)), count)
 

@@ -77,8 +77,9 @@ sites = Table(
     *_integers("id", primary_key=True),
     *_integers("file", "symbol"),
     *_texts("name", "qualifier"),
-    *_integers("kind", "reach", "role", "line", "column"),
+    *_integers("kind", "linkage", "role", "line", "column"),
     *_integers("heading_start", "heading_length", "doc_start", "doc_length"),
+    Column("traits", Integer, nullable=False, server_default="0"),  # see `encoding.SiteTrait`
     Index("sites_by_symbol", "symbol", "role"),
     Index("sites_by_name", "name", "role"),
 )

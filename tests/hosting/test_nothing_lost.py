@@ -16,6 +16,8 @@ from fastapi.testclient import TestClient
 from app.main import create_app
 from app.settings import Settings
 from indexer.data import data_folder
+from indexer.errors import DamagedIndexError
+from indexer.model import Role
 from indexer.store import header, versions
 from indexer.store.open import open_index
 from tests.asking import get, places
@@ -162,11 +164,58 @@ def assert_it_is_whole(db):
     assert client.get("/raw/p/note.txt").content == b"caf\xe9\r\n"
 
 
+def unpack(name, folder):
+    db = folder / "old.db"
+    db.write_bytes(lzma.decompress((FORMATS / f"{name}.db.xz").read_bytes()))
+    return db
+
+
 @pytest.mark.parametrize("revision", range(1, int(header.REVISION) + 1))
 def test_an_index_of_each_format_opens_whole(revision, tmp_path):
-    db = tmp_path / "old.db"
-    db.write_bytes(lzma.decompress((FORMATS / f"{revision}.db.xz").read_bytes()))
+    assert_it_is_whole(unpack(revision, tmp_path))
+
+
+def c_linkage_by_name(db):
+    index = open_index(db)
+    names = index.names_matching("c_*", 100) + index.names_matching("no_*", 100)
+    sites = [site for name in names for role in Role for site in index.sites_named(name, role)]
+    return {site.name: site.has_c_linkage for site in sites}
+
+
+def test_the_first_format_gains_the_c_linkage_that_a_new_index_has(tmp_path, index_of):
+    migrated = c_linkage_by_name(unpack("1-linkage", tmp_path))
+    assert migrated == c_linkage_by_name(index_of(FORMATS / "linkage"))
+    assert migrated == {name: name.startswith("c_") for name in migrated}
+    assert len(migrated) == 12
+
+
+def test_an_index_of_the_first_format_can_be_updated(tmp_path):
+    db = unpack("1-linkage", tmp_path)
+    assert llxr("index", FORMATS / "p", "--db", db).returncode == 0
     assert_it_is_whole(db)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DROP TABLE blocks",
+        "UPDATE blocks SET text = x'00'",
+        "DELETE FROM alembic_version",
+        "DELETE FROM properties",
+    ],
+)
+def test_a_damaged_index_of_the_first_format_says_so(tmp_path, damage):
+    db = unpack("1-linkage", tmp_path)
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.execute(damage)
+    with pytest.raises(DamagedIndexError, match=r"old\.db is damaged"):
+        open_index(db)
+
+
+def test_a_fault_in_a_migration_is_not_taken_for_damage(tmp_path, monkeypatch):
+    monkeypatch.setattr(versions.command, "upgrade", lambda *_: {}["missing"])
+    with pytest.raises(KeyError):
+        open_index(unpack("1", tmp_path))
 
 
 def test_an_older_format_is_read_through_a_migrated_copy(tmp_path, monkeypatch):

@@ -27,7 +27,7 @@ _HEADER = Style.STRING, Role.REFERENCE
 def analyze(text: str, language: str) -> Analysis:
     """Reads any text as "c", "cpp" or "objc"."""
     tokens = tokenize(text, language)
-    parser = Parser(text, tokens)
+    parser = Parser(text, language, tokens)
     recorder = parser.recorder
     problem = f"brackets nest more than {MAX_NESTING} deep" if tokens.too_deep else None
     for read in (_read_code, read_directives):

@@ -1,5 +1,6 @@
 """The state that the functions of the grammar share while they read one file."""
 
+from indexer.languages.cpp.linkage import find_c_linkage
 from indexer.languages.cpp.lookahead import Lookahead
 from indexer.languages.cpp.recorder import UNKNOWN, Recorder
 from indexer.languages.cpp.records import Tree
@@ -8,17 +9,18 @@ from indexer.languages.cpp.tokens import Tokens
 
 class Parser:
     __slots__ = (
-        "class_name", "closers", "declaration_start", "function_counts", "kinds", "labels",
-        "lookahead", "namespace_context", "recorder", "returned", "starts", "static_functions",
-        "template", "template_block", "tokens", "words",
+        "c_linkage", "class_name", "closers", "declaration_start", "function_counts", "kinds",
+        "labels", "lookahead", "namespace_context", "recorder", "returned", "starts",
+        "static_functions", "template", "template_block", "tokens", "words",
     )  # fmt: skip
 
-    def __init__(self, text: str, tokens: Tokens) -> None:
+    def __init__(self, text: str, language: str, tokens: Tokens) -> None:
         self.tokens = tokens
         self.words, self.kinds, self.starts = tokens.words, tokens.kinds, tokens.starts
         self.closers = tokens.closers
         self.recorder = Recorder(text, tokens)
         self.lookahead = Lookahead(text, tokens, self.recorder.locals)
+        self.c_linkage = find_c_linkage(text, language, tokens)
 
         self.namespace_context = ""
         """The context of the innermost namespace, which is where a friend function belongs."""

@@ -73,6 +73,7 @@ class Trait:
     QUALIFIED: Final = 1024  # `A::f`, which was declared in A already
     OVERRIDE: Final = 2048
     WITHDRAWN: Final = 4096  # a macro that its own file undefines further down
+    C_LINKAGE: Final = 8192  # a function or variable that is no member, in C or in `extern "C"`
 
 
 USING_NAMESPACE: Final = "using namespace"

@@ -6,6 +6,7 @@ from indexer.linking.cpp.entities import FUNCTION_KINDS, Entity, Scope, key_of
 from indexer.linking.cpp.program import Program
 from indexer.model import Declared, Kind, Link, Linked, Resolution
 
+_EXACT = Resolution.EXACT
 _AS_MEMBER = {Kind.FUNCTION: Kind.METHOD, Kind.GLOBAL: Kind.FIELD}
 _NEVER_DEFINED_LATER = frozenset({Kind.ALIAS, Kind.TYPE, Kind.CLASS, Kind.ENUM})
 
@@ -31,8 +32,10 @@ def link_declaration(
         key = key_of(owner, name, kind, declaration.signature, home)
         if owner.is_class:
             kind = _AS_MEMBER.get(kind, kind)
-    linked.links[target] = Link(Resolution.EXACT, (key,))
-    linked.declared[target] = Declared(owner.prefix, kind)
+    # Only lookup can tell that `void A::f() {}` defines a member, which never has C linkage.
+    has_c_linkage = declaration.traits & Trait.C_LINKAGE != 0 and not owner.is_class
+    linked.links[target] = Link(_EXACT, (key,))
+    linked.declared[target] = Declared(owner.prefix, kind, has_c_linkage)
     if known:
         return
     if kind in FUNCTION_KINDS:

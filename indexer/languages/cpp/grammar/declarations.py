@@ -4,7 +4,7 @@ from indexer.languages.cpp.grammar import expressions, functions, types
 from indexer.languages.cpp.parser import Parser
 from indexer.languages.cpp.recorder import AUTO, UNKNOWN
 from indexer.languages.cpp.records import Declaration, Frame, Op, Trait
-from indexer.languages.cpp.tokens import KEYWORD, NAME
+from indexer.languages.cpp.tokens import KEYWORD, NAME, STRING
 from indexer.languages.cpp.vocabulary import SPECIFIERS, looks_like_macro
 from indexer.model import NOWHERE, Kind, Role
 
@@ -15,6 +15,8 @@ def read_simple_declaration(p: Parser, i: int, end: int, is_local: bool) -> int:
     base = UNKNOWN
     if not is_local:
         i = _read_leading_specifiers(p, i, specifiers)
+        if p.kinds[i] == STRING and specifiers and words[i - 1] == "extern" and words[i + 1] == "{":
+            return i - 1  # Macros stood before `extern "C" {`, which is a declaration of its own.
         if words[i + 1] == "(" and p.kinds[i] == NAME and _is_macro_call(p, i):
             return _read_macro_call(p, i, end)
     if is_local or not _is_typeless_function(p, i):
@@ -216,6 +218,7 @@ def _read_variable(
     else:
         kind = Kind.GLOBAL
         traits |= Trait.QUALIFIED if is_qualified else Trait.STATIC * is_static
+        traits |= Trait.C_LINKAGE * p.c_linkage.holds_at(p.starts[at])
     tree = recorder.tree(value if node == AUTO else node)
     declaration = Declaration(kind, context, traits, tree, template=template)
     recorder.declare(at, name, declaration, first, signature_end)

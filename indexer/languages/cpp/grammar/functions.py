@@ -35,6 +35,8 @@ def read_function(
     if "static" in specifiers and not is_member:
         p.static_functions.add((context, name, signature))
     traits |= Trait.STATIC * ((context, name, signature) in p.static_functions)
+    if not is_member and p.c_linkage.holds_at(p.starts[at]):
+        traits |= Trait.C_LINKAGE
     traits |= Trait.VIRTUAL * ("virtual" in specifiers)
     traits |= Trait.VARIADIC * parameters.is_variadic
     if context.endswith((Frame.CLASS + name, Frame.QUALIFIER + name)) and node == UNKNOWN:

@@ -1,0 +1,3 @@
+define i32 @no_in_ir() {
+  ret i32 0
+}
