@@ -6,7 +6,7 @@ from indexer.model import Analysis, Declared, Link, Linkage, Linked, Resolution,
 
 
 def link_own(path: str, language: str, analysis: Analysis) -> Linked:
-    """For the FILE, EXTERNAL and BUILTIN targets."""
+    """Links the FILE, EXTERNAL and BUILTIN targets."""
     spans = analysis.spans
     defined = set(spans.target[spans.role == Role.DEFINITION].tolist())
     linked = Linked()

@@ -10,7 +10,7 @@ The exports stay encoded: the table is copied to each worker, which decodes what
 
 
 def build_table(files: Iterable[tuple[str, dict[str, bytes]]]) -> Table:
-    """From each file's path and exports, in order of path."""
+    """Takes each file's path and exports, in order of path."""
     table: Table = {}
     for path, exports in files:
         for name, export in exports.items():
@@ -19,7 +19,7 @@ def build_table(files: Iterable[tuple[str, dict[str, bytes]]]) -> Table:
 
 
 def changed_names(old: dict[str, dict[str, bytes]], new: dict[str, dict[str, bytes]]) -> set[str]:
-    """The names whose entries differ between two versions of some files' exports, by path."""
+    """Takes two versions of some files' exports, by path, and returns the names that differ."""
     return {
         name
         for path in old.keys() | new.keys()

@@ -84,7 +84,7 @@ class Targets(Sequence[Target]):
         return self._built
 
     def named(self, name: str) -> list[int]:
-        """The numbers of those with exactly this name."""
+        """Returns the numbers of the targets with exactly this name."""
         wanted, places = f"\0{name}\0".encode(), []
         place = -1 if "\0" in name else self._names.find(wanted)
         while place >= 0:
@@ -108,7 +108,7 @@ def encode_links(links: Mapping[int, Link]) -> bytes:
 
 
 class Links(Mapping[int, Link]):
-    """By target."""
+    """Maps the number of each target to its link."""
 
     def __init__(self, blob: bytes) -> None:
         keys, *columns = msgspec.msgpack.decode(blob)
@@ -151,7 +151,7 @@ class Links(Mapping[int, Link]):
         return self._built
 
     def holding(self, key: int) -> list[int]:
-        """The targets that have it among their symbols."""
+        """Returns the targets that have this key among their symbols."""
         rows = self._ends.searchsorted(np.flatnonzero(self._keys == key), side="right")
         targets: list[int] = self._targets[rows].tolist()
         return targets

@@ -1,4 +1,4 @@
-"""Putting a new index in the place of the old one, all at once or not at all."""
+"""Replaces the old index with a new one, atomically."""
 
 import os
 import shutil
@@ -24,7 +24,7 @@ Draft = sqlite3.Connection
 
 
 def working_files(path: Path) -> tuple[Path, Path, Path]:
-    """The lock, the note of who holds it, and the draft, which stand beside an index."""
+    """Returns the files beside an index: the lock, the note of who holds it, and the draft."""
     return Path(f"{path}.lock"), Path(f"{path}.holder"), Path(f"{path}.tmp")
 
 
@@ -37,7 +37,7 @@ class HeldIndex:
         self._draft.unlink(missing_ok=True)  # of a run that was killed
 
     def last(self) -> Index | None:
-        """None if there is none, or if it is too damaged to build on."""
+        """Returns the existing index, or None if there is none or it is too damaged to build on."""
         if self._path.exists() and self._path.stat().st_size:
             with suppress(DamagedIndexError):
                 last = open_index(self._path)

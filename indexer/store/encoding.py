@@ -22,7 +22,7 @@ class SiteTrait:
 
 
 class _Codecs(threading.local):
-    """Making one costs as much as using it on a small file, and threads cannot share them."""
+    """Each thread keeps its own codecs. They cannot be shared, and are costly to make."""
 
     def __init__(self) -> None:
         self.compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
@@ -52,7 +52,7 @@ def decode(blob: bytes, shape: type[Record]) -> Record:
 
 
 def encode_spans(spans: Spans) -> bytes:
-    """Five columns of small numbers, each split into as many planes of bytes as it needs."""
+    """Stores five columns of small numbers, each split into as many planes of bytes as it needs."""
     gaps = spans.start - np.concatenate(([0], spans.end[:-1]), dtype=np.int32)[: len(spans)]
     columns = gaps, spans.end - spans.start, spans.style, spans.role, spans.target + 1
     return msgspec.msgpack.encode([to_planes(column) for column in columns])
@@ -74,7 +74,7 @@ def _bytes_as_column(plane: bytes) -> Column:
 
 
 def to_planes(column: Column) -> list[bytes]:
-    """Its lowest bytes, then the next, for as many as its largest number needs."""
+    """Splits a column into its lowest bytes, then the next, as far as its largest number needs."""
     values = column.astype("<u4").view(np.uint8).reshape(-1, 4)
     size = (int(column.max(initial=1)).bit_length() + 7) // 8
     return [compress(values[:, place].tobytes()) for place in range(size)]
@@ -90,10 +90,10 @@ def from_planes(planes: list[bytes]) -> Column:
 
 
 def hash_names(names: Iterable[str]) -> bytes:
-    """32 bits for each looked-up name. A collision only links one more file again."""
+    """Keeps 32 bits of each looked-up name. A collision only makes one more file be relinked."""
     return np.array(sorted({crc32(name.encode()) for name in names}), dtype="<u4").tobytes()
 
 
 def namesake_key(name: str) -> int:
-    """Stands for whichever symbols have this name, its sigil included."""
+    """Returns a key that stands for all symbols of this name, its sigil included."""
     return symbol_key("namesakes", name)

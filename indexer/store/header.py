@@ -1,4 +1,4 @@
-"""Telling an index from any other file."""
+"""Tells an index from any other file."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Opening an index to read it."""
+"""Opens an index for reading."""
 
 import shutil
 import sqlite3
@@ -11,7 +11,7 @@ from indexer.store.reader import Index
 
 
 def open_index(path: Path) -> Index:
-    """One of an older format is read through a migrated copy. The file itself is never written."""
+    """An index of an older format is read through a migrated copy. The file is never written."""
     try:
         if not is_index(path):
             raise UserError(f"{path} is not an LLXR index")

@@ -1,4 +1,4 @@
-"""Turning one file's records into rows. Workers do this, to spare the one writer."""
+"""Turns one file's records into rows. Workers do this, because there is only one writer."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class Place(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Unlinked(Struct, frozen=True, array_like=True):
-    """What it takes, beside the targets, to link a file and to make rows of the answer."""
+    """Together with the targets, this is enough to link a file and to make rows of the answer."""
 
     questions: bytes
     places: list[Place]

@@ -1,4 +1,4 @@
-"""Reading an index."""
+"""Reads an index."""
 
 import json
 import sqlite3
@@ -72,7 +72,7 @@ _ROLES = {role.value: role for role in Role}
 
 
 MAX_TRIGRAMS = 12
-"""Of one text. The commoner ones take longer to decode, and rule out little more."""
+"""The most trigrams that one search decodes. Commoner ones cost more and rule out little."""
 
 
 def _bitmap(numbers: NDArray[np.uint32]) -> BitMap:
@@ -109,7 +109,7 @@ class Index:
                 raise DamagedIndexError(error) from error
 
     def is_sound(self) -> bool:
-        """Whether SQLite finds its structure whole. This reads all of the file."""
+        """Tells whether SQLite finds the file intact. This reads all of it."""
         return self._rows("PRAGMA quick_check(1)") == [("ok",)]
 
     def _blob(self, table: str, column: str, file: File) -> bytes:
@@ -122,7 +122,7 @@ class Index:
         return b"".join(decompress(blob) for (blob,) in rows).decode()
 
     def excerpt(self, file: File, start: int, end: int) -> str:
-        """A part of the text, at the cost of the blocks that hold it."""
+        """Returns a part of the text, and decodes only the blocks that hold it."""
         rows = self._rows(
             """
             SELECT start, text FROM blocks WHERE id < ?2 AND start < ?4 AND id >=
@@ -136,14 +136,14 @@ class Index:
         return text[start - origin : end - origin]
 
     def pieces(self, file: File, among: BitMap | None) -> Iterator[tuple[int, str]]:
-        """The offset and text of each of the file's blocks that is among these."""
+        """Yields the offset and text of each of the file's blocks that is in `among`, if given."""
         for block in range(file.first_block, file.first_block + file.blocks):
             if among is None or block in among:
                 ((start, blob),) = self._rows("SELECT start, text FROM blocks WHERE id = ?", block)
                 yield start, decompress(blob).decode()
 
     def blocks_holding(self, text: str) -> BitMap | None:
-        """All that may hold it in any case, or None if it is too short to tell."""
+        """Returns the blocks that may hold the text, ignoring case, or None if it is too short."""
         # Only ASCII is indexed without its case.
         wanted = [each for each in trigrams_of(text.encode()).tolist() if not each & 0x808080]
         if not wanted:
@@ -160,19 +160,19 @@ class Index:
 
     @cached
     def _file_of_block(self) -> NDArray[np.uint32]:
-        """0 for a block of no file. The last entry stands for all that come after it."""
+        """A removed block has 0. The last entry stands for all blocks that come after it."""
         owners = np.zeros(max(file.first_block + file.blocks for file in self.files) + 1, np.uint32)
         for file in self.files:
             owners[file.first_block : file.first_block + file.blocks] = file.id
         return owners
 
     def files_of(self, blocks: BitMap) -> BitMap:
-        """Their ids."""
+        """Returns the ids of the files that these blocks belong to."""
         owners = self._file_of_block.take(np.frombuffer(blocks.to_array(), np.uint32), mode="clip")
         return _bitmap(owners[owners > 0])
 
     def vocabulary(self) -> bytes:
-        """The name of every shared symbol, one on each line, those in the most files first."""
+        """Returns the name of every shared symbol, one on each line, the most widespread first."""
         return decompress(self._overview("vocabulary"))
 
     def content(self, file: File) -> bytes:
@@ -192,7 +192,7 @@ class Index:
         return Links(self._blob("links", "links", file))
 
     def findings(self) -> dict[File, list[Finding]]:
-        """Of each file that has some, in order of path."""
+        """Returns the findings of each file that has some, in order of path."""
         rows = self._rows(
             "SELECT file, findings FROM findings JOIN files ON id = file ORDER BY path"
         )
@@ -222,7 +222,7 @@ class Index:
         return self._sites(query, json.dumps(list(symbols)), file.id)
 
     def sites_beside(self, site: Site, limit: int) -> list[Site]:
-        """Those of the other symbols that the same definition makes. Their rows follow its row."""
+        """Returns the sites that the same definition generates. Their rows follow its row."""
         query = """
             SELECT other.* FROM sites AS own JOIN sites AS other
             ON other.id > own.id AND other.id <= own.id + ?
@@ -235,7 +235,7 @@ class Index:
         return self._sites("SELECT * FROM sites WHERE name = ? AND role = ?", name, role)
 
     def leading_sites(self, symbols: Collection[int], count: int) -> list[Site]:
-        """Up to `count` sites for each symbol, definitions before declarations."""
+        """Returns up to `count` sites for each symbol, definitions before declarations."""
         query = """
             SELECT sites.* FROM json_each(?) AS wanted JOIN sites ON sites.id IN
                 (SELECT id FROM sites WHERE symbol = wanted.value ORDER BY role LIMIT ?)
@@ -243,7 +243,7 @@ class Index:
         return sorted(self._sites(query, json.dumps(list(symbols)), count), key=lambda s: s.role)
 
     def leading_exports(self, names: Collection[str], count: int) -> list[Site]:
-        """Up to `count` EXTERNAL definitions for each name."""
+        """Returns up to `count` EXTERNAL definitions for each name."""
         query = f"""
             SELECT sites.* FROM json_each(?) AS wanted JOIN sites ON sites.id IN
                 (SELECT id FROM sites WHERE name = wanted.value AND role = {Role.DEFINITION}
@@ -259,7 +259,7 @@ class Index:
         ]
 
     def _mentions(self, symbol: int, role: Role | None = None) -> list[Mention]:
-        """One for each file that uses the symbol, in that role if one is given."""
+        """Returns one entry for each file that uses the symbol, in that role if one is given."""
         query = """
             SELECT file, sum(certain), sum(possible) FROM mentions
             WHERE symbol = ?1 AND (?2 IS NULL OR role = ?2) GROUP BY file
@@ -268,7 +268,7 @@ class Index:
         return [Mention(self.file_by_id[file], certain, maybe) for file, certain, maybe in rows]
 
     def use_counts(self, symbols: Collection[int]) -> dict[int, int]:
-        """How often each symbol is certainly used."""
+        """Counts the certain uses of each symbol."""
         query = """
             SELECT value, (SELECT coalesce(sum(certain), 0) FROM mentions WHERE symbol = value)
             FROM json_each(?)
@@ -276,7 +276,7 @@ class Index:
         return dict(self._rows(query, json.dumps(list(symbols))))
 
     def in_use(self, symbols: Collection[int]) -> set[int]:
-        """Those that something refers to or might, and those that override another."""
+        """Keeps the symbols that may be referred to, are used implicitly, or override another."""
         query = f"""
             SELECT value FROM json_each(?)
             WHERE EXISTS (SELECT 1 FROM mentions WHERE symbol = value)
@@ -293,24 +293,24 @@ class Index:
         return [source for (source,) in self._rows(query, symbol, relation)]
 
     def files_naming(self, name: str, *, defining: bool = False) -> list[int]:
-        """The ids of the files in which the name occurs, or in which it is defined."""
+        """Returns the ids of the files in which the name occurs, or in which it is defined."""
         rows = self._rows("SELECT files FROM names WHERE name = ?", name)
         entries = np.frombuffer(rows[0][0] if rows else b"", dtype="<u4")
         ids: list[int] = ((entries[entries & 1 == 1] if defining else entries) >> 1).tolist()
         return ids
 
     def names_numbered(self, stem: str, limit: int) -> list[str]:
-        """The stem, and names in which a digit or a dot follows it."""
+        """Returns the stem, and the names in which a digit or a dot follows it."""
         query = "SELECT name FROM names WHERE name = ?1 OR name >= ?1 || '.' AND name < ?1 || ':'"
         return [name for (name,) in self._rows(f"{query} LIMIT ?2", stem, limit)]
 
     def readable_names(self, names: Collection[str]) -> dict[str, str]:
-        """For those that are mangled."""
+        """Returns the demangled form of each of these names that is mangled."""
         query = "SELECT name, text FROM json_each(?) JOIN readable ON name = value"
         return dict(self._rows(query, json.dumps(list(names))))
 
     def mangled_names(self, short: str) -> dict[str, str]:
-        """Those whose readable form ends in this name, with that form."""
+        """Returns the mangled names whose demangled form ends in this name, with that form."""
         return dict(self._rows("SELECT name, text FROM readable WHERE short = ?", short))
 
     def names_matching(self, glob: str, limit: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""Replacing what one file's names refer to, in a finished draft."""
+"""Replaces what one file's names refer to, in a finished draft."""
 
 import sqlite3
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Relinker:
             self._note_definition(name, file)
 
     def _forget_mentions(self, new: Relinked) -> None:
-        """By symbol, because the table has no index by file."""
+        """Deletes by symbol, because the table has no index by file."""
         keys = {k for n, link in new.links.items() for k in mentioned_keys(new.targets[n], link)}
         self._db.executemany(
             "DELETE FROM mentions WHERE symbol = ? AND file = ?",

@@ -1,4 +1,4 @@
-"""Writing blocks of text, and their trigrams.
+"""Writes blocks of text, and their trigrams.
 
 Ids of blocks only grow. An update adds a segment for its own blocks, since even a few files touch
 most trigrams. The postings of removed blocks stay until a compaction; readers ignore them.
@@ -30,7 +30,7 @@ class TextWriter:
         self._segment: Segment | None = None
 
     def add(self, blocks: Sequence[Block]) -> int:
-        """Gives the id of the first."""
+        """Returns the id of the first block."""
         first = self._next_block
         self._next_block += len(blocks)
         insert(self._db, schema.blocks, ((n, b.start, b.text) for n, b in enumerate(blocks, first)))
@@ -43,7 +43,7 @@ class TextWriter:
         self._dead_blocks += count
 
     def finish(self) -> dict[str, str]:
-        """Gives the properties to store."""
+        """Returns the properties to store."""
         self._write_segment()
         (live,) = self._db.execute("SELECT coalesce(sum(blocks), 0) FROM files").fetchone()
         small = [first for first in self._segments if self._next_block - first < RECENT_BLOCKS]

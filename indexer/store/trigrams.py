@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 from indexer.store.encoding import compress, decompress
 
 SEGMENT_ENTRIES = 12_000_000
-"""Pairs of trigram and block that are sorted at once: about 100 MB."""
+"""The most pairs of trigram and block that are sorted at once. They take about 100 MB."""
 SEGMENT_BLOCKS = 2**16
 
 _NEWLINE = ord("\n")
 # The only letters outside ASCII that a caseless search takes for letters in it.
 _ASCII_TWINS = (("\u212a".encode(), b"k"), ("\u017f".encode(), b"s"))
 _SHORT = 24
-"""Blocks. A list of up to this many would grow by being compressed."""
+"""A list of up to this many blocks would grow by being compressed."""
 
 
 def trigrams_of(text: bytes) -> NDArray[np.uint32]:
-    """Distinct, in order, and none across a line end."""
+    """Returns the distinct trigrams in order, without those that cross a line end."""
     if not text.isascii():
         for twin, letter in _ASCII_TWINS:
             text = text.replace(twin, letter)
@@ -49,7 +49,7 @@ class Segment:
         self._size += len(entries)
 
     def postings(self) -> Iterator[tuple[int, bytes]]:
-        """In order of trigram. Each holds the steps between its blocks: low bytes, then high."""
+        """Yields each trigram in order, with the deltas of its blocks: low bytes, then high."""
         if not self._size:
             return
         entries = np.concatenate(self._entries)
@@ -68,7 +68,7 @@ class Segment:
 
 
 def blocks_in(posting: bytes) -> NDArray[np.uint32]:
-    """Counted from their segment's first block."""
+    """Returns a posting's blocks, counted from the first block of its segment."""
     planes = decompress(posting) if posting[0] else posting[1:]
     low, high = np.frombuffer(planes, dtype=np.uint8).reshape(2, -1)
     return np.cumsum(low | high.astype(np.uint32) << 8, dtype=np.uint32)

@@ -1,4 +1,4 @@
-"""Creating the schema, and bringing an older one up to date."""
+"""Creates the schema, or brings an older one up to date."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Filling a draft, which is empty or a copy of the last index."""
+"""Fills a draft, which is empty or a copy of the last index."""
 
 import json
 import sqlite3
@@ -81,7 +81,7 @@ class Writer:
         self._db.executemany("DELETE FROM names WHERE name = ?", emptied)
 
     def restamp(self, files: Iterable[tuple[File, Source]]) -> None:
-        """For files that were touched, and are the same."""
+        """Stores the new times of files that were touched but not changed."""
         rows = ((source.modified_ns, source.changed_ns, file.id) for file, source in files)
         self._db.executemany("UPDATE files SET modified_ns = ?, changed_ns = ? WHERE id = ?", rows)
 
@@ -107,7 +107,7 @@ class Writer:
             insert(db, schema.link_inputs, [(file, *packed.links)])
 
     def exports(self, paths: Collection[str] | None = None) -> Iterator[tuple[str, Exports]]:
-        """Of these or of all the files that go through the link stage, in order of path."""
+        """Yields the exports of these files, or of all that have some, in order of path."""
         query = "SELECT path, exports FROM files JOIN link_inputs ON file = id"
         if paths is None:
             rows = self._db.execute(query)
@@ -130,7 +130,7 @@ class Writer:
         self._remove_links(ids)
 
     def unlinked(self) -> list[tuple[int, str, str]]:
-        """The id, path and language of each file that waits for links."""
+        """Returns the id, path and language of each file that waits for links."""
         return self._db.execute(
             "SELECT id, path, language FROM files WHERE id NOT IN (SELECT file FROM links)"
             " ORDER BY path"
@@ -159,7 +159,7 @@ class Writer:
         self._db.execute("UPDATE files SET problem = ? WHERE id = ?", (problem, file))
 
     def finish(self, properties: dict[str, str]) -> Index:
-        """Gives the draft to read."""
+        """Writes the rows that have waited, and returns the draft as an index to read."""
         db = self._db
         insert(db, schema.properties, (properties | self._text.finish()).items())
         insert(db, schema.names, map(self._name_row, sorted(self._names)))

@@ -76,6 +76,7 @@ def _read_code(parser: Parser) -> None:
 
 
 def _token_rows(recorder: Recorder, kinds: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Returns a span for each name, keyword and literal: start, end, style, role and target."""
     code_end = recorder.tokens.code_end
     other_starts = np.array(recorder.starts[code_end:])
     other_ends = other_starts + np.fromiter(map(len, recorder.words[code_end:]), np.int32)
@@ -97,7 +98,7 @@ def _token_rows(recorder: Recorder, kinds: np.ndarray, targets: np.ndarray) -> n
 
 
 def _other_rows(recorder: Recorder) -> np.ndarray:
-    """The file itself, its comments, and the heads of its directives."""
+    """Returns the spans of the file itself, of its comments, and of its directives' heads."""
     comments = np.empty((len(recorder.tokens.comments), 5), np.int32)
     comments[:, :2] = np.fromiter(chain(*recorder.tokens.comments), np.int32).reshape(-1, 2)
     comments[:, 2:] = Style.COMMENT, Role.COMMENT, NOWHERE
@@ -113,12 +114,12 @@ def _other_rows(recorder: Recorder) -> np.ndarray:
     return np.concatenate([comments, np.fromiter(rows, np.int32).reshape(-1, 5)])
 
 
-def _steps(numbers: Collection[int]) -> list[int]:
+def _deltas(numbers: Collection[int]) -> list[int]:
     return list(map(sub, numbers, chain([0], numbers)))
 
 
 def _questions(recorder: Recorder) -> Questions:
-    asked = _steps(recorder.target_of_node.values()), _steps(recorder.target_of_node.keys())
+    uses = _deltas(recorder.target_of_node.values()), _deltas(recorder.target_of_node.keys())
     return Questions(
-        recorder.context_list, recorder.node_list, asked, recorder.declared, recorder.included
+        recorder.context_list, recorder.node_list, uses, recorder.declared, recorder.included
     )

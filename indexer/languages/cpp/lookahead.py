@@ -1,4 +1,4 @@
-"""Answers what lies ahead of a token, from its shape alone. Nothing here records anything."""
+"""Decides between readings of the tokens ahead, from their shape. It records nothing."""
 
 from collections.abc import Mapping
 
@@ -39,14 +39,14 @@ class Lookahead:
         self._angle_ends: tuple[dict[int, int], dict[int, int]] = ({}, {})
 
     def angle_end(self, i: int, in_expression: bool = False) -> int:
-        """The index after the `>` that closes the `<` at i, or 0."""
+        """Returns the index after the `>` that closes the `<` at i, or 0."""
         ends = self._angle_ends[in_expression]
         if i not in ends and self.words[i] == "<":
             self._pair_angles(i, ends, in_expression)
         return ends.get(i, 0)
 
     def _pair_angles(self, i: int, ends: dict[int, int], in_expression: bool) -> None:
-        """Settles the nested ones too, so that no token is scanned again for them."""
+        """Pairs the nested angle brackets too, so that no token is scanned again for them."""
         words, kinds = self.words, self.kinds
         opened = [i]
         while opened:
@@ -67,7 +67,7 @@ class Lookahead:
         ends.update(dict.fromkeys(opened, 0))
 
     def name_end(self, i: int) -> int:
-        """The index after the qualified name, with its template arguments, that starts at i."""
+        """Returns the index after the qualified name at i, with its template arguments."""
         words, kinds = self.words, self.kinds
         i += words[i] == "::"
         for _ in range(_HORIZON):
@@ -119,7 +119,7 @@ class Lookahead:
         return words[name + 1] in _AFTER_DECLARED_NAME
 
     def is_cast(self, i: int) -> bool:
-        """Whether the parenthesis at i holds a type."""
+        """Tells whether the parenthesis at i holds a type."""
         words, kinds = self.words, self.kinds
         close = self.closers[i]
         if kinds[i + 1] == KEYWORD:
@@ -154,7 +154,7 @@ class Lookahead:
         return True
 
     def is_nested_declarator(self, i: int) -> bool:
-        """Whether the parenthesis at i is that of `void (*f)()` or `int (A::*f)()`."""
+        """Tells whether the parenthesis at i is that of `void (*f)()` or `int (A::*f)()`."""
         words = self.words
         if words[i] != "(":
             return False
@@ -163,7 +163,7 @@ class Lookahead:
         return words[self.closers[i] + 1] == "(" and "*" in words[i + 2 : i + 4]
 
     def attributes_end(self, i: int) -> int:
-        """The index after the attributes that start at i."""
+        """Returns the index after the attributes that start at i."""
         words = self.words
         while True:
             if words[i] == "[" and words[i + 1] == "[":
@@ -191,7 +191,7 @@ class Lookahead:
         return is_followed and bool(looks_like_macro(words[i]))
 
     def is_decoration(self, i: int) -> bool:
-        """Whether the name at i, where a type could start, is a macro in front of the type."""
+        """Tells whether the name at i, where a type could start, is a macro before the type."""
         words, kinds = self.words, self.kinds
         after = i + 1
         if kinds[after] == KEYWORD:
@@ -216,7 +216,7 @@ class Lookahead:
         return self._text.find("\n", self.starts[i - 1], self.starts[i]) >= 0
 
     def item_end(self, i: int, end: int) -> int:
-        """The index of the next comma outside brackets and template arguments, or `end`."""
+        """Returns the index of the next comma outside brackets and template arguments, or `end`."""
         words, kinds = self.words, self.kinds
         while i < end and words[i] != ",":
             if kinds[i] == OPENER:

@@ -27,10 +27,11 @@ AUTO = -1
 """Stands in for a node where the type comes from the initializer."""
 
 _MAX_CONTEXT = 2000
-"""Each declaration repeats its context, so one without a bound would cost quadratic space."""
+"""The most characters in a context. Each declaration repeats its own, which could be quadratic."""
 
 _MAX_TREE_DEPTH = 7
 _MAX_TREE_NODES = 64
+_EXPORTED_ELSEWHERE = Trait.QUALIFIED | Trait.FRIEND_CLASS
 
 # Reading a member of an enum costs as much as a call in Python 3.11.
 DEFINITION, DECLARATION, REFERENCE = map(int, (Role.DEFINITION, Role.DECLARATION, Role.REFERENCE))
@@ -39,12 +40,16 @@ _UNKNOWN_KIND, _LINKED, _LOCAL = Kind.UNKNOWN, Linkage.LINKED, Linkage.LOCAL
 
 
 class Local(Struct, frozen=True, gc=False):
+    """A variable, parameter or type that only its own block can name."""
+
     target: int
     node: int
     is_type: bool
 
 
 class Recorder:
+    """The index `i` is always a token's. A node is an index into `node_list`."""
+
     # Beyond 30 attributes in a dict, Python 3.11 reads them and calls methods the slow way.
     __slots__ = (
         "_trees", "context", "context_changes", "context_index", "context_list",
@@ -77,17 +82,19 @@ class Recorder:
         self.contexts = {"": 0}
         self.context_list = [""]
         self.context_changes = [(0, 0)]
-        """From which offset on each context holds."""
+        """Each entry is an offset, and the index of the context that holds from there on."""
         self.function_frame = ""
-        """Joins the context as soon as the current function declares a type."""
+        """This frame is added to the context once the current function declares a type."""
         self.in_macro = False
 
         self.locals: dict[str, Local] = {}
         self.shadowed: list[tuple[str, Local | None, int]] = []
+        """For each binding in scope, this stack has its name, what it hides, and its token."""
         self.local_changes: list[tuple[str, Local | None, int]] = []
-        """From which token on a name means which local."""
+        """Each entry is a name, the local that it now means, and the token where that starts."""
 
     def node(self, *parts: object) -> int:
+        """Takes an Op, a name and operands. Equal nodes get the same index."""
         index = self.nodes.get(parts)
         if index is None:
             index = self.nodes[parts] = len(self.node_list)
@@ -95,7 +102,7 @@ class Recorder:
         return index
 
     def tree(self, node: int) -> Tree:
-        """The node in a form that can be exported. What is too large for a type is cut off."""
+        """Returns the node in a form that can be exported. A very large one is cut off."""
         if (tree := self._trees.get(node)) is None:
             tree = self._trees[node] = self._expand(node, _MAX_TREE_DEPTH, [])
         return tree
@@ -118,7 +125,7 @@ class Recorder:
         self.role_at[i] = role
 
     def mark_keyword(self, i: int) -> None:
-        """For words that are reserved only where they stand, such as `override`."""
+        """Marks a contextual keyword, such as `override`."""
         self.kinds[i] = KEYWORD
 
     def ask(self, i: int, node: int, role: int, name: str = "") -> None:
@@ -131,6 +138,7 @@ class Recorder:
         self.role_at[i] = role
 
     def enter(self, context: str, i: int) -> None:
+        """Makes this the current context, from token i on."""
         if context != self.context and len(context) <= _MAX_CONTEXT:
             self.context = context
             self.context_index = self.contexts.setdefault(context, len(self.contexts))
@@ -140,7 +148,7 @@ class Recorder:
                 self.context_changes.append((self.starts[i], self.context_index))
 
     def context_at(self, i: int) -> int:
-        """Returns the index of the context in which the code has left token i."""
+        """Returns the index of the context that holds at the offset of token i."""
         changes = self.context_changes
         return changes[bisect_right(changes, self.starts[i], key=itemgetter(0)) - 1][1]
 
@@ -188,7 +196,7 @@ class Recorder:
         self._rebind(name, local, i)
 
     def close_block(self, opened: int, i: int) -> None:
-        """Forgets the locals bound since `shadowed` had the length `opened`."""
+        """Unbinds the locals that were bound since `shadowed` had the length `opened`."""
         while len(self.shadowed) > opened:
             name, local, _ = self.shadowed.pop()
             self._rebind(name, local, i)
@@ -214,7 +222,7 @@ class Recorder:
         self.declared[target] = declaration
         last = end - 1 if end > i else i
         self.add_heading(i, self.starts[first], self.starts[last] + len(self.words[last]))
-        if not declaration.traits & (Trait.QUALIFIED | Trait.SOUGHT):
+        if not declaration.traits & _EXPORTED_ELSEWHERE:
             is_constructor = declaration.traits & Trait.CONSTRUCTOR
             self.export(constructor_name(name) if is_constructor else name, declaration)
         return target

@@ -1,4 +1,4 @@
-"""What the analyzer tells the linker. Stored: add members and fields at the end only."""
+"""What the analyzer tells the linker. These are stored, so add members and fields at the end."""
 
 from typing import Any, Final
 
@@ -8,7 +8,7 @@ from indexer.model import Kind
 
 
 class Op:
-    """The steps that expressions and types are made of. A variable stands for its type."""
+    """The operations that expressions and types are made of. A variable stands for its type."""
 
     UNKNOWN: Final = 0
     NAME: Final = 1  # name
@@ -32,9 +32,9 @@ class Op:
 
 
 Node = tuple[Any, ...]
-"""An Op, a name, and the indexes of earlier nodes. Tuples, because a tree has millions.
+"""An Op, a name, and the indexes of earlier nodes. It is a tuple because a project has millions.
 
-Those IN_CONTEXT have the index of a context in place of operands.
+A node whose Op is IN_CONTEXT has the index of a context in place of operands.
 """
 
 IN_CONTEXT: Final = frozenset({Op.NAME, Op.TYPE, Op.THIS})
@@ -69,10 +69,10 @@ class Trait:
     USING: Final = 64  # stands for whatever its type names
     SPECIALIZATION: Final = 128
     FUNCTION_LIKE: Final = 256
-    SOUGHT: Final = 512  # `friend class A`, which may mean a class further out
+    FRIEND_CLASS: Final = 512  # `friend class A`, which may name a class further out
     QUALIFIED: Final = 1024  # `A::f`, which was declared in A already
     OVERRIDE: Final = 2048
-    WITHDRAWN: Final = 4096  # a macro that its own file undefines further down
+    UNDEFINED_LATER: Final = 4096  # a macro that its own file undefines further down
     C_LINKAGE: Final = 8192  # a function or variable that is no member, in C or in `extern "C"`
 
 
@@ -85,7 +85,7 @@ class Declaration(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     context: str
     traits: int = 0
     type: Tree = NO_TREE
-    """Of a variable, of a function's result, or behind an alias."""
+    """The type of a variable, the result of a function, or what an alias names."""
     signature: str = ""
     """The normalized parameter types."""
     parameters: tuple[Tree, ...] = ()
@@ -102,7 +102,7 @@ class Questions(Struct, frozen=True, array_like=True, gc=False):
     uses: tuple[list[int], list[int]]
     """The targets that are uses, and their nodes.
 
-    Each number is the step from the one before it, which compresses to a quarter of the size.
+    Each number is the difference from the one before it, which compresses to a quarter of the size.
     """
     declared: dict[int, Declaration]
     included: dict[int, str]

@@ -14,14 +14,14 @@ from indexer.languages.cpp.vocabulary import C_KEYWORDS, CPP_KEYWORDS, OBJC_WORD
 PUNCTUATION, NAME, KEYWORD, NUMBER, STRING, COMMENT, DIRECTIVE, OPENER, CLOSER = range(9)
 
 END: Final = ""
-"""Follows the code and each directive, often enough that looking ahead needs no bounds check."""
+"""This token pads the code and each directive, so that looking ahead needs no bounds check."""
 _PADDING = 4
 
 STRAY: Final = "`"
-"""Replaces a bracket that has no partner."""
+"""This token replaces a bracket that has no partner."""
 
 MAX_NESTING: Final = 100
-"""Keeps the parser's recursion within Python's default limit."""
+"""This bound keeps the parser's recursion within Python's default limit."""
 
 _COMMENT = r"//[^\n]*+(?:(?<=\\)\n[^\n]*+)*+|/\*.*?(?:\*/|\Z)"
 _QUOTED = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.){1,16}+'"""
@@ -115,7 +115,7 @@ class Tokens:
 
 
 def _cut(text: str, reserved: dict[str, int]) -> tuple[np.ndarray, ...]:
-    """Each token's word, kind, length and end. Equal ones are examined once, and share a string."""
+    """Returns each token's word, kind, length and end. Equal tokens are examined only once."""
     # A piece is a token with the space before it. Only a pattern without groups can use `findall`.
     if _MARK.search(text):
         pieces = [match[0] for match in _CODE_WITH_MARKS.finditer(text)]
@@ -170,7 +170,7 @@ _CONDITIONAL = re.compile(r"#\s*(if|el|endif)(\s+0\s*(?:$|/))?")
 
 
 def _branches_to_set_aside(lines: dict[int, str], depths: np.ndarray) -> np.ndarray:
-    """Marks `#if 0`, and every branch after one that leaves brackets open or closes others'."""
+    """Marks the tokens of `#if 0`, and of every branch after one with unbalanced brackets."""
     changes = np.zeros(len(depths) + 1, np.int32)
     hidden_depth = 0  # what the branches set aside so far add to `depths`
     branches: list[tuple[int, int, bool, bool]] = []  # start, hidden depth, is aside, group split

@@ -8,7 +8,7 @@ from indexer.languages.tablegen.values import STATEMENTS, UNKNOWN, ValueReader
 from indexer.model import NOWHERE, Heading, Kind, Role, Style
 
 MAX_LETS = 32
-"""Only the innermost reach a record, so that the work stays linear."""
+"""Only this many of the innermost `let` bindings apply to a record, so the work stays linear."""
 
 
 class Parser(ValueReader):
@@ -122,16 +122,16 @@ class Parser(ValueReader):
         outside, self.locals = self.locals, self.locals.copy()
         name = self.define_local()
         self.accept("=")
-        values = Node(Op.LIST, "", self.values("}")) if self.accept("{") else self.piece()
+        values = Node(Op.LIST, "", self.values("}")) if self.accept("{") else self.value_or_range()
         self.accept("in")
         body = self._block()
         self.locals = outside
         return Node(Op.FOREACH, name, (values, body))
 
-    def _let(self, is_wanted: bool = True) -> dict[str, Node]:
+    def _let(self, needs_value: bool = True) -> dict[str, Node]:
         if name := self.refer(Kind.FIELD, self.classes):
             self.tokens.roles[self.at - 1] = Role.WRITE
-        if not is_wanted:
+        if not needs_value:
             return {name: self.skim()}
         if self.word in ("{", "<"):
             self.values("}" if self.take() == "{" else ">")
@@ -172,12 +172,13 @@ class Parser(ValueReader):
             self._anonymous(Kind.CLASS if op is Op.DEF else Kind.MULTICLASS)
             return []
         written = "".join(self.words[at : self.at]).replace('"', "")
-        # A name that begins with a variable keeps that link, and the keyword defines it.
-        is_free = self.at > at and self.styles[at] and self.tokens.targets[at] == NOWHERE
+        # If the name starts with a variable, that keeps its link, and `def` marks the definition.
+        is_unlinked = self.at > at and self.styles[at] and self.tokens.targets[at] == NOWHERE
         bases = self._bases(Kind.CLASS if op is Op.DEF else Kind.MULTICLASS)
         definition, target, owner = Definition(Kind.RECORD, bases=bases), NOWHERE, ""
         if not self._in_multiclass:
-            target = self._declare(first, at if is_free else first, written or "defm", Kind.RECORD)
+            defining = at if is_unlinked else first
+            target = self._declare(first, defining, written or "defm", Kind.RECORD)
             if name.op is Op.STRING and op is Op.DEF:
                 owner = name.text
                 self._export(owner, definition)
@@ -197,7 +198,7 @@ class Parser(ValueReader):
         self._body("", Definition(Kind.RECORD, bases))
 
     def _body(self, owner: str, definition: Definition) -> None:
-        """Without an owner, nothing can read the values, so they are only skimmed."""
+        """Nothing can read the values of a record without a fixed name, so they are skimmed."""
         definition.values.update(self._lets)
         if not self.accept("{"):
             self.accept(";")
@@ -208,7 +209,7 @@ class Parser(ValueReader):
             if self.word == "field" or self.style in (Style.NAME, Style.TYPE):
                 self._field(owner, definition)
             elif (word := self.take()) == "let":
-                definition.values.update(self._let(is_wanted=bool(owner)))
+                definition.values.update(self._let(needs_value=bool(owner)))
             elif word == "defvar":
                 variable = self._variable()
                 definition.values[variable.text] = variable.parts[0]

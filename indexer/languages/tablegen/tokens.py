@@ -32,7 +32,7 @@ _PATTERNS = {
     Style.LABEL: r"\$\w+",
     Style.NAME: r"\w+",
 }
-# The first two choices only hasten the commonest tokens.
+# The first two alternatives are a fast path for the commonest tokens.
 _TOKEN = re.compile(rf"(\s*+)([,<>();=:]|[A-Za-z_]\w*|{'|'.join(_PATTERNS.values())}|\.\.\.|\S|\Z)")
 _STYLED = re.compile("|".join(f"({pattern})" for pattern in _PATTERNS.values()) + "|")
 _STYLE_OF_GROUP = [PUNCTUATION, *map(int, _PATTERNS)]
@@ -44,7 +44,7 @@ def _style(word: str) -> int:
 
 
 class Tokens:
-    """Columns, by token, since a back end has a million. The last word is empty.
+    """Holds the tokens as columns, since a back end has a million. The last word is empty.
 
     No Python code runs for each token: a word is styled once, however often it occurs.
     """
@@ -64,7 +64,7 @@ class Tokens:
         self.styles: list[int] = self._style[self._code].tolist()
         self.targets = [NOWHERE] * len(self.words)
         self.roles: dict[int, Role] = {}
-        """Of those with a target, if it is not the usual role for that target."""
+        """The role of each token whose role is not the usual one for its target."""
 
     def start(self, at: int) -> int:
         return int(self._start.item(self._code.item(at)))
@@ -73,7 +73,7 @@ class Tokens:
         return int(self._end.item(self._code.item(at)))
 
     def doc(self, at: int) -> tuple[int, int]:
-        """The comment on the lines right above a token."""
+        """Returns the extent of the comment on the lines right above a token."""
         above = self._code.item(at) - 1
         is_doc = (
             above >= 0
@@ -84,7 +84,7 @@ class Tokens:
         return (self._start.item(above), self._end.item(above)) if is_doc else (0, 0)
 
     def spans(self, styles: Sequence[int], roles: Sequence[int]) -> Spans:
-        """From each target's style and usual role. An empty span defines the first target."""
+        """Takes each target's style and usual role. An empty first span defines the file itself."""
         style, target = self._style.copy(), np.full_like(self._style, NOWHERE)
         target[self._code] = self.targets
         role = np.full_like(style, Role.TEXT)

@@ -8,7 +8,7 @@ from indexer.model import NOWHERE, Kind
 
 FILE_TARGET = 0
 NAME, FIELD = "td:", "td:."
-"""Prefixes of exports: a name's definitions, and the owners of the fields of a name."""
+"""NAME prefixes the export of a name's definitions, and FIELD that of a field's owners."""
 
 
 class Op(IntEnum):
@@ -37,16 +37,16 @@ class Node(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     text: str = ""
     parts: "tuple[Node, ...]" = ()
     target: int = NOWHERE
-    """Of a `def` or `defm` outside any multiclass."""
+    """The target that a `def` or `defm` declares, if it stands outside any multiclass."""
 
 
 class Definition(Struct, array_like=True, omit_defaults=True, gc=False):
     kind: Kind
     bases: list[Node] = []
     values: dict[str, Node] = {}
-    """What it sets its fields to."""
+    """The value that it gives each field."""
     fields: list[str] = []
-    """Those that it declares itself."""
+    """The fields that it declares itself."""
     parameters: list[Node] = []
     body: list[Node] = []
     """A multiclass's statements, or a variable's one value."""
@@ -54,9 +54,9 @@ class Definition(Struct, array_like=True, omit_defaults=True, gc=False):
 
 class Questions(Struct, array_like=True):
     statements: list[Node] = []
-    """Those that may generate a name."""
+    """The statements that may generate a name."""
     declared: dict[int, str] = {}
-    """By target, the class of a field, or else nothing."""
+    """For each declared target, the name of its class if it is a field, or else empty."""
     used: dict[int, tuple[str, ...]] = {}
-    """By target, the classes whose fields are in scope."""
+    """For each used target, the classes whose fields are in scope there."""
     included: dict[int, str] = {}

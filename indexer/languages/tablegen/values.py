@@ -136,12 +136,12 @@ class ValueReader:
             elif self.style in (_WORD, _NUMBER) and self.words[self.at + 1] in (",", closer):
                 values.append(self._simple(is_literal=False))
             else:
-                values.append(self.piece())
+                values.append(self.value_or_range())
         self.accept(closer)
         return tuple(values)
 
-    def piece(self) -> Node:
-        """A value or a range. In `0-3`, the dash is read as the sign of the 3."""
+    def value_or_range(self) -> Node:
+        """Reads a value or a range. In `0-3`, the dash is read as the sign of the 3."""
         first = self.value()
         if self.word in ("...", "-"):
             self.take()

@@ -69,9 +69,8 @@ def _template_result(
 ) -> Type | None:
     names = [name for name, _ in function.declaration.template]
     bindings: dict[str, Type | None] = dict.fromkeys(names)
-    for parameter, argument in zip(
-        overloads.parameter_types(program, function), arguments, strict=False
-    ):
+    parameters = overloads.parameter_types(program, function)
+    for parameter, argument in zip(parameters, arguments, strict=False):
         _deduce(parameter, argument, bindings)
     bindings.update(zip(names, explicit, strict=False))
     result = substitute(result, bindings)

@@ -24,15 +24,16 @@ def guess(
     if node[0] == Op.UNKNOWN or not program.catalog.sites(node[1]):
         return UNRESOLVED
     if node[0] == Op.SCOPED and (owner := meanings[node[2]].type) and owner.scope:
-        # A fragment's names land wherever it is included. Failing those, a macro made it.
-        strays = members.declared_in(program, program.root, node[1])
-        return link_to([e.key for e in strays if is_fragment(e.sites[0][0])], Resolution.CANDIDATES)
+        # The scope is known and lacks the name, so only a fragment or a macro can have added it.
+        top_level = members.declared_in(program, program.root, node[1])
+        keys = [entity.key for entity in top_level if is_fragment(entity.sites[0][0])]
+        return link_to(keys, Resolution.CANDIDATES)
     return _ranked(program, path, node[1], node[0] in (Op.MEMBER, Op.ARROW), count)
 
 
 @memoized(UNRESOLVED)
 def _ranked(program: Program, path: str, name: str, is_member: bool, count: int) -> Link:
-    """The file's own first, then those that it includes, then the nearest."""
+    """Ranks the file's own symbols first, then those that it includes, then the nearest."""
     by_path = _namesakes(program, name, is_member, count)
     if not by_path:
         return UNRESOLVED

@@ -26,14 +26,13 @@ def class_entity(program: Program, scope: Scope) -> Entity | None:
 
 @memoized(())
 def bases_of(program: Program, scope: Scope) -> tuple[Type | None, ...]:
-    """In terms of the class's own template parameters. None stands for an unknown one."""
+    """Returns the direct bases in terms of the class's own parameters. An unknown one is None."""
     entity = class_entity(program, scope)
     bases: list[Type | None] = []
     for path, declaration in entity.sites if entity else ():
         for tree in declaration.bases:
-            base = inference.type_of_tree(
-                program, tree, places.place_of(program, path, declaration.context)
-            )
+            place = places.place_of(program, path, declaration.context)
+            base = inference.type_of_tree(program, tree, place)
             if not (base and (base.scope is scope or base in bases)):
                 bases.append(base)
     return tuple(bases)
@@ -41,7 +40,7 @@ def bases_of(program: Program, scope: Scope) -> tuple[Type | None, ...]:
 
 @memoized(())
 def _effective_bases(program: Program, scope: Scope) -> tuple[Type | None, ...]:
-    """The bases, and the template arguments that they derive from in turn, as mixins do."""
+    """Returns the bases, and any template argument that a base derives from, as a mixin does."""
     bases = list(bases_of(program, scope))
     for base in bases_of(program, scope):
         if base and base.scope and base.arguments:
@@ -54,7 +53,7 @@ def _effective_bases(program: Program, scope: Scope) -> tuple[Type | None, ...]:
 
 @memoized(False)
 def has_unknown_base(program: Program, scope: Scope) -> bool:
-    """An ancestor's parameter is none: `inherited` has put the argument in its place."""
+    """A base that is an ancestor's template parameter is known, since it has an argument."""
     return any(
         not base or not (base.scope or (base.origin == PARAMETER and ancestor is not scope))
         for ancestor in ancestors_of(program, scope)
@@ -64,7 +63,7 @@ def has_unknown_base(program: Program, scope: Scope) -> bool:
 
 @memoized(())
 def ancestors_of(program: Program, scope: Scope) -> tuple[Scope, ...]:
-    """The class and its bases, level by level."""
+    """Returns the class and its bases, level by level."""
     scopes = [scope]
     for ancestor in scopes:
         scopes += [
@@ -88,7 +87,7 @@ def _template_parameters(program: Program, scope: Scope) -> tuple[tuple[str, Typ
 
 
 def bindings_of(program: Program, type_: Type | None) -> dict[str, Type | None]:
-    """What each template parameter of the type's class stands for."""
+    """Returns what each template parameter of the type's class stands for."""
     bindings: dict[str, Type | None] = {}
     if type_ and type_.scope and (arguments := type_.arguments):
         for i, (name, default) in enumerate(_template_parameters(program, type_.scope)):
@@ -97,7 +96,7 @@ def bindings_of(program: Program, type_: Type | None) -> dict[str, Type | None]:
 
 
 def class_member(program: Program, scope: Scope, name: str) -> LookupResult:
-    """Its `owner` is in terms of the class's own parameters, and None for the class itself."""
+    """The result's `owner` is a base, in terms of the class's parameters, or None for the class."""
     entities = members.declared_in(program, scope, name)
     if entities and not has_alias(entities):
         return LookupResult(entities)
@@ -119,7 +118,7 @@ def _indirect_member(program: Program, scope: Scope, name: str) -> LookupResult:
 
 
 def may_have_member(program: Program, scope: Scope, name: str) -> bool:
-    """Spares the memo most misses, which outnumber the hits."""
+    """This cheap test keeps most failed lookups, which outnumber the others, out of the memo."""
     lineage = _ancestor_names(program, scope)
     return name in lineage or not program.catalog.sites(name).keys().isdisjoint(lineage)
 

@@ -20,7 +20,7 @@ def link_declaration(
     if declaration.traits & Trait.CONSTRUCTOR:
         name = constructor_name(name)
     known = None
-    if declaration.traits & Trait.SOUGHT:
+    if declaration.traits & Trait.FRIEND_CLASS:
         classes = lookup.unqualified(program, place, name, True).entities
         known = classes[0] if classes else None
         owner = next(scope for scope in place.scopes if not scope.is_class)
@@ -47,7 +47,7 @@ def link_declaration(
 def _declared_earlier(
     program: Program, owner: Scope, name: str, definition: Declaration
 ) -> Entity | None:
-    """What `A::name` defines, even if its parameters are spelled through other aliases."""
+    """Finds what `A::name` defines, even if its parameters are spelled through other aliases."""
     is_function = definition.kind in FUNCTION_KINDS
     entities = [
         entity

@@ -18,7 +18,7 @@ _is_called_by_the_language = re.compile(
 
 
 def most_alike(functions: list[Entity], signature: str) -> Entity | None:
-    """The one whose parameters are spelled with the most of the same words."""
+    """Returns the function whose signature shares the most words with this one."""
 
     def words(signature: str) -> set[str]:
         return set(signature.replace(",", " ").split())
@@ -28,7 +28,7 @@ def most_alike(functions: list[Entity], signature: str) -> Entity | None:
 
 
 def has_shape_of(function: Entity, other: Declaration) -> bool:
-    """The same number of parameters, and the same `const`."""
+    """Tells whether the two have as many parameters, and agree on `const`."""
     own = function.declaration
     return len(own.parameters) == len(other.parameters) and not (
         (own.traits ^ other.traits) & Trait.CONST
@@ -62,7 +62,7 @@ def function_edges(
 
 @memoized(())
 def _base_types(program: Program, scope: Scope) -> tuple[Type, ...]:
-    """Every base, direct or not, with the template arguments that the class gives it."""
+    """Returns every base, direct or not, with the template arguments that the class gives it."""
     types = [Type(scope)]
     seen = {scope}
     for derived in types:
@@ -76,7 +76,7 @@ def _base_types(program: Program, scope: Scope) -> tuple[Type, ...]:
 
 
 def _overridden(program: Program, name: str, method: Declaration, place: Place) -> list[Entity]:
-    """The nearest virtual counterpart along each line of bases."""
+    """Returns the nearest virtual counterpart along each line of bases."""
     counterparts = [
         counterpart
         for base in _base_types(program, place.scopes[0])
@@ -93,7 +93,7 @@ def _overridden(program: Program, name: str, method: Declaration, place: Place) 
 def _counterpart(
     program: Program, base: Type, name: str, method: Declaration, place: Place
 ) -> Entity | None:
-    """The base's method with the same parameters, however they are spelled."""
+    """Returns the base's method with the same parameters, however they are spelled."""
     assert base.scope
     own_name = "~" + base.scope.name if name.startswith("~") else name
     rivals = [

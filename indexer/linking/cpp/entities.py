@@ -27,9 +27,9 @@ class Scope:
     parent: "Scope | None" = None
     is_class: bool = False
     home: str = ""
-    """What sets it apart from namesakes in other files, if it is private to one."""
+    """If it is private to a file, this string sets it apart from namesakes in other files."""
     prefix: str = ""
-    """What precedes its members' names."""
+    """What precedes its members' names in a qualified name, such as `llvm::Value::`."""
     _children: dict[tuple[str, bool, str], "Scope"] = field(default_factory=dict)
 
     def child(self, name: str, is_class: bool, home: str) -> "Scope":
@@ -45,14 +45,14 @@ class Place(Struct, frozen=True, cache_hash=True, gc=False):
 
     path: str
     scopes: tuple[Scope, ...]
-    """Those that it stands in, innermost first."""
+    """The enclosing scopes, innermost first."""
     home: str = ""
-    """The home of whatever is declared here."""
+    """The `Scope.home` of whatever is declared here."""
     is_const: bool = False
 
 
 class Entity(Struct, eq=False, gc=False):
-    """One symbol, with all its exported declarations, the most telling first."""
+    """One symbol, with all its exported declarations, the most informative first."""
 
     name: str
     key: int
@@ -65,7 +65,7 @@ class Entity(Struct, eq=False, gc=False):
     is_shared: bool
     """Whether a header declares it."""
     type: "Type | None" = None
-    """Its type, once that is known to rest on no lookup."""
+    """Its type is kept here if it depends on no lookup. Otherwise the memo keeps it."""
 
     @property
     def scope(self) -> Scope:
@@ -77,7 +77,7 @@ EntitiesByScope = dict[Scope, tuple[Entity, ...]]
 
 
 class Type(Struct, frozen=True, cache_hash=True, gc=False):
-    """A class of the tree if it has a scope; otherwise only a name."""
+    """A type with a scope is a class of the indexed tree. Any other is known only by its name."""
 
     scope: Scope | None = None
     name: str = ""
@@ -87,7 +87,7 @@ class Type(Struct, frozen=True, cache_hash=True, gc=False):
     origin: int = 0
 
     def is_like(self, other: "Type") -> bool:
-        """The same but for arguments, pointers and const."""
+        """Tells whether the two are the same but for arguments, pointers and const."""
         return self.scope is other.scope and self.name == other.name
 
 
@@ -96,7 +96,7 @@ IN_TREE, BUILTIN, STANDARD, PARAMETER, CALLABLE = range(5)
 
 
 class LookupResult(Struct, frozen=True, gc=False):
-    """What a name may mean."""
+    """The entities that lookup has found for a name."""
 
     entities: tuple[Entity, ...] = ()
     owner: Type | None = None
@@ -107,6 +107,8 @@ NOTHING = LookupResult()
 
 
 class Meaning(Struct, frozen=True, gc=False):
+    """What is known about one node of an expression."""
+
     type: Type | None = None
     entities: tuple[Entity, ...] = ()
     """What the name at its end may refer to."""
@@ -127,7 +129,7 @@ UNKNOWN = Meaning()
 
 
 def has_alias(entities: tuple[Entity, ...]) -> bool:
-    """Whether a using-declaration is among them."""
+    """Tells whether a using-declaration is among them."""
     if len(entities) == 1:
         return entities[0].kind == ALIAS
     return ALIAS in [entity.kind for entity in entities]

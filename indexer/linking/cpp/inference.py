@@ -33,6 +33,8 @@ from indexer.linking.cpp.program import Program
 from indexer.model import Kind
 
 _MAX_ARROWS = 4
+"""The most overloads of `operator->` that one arrow is followed through."""
+_MEMBER_OPS = frozenset({Op.MEMBER, Op.ARROW})
 
 
 @lru_cache(256)
@@ -48,13 +50,12 @@ def _meaning_of_tree(program: Program, tree: Tree, place: Place) -> Meaning:
     op, name, *operands = tree
     if op in IN_CONTEXT:
         return meaning_of_name(program, op, name, place)
-    return meaning_of_node(
-        program, op, name, [_meaning_of_tree(program, t, place) for t in operands], place.path
-    )
+    meanings = [_meaning_of_tree(program, operand, place) for operand in operands]
+    return meaning_of_node(program, op, name, meanings, place.path)
 
 
 def type_of(program: Program, entity: Entity) -> Type | None:
-    """A variable's type, a function's result, or the type that the entity is."""
+    """Returns a variable's type, a function's result, or the type that the entity is."""
     if entity.type is None:
         tree = entity.declaration.type
         if entity.kind in SCOPE_KINDS:
@@ -69,9 +70,8 @@ def type_of(program: Program, entity: Entity) -> Type | None:
 @memoized(None)
 def _declared_type(program: Program, entity: Entity) -> Type | None:
     path, declaration = entity.sites[0]
-    return type_of_tree(
-        program, declaration.type, places.place_of(program, path, declaration.context)
-    )
+    place = places.place_of(program, path, declaration.context)
+    return type_of_tree(program, declaration.type, place)
 
 
 def _meaning_of_result(
@@ -80,9 +80,9 @@ def _meaning_of_result(
     entities, owner = found.entities, found.owner
     if len(entities) > 1 and not any(entity.kind in FUNCTION_KINDS for entity in entities):
         # In `typedef struct A A`, both lead to the struct.
-        classes = tuple([entity for entity in entities if entity.kind in SCOPE_KINDS])
-        if len(classes) == 1 and len({type_of(program, entity) for entity in entities}) == 1:
-            entities = classes
+        structs = tuple([entity for entity in entities if entity.kind in SCOPE_KINDS])
+        if len(structs) == 1 and len({type_of(program, entity) for entity in entities}) == 1:
+            entities = structs
     type_ = None
     if entities[0].kind not in FUNCTION_KINDS:
         type_ = common_type(program, entities, owner)
@@ -92,7 +92,7 @@ def _meaning_of_result(
 
 
 def common_type(program: Program, entities: Sequence[Entity], owner: Type | None) -> Type | None:
-    """The type that all of them agree on."""
+    """Returns the type that all the entities agree on, with the owner's template arguments."""
     type_ = type_of(program, entities[0])
     for entity in entities[1:]:
         other = type_of(program, entity)
@@ -107,7 +107,7 @@ def common_type(program: Program, entities: Sequence[Entity], owner: Type | None
 
 
 def meaning_of_name(program: Program, op: int, name: str, place: Place) -> Meaning:
-    """The meaning of a bare name or of `this`."""
+    """Resolves a bare name or `this`."""
     if op == Op.THIS:
         for scope in place.scopes:
             if scope.is_class:
@@ -115,10 +115,11 @@ def meaning_of_name(program: Program, op: int, name: str, place: Place) -> Meani
         return UNKNOWN
     if not (sites := program.catalog.sites(name)):
         return _undeclared(program, name)
-    found = lookup.unqualified(program, place, name, op == Op.TYPE)
-    if not found.entities and op == Op.TYPE:  # a template's argument may be a value
+    is_type = op == Op.TYPE
+    found = lookup.unqualified(program, place, name, is_type)
+    if is_type and not found.entities:  # a template's argument may be a value
         found = lookup.unqualified(program, place, name, False)
-    elif op == Op.NAME and found.entities and found.entities[0].kind == NAMESPACE:
+    elif not is_type and found.entities and found.entities[0].kind == NAMESPACE:
         found = NOTHING
     if not found.entities:
         meaning = _undeclared(program, name)
@@ -142,7 +143,7 @@ def _with_macros(program: Program, meaning: Meaning, name: str, path: str) -> Me
     if not seen:
         reachable = program.files.reachable(path)
         seen = tuple([macro for macro in macros if macro.home in reachable])
-        in_force = tuple([m for m in seen if not m.declaration.traits & Trait.WITHDRAWN])
+        in_force = tuple([m for m in seen if not m.declaration.traits & Trait.UNDEFINED_LATER])
     if not seen:
         return meaning
     if not (meaning.entities and lookup.is_included(program, meaning.entities, path)):
@@ -155,7 +156,7 @@ def _with_macros(program: Program, meaning: Meaning, name: str, path: str) -> Me
 def meaning_of_node(
     program: Program, op: int, name: str, operands: list[Meaning], path: str
 ) -> Meaning:
-    """The meaning of any other node, from those of its operands."""
+    """Resolves a node that has no context, from the meanings of its operands."""
     if op == Op.CALL:
         callee = operands[0]
         if len(callee.entities) == 1 and not callee.macros:  # nothing to choose or to deduce
@@ -163,9 +164,15 @@ def meaning_of_node(
             if only.kind in FUNCTION_KINDS and not only.declaration.template:
                 result = common_type(program, callee.entities, callee.owner)
                 return Meaning(result, callee.entities, callee.owner, callee.is_inferred)
-        return calls.meaning_of_call(
-            program, callee, [operand.type for operand in operands[1:]], name
-        )
+        arguments = [operand.type for operand in operands[1:]]
+        return calls.meaning_of_call(program, callee, arguments, name)
+    if op in _MEMBER_OPS:
+        owner = operands[0].type
+        if owner is None:
+            return UNKNOWN
+        if not owner.pointers and op == Op.ARROW:
+            owner = pointee(program, owner)
+        return _member_access(program, owner, name)
     if op == Op.BUILTIN:
         return _builtin(name)
     if op == Op.PARAMETER:
@@ -183,10 +190,6 @@ def meaning_of_node(
         return Meaning(is_outside=operands[0].is_outside) if op == Op.SCOPED else UNKNOWN
     if op == Op.SCOPED:
         return _qualified_name(program, type_, name, path)
-    if op == Op.ARROW:
-        return _member_access(program, type_ if type_.pointers else pointee(program, type_), name)
-    if op == Op.MEMBER:
-        return _member_access(program, type_, name)
     return Meaning(_derived_type(program, op, name, type_))
 
 
@@ -243,14 +246,12 @@ def _member_access(program: Program, owner: Type | None, name: str) -> Meaning:
 @memoized(None)
 def _method_result(program: Program, owner: Type, name: str) -> Type | None:
     method = _member_access(program, owner, name)
-    count = name == "operator[]"
-    return calls.meaning_of_call(
-        program, method, [None] * count, "..." if name == "operator()" else ""
-    ).type
+    count, form = name == "operator[]", "..." if name == "operator()" else ""
+    return calls.meaning_of_call(program, method, [None] * count, form).type
 
 
 def pointee(program: Program, type_: Type) -> Type | None:
-    """What `->` reaches. A class without that operator is taken for a pointer to itself."""
+    """Returns what `->` reaches. A class without that operator counts as a pointer to itself."""
     for _ in range(_MAX_ARROWS):
         if type_.pointers:
             break
@@ -274,9 +275,8 @@ def operator_result(program: Program, type_: Type, symbol: str) -> Type | None:
         return type_
     if symbol in ("*", "[]", "()"):
         return _method_result(program, type_, "operator" + symbol)
-    return calls.meaning_of_call(
-        program, _member_access(program, type_, "operator" + symbol), [None], ""
-    ).type
+    method = _member_access(program, type_, "operator" + symbol)
+    return calls.meaning_of_call(program, method, [None], "").type
 
 
 def _instantiate(

@@ -17,20 +17,17 @@ from indexer.model import Kind
 
 
 def unqualified(program: Program, place: Place, name: str, types: bool) -> LookupResult:
-    """Looks a bare name up from the inside out. With `types`, other names hide nothing."""
+    """Looks a bare name up from the inside out. With `types`, only types and namespaces count."""
     path = place.path
     if not (sites := program.catalog.sites(name)):
         return NOTHING
     unseen = NOTHING
     for level in usings.lookup_levels(program, path, place.scopes):
         if level[0].is_class:
-            found = (
-                classes.class_member(program, level[0], name)
-                if classes.may_have_member(program, level[0], name)
-                else NOTHING
-            )
-            if found.entities and (not types or found.entities[0].kind in TYPE_KINDS):
-                return found
+            if classes.may_have_member(program, level[0], name):
+                found = classes.class_member(program, level[0], name)
+                if found.entities and (not types or found.entities[0].kind in TYPE_KINDS):
+                    return found
             continue
         if len(level) == 1 and level[0].name not in sites:
             continue
@@ -54,9 +51,8 @@ def qualified(program: Program, type_: Type, name: str, path: str) -> LookupResu
         entity = classes.class_entity(program, scope)
         if entity and entity.kind == Kind.ENUM:
             around = members.declared_in(program, scope.parent, name)
-            return LookupResult(
-                _prefer_included(program, [e for e in around if e.kind == Kind.ENUMERATOR], path)
-            )
+            enumerators = [each for each in around if each.kind == Kind.ENUMERATOR]
+            return LookupResult(_prefer_included(program, enumerators, path))
     return found
 
 
@@ -65,9 +61,8 @@ def _in_namespace(program: Program, scope: Scope, name: str, path: str) -> Looku
     if found.entities:
         return found
     nominated = usings.nominated_by_headers(program, scope)
-    nominated += tuple(
-        [used for where, used in usings.directives_of(program, path) if where is scope]
-    )
+    directives = usings.directives_of(program, path)
+    nominated += tuple([used for where, used in directives if where is scope])
     return _visible_in(program, tuple(dict.fromkeys(nominated)), name, path, False)
 
 
@@ -85,15 +80,13 @@ def _visible_in(
     if not entities:
         return NOTHING
     visible = _prefer_included(program, entities, path)
-    return (
-        usings.follow_declarations(program, visible)
-        if has_alias(visible)
-        else LookupResult(visible)
-    )
+    if has_alias(visible):
+        return usings.follow_declarations(program, visible)
+    return LookupResult(visible)
 
 
 def _prefer_included(program: Program, entities: list[Entity], path: str) -> tuple[Entity, ...]:
-    """Among namesakes, those that the file declares or includes, if there are any."""
+    """Keeps the namesakes that the file declares or includes, if there are any."""
     if len(entities) > 1:
         reachable = program.files.reachable(path)
         entities = [e for e in entities if not reachable.isdisjoint(e.paths)] or entities
@@ -101,6 +94,7 @@ def _prefer_included(program: Program, entities: list[Entity], path: str) -> tup
 
 
 def is_included(program: Program, entities: tuple[Entity, ...], path: str) -> bool:
+    """Tells whether the file declares or includes any of the entities."""
     if path in entities[0].paths:
         return True
     reachable = program.files.reachable(path)

@@ -33,7 +33,7 @@ def _only(path: str) -> frozenset[str]:
 
 
 def _rank(site: Site) -> tuple[bool, bool, bool]:
-    """A class is told best by its primary definition, a function where its defaults stand."""
+    """Sorts first a class's primary definition, and a header, which has a function's defaults."""
     path, declaration = site
     is_bare = declaration.kind == CLASS and not declaration.traits & Trait.DEFINED
     return bool(declaration.traits & Trait.SPECIALIZATION), is_bare, is_source(path)
@@ -44,6 +44,7 @@ def _signature(declaration: Declaration) -> str:
 
 
 def home_of(path: str, declaration: Declaration, place: Place) -> str:
+    """Returns what sets a private symbol apart from other files' namesakes, or else nothing."""
     if declaration.kind == NAMESPACE:
         return ""
     is_private = declaration.traits & Trait.STATIC or declaration.kind == MACRO
@@ -53,7 +54,7 @@ def home_of(path: str, declaration: Declaration, place: Place) -> str:
 
 
 def declared_in(program: Program, scope: Scope, name: str) -> tuple[Entity, ...]:
-    """What the scope itself declares."""
+    """Returns what the scope itself declares, without its bases or its using-directives."""
     group = program.catalog.sites(name).get(scope.name)
     if group is None:
         return ()
@@ -61,7 +62,7 @@ def declared_in(program: Program, scope: Scope, name: str) -> tuple[Entity, ...]
 
 
 def by_scope(program: Program, owner_name: str, name: str) -> EntitiesByScope:
-    """The entities of that name in each scope that is called `owner_name`."""
+    """Returns the entities of that name in each scope that is called `owner_name`."""
     group = program.catalog.sites(name).get(owner_name)
     if group is None:
         return {}

@@ -12,7 +12,7 @@ from indexer.model import Kind
 # How well an argument suits a parameter: higher is better. UNSURE compares with nothing.
 _UNSURE, _IMPOSSIBLE, _UNLIKELY, _CONSTRUCTED, _CONVERTED, _GENERIC, _SAME = -1, 0, 1, 2, 3, 90, 99
 _DERIVED = 80
-"""Less one for each base class on the way."""
+"""A conversion to a base ranks lower for each class on the way."""
 
 
 def accepts(entity: Entity, count: int) -> bool:
@@ -47,7 +47,7 @@ def best_overloads(
     arguments: tuple[Type | None, ...],
     is_const: bool,
 ) -> tuple[Entity, ...]:
-    """Those that no other is known to beat, the likeliest first."""
+    """Returns the overloads that no other is known to beat, the likeliest first."""
     count, rank = len(arguments), partial(_rank, program)
     types = {e: (parameter_types(program, e) + (None,) * count)[:count] for e in entities}
     ranks = {e: list(map(rank, arguments, types[e])) for e in entities}
@@ -83,9 +83,8 @@ def _rank(program: Program, argument: Type | None, parameter: Type | None) -> in
             if argument.arguments != parameter.arguments:
                 return _DERIVED
             return _SAME - (argument.is_const != parameter.is_const)
-        if argument.scope and parameter.scope in (
-            ancestors := classes.ancestors_of(program, argument.scope)
-        ):
+        ancestors = classes.ancestors_of(program, argument.scope) if argument.scope else ()
+        if parameter.scope in ancestors:
             distance = 2 * ancestors.index(parameter.scope)
             is_alike = argument.is_const == parameter.is_const
             return _UNLIKELY if loses_const else max(_DERIVED - distance + is_alike, _CONVERTED)
@@ -120,9 +119,8 @@ def _may_construct(program: Program, type_: Type, argument: Type) -> bool:
     if type_.scope is None or argument.origin == CALLABLE:
         return True
     sources = classes.ancestors_of(program, argument.scope) if argument.scope else ()
-    for constructor in members.declared_in(
-        program, type_.scope, constructor_name(type_.scope.name)
-    ):
+    name = constructor_name(type_.scope.name)
+    for constructor in members.declared_in(program, type_.scope, name):
         if accepts(constructor, 1) and (parameters := parameter_types(program, constructor)):
             source = parameters[0]
             if source is None or source.origin == PARAMETER:

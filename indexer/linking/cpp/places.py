@@ -10,7 +10,7 @@ from indexer.linking.cpp.program import Program
 
 
 def _enter(outer: Place, frame: str, name: str) -> Place:
-    """The place inside one more frame. A qualifier is taken for a class."""
+    """Returns the place inside one more frame. A qualifier is taken for a class."""
     path = outer.path
     if frame == Frame.ANONYMOUS:
         return replace(outer, home=path)
@@ -50,6 +50,7 @@ def _qualified_place(program: Program, path: str, context: str) -> Place | None:
 
 
 def _chain(innermost: Scope, outer: Place) -> tuple[Scope, ...]:
+    """Returns the scopes around the body of `A::B::f`: B and A, and then those of `outer`."""
     scopes = []
     scope: Scope | None = innermost
     while scope and scope not in outer.scopes:

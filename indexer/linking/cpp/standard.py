@@ -41,7 +41,7 @@ def _pointer_to(type_: Type | None) -> Type | None:
 
 
 def member_type(owner: Type, name: str) -> Type | None:
-    """The type of a field or a nested type, or the result of a method."""
+    """Returns the type of a field, a nested type, or the result of a method."""
     if name in ("size", "length", "count"):
         return Type(name="unsigned long", origin=BUILTIN)
     first, second, *_ = (*owner.arguments, None, None)
@@ -67,7 +67,7 @@ def member_type(owner: Type, name: str) -> Type | None:
 
 
 def call_type(callee: Type, arguments: list[Type | None]) -> Type | None:
-    """The result of `std::callee(arguments)`."""
+    """Returns the type of `std::callee(arguments)`."""
     if callee.name in ("make_unique", "make_shared"):
         return replace(callee, name="unique_ptr")
     if callee.name == "make_pair":

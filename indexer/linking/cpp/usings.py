@@ -40,7 +40,7 @@ def _target_of(program: Program, using: Entity) -> LookupResult:
 
 @memoized(())
 def nominated_by_headers(program: Program, scope: Scope) -> tuple[Scope, ...]:
-    """At the top level, a header's directive binds only those who include it."""
+    """Returns what headers nominate in a namespace. Their top-level directives do not count."""
     group = program.catalog.sites(USING_NAMESPACE).get(scope.name) if scope.parent else None
     nominated = [
         _nominee(program, path, declaration, [])
@@ -52,20 +52,19 @@ def nominated_by_headers(program: Program, scope: Scope) -> tuple[Scope, ...]:
 
 @memoized(())
 def directives_of(program: Program, path: str) -> tuple[tuple[Scope, Scope], ...]:
-    """For each using-directive of the file, where it stands and what it nominates."""
+    """Returns where each using-directive of the file stands, and what it nominates."""
     directives: list[tuple[Scope, Scope]] = []
     for declaration in program.catalog.declarations(f"{USING_NAMESPACE} {path}"):
         if nominee := _nominee(program, path, declaration, [used for _, used in directives]):
-            directives.append(
-                (places.place_of(program, path, declaration.context).scopes[0], nominee)
-            )
+            place = places.place_of(program, path, declaration.context)
+            directives.append((place.scopes[0], nominee))
     return tuple(directives)
 
 
 def _nominee(
     program: Program, path: str, directive: Declaration, earlier: list[Scope]
 ) -> Scope | None:
-    """Follows namespaces alone, because full lookup needs the directives."""
+    """Finds a directive's namespace without full lookup, which would need the directives."""
     names = []
     tree = directive.type
     while tree[0] == Op.SCOPED:
@@ -74,9 +73,8 @@ def _nominee(
     names.append(tree[1])
     for scope in (*places.place_of(program, path, directive.context).scopes, *earlier):
         for name in reversed(names):
-            if not any(
-                entity.kind == NAMESPACE for entity in members.declared_in(program, scope, name)
-            ):
+            entities = members.declared_in(program, scope, name)
+            if not any(entity.kind == NAMESPACE for entity in entities):
                 break
             scope = scope.child(name, False, "")
         else:
@@ -88,7 +86,7 @@ def _nominee(
 def lookup_levels(
     program: Program, path: str, scopes: tuple[Scope, ...]
 ) -> tuple[tuple[Scope, ...], ...]:
-    """Each enclosing scope, with the namespaces whose names appear to be declared in it."""
+    """Returns each enclosing scope, with the namespaces whose names appear to be declared in it."""
     nominated = [used for where, used in directives_of(program, path) if where in scopes]
     for scope in (*scopes, *nominated):
         if not scope.is_class:

@@ -1,4 +1,4 @@
-"""The definitions of a name, as one file sees them."""
+"""Finds the definitions of a name, as one file sees them."""
 
 from functools import cache, lru_cache
 from posixpath import dirname
@@ -17,7 +17,7 @@ INCLUDE_NAMES = IncludeNames(file_prefix="td:#", includes_prefix="td:include ")
 _T = TypeVar("_T")
 decode_definitions = lru_cache(maxsize=8192)(msgpack.Decoder(list[Definition]).decode)
 """Files share the definitions, and must not change them."""
-_FITTING = {
+_ACCEPTED_KINDS = {
     Kind.CLASS: (Kind.CLASS, Kind.TYPE),
     Kind.MULTICLASS: (Kind.MULTICLASS,),
     Kind.UNKNOWN: (Kind.RECORD, Kind.GLOBAL),
@@ -29,15 +29,15 @@ class Catalog:
         self._table, self.path = table, path
         self.looked_up: set[str] = set()
         self.find = cache(self._find)
-        self._lineage = cache(self._ancestors)
+        self._ancestors = cache(self._find_ancestors)
         self._rank = cache(self._distance)
         self._graph = IncludeGraph(table, INCLUDE_NAMES)
         self._reachable = self._graph.closure({path})
         self.looked_up |= self._graph.names_read(self._reachable)
 
     def close(self) -> None:
-        """The memos refer back to this, and the collector is slow to free what they hold."""
-        for memo in (self.find, self._lineage, self._rank):
+        """Breaks the cycles through the caches, which the garbage collector is slow to free."""
+        for memo in (self.find, self._ancestors, self._rank):
             memo.cache_clear()
 
     def exported(self, name: str) -> list[tuple[str, bytes]]:
@@ -48,7 +48,7 @@ class Catalog:
         self.looked_up.add(INCLUDE_NAMES.file(written))
         return self._graph.resolve(self.path, written)
 
-    def sees(self, other: str) -> bool:
+    def includes(self, other: str) -> bool:
         return other in self._reachable
 
     def _distance(self, other: str) -> tuple[int, ...]:
@@ -57,11 +57,11 @@ class Catalog:
             other not in self._reachable,
             dirname(other) != dirname(self.path),
             # Back ends share what is under `include`, and nothing with each other.
-            "/include/" not in f"/{other}" and not self._is_family(other),
+            "/include/" not in f"/{other}" and not self._is_in_enclosing_folder(other),
             -nearness(self.path, other),
         )
 
-    def _is_family(self, other: str) -> bool:
+    def _is_in_enclosing_folder(self, other: str) -> bool:
         return self.path.startswith(dirname(other) + "/")
 
     def nearest(self, found: list[tuple[str, _T]]) -> list[tuple[str, _T]]:
@@ -71,29 +71,29 @@ class Catalog:
         return [each for each in found if self._rank(each[0]) == best]
 
     def _find(self, name: str, kind: Kind) -> list[tuple[str, Definition]]:
-        """Those that tie for the nearest. Classes, multiclasses and values do not clash."""
+        """Returns the definitions that tie for nearest. Other kinds of definition hide none."""
         left = self.exported(NAME + name)
         while nearest := self.nearest(left):  # Most are another back end's, and stay encoded.
             if found := [
                 (path, definition)
                 for path, export in nearest
                 for definition in decode_definitions(export)
-                if definition.kind in _FITTING[kind]
+                if definition.kind in _ACCEPTED_KINDS[kind]
             ]:
                 return found
             passed = set(nearest)
             left = [each for each in left if each not in passed]
         return []
 
-    def owner(self, field: str, classes: tuple[str, ...]) -> tuple[str, str] | None:
-        """The path and the name of the class or record that gives these their field."""
-        for path, name, fields in self._lineage(classes):
+    def field_owner(self, field: str, classes: tuple[str, ...]) -> tuple[str, str] | None:
+        """Returns the path and name of the class or record that declares the classes' field."""
+        for path, name, fields in self._ancestors(classes):
             if field in fields:
                 return path, name
         return None
 
-    def _ancestors(self, classes: tuple[str, ...]) -> list[tuple[str, str, list[str]]]:
-        """The path, name and fields of each that has fields, nearest first."""
+    def _find_ancestors(self, classes: tuple[str, ...]) -> list[tuple[str, str, list[str]]]:
+        """Returns the path, name and fields of each ancestor that has fields, nearest first."""
         ancestors = []
         names = list(classes)
         for name in names:

@@ -18,8 +18,8 @@ _LITERALS = frozenset({Op.STRING, Op.NUMBER, Op.UNKNOWN})
 Scope = dict[str, Callable[[], object]]
 
 
-class ExhaustedError(Exception):
-    """The work is past its bound."""
+class LimitError(Exception):
+    """The evaluation has taken too many steps, or has nested too deeply."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class Record:
     definition: Definition = field(compare=False)
     scope: Scope = field(compare=False)
     layers: list[tuple[dict[str, Node], Scope]] = field(compare=False, default_factory=list)
-    """Its values and those of its classes, the weakest first. Empty until a field is read."""
+    """Its classes' values and then its own. Later ones override. It is filled on first use."""
     fields: Scope = field(compare=False, default_factory=dict)
-    """Those that have been read."""
+    """The fields that have been read so far."""
 
     def __str__(self) -> str:
         if not self.name:
@@ -56,7 +56,7 @@ class Evaluator:
         self.globals: Scope = {}
         self._opened: list[Record] = []
 
-    def forget(self) -> None:
+    def close(self) -> None:
         """Breaks the cycles through records and globals, which the collector is slow to free."""
         self.globals.clear()
         for record in self._opened:
@@ -67,9 +67,10 @@ class Evaluator:
         self.steps -= 1
         self.depth += 1
         if self.steps < 0 or self.depth > MAX_DEPTH:
-            raise ExhaustedError
+            raise LimitError
 
-    def later(self, node: Node, scope: Scope) -> Callable[[], object]:
+    def lazy(self, node: Node, scope: Scope) -> Callable[[], object]:
+        """Returns a function that evaluates the node the first time that it is called."""
         if node.op is _NAME and node.text in scope:
             return scope[node.text]
         if node.op in _LITERALS:
@@ -84,14 +85,14 @@ class Evaluator:
         return force
 
     def bind(self, template: Definition, use: Node, caller: Scope, name: object) -> Scope:
-        """The scope inside a class or multiclass."""
+        """Returns the scope inside a class or multiclass, with its parameters bound."""
         scope = {"NAME": constant(name)}
         named = {each.text: each.parts[0] for each in use.parts if each.op is _BIND}
         for place, parameter in enumerate(template.parameters):
             is_given = place < len(use.parts) - len(named)
             given = use.parts[place] if is_given else named.get(parameter.text)
             scope[parameter.text] = (
-                self.later(given, caller) if given else self.later(parameter.parts[0], {**scope})
+                self.lazy(given, caller) if given else self.lazy(parameter.parts[0], {**scope})
             )
         return scope
 
@@ -158,7 +159,7 @@ class Evaluator:
         return None
 
     def _inherited(self, name: str, scope: Scope) -> object:
-        """A field of the record in the making, which the scope holds under "", or a global."""
+        """Reads a field of the current record, which the scope holds under "", or else a global."""
         record = scope[""]() if "" in scope else None
         if isinstance(record, Record) and (found := self._field(record, name)):
             return found()
@@ -173,7 +174,7 @@ class Evaluator:
             if definition.kind is Kind.RECORD:
                 self.globals[name] = constant(Record(name, definition, {}))
             else:
-                self.globals[name] = self.later([*definition.body, Node(Op.UNKNOWN)][0], {})
+                self.globals[name] = self.lazy([*definition.body, Node(Op.UNKNOWN)][0], {})
         return self.globals[name]()
 
     def _field(self, record: Record, name: str) -> Callable[[], object] | None:
@@ -184,7 +185,7 @@ class Evaluator:
                 record.layers.extend(self._layers(record, record.definition, record.scope, own))
             for values, scope in reversed(record.layers):
                 if name in values:
-                    record.fields[name] = self.later(values[name], scope)
+                    record.fields[name] = self.lazy(values[name], scope)
                     break
         return record.fields.get(name)
 

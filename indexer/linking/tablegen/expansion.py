@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from indexer.languages.tablegen.tree import Definition, Node, Op
-from indexer.linking.tablegen.evaluation import Evaluator, ExhaustedError, Record, Scope, constant
+from indexer.linking.tablegen.evaluation import Evaluator, LimitError, Record, Scope, constant
 from indexer.linking.tablegen.operators import apply
 from indexer.model import NOWHERE, Kind
 
 MAX_STEPS = 200_000
-"""For each top-level statement."""
+"""The most steps that one top-level statement may take."""
 MAX_FILE_STEPS = 600_000
 
 
@@ -19,13 +19,13 @@ def _mentions_name(node: Node) -> bool:
 
 class Expander(Evaluator):
     def expand(self, statements: Sequence[Node]) -> dict[int, list[str]]:
-        """The names of the records, by the target of the `def` or `defm` that makes them."""
+        """Returns the records' names, by the target of the `def` or `defm` that makes them."""
         self._names: dict[int, list[str]] = {}
         self._made: list[str] = []
         self._cuts = 0
         self._left = MAX_FILE_STEPS
         self._run_bounded(statements, {})
-        self.forget()
+        self.close()
         return self._names
 
     def _run_bounded(self, statements: Sequence[Node], scope: Scope) -> None:
@@ -37,15 +37,15 @@ class Expander(Evaluator):
                 self._run_bounded(node.parts, scope)
                 if cuts == self._cuts:
                     members = tuple(Node(Op.NAME, name) for name in self._made[first:])
-                    self.globals[node.text] = self.later(Node(Op.LIST, "", members), {})
+                    self.globals[node.text] = self.lazy(Node(Op.LIST, "", members), {})
             elif node.op is Op.BIND:
-                scope = scope | {node.text: self.later(node.parts[0], scope)}
+                scope = scope | {node.text: self.lazy(node.parts[0], scope)}
             else:
                 allowed = min(MAX_STEPS, self._left)
                 self.steps, self.depth = allowed, 0
                 try:
                     self._run([node], scope, NOWHERE)
-                except ExhaustedError:
+                except LimitError:
                     self._cuts += 1
                 self._left -= allowed - self.steps
 
@@ -56,7 +56,7 @@ class Expander(Evaluator):
             if op in (Op.BLOCK, Op.DEFSET):
                 self._run(parts, scope, target)
             elif op is Op.BIND:
-                scope = scope | {node.text: self.later(parts[0], scope)}
+                scope = scope | {node.text: self.lazy(parts[0], scope)}
             elif op is Op.IF:
                 if (holds := self.value(parts[0], scope)) is not None:
                     self._run(parts[1 if holds else 2].parts, scope, target)
@@ -76,7 +76,7 @@ class Expander(Evaluator):
         self.depth -= 1
 
     def _generated(self, name: str, parts: Sequence[Node], scope: Scope) -> object:
-        """Its fields are those of its classes. What its own body sets is unknown."""
+        """Makes a record with the fields of its classes. What its own body sets is unknown."""
         bases = [part for part in parts if part.op is Op.INSTANCE]
         unknown = {part.text: Node(Op.UNKNOWN) for part in parts if part.op is Op.BIND}
         return Record(name, Definition(Kind.RECORD, bases, unknown), scope)

@@ -27,7 +27,7 @@ _GENERATED = Definition(Kind.RECORD)
 
 
 def exports_of(path: str, analysis: Analysis) -> dict[str, bytes]:
-    """They include the names that the file generates without the help of another."""
+    """Adds the file, its includes, and the names that it generates without another file's help."""
     asked = _decode(analysis.questions)
     exports = analysis.exports | {INCLUDE_NAMES.file(path): b""}
     exports[INCLUDE_NAMES.includes(path)] = msgpack.encode(list(asked.included.values()))
@@ -47,7 +47,7 @@ def _key(path: str, kind: Kind, name: str = "", owner: str = "") -> int:
 
 
 class Linker:
-    """Files share only decoded exports, so their order cannot matter."""
+    """Links any number of files. They share only decoded exports, so their order cannot matter."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -89,7 +89,7 @@ def _resolve(
     catalog: Catalog, target: Target, classes: tuple[str, ...], generated: dict[str, int]
 ) -> Link:
     name, kind = target.name, target.kind
-    if classes and (inherited := catalog.owner(name, classes)):
+    if classes and (inherited := catalog.field_owner(name, classes)):
         return link_to([_key(inherited[0], Kind.FIELD, name, inherited[1])])
     if kind is Kind.UNKNOWN and name in generated:
         return link_to([generated[name]])
@@ -99,8 +99,8 @@ def _resolve(
             found = catalog.find(name, Kind.CLASS)
         if found or kind is not Kind.UNKNOWN:
             keys = [_key(path, definition.kind, name) for path, definition in found]
-            is_seen = found and catalog.sees(found[0][0])
-            return link_to(keys, Resolution.EXACT if is_seen else Resolution.INFERRED)
+            is_included = found and catalog.includes(found[0][0])
+            return link_to(keys, Resolution.EXACT if is_included else Resolution.INFERRED)
     keys = [
         _key(path, Kind.FIELD, name, owner)
         for path, owners in catalog.nearest(catalog.exported(FIELD + name))

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 MAX_LENGTH = 4096
-"""Of a list or a string."""
+"""The most items in a list or a string."""
 _SIZED = str, list
 
 
@@ -57,7 +57,7 @@ OPERATORS: dict[str, Callable[..., object]] = {
 
 
 def apply(name: str, values: list[Any]) -> object:
-    """None if an argument is unknown, or the operator is, or they do not fit."""
+    """Returns None if the operator or an argument is unknown, or if the types do not fit."""
     if name not in OPERATORS or None in values:
         return None
     try:

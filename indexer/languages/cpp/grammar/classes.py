@@ -22,7 +22,7 @@ def read_tagged_type(p: Parser, i: int, end: int) -> tuple[int, int]:
         after += 1
     is_friend = words[keyword - 1] == "friend"
     if words[after] == ";" and after == i + 1 and words[keyword - 1] != "typedef":
-        forward = Declaration(kind, recorder.context, Trait.SOUGHT * is_friend)
+        forward = Declaration(kind, recorder.context, Trait.FRIEND_CLASS * is_friend)
         recorder.declare(i, words[i], forward, p.declaration_start, after)
         return UNKNOWN, after
     if words[after] not in ("{", ":"):
@@ -76,7 +76,7 @@ def _read_class_macros(p: Parser, i: int) -> int:
 
 
 def _name_for_unnamed(p: Parser, brace: int) -> str:
-    """An unnamed class takes after what it declares. With nothing, its members spill out."""
+    """An unnamed class is named after its declarator. With none, its members join the scope."""
     if p.words[brace] != "{":
         return ""
     declared = p.lookahead.pointers_end(p.closers[brace] + 1)
@@ -111,7 +111,7 @@ def read_members(p: Parser, brace: int, name: str) -> None:
 
 
 def _read_enumerators(p: Parser, i: int, name: str, is_scoped: bool, node: int) -> None:
-    """Those of a plain enum belong to the scope around it, and the enum lends them out."""
+    """The enumerators of an unscoped enum are declared in the scope around it."""
     recorder = p.recorder
     words, close = p.words, p.closers[i]
     if is_scoped:
@@ -124,10 +124,9 @@ def _read_enumerators(p: Parser, i: int, name: str, is_scoped: bool, node: int) 
         elif words[i + 1] == "(":
             i = types.read_macro_use(p, i)
         else:
-            at, i = (
-                i,
-                types.read_decorations(p, i + 1) if not p.lookahead.starts_line(i + 1) else i + 1,
-            )
+            at, i = i, i + 1
+            if not p.lookahead.starts_line(i):
+                i = types.read_decorations(p, i)
             if words[i] == "=":
                 i = expressions.read_expression(p, i + 1, close)[1]
             recorder.declare(at, words[at], enumerator, at, i)

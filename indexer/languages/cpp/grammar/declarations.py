@@ -8,6 +8,9 @@ from indexer.languages.cpp.tokens import KEYWORD, NAME, STRING
 from indexer.languages.cpp.vocabulary import SPECIFIERS, looks_like_macro
 from indexer.model import NOWHERE, Kind, Role
 
+# Reading a member of an enum costs as much as a call in Python 3.11.
+_FIELD, _GLOBAL, _LOCAL = Kind.FIELD, Kind.GLOBAL, Kind.LOCAL
+
 
 def read_simple_declaration(p: Parser, i: int, end: int, is_local: bool) -> int:
     words, first = p.words, p.declaration_start
@@ -77,11 +80,11 @@ def _is_typeless_function(p: Parser, i: int) -> bool:
 def _read_declarator(
     p: Parser, i: int, end: int, node: int, specifiers: list[str], is_local: bool
 ) -> tuple[int, bool]:
-    """Gives the next index, and whether a function's body has ended the declaration."""
+    """Returns the next index, and whether a function's body has ended the declaration."""
     words, kinds, recorder = p.words, p.kinds, p.recorder
     node, i = types.read_declarator_start(p, i, node)
     if is_local and kinds[i] == NAME and words[i + 1] in ("=", ";", ":") and not specifiers:
-        return _read_local(p, i, i + 1, end, node, False), False  # the commonest, made short
+        return _read_local(p, i, i + 1, end, node, False), False  # the fast path
     if words[i] == "[" and node == AUTO:
         return _read_structured_binding(p, i, end), False
     outer = recorder.context
@@ -169,7 +172,7 @@ def _read_initializer(p: Parser, i: int, end: int, node: int) -> tuple[int, int]
 
 def _read_local(p: Parser, at: int, i: int, end: int, node: int, is_alias: bool) -> int:
     recorder = p.recorder
-    kind = Kind.TYPE if is_alias else Kind.LOCAL
+    kind = Kind.TYPE if is_alias else _LOCAL
     if recorder.in_macro and (parameter := recorder.locals.get(p.words[at])):
         recorder.mark(at, parameter.target, Role.REFERENCE)
         return _read_initializer(p, i, end, node)[1]
@@ -212,11 +215,11 @@ def _read_variable(
     if "typedef" in specifiers:
         kind = Kind.TYPE
     elif is_member:
-        kind = Kind.FIELD
+        kind = _FIELD
         if name in recorder.locals:
             recorder.bind(name, None, at)
     else:
-        kind = Kind.GLOBAL
+        kind = _GLOBAL
         traits |= Trait.QUALIFIED if is_qualified else Trait.STATIC * is_static
         traits |= Trait.C_LINKAGE * p.c_linkage.holds_at(p.starts[at])
     tree = recorder.tree(value if node == AUTO else node)

@@ -109,7 +109,7 @@ def _read_using(p: Parser, i: int, end: int, is_local: bool) -> int:
     if words[i] == "namespace":
         node, i = types.read_type_name(p, i + 1)
         recorder.enter_function_frame(i)
-        _use_namespace(p, recorder.context, node)
+        _use_namespace(p, node)
         return i
     if p.kinds[i] == NAME and words[equals := types.read_decorations(p, i + 1)] == "=":
         return _read_alias(p, i, equals, end, is_local)
@@ -120,9 +120,8 @@ def _read_using(p: Parser, i: int, end: int, is_local: bool) -> int:
         node = recorder.node(Op.SCOPED, name, node)
     if name != words[after - 3] and recorder.node_list[node][0] in (Op.SCOPED, Op.GLOBAL):
         recorder.enter_function_frame(i)
-        recorder.export(
-            name, Declaration(Kind.ALIAS, recorder.context, Trait.USING, recorder.tree(node))
-        )
+        using = Declaration(Kind.ALIAS, recorder.context, Trait.USING, recorder.tree(node))
+        recorder.export(name, using)
     return after
 
 
@@ -144,8 +143,9 @@ def _read_alias(p: Parser, at: int, equals: int, end: int, is_local: bool) -> in
     return i
 
 
-def _use_namespace(p: Parser, context: str, node: int) -> None:
-    p.recorder.export(USING_NAMESPACE, Declaration(Kind.ALIAS, context, 0, p.recorder.tree(node)))
+def _use_namespace(p: Parser, node: int) -> None:
+    directive = Declaration(Kind.ALIAS, p.recorder.context, 0, p.recorder.tree(node))
+    p.recorder.export(USING_NAMESPACE, directive)
 
 
 def _read_namespace(p: Parser, i: int, end: int) -> int:
@@ -162,9 +162,7 @@ def _read_namespace(p: Parser, i: int, end: int) -> int:
         namespace = Declaration(Kind.NAMESPACE, recorder.context, Trait.DEFINED)
         recorder.declare(i, words[i], namespace, first, i + 1)
         if is_inline:
-            _use_namespace(
-                p, recorder.context, recorder.node(Op.TYPE, words[i], recorder.context_index)
-            )
+            _use_namespace(p, recorder.node(Op.TYPE, words[i], recorder.context_index))
         recorder.enter(recorder.context + Frame.NAMESPACE + words[i], i)
         i = i + 2 if words[i + 1] == "::" else types.read_decorations(p, i + 1)
         if words[i - 1] != "::":

@@ -25,13 +25,14 @@ def read_directives(p: Parser) -> None:
                     recorder.mark_keyword(i)
 
 
-def _read_define(p: Parser, directive: Directive, is_withdrawn: bool) -> None:
+def _read_define(p: Parser, directive: Directive, is_undefined: bool) -> None:
     recorder = p.recorder
     words, at, end = p.words, directive.operands.start, directive.operands.stop
     i = at + 1
     is_function = words[i] == "(" and p.starts[i] == p.starts[at] + len(words[at])
     recorder.in_macro = False
-    traits = Trait.DEFINED | Trait.FUNCTION_LIKE * is_function | Trait.WITHDRAWN * is_withdrawn
+    traits = Trait.DEFINED | Trait.FUNCTION_LIKE * is_function
+    traits |= Trait.UNDEFINED_LATER * is_undefined
     recorder.declare(at, words[at], Declaration(Kind.MACRO, "", traits), at, end)
     recorder.add_heading(at, directive.start, directive.end)
     recorder.in_macro = True

@@ -27,33 +27,34 @@ _LITERAL_TYPES = {"true": "bool", "false": "bool", "nullptr": "nullptr", "nil": 
 
 def read_expression(p: Parser, i: int, end: int) -> tuple[int, int]:
     """Reads up to a comma. Precedence is ignored: only the result's type is wanted."""
-    words, recorder = p.words, p.recorder
+    words = p.words
     if i < end and p.kinds[i] == NAME and words[i + 1] in _ENDS_EXPRESSION:
         return _read_lone_name(p, i), i + 1
     node, i = _read_operand(p, i, end)
-    is_settled = False
+    is_final = False
     while words[i] in _BINARY and i < end:
         operator = words[i]
         if operator == ">" and words[i + 1] == ">":
             operator, i = ">>", i + 1
-        right, i = (
-            _read_operand(p, i + 1, end) if operator != "?" else _read_branches(p, i + 1, end)
-        )
-        if is_settled:
+        if operator == "?":
+            right, i = _read_branches(p, i + 1, end)
+        else:
+            right, i = _read_operand(p, i + 1, end)
+        if is_final:
             continue
         if operator == "?":
-            node, is_settled = right, True
+            node, is_final = right, True
         elif operator in ASSIGNMENTS:
-            is_settled = True
+            is_final = True
         elif operator in COMPARISONS:
-            node = recorder.node(Op.BUILTIN, "bool")
-        elif node and recorder.node_list[node][:2] != (Op.OPERATOR, operator):
-            node = recorder.node(Op.OPERATOR, operator, node)
+            node = p.recorder.node(Op.BUILTIN, "bool")
+        elif node and p.recorder.node_list[node][:2] != (Op.OPERATOR, operator):
+            node = p.recorder.node(Op.OPERATOR, operator, node)
     return node, i
 
 
 def _read_lone_name(p: Parser, i: int) -> int:
-    """A short cut for a name that is neither qualified, called nor assigned."""
+    """This is the fast path for a name that is neither qualified, called nor assigned."""
     recorder = p.recorder
     word = p.words[i]
     if (local := recorder.locals.get(word)) is not None:
@@ -66,6 +67,7 @@ def _read_lone_name(p: Parser, i: int) -> int:
 
 
 def _read_branches(p: Parser, i: int, end: int) -> tuple[int, int]:
+    """Reads what follows `?`, and returns the branch that says more about the type."""
     chosen, i = read_expression(p, i, end)
     if p.words[i] != ":":
         return chosen, i
@@ -74,7 +76,7 @@ def _read_branches(p: Parser, i: int, end: int) -> tuple[int, int]:
 
 
 def read_list(p: Parser, i: int, end: int) -> list[int]:
-    """Reads a list up to `end`, whatever it holds."""
+    """Reads comma-separated expressions up to `end`. What is no expression is skipped."""
     words = p.words
     nodes = []
     while i < end:
@@ -87,7 +89,7 @@ def read_list(p: Parser, i: int, end: int) -> list[int]:
 
 
 def read_group(p: Parser, i: int) -> int:
-    """Reads what the bracket at i holds, for its names alone."""
+    """Reads what the bracket at i holds, only to record its names."""
     close = p.closers[i]
     read_list(p, i + 1, close)
     return close + 1
@@ -221,9 +223,8 @@ def read_initializer_list(p: Parser, i: int, node: int) -> int:
             field, after = read_name(p, i + 1, close, Op.MEMBER, node)
             after += words[after] == "="
         if words[after] == "{":
-            after = read_initializer_list(
-                p, after, field or p.recorder.node(Op.OPERATOR, "[]", node)
-            )
+            element = field or p.recorder.node(Op.OPERATOR, "[]", node)
+            after = read_initializer_list(p, after, element)
         else:
             after = read_expression(p, after, close)[1]
         i = max(after, i + 1) + (words[after] == "," and after > i)
@@ -236,7 +237,7 @@ def read_name(
     """Reads a name, with its qualifiers, template arguments and call."""
     words, kinds, recorder = p.words, p.kinds, p.recorder
     while True:
-        word, after = words[i], i + 1
+        word, after, is_bare = words[i], i + 1, op == Op.NAME
         if kinds[i] != NAME:
             if word == "template" or word == "~":
                 i += 1
@@ -244,7 +245,7 @@ def read_name(
             if word != "operator":
                 return UNKNOWN, i
             word, after = read_operator_name(p, i, end)
-        elif op == Op.NAME and (local := recorder.locals.get(word)):
+        elif is_bare and (local := recorder.locals.get(word)):
             following = words[after]
             if local.is_type or following != "::":
                 recorder.target_at[i] = local.target
@@ -262,10 +263,9 @@ def read_name(
         if words[after] == "<" and (close := _template_call_end(p, after, end)):
             arguments, after = read_template_arguments(p, after, close), close
         following = words[after]
-        if op == Op.NAME or (following == "::" and op in (Op.MEMBER, Op.ARROW)):
-            named = recorder.node(
-                Op.TYPE if following == "::" else op, word, recorder.context_index
-            )
+        if is_bare or (following == "::" and op in (Op.MEMBER, Op.ARROW)):
+            bare_op = Op.TYPE if following == "::" else op
+            named = recorder.node(bare_op, word, recorder.context_index)
         else:
             named = recorder.node(op, word, owner)
         node = named if arguments is None else recorder.node(Op.INSTANCE, "", named, *arguments)
@@ -273,7 +273,7 @@ def read_name(
             recorder.ask(i, named, REFERENCE, word)
             op, owner, i = Op.SCOPED, node, after + 1
         elif following == "(":
-            return _read_call(p, i, word, node, after, op == Op.NAME)
+            return _read_call(p, i, word, node, after, is_bare)
         elif following == "{" and op != Op.MEMBER and op != Op.ARROW and not _is_body(p, i):
             recorder.ask(i, named, REFERENCE, word)
             return node, read_initializer_list(p, after, node)
@@ -283,16 +283,14 @@ def read_name(
 
 
 def _is_body(p: Parser, i: int) -> bool:
-    """Whether the brace after the name at i opens statements, as after a macro."""
+    """Tells whether the brace after the name at i opens statements, as after a macro."""
     return p.words[i + 1] == "{" and p.words[p.closers[i + 1] - 1] == ";"
 
 
 def _read_call(
     p: Parser, i: int, word: str, callee: int, opener: int, is_bare: bool
 ) -> tuple[int, int]:
-    recorder = p.recorder
-    close = p.closers[opener]
-    words = p.words
+    words, recorder, close = p.words, p.recorder, p.closers[opener]
     if close == opener + 1:
         node = recorder.node(Op.CALL, "", callee)
         recorder.ask(i, node, CALL, word)

@@ -2,16 +2,24 @@
 
 from indexer.languages.cpp.grammar import expressions, statements, types
 from indexer.languages.cpp.parser import Parser
-from indexer.languages.cpp.recorder import UNKNOWN
+from indexer.languages.cpp.recorder import REFERENCE, UNKNOWN, WRITE
 from indexer.languages.cpp.records import Declaration, Frame, Op, Trait
 from indexer.languages.cpp.tokens import NAME, OPENER
 from indexer.languages.cpp.vocabulary import QUALIFIERS, looks_like_macro
-from indexer.model import Kind, Role
+from indexer.model import Kind
+
+# Reading a member of an enum costs as much as a call in Python 3.11.
+_FUNCTION, _METHOD = Kind.FUNCTION, Kind.METHOD
 
 
 def read_function(
     p: Parser, at: int, name: str, i: int, end: int, node: int, specifiers: list[str], outer: str
 ) -> tuple[int, bool]:
+    """Reads from the parenthesis at i. Returns the next index, and whether there was a body.
+
+    The name is at token `at`, the result type is `node`, and `outer` is the context before the
+    name's qualifiers.
+    """
     recorder = p.recorder
     words, first, context = p.words, p.declaration_start, recorder.context
     template, p.template = p.template, ()
@@ -20,7 +28,7 @@ def read_function(
     parameters = types.read_parameters(p, i)
     traits, trailing, i = _read_suffix(p, p.closers[i] + 1, end)
     if trailing and node == UNKNOWN and words[i] == ";":  # a deduction guide
-        recorder.ask(at, recorder.node(Op.TYPE, name, recorder.context_index), Role.REFERENCE)
+        recorder.ask(at, recorder.node(Op.TYPE, name, recorder.context_index), REFERENCE)
         recorder.close_block(opened, i)
         return i, False
     signature = ",".join(parameters.spellings) + " const" * bool(traits & Trait.CONST)
@@ -34,15 +42,18 @@ def read_function(
         traits |= Trait.DEFINED
     if "static" in specifiers and not is_member:
         p.static_functions.add((context, name, signature))
-    traits |= Trait.STATIC * ((context, name, signature) in p.static_functions)
+    if (context, name, signature) in p.static_functions:
+        traits |= Trait.STATIC
     if not is_member and p.c_linkage.holds_at(p.starts[at]):
         traits |= Trait.C_LINKAGE
-    traits |= Trait.VIRTUAL * ("virtual" in specifiers)
-    traits |= Trait.VARIADIC * parameters.is_variadic
+    if "virtual" in specifiers:
+        traits |= Trait.VIRTUAL
+    if parameters.is_variadic:
+        traits |= Trait.VARIADIC
     if context.endswith((Frame.CLASS + name, Frame.QUALIFIER + name)) and node == UNKNOWN:
         traits |= Trait.CONSTRUCTOR
     declaration = Declaration(
-        Kind.METHOD if is_member else Kind.FUNCTION,
+        _METHOD if is_member else _FUNCTION,
         context,
         traits,
         recorder.tree(trailing or max(node, UNKNOWN)),
@@ -63,7 +74,7 @@ def read_function(
 
 
 def _read_suffix(p: Parser, i: int, end: int) -> tuple[int, int, int]:
-    """Gives the traits, the trailing result type and the next index."""
+    """Reads what follows the parameters. Returns the traits, a trailing type and the next index."""
     words = p.words
     traits, result = 0, UNKNOWN
     while words[i] != ";" and words[i] != "{":
@@ -125,7 +136,7 @@ def _read_member_initializers(p: Parser, i: int) -> int:
         i += 1
         local = recorder.locals.get(words[i])
         if p.kinds[i] == NAME and p.kinds[i + 1] == OPENER and not (local and local.is_type):
-            recorder.ask(i, recorder.node(Op.NAME, words[i], recorder.context_index), Role.WRITE)
+            recorder.ask(i, recorder.node(Op.NAME, words[i], recorder.context_index), WRITE)
             i += 1
         else:
             i = types.read_type_name(p, i)[1]

@@ -10,7 +10,7 @@ from indexer.languages.cpp.tokens import NAME
 
 
 def resolve_leftovers(p: Parser, leftovers: list[int]) -> None:
-    """Gives names that no rule has read the meaning that they have at their offset."""
+    """Each gets the meaning that its name has at its offset."""
     words, recorder = p.words, p.recorder
     history: dict[str, list[tuple[int, Local | None]]] = {words[i]: [] for i in leftovers}
     for name, bound, i in recorder.local_changes if leftovers else ():

@@ -36,9 +36,8 @@ def read_declaration(p: Parser, i: int, end: int) -> int:
         p.recorder.enter(p.namespace_context, i)
     elif word == "@property":
         p.declaration_start = i
-        return declarations.read_simple_declaration(
-            p, _read_property_attributes(p, i + 1), end, is_local=False
-        )
+        i = _read_property_attributes(p, i + 1)
+        return declarations.read_simple_declaration(p, i, end, is_local=False)
     elif word in ("@synthesize", "@dynamic"):
         expressions.read_list(p, i + 1, after := _find_semicolon(p, i, end))
         return after
@@ -140,7 +139,7 @@ def _selector(p: Parser, parts: list[int]) -> str:
 
 
 def _mark_later_parts(p: Parser, parts: list[int]) -> None:
-    """They link to the method too, but only the first part counts as an occurrence."""
+    """Every part of a selector links to the method, but only the first counts as a use."""
     for part in parts[1:]:
         p.recorder.mark(part, p.recorder.target_at[parts[0]], Role.TEXT)
 

@@ -117,19 +117,18 @@ def read_type_name(
     if words[i] == "::":
         op, i = Op.GLOBAL, i + 1
     while kinds[i] == NAME and i != stop:
-        local = recorder.locals.get(words[i]) if op == Op.TYPE else None
+        is_bare = op == Op.TYPE
+        local = recorder.locals.get(words[i]) if is_bare else None
         if local and (local.is_type or recorder.in_macro or words[i + 1] in (",", ">")):
             node = local.node
             recorder.mark(i, local.target, REFERENCE)
         else:
-            node = recorder.node(op, words[i], recorder.context_index if op == Op.TYPE else node)
+            node = recorder.node(op, words[i], recorder.context_index if is_bare else node)
             recorder.ask(i, node, REFERENCE)
         i += 1
         if words[i] == "<" and (after := p.lookahead.angle_end(i)):
-            node = recorder.node(
-                Op.INSTANCE, "", node, *expressions.read_template_arguments(p, i, after)
-            )
-            i = after
+            arguments = expressions.read_template_arguments(p, i, after)
+            node, i = recorder.node(Op.INSTANCE, "", node, *arguments), after
         if words[i] != "::":
             break
         op, i = Op.SCOPED, i + 1 + (words[i + 1] == "template")
@@ -186,7 +185,7 @@ def read_declarator_start(p: Parser, i: int, node: int) -> tuple[int, int]:
 
 
 def read_nested_declarator(p: Parser, i: int, node: int) -> tuple[int, int, int]:
-    """Gives the type, the index of the name or 0, and the next index."""
+    """Reads `(*f)(...)`. Returns the type, the index of the name or 0, and the next index."""
     close = p.closers[i]
     _, name = read_declarator_start(p, i + 1, UNKNOWN)
     i = close + 1
@@ -244,7 +243,7 @@ def read_parameters(p: Parser, i: int) -> Parameters:
 
 
 def _spelling(p: Parser, first: int, end: int, name: int) -> str:
-    """A parameter's type in a form that its declaration and its definition agree on."""
+    """Spells a parameter's type in a form that its declaration and its definition agree on."""
     words = p.words
     parts = []
     is_const = False
