@@ -1,6 +1,7 @@
 """Walking a tree, and reading its files as text."""
 
 import codecs
+import io
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -8,32 +9,27 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from bs4.dammit import EncodingDetector
+
 from indexer.errors import UserError
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_LINE_CHARACTERS = 16 * 2**20
 
-_SNIFFED_BYTES = 8192
+_HEAD_CHARACTERS = 8192
+"""This much of a file's start decides whether it is binary."""
+_STRAY_BYTES = "llxr.windows-1252"
+"""The name under which `_as_windows_1252` handles decoding errors."""
 _VERSION_CONTROL = {"CVS", "_darcs"}
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_STRAY_BYTES_AS_LATIN_1 = {
-    # Windows puts quotes and dashes where Latin-1 has control characters.
-    0xDC00 + byte: bytes([byte]).decode("cp1252", errors="ignore") or chr(byte)
-    for byte in range(0x80, 0x100)
-}
 _UNPRINTABLE = re.compile(rb"[\x00-\x1f\x7f]|\\(?=x[0-9a-f]{2})")
 
 
 @dataclass(frozen=True)
 class Source:
     path: str
-    """Within the tree, with "/". See `printable_name`."""
+    """Relative to the tree's root, with "/" between names that `printable_name` has spelled."""
     location: str
+    """The absolute path on disk."""
     size: int
     modified_ns: int
     changed_ns: int
@@ -42,6 +38,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Skip:
+    """An entry of the tree that is not indexed."""
+
     path: str
     reason: str
 
@@ -49,7 +47,7 @@ class Skip:
 def walk(
     root: Path, excludes: Sequence[str] = (), own_files: Collection[Path] = ()
 ) -> Iterator[Source | Skip]:
-    """Every entry under `root` that no glob excludes. No link is followed."""
+    """Every entry under `root` that is not excluded or in `own_files`. No link is followed."""
     ignored = {str(path.resolve()) for path in own_files}
     folders = [("", str(root.resolve()))]
     while folders:
@@ -76,9 +74,9 @@ def walk(
 
 
 def printable_name(name: str) -> str:
-    """A control character, or a byte that is not UTF-8, is spelled as in `\\xe9`.
+    """Escapes each control character, and each byte that is not UTF-8, as in `\\xe9`.
 
-    So is a backslash that could be taken for such a spelling, so that no two names become one.
+    A backslash that could be taken for such an escape is escaped too, so names stay distinct.
     """
     spelled = _UNPRINTABLE.sub(lambda found: b"\\x%02x" % found[0][0], os.fsencode(name))
     return spelled.decode(errors="backslashreplace")
@@ -118,15 +116,37 @@ def read(source: Source) -> bytes | Skip:
 
 def decode(content: bytes) -> str | None:
     """The text, with "\\n" for every line end, or None if the content is binary."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if content.startswith(mark):
-            text = content.decode(encoding, errors="replace")
-            break
-    else:
-        text = _decode_utf8(content.removeprefix(codecs.BOM_UTF8))
-    if _is_binary(text[:_SNIFFED_BYTES]):
-        return None
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    # A character takes four bytes at most, and so does the byte-order mark.
+    head = _characters(content, 0, 4 * _HEAD_CHARACTERS + 4)[:_HEAD_CHARACTERS]
+    return None if _is_binary(head) else decode_range(content, 0, len(content))
+
+
+def decode_range(content: bytes, start: int, end: int) -> str:
+    """The text of `content[start:end]`. The range must not split a character or a line end."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    return newlines.decode(_characters(content, start, end), final=True)
+
+
+def _characters(content: bytes, start: int, end: int) -> str:
+    # Beautiful Soup needs four bytes, and an empty file in UTF-16 has only two.
+    encoding = EncodingDetector.strip_byte_order_mark(content[:4].ljust(4))[1] or "utf-8"
+    text = content[start:end].decode(encoding, _STRAY_BYTES if encoding == "utf-8" else "replace")
+    return text if start else text.removeprefix("\N{BYTE ORDER MARK}")
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Reads one byte that is not UTF-8. The five that Windows leaves undefined are Latin-1."""
+    assert isinstance(error, UnicodeDecodeError)
+    byte = error.object[error.start : error.start + 1]
+    return byte.decode("cp1252", "ignore") or byte.decode("latin-1"), error.start + 1
+
+
+codecs.register_error(_STRAY_BYTES, _as_windows_1252)
+
+
+def _is_binary(head: str) -> bool:
+    """A stray NUL in a string or a comment does not make a source file binary."""
+    return "\0" in head and sum(c < "\t" or "\r" < c < " " for c in head) * 200 > len(head)
 
 
 def overlong_line(text: str) -> int | None:
@@ -138,18 +158,3 @@ def overlong_line(text: str) -> int | None:
             return text.count("\n", 0, start) + 1
         start = last_break + 1
     return None
-
-
-def _decode_utf8(content: bytes) -> str:
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.decode(errors="surrogateescape").translate(_STRAY_BYTES_AS_LATIN_1)
-
-
-def _is_binary(head: str) -> bool:
-    """A stray NUL in a string or a comment does not make a source file binary."""
-    if "\0" not in head:
-        return False
-    controls = sum(character < "\t" or "\r" < character < " " for character in head)
-    return controls * 200 > len(head)

@@ -1,22 +1,30 @@
-"""From the compiler's offsets, which count bytes, to those of the decoded text."""
+"""Converting the compiler's offsets, which count bytes, to offsets in the decoded text."""
 
-import re
 from bisect import bisect_right
 
-_SHRINKING = re.compile(rb"\A\xef\xbb\xbf|\r\n|[\x80-\xff]+")
+from indexer.caching import cached
+from indexer.sources import decode_range
 
 
 class Offsets:
+    """Each conversion decodes only the bytes since the nearest offset that was converted before."""
+
     def __init__(self, content: bytes) -> None:
-        self._ends: list[int] = []
-        self._lost = [0]
-        """How many more bytes than characters lie before each end."""
-        if content.isascii() and b"\r" not in content:
-            return
-        for run in _SHRINKING.finditer(content):
-            text = run[0].decode("utf-8" if run.start() else "utf-8-sig", "surrogateescape")
-            self._ends.append(run.end())
-            self._lost.append(self._lost[-1] + len(run[0]) - len(text.removeprefix("\r")))
+        self._content = content
+        self._in_bytes = [0]
+        self._in_text = [0]
+
+    @cached
+    def _has_one_byte_characters(self) -> bool:
+        return len(decode_range(self._content, 0, len(self._content))) == len(self._content)
 
     def in_text(self, offset: int) -> int:
-        return offset - self._lost[bisect_right(self._ends, offset)]
+        """`offset` must lie between two characters, as the start of a token does."""
+        if self._has_one_byte_characters:
+            return offset
+        after = bisect_right(self._in_bytes, offset)
+        skipped = decode_range(self._content, self._in_bytes[after - 1], offset)
+        converted = self._in_text[after - 1] + len(skipped)
+        self._in_bytes.insert(after, offset)
+        self._in_text.insert(after, converted)
+        return converted

@@ -1,35 +1,65 @@
+import codecs
 import os
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from indexer.sources import Skip, decode, walk
 from tests.trees import write_tree
 
 TEXT = "; café\n@g = global i8 0\n"
+MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    "content",
-    [
-        TEXT.encode(),
-        TEXT.encode("utf-8-sig"),
-        TEXT.encode("latin-1"),
-        TEXT.replace("\n", "\r\n").encode("utf-16"),
-        TEXT.replace("\n", "\r").encode(),
-        TEXT.encode("utf-32"),
-    ],
+    ("mark", "encoding"), [("", "utf-8"), ("", "latin-1"), *(("\ufeff", each) for each in MARKED)]
 )
-def test_every_way_of_saving_gives_the_same_text(content):
-    assert decode(content) == TEXT
+@pytest.mark.parametrize("text", [TEXT, "", TEXT * 2000], ids=["short", "empty", "long"])
+def test_every_way_of_saving_gives_the_same_text(text, mark, encoding, line_end):
+    assert decode((mark + text.replace("\n", line_end)).encode(encoding)) == text
 
 
-def test_the_quotes_and_dashes_of_windows_are_read():
-    assert decode("“a” — €".encode("cp1252")) == "“a” — €"
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@example("+/v8 begins like UTF-7")
+@example("BM begins like a bitmap")
+@example("\x1b[1m\x1b[0m")
+@example("# coding: latin-1\né")
+@example("Ã© looks like a misreading")
+def test_valid_utf8_is_read_as_it_is(text):
+    assert decode(text.encode()) == text
 
 
-def test_a_stray_nul_does_not_make_a_source_binary():
-    assert decode(b"; a \0 byte\n" + TEXT.encode() * 20)
-    assert decode(b"\x7fELF\2\1\1\0\0\0") is None
+@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
+def test_stray_bytes_are_windows_1252_and_leave_the_utf8_around_them(mark):
+    content = mark + "é😀 ".encode() + "“é” — €".encode("cp1252") + b"\x81 \xe2\x82"
+    assert decode(content) == "é😀 “é” — €\x81 â\N{SINGLE LOW-9 QUOTATION MARK}"
+
+
+def test_utf16_that_is_cut_short_keeps_its_text():
+    assert decode(TEXT.encode("utf-16")[:-1]) == TEXT[:-1] + "\N{REPLACEMENT CHARACTER}"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize(
+    ("text", "is_binary"),
+    [
+        ("a" * 199 + "\0", False),
+        ("a" * 198 + "\0", True),
+        ("a" * 198 + "\0\1", True),
+        ("😀" * 8151 + "\0" * 41, True),
+        ("😀" * 8152 + "\0" * 1000, False),
+    ],
+    ids=range(5),
+)
+def test_a_nul_among_many_control_characters_makes_a_file_binary(text, is_binary, encoding):
+    assert decode(text.encode(encoding)) == (None if is_binary else text)
+
+
+@pytest.mark.parametrize("content", [b"\x7fELF\2\1\1\0\0\0", TEXT.encode("utf-16-le")])
+def test_a_program_and_utf16_without_a_mark_are_binary(content):
+    assert decode(content) is None
 
 
 def test_what_is_passed_over_has_a_reason(tmp_path):
