@@ -1,15 +1,16 @@
 """Walking a tree, and reading its files as text."""
 
 import codecs
+import fnmatch
 import io
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from bs4.dammit import EncodingDetector
+from pathspec import PathSpec, RegexPattern
 
 from indexer.errors import UserError
 
@@ -48,6 +49,7 @@ def walk(
     root: Path, excludes: Sequence[str] = (), own_files: Collection[Path] = ()
 ) -> Iterator[Source | Skip]:
     """Every entry under `root` that is not excluded or in `own_files`. No link is followed."""
+    excluded = _exclusions(excludes)
     ignored = {str(path.resolve()) for path in own_files}
     folders = [("", str(root.resolve()))]
     while folders:
@@ -63,7 +65,7 @@ def walk(
             yield Skip(prefix.rstrip("/"), "an empty folder")
         for entry in entries:
             path = prefix + printable_name(entry.name)
-            if entry.path in ignored or _is_excluded(path, excludes):
+            if entry.path in ignored or excluded.match_file(path):
                 continue
             if entry.name.startswith(".") or entry.name in _VERSION_CONTROL:
                 yield Skip(path, "hidden")
@@ -82,12 +84,14 @@ def printable_name(name: str) -> str:
     return spelled.decode(errors="backslashreplace")
 
 
-def _is_excluded(path: str, globs: Sequence[str]) -> bool:
-    """A glob is matched against the whole path, and against each of its tails."""
-    return any(
-        fnmatchcase(path, glob.strip("/")) or fnmatchcase(path, "*/" + glob.rstrip("/"))
+def _exclusions(globs: Sequence[str]) -> PathSpec[RegexPattern]:
+    """A glob has fnmatch's syntax, not Git's. It may match the whole path, or any tail of it."""
+    patterns = [
+        RegexPattern(r"\A" + fnmatch.translate(form))
         for glob in (glob.removeprefix("./").removeprefix("**/") for glob in globs)
-    )
+        for form in (glob.strip("/"), "*/" + glob.rstrip("/"))
+    ]
+    return PathSpec(patterns, backend="simple")  # RE2 lacks the syntax that fnmatch writes.
 
 
 def _inspect(entry: os.DirEntry[str], path: str) -> Source | Skip:

@@ -1,8 +1,10 @@
 import codecs
 import os
+from fnmatch import fnmatchcase
+from itertools import product
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from indexer.sources import Skip, decode, walk
@@ -90,3 +92,45 @@ def test_what_is_passed_over_has_a_reason(tmp_path):
 def test_a_glob_leaves_out_what_it_matches(tmp_path, glob, left):
     write_tree(tmp_path, {"src/a.ll": "", "build/b.h": "", "src/build/c.h": ""})
     assert {each.path for each in walk(tmp_path, [glob])} == left
+
+
+FOLDERS = ["a", "ab", "!a", "#a", "a\\b", "a ", "[a]", "é"]
+FILES = ["b", "a.ll", "A.ll", "*"]
+GLOB_PIECES = [*FOLDERS, *FILES, "/", "/", "./", "**", "**/", "?", "[ab]", "[!a]", *"[]!#\\ "]
+
+
+@pytest.fixture(scope="module")
+def odd_tree(tmp_path_factory):
+    """Its root, and the path of each file."""
+    folders = [each for depth in range(3) for each in product(FOLDERS, repeat=depth)]
+    paths = ["/".join([*folder, file]) for folder in folders for file in FILES]
+    return write_tree(tmp_path_factory.mktemp("tree"), dict.fromkeys(paths, "")), paths
+
+
+def matches(glob, names):
+    glob = glob.removeprefix("./").removeprefix("**/")
+    tails = ["/".join(names[first:]) for first in range(len(names))]
+    return any(
+        fnmatchcase(tail, glob.strip("/")) for tail in tails[: 1 if glob[:1] == "/" else None]
+    )
+
+
+@settings(max_examples=500)
+@given(st.lists(st.lists(st.sampled_from(GLOB_PIECES), max_size=4).map("".join), max_size=3))
+@example(["a*ll"])
+@example(["ab/a"])
+@example(["/a"])
+@example(["./a"])
+@example(["**/b"])
+@example(["b/"])
+@example(["a", "!a"])
+@example(["#a"])
+@example(["a\\b"])
+@example(["a "])
+def test_a_file_is_left_out_if_a_glob_matches_it_or_a_folder_above_it(odd_tree, globs):
+    def is_left_out(names):
+        return any(matches(glob, names[: n + 1]) for glob in globs for n in range(len(names)))
+
+    root, paths = odd_tree
+    kept = {path for path in paths if not is_left_out(path.split("/"))}
+    assert {each.path for each in walk(root, globs)} == kept
