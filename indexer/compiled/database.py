@@ -32,36 +32,40 @@ class _Entry(msgspec.Struct):
     arguments: list[str] | None = None
     command: str | None = None
 
+    def __post_init__(self) -> None:
+        """msgspec reports a ValueError from here as a DecodeError."""
+        if self.arguments is None and self.command is None:
+            raise ValueError(f"the entry for {self.file} has neither `command` nor `arguments`")
+        if "\0" in self.directory + self.file:
+            raise ValueError("a path holds a NUL character")
+
 
 def read_database(path: Path) -> list[Command]:
     """In the database's order, without repeats. A folder stands for the database in it."""
     if os.path.isdir(path):
         path /= "compile_commands.json"
     try:
-        entries = msgspec.json.decode(decode(path.read_bytes()) or "", type=list[_Entry])
-        folder = os.path.dirname(os.path.abspath(path))
-        commands = [_command(entry, folder) for entry in entries]
+        text = decode(path.read_bytes()) or ""
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+    try:
+        entries = msgspec.json.decode(text, type=list[_Entry])
+    except (msgspec.DecodeError, RecursionError) as error:
         raise UserError(f"{path} is not a compilation database: {error}") from error
-    if not commands:
+    if not entries:
         raise UserError(f"{path} lists no command")
-    return list(dict.fromkeys(commands))
+    folder = os.path.dirname(os.path.abspath(path))
+    return list(dict.fromkeys(_command(entry, folder) for entry in entries))
 
 
 def _command(entry: _Entry, folder: str) -> Command:
-    if entry.arguments is None and entry.command is None:
-        raise ValueError(f"the entry for {entry.file} has neither `command` nor `arguments`")
-    if "\0" in entry.directory + entry.file:
-        raise ValueError("a path holds a NUL character")
     directory = os.path.join(folder, entry.directory)
     file = os.path.join(directory, entry.file)
     try:
-        words = entry.arguments or shlex.split(entry.command or "")
-        return Command(directory, file, harmless_flags(list(_expanded(words, directory))))
+        words = list(_expanded(entry.arguments or shlex.split(entry.command or ""), directory))
     except ValueError as error:
         return Command(directory, file, problem=f"cannot read its command: {error}")
+    return Command(directory, file, harmless_flags(words))
 
 
 def _expanded(words: list[str], directory: str) -> Iterator[str]:
