@@ -1,4 +1,4 @@
-"""The commands and their flags."""
+"""The commands and their flags. Each imports its code when it runs, so the others start fast."""
 
 import sys
 from contextlib import ExitStack
@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from app.commands.terminal import complain
+from app.commands.terminal import complain, log_to_stderr
 from indexer.errors import UserError
 
 cli = typer.Typer(
@@ -23,7 +23,7 @@ cli = typer.Typer(
 
 Llvm = Annotated[
     str | None,
-    Option(metavar="VERSION|LIBRARY", help="The LLVM that judges; by default llvmlite's."),
+    Option(metavar="VERSION|LIBRARY", help="The LLVM that verifies; by default llvmlite's."),
 ]
 
 
@@ -38,13 +38,13 @@ def index(
     source: Annotated[Path, Argument(help="The tree to index.", readable=False)],
     db: Annotated[Path, Option(help="The index to write.", readable=False)] = Path("llxr.db"),
     name: Annotated[str | None, Option(help="The project's name; by default the folder's.")] = None,
-    jobs: Annotated[int | None, Option(min=1, help="Workers; by default one a core.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Workers; by default one per core.")] = None,
     exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Paths to leave out.")] = None,
     verify: Annotated[bool, Option(help="Have LLVM parse and verify the IR.")] = True,
     llvm: Llvm = None,
     compile_commands: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A build's database, for exact C++.", readable=False),
+        Option(metavar="FILE", help="A compilation database, for exact C++.", readable=False),
     ] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="A Dask cluster to work on.")
@@ -77,10 +77,10 @@ def serve(
     db: Annotated[
         list[Path] | None, Option(help="An index, or a folder of them.", readable=False)
     ] = None,
-    host: Annotated[str | None, Option(help="The address to listen on: 127.0.0.1.")] = None,
-    port: Annotated[int | None, Option(help="The port to listen on: 8000.")] = None,
+    host: Annotated[str | None, Option(help="The address; by default 127.0.0.1.")] = None,
+    port: Annotated[int | None, Option(help="The port; by default 8000.")] = None,
     root_path: Annotated[str | None, Option(help="The path prefix behind a proxy.")] = None,
-    workers: Annotated[int | None, Option(help="Server processes: 1.")] = None,
+    workers: Annotated[int | None, Option(help="Server processes; by default 1.")] = None,
     wait: Annotated[bool, Option("--wait", help="Start before the index exists.")] = False,
 ) -> None:
     """Serve indexes as pages and a JSON API. Settings are also LLXR_* variables."""
@@ -93,7 +93,7 @@ def serve(
 
 @cli.command(context_settings={"ignore_unknown_options": True})  # A query may begin with "-".
 def search(
-    query: Annotated[str, Argument(help="In the language of the search box.")],
+    query: Annotated[str, Argument(help="A query, as typed in the search box.")],
     db: Annotated[list[Path] | None, Option(help="An index to search.", readable=False)] = None,
     json: Annotated[bool, Option("--json", help="Print what /api/search answers.")] = False,
 ) -> None:
@@ -124,6 +124,7 @@ def dump(file: Path) -> None:
 
 
 def main() -> None:
+    log_to_stderr()
     try:
         cli()
     except (UserError, OSError) as error:

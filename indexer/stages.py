@@ -27,6 +27,7 @@ _LINKED_ACROSS_FILES = C_FAMILY | {"tablegen"}
 class Loaded:
     source: Source
     content: bytes
+    path = property(lambda self: self.source.path)
 
     @property
     def size(self) -> int:

@@ -1,28 +1,43 @@
 """Writing to a terminal."""
 
+import logging
 import signal
 import sys
 
-_VISIBLE = {
+_ESCAPES = {
     code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) != "\t"
 }
 
 
 def printable(text: str) -> str:
-    """One line, in which control characters are spelled out and so cannot drive the terminal."""
-    return text.translate(_VISIBLE).encode(errors="backslashreplace").decode()
+    """The text on one line, with control characters escaped so that none drives the terminal."""
+    return text.translate(_ESCAPES).encode(errors="backslashreplace").decode()
 
 
 def say(line: str) -> None:
-    encoding = sys.stdout.encoding  # ASCII, in some locales
+    """Prints one line on standard output."""
+    encoding = sys.stdout.encoding  # In some locales this is ASCII.
     print(printable(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def complain(line: str) -> None:
+    """Prints one line on standard error."""
     print(f"llxr: {printable(line)}", file=sys.stderr, flush=True)
 
 
+def log_to_stderr() -> None:
+    """Shows warnings and errors, with their tracebacks. The server later sets up its own log."""
+    logging.basicConfig(handlers=[_StderrHandler()], format="llxr: %(message)s")
+
+
+class _StderrHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        lines = map(printable, self.format(record).split("\n"))
+        # Progress bars replace `sys.stderr` while they run, to keep what is printed above them.
+        print("\n".join(lines), file=sys.stderr, flush=True)
+
+
 def exit_quietly_when_told() -> None:
-    """For what runs until it is stopped: SIGTERM and Ctrl-C unwind it, and the status is 0."""
+    """Makes SIGTERM and Ctrl-C unwind the stack and exit with status 0."""
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: sys.exit(0))

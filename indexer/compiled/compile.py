@@ -23,7 +23,11 @@ class Job:
     answered: BitMap
     """The files for which an earlier command is known to have answered."""
     size: int = 36 * 2**20
-    """Nominal: it makes a batch of its own, with ten minutes."""
+    """A nominal size, which gives the job a batch of its own and a deadline of ten minutes."""
+
+    @property
+    def path(self) -> str:
+        return self.command.file
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def find_libclang() -> Installed:
     path = os.environ.get("LLXR_LIBCLANG") or _newest()
     if not path:
         raise UserError(f"--compile-commands needs libclang: {_ADVICE}")
-    child = Child(version_of)
+    child = Child[str, str | Failure](version_of)
     try:
         version = child.call(path, seconds=60)
     finally:

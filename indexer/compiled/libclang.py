@@ -10,6 +10,8 @@ import re
 from ctypes import POINTER, Structure, c_char_p, c_int, c_size_t, c_uint, c_void_p
 from typing import Any
 
+from indexer.processes.child import Failure
+
 
 class String(Structure):
     _fields_ = (("data", c_void_p), ("flags", c_uint))
@@ -97,8 +99,11 @@ class Libclang:
         return os.fsdecode(content)
 
 
-def version_of(path: str) -> str:
-    clang = Libclang(path)
+def version_of(path: str) -> str | Failure:
+    try:
+        clang = Libclang(path)
+    except (OSError, AttributeError) as error:  # It is no library, or it lacks a function.
+        return Failure(str(error))
     described = clang.text(clang.getClangVersion())
     number = re.search(r"\d+(\.\d+)+", described)
     return number[0] if number else described

@@ -1,6 +1,7 @@
 """A long-lived child process that runs one task, under a deadline for each call."""
 
 import gc
+import logging
 import os
 import pickle
 import resource
@@ -14,27 +15,52 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
 
+from indexer.processes.logs import LogEntry, current_item, forward_logs, name_of
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # -P: the working directory may be a user's tree, with an `indexer` folder of its own.
 _COMMAND = (sys.executable, "-P", "-c", f"from {__name__} import serve; serve()")
+_LOADING_ERRORS = (AttributeError, ImportError, OSError)
+"""What Python raises for a native library that is missing, or that lacks a function."""
+_FAULT = "LLXR failed"
+
+_log = logging.getLogger("llxr")
 
 
 @dataclass(frozen=True)
 class Failure:
+    """Stands in for a result. A task returns one for a failure that it expects."""
+
     reason: str
+    """One line. It begins with "LLXR failed" if the fault is LLXR's own."""
 
 
 def attempt(task: Callable[[Item], Result], item: Item) -> Result | Failure:
+    """An exception from the task is a fault in LLXR, and is logged with its traceback."""
+    token = current_item.set(item)
     try:
         return task(item)
     except Exception as error:
-        return Failure(f"{type(error).__name__}: {error}".removesuffix(": "))
+        return _failure_from(error, name_of(item))
+    finally:
+        current_item.reset(token)
+
+
+def _failure_from(error: Exception, subject: str) -> Failure:
+    if isinstance(error, MemoryError):  # Like a deadline, this is a limit and not a fault.
+        return Failure("out of memory")
+    _log.error("%s: %s", subject, _FAULT, exc_info=error)
+    return Failure(f"{_FAULT}: {_one_line(error)}")
+
+
+def _one_line(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}".partition("\n")[0].removesuffix(": ")
 
 
 class Child(Generic[Item, Result]):
-    """Starts at the first call, and again after a crash. It ends when its parent does."""
+    """The process starts at the first call, and again after a crash. It ends with its parent."""
 
     def __init__(
         self,
@@ -42,32 +68,46 @@ class Child(Generic[Item, Result]):
         memory_bytes: int | None = None,
         stderr: int = subprocess.DEVNULL,
         warm_up: Item | None = None,
+        on_log: Callable[[LogEntry], None] = LogEntry.log,
     ) -> None:
-        """With `warm_up`, the child runs that item once, and each crash costs it only a fork."""
-        self._warm_up = warm_up
-        self._stderr = stderr
+        """`on_log` is given whatever the child logs, during the call that caused it.
+
+        `warm_up` is an item that makes the task load its native library. The child runs it once,
+        so that each crash costs only a fork. If the library cannot be loaded, every call says so.
+        """
         self._task = task
         self._memory_bytes = memory_bytes
+        self._stderr = stderr
+        self._warm_up = warm_up
+        self._on_log = on_log
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
+        self._logged_start_error = ""
 
     def call(self, item: Item, seconds: float) -> Result | Failure:
-        starting = self._running is None
+        is_starting = self._running is None
         process, channel = self._running or self._start()
+        start_error = ""
         try:
-            if starting:
-                channel.send((self._task, self._memory_bytes, self._warm_up))
+            if is_starting:
+                start_error = self._send_task(process, channel)
+                channel.recv()  # The child says that it is ready.
+                start_error = ""
             channel.send((item, seconds))
-            result: Result | Failure | _Death = channel.recv()
+            reply: Result | Failure | _Death | LogEntry
+            while isinstance(reply := channel.recv(), LogEntry):
+                self._on_log(reply)
         except (EOFError, OSError):
             channel.close()
             self._running = None
-            result = _Death(process.wait())
-        return result.as_failure(seconds) if isinstance(result, _Death) else result
+            reply = _Death(process.wait())
+        if start_error:
+            return self._failure_to_start(start_error)
+        return reply.as_failure(seconds) if isinstance(reply, _Death) else reply
 
     def stop(self) -> None:
-        """Safe from another thread: a call under way ends in a failure."""
+        """Another thread may call this. A call that is under way then ends in a failure."""
         if running := self._running:
-            with suppress(ProcessLookupError, PermissionError):
+            with suppress(ProcessLookupError, PermissionError):  # It has ended already.
                 os.killpg(running[0].pid, signal.SIGKILL)
             running[0].wait()
 
@@ -77,18 +117,34 @@ class Child(Generic[Item, Result]):
             process = subprocess.Popen(
                 _COMMAND,
                 stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=self._stderr,
+                stdout=self._stderr,  # See `_end_start_up`.
+                stderr=subprocess.PIPE,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,  # Ctrl-C is for the parent to handle
+                start_new_session=True,  # Ctrl-C is for the parent to handle.
             )
         self._running = process, Connection(ours.detach())
         return self._running
+
+    def _send_task(self, process: subprocess.Popen[bytes], channel: Connection) -> str:
+        """Returns what the child wrote to standard error before it was ready, or before it died."""
+        assert process.stderr
+        with process.stderr as stderr:
+            with suppress(ConnectionError):  # The caller's next use of the channel fails too.
+                channel.send((self._task, self._memory_bytes, self._warm_up))
+            return stderr.read().decode(errors="replace").strip()
+
+    def _failure_to_start(self, stderr: str) -> Failure:
+        summary = f"{_FAULT} to start a child process"
+        if stderr != self._logged_start_error:  # Each further call would log the same again.
+            self._logged_start_error = stderr
+            self._on_log(LogEntry(_log.name, logging.ERROR, f"{summary}\n{stderr}"))
+        return Failure(f"{summary}: {stderr.splitlines()[-1]}")
 
 
 @dataclass(frozen=True)
 class _Death:
     status: int
+    """The exit status, or minus the number of the signal."""
 
     def as_failure(self, seconds: float) -> Failure:
         if self.status == -signal.SIGALRM:
@@ -99,18 +155,21 @@ class _Death:
 
 
 def serve() -> None:
+    """The child's main function."""
     channel = Connection(os.dup(sys.stdin.fileno()))
     gc.disable()  # Tasks make millions of objects and few cycles, so collect between calls.
     task, memory_bytes, warm_up = channel.recv()
     gc.freeze()
+    forward_logs(channel.send)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if memory_bytes:
         ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
         if ceiling == resource.RLIM_INFINITY or memory_bytes < ceiling:
             resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, ceiling))
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    _end_start_up(channel)
     if warm_up is not None:
-        attempt(task, warm_up)
+        task = _warmed_up(task, warm_up)
         while fork := os.fork():
             if not (status := os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1])):
                 return
@@ -118,16 +177,44 @@ def serve() -> None:
     _answer_calls(task, channel)
 
 
+def _end_start_up(channel: Connection) -> None:
+    """Until now, standard error was a pipe, from which the parent learns why a start failed.
+
+    The file that takes its place came as standard output, which from now on is discarded.
+    """
+    os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+    channel.send("ready")
+
+
+def _warmed_up(task: Callable[[object], object], item: object) -> Callable[[object], object]:
+    """The task, or if it fails on the item, one that always gives that failure."""
+
+    def load(item: object) -> object:
+        try:
+            return task(item)
+        except _LOADING_ERRORS as error:
+            return Failure(_one_line(error))
+
+    outcome = attempt(load, item)
+    return (lambda _: outcome) if isinstance(outcome, Failure) else task
+
+
 def _answer_calls(task: Callable[[object], object], channel: Connection) -> None:
     while True:
         try:
-            item, seconds = channel.recv()
-        except EOFError:
+            channel.send_bytes(_pickled_result(task, *channel.recv()))
+        except (EOFError, OSError):  # The parent is gone.
             return
-        # The alarm ends the process even inside native code, and even if the parent is gone.
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        result = attempt(task, item)
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        channel.send_bytes(pickle.dumps(result, pickle.HIGHEST_PROTOCOL))
-        del item, result
+        except Exception as error:
+            channel.send(_failure_from(error, "pickling an item or its result"))
         gc.collect(0)
+
+
+def _pickled_result(task: Callable[[object], object], item: object, seconds: float) -> bytes:
+    # The alarm ends the process even inside native code, and even if the parent is gone.
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    result = attempt(task, item)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)

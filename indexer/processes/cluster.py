@@ -12,7 +12,15 @@ from typing import Any, cast
 
 from indexer.errors import UserError
 from indexer.processes.child import Failure
-from indexer.processes.pool import BATCHES_AHEAD, Item, LocalPool, Result, Worker, batches
+from indexer.processes.pool import (
+    BATCHES_AHEAD,
+    BatchResult,
+    Item,
+    LocalPool,
+    Result,
+    Worker,
+    batches,
+)
 
 try:
     import dask.config
@@ -46,7 +54,7 @@ def connect(address: str) -> Iterator["Cluster"]:
 
 @dataclass(frozen=True)
 class Cluster:
-    """An executor. Dask runs a lost worker's batches again elsewhere."""
+    """An `Executor`. Dask runs a lost worker's batches again elsewhere."""
 
     client: distributed.Client
     seconds_per_megabyte: float = LocalPool.seconds_per_megabyte
@@ -58,12 +66,13 @@ class Cluster:
 
         def oldest() -> Iterable[tuple[Item, Result | Failure]]:
             batch, future = pending.popleft()
-            return zip(batch, pickle.loads(future.result()), strict=True)
+            outcome: BatchResult[Result] = pickle.loads(future.result())
+            return outcome.deliver(batch)
 
         try:
             with self._installed(task) as name:
                 for batch in batches(items):
-                    # As bytes, which Dask does not search for futures.
+                    # The batch goes as bytes, or Dask would search it for futures.
                     future = self.client.submit(_run, name, pickle.dumps(batch), pure=False)
                     pending.append((batch, future))
                     while len(pending) > sum(self.client.nthreads().values()) * BATCHES_AHEAD:
@@ -82,12 +91,12 @@ class Cluster:
         try:
             try:
                 self._register(plugin, name)
-            except OSError:  # A worker was lost meanwhile, and is not asked again.
+            except OSError:  # A worker was lost meanwhile. The second try leaves it out.
                 self._register(plugin, name)
             yield name
         finally:
             if self.client.status == "running":
-                with suppress(OSError, ValueError):
+                with suppress(OSError, ValueError):  # A worker is lost, or never got the plugin.
                     self.client.unregister_worker_plugin(name)
 
     def _register(self, plugin: "_Children", name: str) -> None:
@@ -98,7 +107,7 @@ class Cluster:
 
 
 class _Children(distributed.WorkerPlugin):
-    """On each Dask worker, a child for each thread.
+    """Keeps a child process for each thread of a Dask worker.
 
     The scheduler keeps a plugin and gives it to workers that join later, whereas scattered data
     is lost with the workers that hold it.
@@ -117,7 +126,7 @@ class _Children(distributed.WorkerPlugin):
         for child in self._children:
             self._idle.put(child)
 
-    def run(self, batch: list[Any]) -> list[Any]:
+    def run(self, batch: list[Any]) -> BatchResult[Any]:
         child = self._idle.get()
         try:
             results = child.run(batch)
@@ -135,7 +144,7 @@ class _Children(distributed.WorkerPlugin):
 
 @dataclass(frozen=True)
 class _Pickled:
-    """Arrives in a child as the object itself, which the Dask worker thus never builds."""
+    """Unpickles as the object that `content` holds, so only the child builds that object."""
 
     content: bytes
 

@@ -10,18 +10,19 @@ from threading import Event
 from typing import Generic, Protocol, TypeVar
 
 from indexer.processes.child import Child, Failure, attempt
+from indexer.processes.logs import LogEntry
 
 BATCH_BYTES = 2**20
 """A batch takes a few tenths of a second, so the round trip costs little."""
 BATCH_ITEMS = 256
 BATCHES_AHEAD = 8
-"""For each worker: enough to keep the others busy while one has a large file."""
+"""How many batches wait for each worker. They keep the others busy while one has a large file."""
 
 
 class Work(Protocol):
     @property
     def size(self) -> int:
-        """In bytes. It sets the batches and the deadline."""
+        """The item's size in bytes, which decides its batch and its deadline."""
 
 
 Item = TypeVar("Item", bound=Work)
@@ -32,7 +33,10 @@ class Executor(Protocol):
     def map(
         self, task: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[Item, Result | Failure]]:
-        """In the items' order. `task` is pickled once for each worker, and may keep state there."""
+        """Yields each item with its result, in order, and logs here what the task logs.
+
+        `task` is pickled once for each worker, and may keep state there.
+        """
 
 
 def usable_cores() -> int:
@@ -55,27 +59,44 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 @dataclass(frozen=True)
-class _OnEach(Generic[Item, Result]):
+class _BatchTask(Generic[Item, Result]):
     task: Callable[[Item], Result]
 
     def __call__(self, batch: list[Item]) -> list[Result | Failure]:
         return [attempt(self.task, item) for item in batch]
 
 
+@dataclass(frozen=True)
+class BatchResult(Generic[Result]):
+    results: list[Result | Failure]
+    entries: list[LogEntry]
+    """They travel with the results, since a Dask worker's own log is on another machine."""
+
+    def deliver(self, batch: list[Item]) -> Iterable[tuple[Item, Result | Failure]]:
+        """Logs the entries in this process, and pairs each item with its result."""
+        for entry in self.entries:
+            entry.log()
+        return zip(batch, self.results, strict=True)
+
+
 class Worker(Generic[Item, Result]):
     """A child that takes batches. A crash or a hang costs only the item that caused it."""
 
     def __init__(self, task: Callable[[Item], Result], seconds_per_megabyte: float) -> None:
-        self._child = Child(_OnEach(task))
+        self._entries: list[LogEntry] = []
+        self._child = Child(_BatchTask(task), on_log=self._entries.append)
         self._seconds_per_megabyte = seconds_per_megabyte
         self._stopped = Event()
 
-    def run(self, batch: list[Item]) -> list[Result | Failure]:
+    def run(self, batch: list[Item]) -> BatchResult[Result]:
+        self._entries.clear()
         results = self._call(batch)
         if not isinstance(results, Failure):
-            return results
-        alone = (self._call([item]) for item in batch)
-        return [result if isinstance(result, Failure) else result[0] for result in alone]
+            return BatchResult(results, self._entries.copy())
+        # Each item runs again alone, and logs again what it logged the first time.
+        retried = (self._call([item]) for item in batch)
+        results = [result if isinstance(result, Failure) else result[0] for result in retried]
+        return BatchResult(results, list(dict.fromkeys(self._entries)))
 
     def _call(self, batch: list[Item]) -> list[Result | Failure] | Failure:
         if self._stopped.is_set():
@@ -104,7 +125,7 @@ class LocalPool:
         def run(batch: list[Item]) -> Iterable[tuple[Item, Result | Failure]]:
             worker = idle.get()
             try:
-                return zip(batch, worker.run(batch), strict=True)
+                return worker.run(batch).deliver(batch)
             finally:
                 idle.put(worker)
 

@@ -1,9 +1,11 @@
 """Files as people really have them."""
 
 import os
+import pty
 import random
 import re
 import subprocess
+from contextlib import suppress
 from urllib.parse import quote
 
 import httpx
@@ -133,6 +135,61 @@ def test_an_ascii_locale_spells_out_what_it_cannot_print(tmp_path):
     file = write_tree(tmp_path, {"a.ll": CLEAN["ll"]}) / "a.ll"
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert r"; caf\xe9" in llxr("dump", file, env=os.environ | locale).stdout
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    """An environment in which the workers raise an exception that quotes the file."""
+    fault = """
+        from indexer.languages import ir
+
+        def analyze(text):
+            raise KeyError from ValueError(text)
+
+        ir.analyze = analyze
+    """
+    write_tree(tmp_path, {"site/sitecustomize.py": fault, "p/a.ll": "; \x1b]0;title\x07 [/bold]"})
+    return {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "reason"),
+    [
+        (["index", "p"], 0, "Partly understood (not analyzed: LLXR failed: KeyError): 1\n  a.ll"),
+        (["check", "p"], 2, "llxr: cannot check p/a.ll: LLXR failed: KeyError"),
+    ],
+)
+def test_a_fault_is_shown_with_its_file_and_its_traceback(faulty, arguments, status, reason):
+    run = llxr(*arguments, **faulty)
+    assert re.search(r"^llxr: (p/)?a\.ll: LLXR failed$", run.stderr, re.MULTILINE)
+    assert "in analyze\n" in run.stderr
+    assert r"ValueError: ; \x1b]0;title\x07 [/bold]" in run.stderr
+    assert reason in run.stdout + run.stderr
+    assert run.returncode == status
+
+
+def test_a_traceback_is_printed_above_the_progress_bars(faulty):
+    screen, terminal = pty.openpty()
+    faulty["env"] |= {"TERM": "xterm", "COLUMNS": "200"}
+    shown = b""
+    with (
+        subprocess.Popen([LLXR, "index", "p"], stderr=terminal, **faulty),
+        open(screen, "rb") as tty,
+    ):
+        os.close(terminal)
+        with suppress(OSError):  # This is how Linux ends a terminal's output.
+            while chunk := tty.read1():
+                shown += chunk
+    erase_line = b"\x1b[2K"
+    assert erase_line + b"llxr: a.ll: LLXR failed\r\n" in shown
+    assert b"Analyzing" in shown.partition(b"KeyError\r\n")[2]
+    assert b"\x07" not in shown
+
+
+def test_a_file_that_is_no_libllvm_gets_one_line(tmp_path):
+    write_tree(tmp_path, {"a.ll": "", "libLLVM.so": "text"})
+    (line,) = llxr("check", "a.ll", "--llvm", "libLLVM.so", cwd=tmp_path).stderr.splitlines()
+    assert "libLLVM.so as LLVM: OSError" in line
 
 
 ANYWHERE = [*"\n\n\n  \t\f\"'\\(){}[]<>&;,=é😀\u2028", "&amp;", "</pre>", "/*", "*/", "//", "x"]

@@ -172,8 +172,9 @@ def test_the_summary_gives_the_first_error_and_nothing_is_written(build, capsys)
     assert os.listdir(build / "out") == ["outside.h"]
 
 
-def test_a_missing_libclang_says_what_to_install(build, monkeypatch):
+def test_a_missing_libclang_says_what_to_install(build, monkeypatch, caplog):
     monkeypatch.setenv("LLXR_LIBCLANG", str(build / "libclang.so"))
     with pytest.raises(UserError, match="apt install libclang-dev"):
         build_index(build / "p", build / "none.db", Options(compile_commands=build))
     assert not (build / "none.db").exists()
+    assert caplog.messages == []

@@ -1,5 +1,6 @@
 """A real scheduler and real workers, on loopback."""
 
+import logging
 import os
 import socket
 import subprocess
@@ -85,6 +86,9 @@ class Counting:
     def __call__(self, order):
         if order.word == "crash":
             os.abort()
+        if order.word == "raise":
+            logging.getLogger("parser").warning("odd")
+            raise ValueError("no")
         self.calls += 1
         return order.word, self.calls
 
@@ -95,6 +99,15 @@ def test_a_crash_costs_only_its_item(dask):
             r for _, r in cluster.map(Counting(), map(Order, ["a", "crash", "b"]))
         )
     assert (first[0], crashed, last[0]) == ("a", Failure("the process died of SIGABRT"), "b")
+
+
+def test_logs_and_tracebacks_reach_the_client(dask, caplog):
+    with connect(dask.address) as cluster:
+        ((_, result),) = cluster.map(Counting(), [Order("raise")])
+    assert result == Failure("LLXR failed: ValueError: no")
+    warning, fault = (text for name, _, text in caplog.record_tuples if name in ("parser", "llxr"))
+    assert warning == "Order(word='raise'): odd"
+    assert fault.startswith("Order(word='raise'): LLXR failed\nTraceback")
 
 
 def test_endless_items_are_taken_as_needed_by_children_that_keep_state(dask):

@@ -1,40 +1,130 @@
+import ctypes
+import importlib
+import logging
 import os
 import signal
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import pytest
 
-from indexer.processes.child import Failure
+from indexer.processes.child import Child, Failure
 from indexer.processes.pool import LocalPool
 from tests.trees import ROOT
 
 
+@pytest.fixture(autouse=True)
+def _children_import_the_tests(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
+
+@pytest.fixture
+def child_of():
+    with ExitStack() as stack:
+
+        def start(task, **options):
+            child = Child(task, **options)
+            stack.callback(child.stop)
+            return child
+
+        yield start
+
+
 @dataclass
 class Order:
-    word: str
+    path: str
     size = 1
 
 
 def obey(order):
-    if order.word == "crash":
+    if "warn" in order.path:
+        logging.getLogger("parser").warning("%d%% odd", 100)
+    if "crash" in order.path:
         os.kill(os.getpid(), signal.SIGSEGV)
-    if order.word == "hang":
+    if order.path == "hang":
         time.sleep(600)
-    if order.word == "raise":
-        raise ValueError("no")
-    return order.word.upper()
+    if order.path == "exhaust":
+        raise MemoryError
+    if order.path == "raise":
+        raise ValueError("no\nand more")
+    if order.path == "unpicklable":
+        return (each for each in ())
+    if order.path == "nest":
+        return Child(obey).call(Order("raise"), 60)
+    return order.path.upper()
+
+
+def results_of(*paths, task=obey, **options):
+    return [result for _, result in LocalPool(2, **options).map(task, map(Order, paths))]
 
 
 @pytest.mark.parametrize(
-    ("word", "reason"),
+    ("path", "reason"),
     [
         ("crash", "the process died of SIGSEGV"),
         ("hang", "no answer within 2 s"),
-        ("raise", "ValueError: no"),
+        ("exhaust", "out of memory"),
     ],
 )
-def test_a_bad_item_costs_only_itself(word, reason, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    results = LocalPool(2, seconds_per_megabyte=0.5).map(obey, map(Order, ["a", word, "b"]))
-    assert [result for _, result in results] == ["A", Failure(reason), "B"]
+def test_an_expected_failure_costs_only_its_item_and_is_not_logged(path, reason, caplog):
+    assert results_of("a", path, "b", seconds_per_megabyte=0.5) == ["A", Failure(reason), "B"]
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize(("path", "named"), [("raise", "raise"), ("nest", "nest: raise")])
+def test_an_exception_is_logged_with_its_item_and_its_traceback(path, named, caplog):
+    assert results_of("a", path, "b") == ["A", Failure("LLXR failed: ValueError: no"), "B"]
+    ((_, level, text),) = caplog.record_tuples
+    assert level == logging.ERROR
+    assert text.startswith(f"{named}: LLXR failed\nTraceback")
+    assert "in obey\n" in text
+    assert text.endswith("ValueError: no\nand more")
+
+
+def test_what_a_task_logs_arrives_once_even_if_its_child_crashes(caplog):
+    results_of("warn", "warn and crash")
+    assert caplog.record_tuples == [
+        ("parser", logging.WARNING, "warn: 100% odd"),
+        ("parser", logging.WARNING, "warn and crash: 100% odd"),
+    ]
+
+
+def test_a_result_that_cannot_be_sent_is_a_fault(caplog):
+    first, failure = results_of("a", "unpicklable")
+    assert first == "A"
+    assert failure.reason.startswith("LLXR failed: TypeError: cannot pickle")
+    assert "Traceback" in caplog.text
+
+
+class NeedsAMissingModule:
+    def __reduce__(self):
+        return importlib.import_module, ("missing",)
+
+
+def test_a_task_that_cannot_be_imported_says_why_once(caplog):
+    reason = "LLXR failed to start a child process: ModuleNotFoundError: No module named 'missing'"
+    assert results_of("a", "b", task=NeedsAMissingModule()) == [Failure(reason)] * 2
+    (text,) = caplog.messages
+    assert "Traceback" in text
+
+
+def test_a_child_that_dies_before_it_reads_a_large_task_says_why(child_of, monkeypatch, tmp_path):
+    (tmp_path / "socket.py").write_text("raise ImportError('shadowed')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    child = child_of(bytes(2**22).count)
+    assert child.call(0, 60).reason.endswith("ImportError: shadowed")
+    monkeypatch.delenv("PYTHONPATH")
+    assert child.call(0, 60) == 2**22
+
+
+def test_a_library_that_cannot_be_loaded_gets_one_line(child_of, tmp_path, caplog):
+    path = str(tmp_path / "missing.so")
+    assert child_of(ctypes.CDLL, warm_up=path).call(path, 60).reason.startswith(f"OSError: {path}")
+    assert caplog.messages == []
+
+
+def test_any_other_exception_while_warming_up_is_a_fault(child_of, caplog):
+    child = child_of(obey, warm_up=Order("raise"))
+    assert child.call(Order("a"), 60) == Failure("LLXR failed: ValueError: no")
+    assert "Traceback" in caplog.text
