@@ -1,4 +1,4 @@
-"""What a layout is given, and what it gives. All lengths are in pixels."""
+"""The input and the output of a graph layout. All lengths are in pixels."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,17 +7,21 @@ Point = tuple[float, float]
 
 
 class Arrow(NamedTuple):
+    """An edge between two boxes, which are given by their indices."""
+
     source: int
     target: int
     label_width: float
     is_back: bool
-    """Without these, the arrows form no cycle."""
+    """Whether this is a back edge. The other arrows form no cycle."""
 
 
 @dataclass(frozen=True)
 class Route:
+    """Where one arrow is drawn."""
+
     curve: list[Point]
-    """A start, and three points for each cubic segment."""
+    """The start, and then three points for each cubic Bézier segment."""
     tip: Point
     label: Point
 
@@ -29,7 +33,7 @@ class Layout:
     routes: list[Route]
 
 
-def middle(segment: list[Point]) -> Point:
-    """Of a cubic curve."""
+def midpoint(segment: list[Point]) -> Point:
+    """The point halfway along the cubic Bézier segment that has these four control points."""
     x, y = ((a + 3 * b + 3 * c + d) / 8 for a, b, c, d in zip(*segment, strict=True))
     return round(x, 1), round(y, 1)

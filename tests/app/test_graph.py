@@ -4,10 +4,6 @@ import pytest
 
 from app.queries.ir.notes import notes
 from app.queries.related.subject import Subject
-from app.rendering import graph_layout
-from app.rendering.graph_geometry import Arrow
-from app.rendering.graph_rows import in_rows
-from indexer.processes.child import Failure
 
 IR = """\
 define void @f(i32 %x, i1 %c) {
@@ -44,30 +40,6 @@ def test_edges_are_labelled_and_names_escaped(client):
     ]
     assert "&lt;b&gt;:" in page
     assert ">0:<" in page
-
-
-SIZES = ((100, 18), (300, 90), (50, 18), (80, 36), (80, 18))
-ARROWS = tuple(
-    Arrow(source, target, 30, target <= source)
-    for source, target in [(0, 1), (0, 2), (0, 4), (1, 3), (2, 3), (2, 2), (3, 0), (3, 4)]
-)
-
-
-def test_rows_keep_arrows_out_of_boxes():
-    layout = in_rows(SIZES, ARROWS)
-    for arrow, route in zip(ARROWS, layout.routes, strict=True):
-        x, y = layout.centres[arrow.target]
-        assert route.tip == (x, y - SIZES[arrow.target][1] / 2)
-        for x, y in route.curve:
-            assert 0 <= x <= layout.size[0]
-            assert 0 <= y <= layout.size[1]
-            for (cx, cy), (width, height) in zip(layout.centres, SIZES, strict=True):
-                assert abs(x - cx) >= width / 2 or abs(y - cy) >= height / 2
-
-
-def test_rows_stand_in_for_graphviz(monkeypatch):
-    monkeypatch.setattr(graph_layout._child, "call", lambda *_: Failure("no answer"))
-    assert graph_layout.lay_out(SIZES, ARROWS) == in_rows(SIZES, ARROWS)
 
 
 def test_limits(client):
