@@ -42,7 +42,6 @@ _KINDS = {
     }.items()
     for cursor in cursors
 }
-_INCLUDING = b"include", b"include_next", b"import"
 
 
 class Annotator:
@@ -63,8 +62,7 @@ class Annotator:
         return Answers(np.array(starts, np.int32), np.array(chosen, np.int32), list(numbers))
 
     def _uses(self, file: int | None) -> Iterator[tuple[int, Declaration]]:
-        content = self._unit.files[file].content
-        tokens, cursors = self._annotated_tokens(file, len(content))
+        tokens, cursors = self._annotated_tokens(file, self._unit.files[file].size)
         starts, is_name = tokens["raw"].tolist(), tokens["kind"] == _IDENTIFIER
         kinds = np.frombuffer(memoryview(cursors), np.dtype(Cursor))["kind"]
         referenced, known = self._clang.getCursorReferenced, self._declarations
@@ -74,9 +72,12 @@ class Annotator:
                 known[node] = self._describe(cursor)
             if declaration := known[node]:
                 yield starts[i], declaration
+        # The first name in an inclusion is its keyword, and the header's name follows that.
+        keywords: dict[int, int] = {}
         for i in np.flatnonzero((is_name & (kinds == _INCLUSION))[:-1]).tolist():
-            if content[starts[i] : starts[i + 1]].rstrip() in _INCLUDING:
-                yield starts[i + 1], self._included(cursors[i])
+            keywords.setdefault(cursors[i].node, i)
+        for i in keywords.values():
+            yield starts[i + 1], self._included(cursors[i])
 
     def _annotated_tokens(self, file: int | None, size: int) -> tuple[np.ndarray, Array[Cursor]]:
         """The tokens' `raw` locations are made offsets in the file."""

@@ -39,6 +39,7 @@ class Token(Structure):
     )
 
 
+CursorVisitor = ctypes.CFUNCTYPE(c_int, Cursor, Cursor, c_void_p)
 InclusionVisitor = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint, c_void_p)
 
 _UINT_OUT, _HANDLE_OUT = POINTER(c_uint), POINTER(c_void_p)
@@ -76,6 +77,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
         *(c_void_p, c_uint, c_uint, _HANDLE_OUT),
     ),
     "tokenize": (None, c_void_p, Range, POINTER(POINTER(Token)), _UINT_OUT),
+    "visitChildren": (c_uint, Cursor, CursorVisitor, c_void_p),
 }
 
 

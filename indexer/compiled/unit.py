@@ -1,7 +1,6 @@
 """One translation unit: parsing it, and the files of the tree that it reaches."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from ctypes import c_char_p, c_size_t, c_uint, c_void_p, string_at
@@ -9,15 +8,15 @@ from typing import NamedTuple
 
 from indexer.compiled.answers import Position
 from indexer.compiled.database import Command
-from indexer.compiled.libclang import Cursor, InclusionVisitor, Libclang
+from indexer.compiled.libclang import Cursor, CursorVisitor, InclusionVisitor, Libclang, Location
 from indexer.compiled.offsets import Offsets
 
 _RECORD_MACROS = 0x01
+_ALIAS, _ALIAS_TEMPLATE = 36, 601  # CXCursorKind
+_NEXT_SIBLING = 1  # CXChildVisitResult
 _SEVERITY_ERROR = 3
 _SHOW_LINE_AND_COLUMN = 0x03
 _QUIET = "-w", "-ferror-limit=1", "-fno-spell-checking"
-# Clang places an alias template at this keyword, not at its name.
-_USING = re.compile(rb"using\s+")
 
 
 class CompileError(Exception):
@@ -26,7 +25,8 @@ class CompileError(Exception):
 
 class Reached(NamedTuple):
     id: int
-    content: bytes
+    size: int
+    """In bytes."""
     offsets: Offsets
 
 
@@ -45,16 +45,28 @@ class Unit:
             if (id := tree.get(os.path.realpath(path))) is not None:
                 size = c_size_t()
                 content = string_at(clang.getFileContents(handle, file, size), size.value)
-                self.files[file] = Reached(id, content, Offsets(content))
+                self.files[file] = Reached(id, len(content), Offsets(content))
 
     def position_of(self, cursor: Cursor) -> Position | None:
         """None outside the tree."""
         file, offset = c_void_p(), c_uint()
-        self.clang.getFileLocation(self.clang.getCursorLocation(cursor), file, None, None, offset)
+        self.clang.getFileLocation(self._location_of_name(cursor), file, None, None, offset)
         if not (reached := self.files.get(file.value)):
             return None
-        keyword = _USING.match(reached.content, offset.value)
-        return reached.id, reached.offsets.in_text(keyword.end() if keyword else offset.value)
+        return reached.id, reached.offsets.in_text(offset.value)
+
+    def _location_of_name(self, cursor: Cursor) -> Location:
+        """Clang places an alias template at its `using`, and the alias inside it at the name."""
+        locations: list[Location] = [self.clang.getCursorLocation(cursor)]
+
+        def visit(child: Cursor, *_: object) -> int:
+            if child.kind == _ALIAS:
+                locations.append(self.clang.getCursorLocation(child))
+            return _NEXT_SIBLING
+
+        if cursor.kind == _ALIAS_TEMPLATE:
+            self.clang.visitChildren(cursor, CursorVisitor(visit), None)
+        return locations[-1]
 
 
 @contextmanager

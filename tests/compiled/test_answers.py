@@ -30,6 +30,8 @@ TREE = {
         template <class T> using Crate = Box<T>;
         #define FUNCTION(parameters, body) inline int made parameters { return body; }
         FUNCTION((Crate<int> crate), __builtin_abs(crate.get()))
+        template <class T> struct Shelf { template <class U> using /* a */ Slot = Box<U>; };
+        inline Shelf<int>::Slot<int> slot;
     """,
     "odd.h": "\ufeff// é😀\r\n/* ü */ void odd(int);\r\n/* ü */ void odd(long);\r\n".encode()
     + b"/* \xe9 */ inline void use() { odd(1 + 1L); }\r\n",
@@ -113,9 +115,10 @@ def test_a_use_leads_exactly_to_its_symbol(index, path, text, expected):
     assert (link.resolution, sites(index, link)) == (Resolution.EXACT, expected)
 
 
-def test_an_alias_template_is_one_symbol(index):
-    (site,) = index.sites_named("Crate", Role.DEFINITION)
-    assert link_at(index, "inc/lib.h", "Crate<int>").symbols == (site.symbol,)
+@pytest.mark.parametrize("name", ["Crate", "Slot"])
+def test_an_alias_template_is_one_symbol(index, name):
+    (site,) = index.sites_named(name, Role.DEFINITION)
+    assert link_at(index, "inc/lib.h", f"{name}<int>").symbols == (site.symbol,)
 
 
 def test_a_parameter_made_by_a_macro_is_a_local(index):
