@@ -32,7 +32,7 @@ _KINDS = {
         Kind.FIELD: (6, 14, 15),
         Kind.ENUMERATOR: (7,),
         Kind.FUNCTION: (8, 30),
-        Kind.GLOBAL: (1, 9),  # 1 has no kind of its own: a structured binding, for one
+        Kind.GLOBAL: (1, 9),  # 1 is any unexposed declaration, such as a structured binding.
         Kind.PARAMETER: (10, 27, 28, 29),
         Kind.TYPE: (20, 36, 601, 604),
         Kind.METHOD: (16, 17, 21, 24, 25, 26),
@@ -49,25 +49,26 @@ class Annotator:
         self._unit = unit
         self._clang = unit.clang
         self._declarations: dict[int, Declaration | None] = {}
-        self._prefixes: dict[int, str] = {}
+        self._qualifiers: dict[int, str] = {}
 
     def answers(self, file: int | None) -> Answers:
         """A file that is included several times is read as it was the first time."""
         offsets = self._unit.files[file].offsets
-        numbers: dict[Declaration, int] = {}
-        starts, chosen = [], []
+        indices: dict[Declaration, int] = {}
+        starts, referenced = [], []
         for start, declaration in self._uses(file):
             starts.append(offsets.in_text(start))
-            chosen.append(numbers.setdefault(declaration, len(numbers)))
-        return Answers(np.array(starts, np.int32), np.array(chosen, np.int32), list(numbers))
+            referenced.append(indices.setdefault(declaration, len(indices)))
+        return Answers(np.array(starts, np.int32), np.array(referenced, np.int32), list(indices))
 
     def _uses(self, file: int | None) -> Iterator[tuple[int, Declaration]]:
-        tokens, cursors = self._annotated_tokens(file, self._unit.files[file].size)
+        """Yields the byte offset of each use of a name, and the declaration that it refers to."""
+        tokens, cursors = self._annotated_tokens(file, self._unit.files[file].size_in_bytes)
         starts, is_name = tokens["raw"].tolist(), tokens["kind"] == _IDENTIFIER
         kinds = np.frombuffer(memoryview(cursors), np.dtype(Cursor))["kind"]
-        referenced, known = self._clang.getCursorReferenced, self._declarations
+        get_referenced, known = self._clang.getCursorReferenced, self._declarations
         for i in np.flatnonzero(is_name & np.isin(kinds, _USES)).tolist():
-            cursor = referenced(cursors[i])
+            cursor = get_referenced(cursors[i])
             if (node := cursor.node) not in known:
                 known[node] = self._describe(cursor)
             if declaration := known[node]:
@@ -80,7 +81,7 @@ class Annotator:
             yield starts[i + 1], self._included(cursors[i])
 
     def _annotated_tokens(self, file: int | None, size: int) -> tuple[np.ndarray, Array[Cursor]]:
-        """The tokens' `raw` locations are made offsets in the file."""
+        """The tokens, with byte offsets in the file as their `raw`, and the cursor of each."""
         clang, unit = self._clang, self._unit.handle
         origin = clang.getLocationForOffset(unit, file, 0)
         whole = Range(origin.manager, origin.options, origin.raw, origin.raw + size)
@@ -96,12 +97,12 @@ class Annotator:
         return tokens, cursors
 
     def _describe(self, cursor: Cursor) -> Declaration | None:
-        """An instance of a template stands where its pattern does, so it needs no care."""
+        """An instantiation has the location of its template, so both give the same positions."""
         if not (kind := _KINDS.get(cursor.kind)):
             return None
         clang = self._clang
-        forms = clang.getCursorDefinition(cursor), cursor, clang.getCanonicalCursor(cursor)
-        distinct = {form.node: form for form in forms if form.node}.values()
+        redeclarations = clang.getCursorDefinition(cursor), cursor, clang.getCanonicalCursor(cursor)
+        distinct = {each.node: each for each in redeclarations if each.node}.values()
         positions = tuple(filter(None, map(self._unit.position_of, distinct)))
         if not positions or (kind is Kind.FUNCTION and all(map(self._is_implicit, distinct))):
             return Declaration(self._name(cursor), "", Kind.UNKNOWN, ())
@@ -113,7 +114,7 @@ class Annotator:
                 kind = Kind.FIELD
             case Kind.FUNCTION, Kind.CLASS:
                 kind = Kind.METHOD
-        return Declaration(self._name(cursor), self._prefix(parent), kind, positions)
+        return Declaration(self._name(cursor), self._qualifier(parent), kind, positions)
 
     def _is_implicit(self, function: Cursor) -> bool:
         """Clang declares a builtin at its first use, with no type before the name."""
@@ -122,21 +123,22 @@ class Annotator:
         return start == name and not self._clang.isCursorDefinition(function)
 
     def _name(self, cursor: Cursor) -> str:
-        """Without the parameters that follow the name of a template's constructor."""
+        """libclang spells a template's constructor as `Box<T>`, and its name is `Box`."""
         return self._clang.text(self._clang.getCursorSpelling(cursor)).partition("<")[0]
 
-    def _prefix(self, scope: Cursor) -> str:
+    def _qualifier(self, scope: Cursor) -> str:
+        """What precedes a name in this scope, such as `llvm::Value::`."""
         if scope.kind not in _KINDS:
             return ""
-        if scope.node not in self._prefixes:
+        if scope.node not in self._qualifiers:
             outer, name = (
-                self._prefix(self._clang.getCursorSemanticParent(scope)),
+                self._qualifier(self._clang.getCursorSemanticParent(scope)),
                 self._name(scope),
             )
-            self._prefixes[scope.node] = f"{outer}{name}::" if name.isidentifier() else outer
-        return self._prefixes[scope.node]
+            self._qualifiers[scope.node] = f"{outer}{name}::" if name.isidentifier() else outer
+        return self._qualifiers[scope.node]
 
     def _included(self, directive: Cursor) -> Declaration:
-        reached = self._unit.files.get(self._clang.getIncludedFile(directive))
+        file = self._unit.files.get(self._clang.getIncludedFile(directive))
         name = os.path.basename(self._name(directive))
-        return Declaration(name, "", Kind.FILE, ((reached.id, 0),) if reached else ())
+        return Declaration(name, "", Kind.FILE, ((file.id, 0),) if file else ())

@@ -1,4 +1,4 @@
-"""What the compiler says of a file."""
+"""The declaration that the compiler finds for each name in a file."""
 
 from dataclasses import dataclass
 
@@ -15,20 +15,21 @@ class Declaration(Struct, frozen=True, gc=False):
     qualifier: str
     kind: Kind
     positions: tuple[Position, ...]
-    """Of its name: the definition first, then other declarations. None, if outside the tree.
+    """Where its name stands: the definition first, then other declarations.
 
-    Where a macro's body supplies the name, that of the macro's use.
+    It is empty outside the tree. If a macro's body supplies the name, the macro's use stands in.
     """
 
 
 @dataclass(frozen=True)
 class Answers:
-    """The name at each start refers to a declaration, provided that it has that one's name.
+    """The token at each start refers to a declaration, provided that their names are equal.
 
-    A token that the compiler passed over is given the answer for the expression around it.
+    The check is needed because libclang gives a token that it skipped the cursor of the
+    expression around it.
     """
 
     starts: Column
-    chosen: Column
+    referenced: Column
     """For each start, an index into `declarations`."""
     declarations: list[Declaration]

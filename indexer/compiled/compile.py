@@ -19,6 +19,7 @@ from indexer.processes.pool import Executor
 @dataclass(frozen=True)
 class Job:
     order: int
+    """The command's place in the database."""
     command: Command
     answered: BitMap
     """The files for which an earlier command is known to have answered."""
@@ -32,10 +33,16 @@ class Job:
 
 @dataclass(frozen=True)
 class Compile:
+    """The task that compiles one command. It answers for the files that no earlier one reached."""
+
     library: str
-    tree: Mapping[str, int]
+    file_ids: Mapping[str, int]
+    """The id of each indexed file, by its real path."""
     _answered_by: dict[int, int] = field(default_factory=dict)
-    """This worker's own memory, which is ahead of a job's: the order of each file's command."""
+    """For each file, the order of the job in this worker that answered for it.
+
+    This is more recent than `Job.answered`, which is fixed when the job is queued.
+    """
 
     @cached
     def _clang(self) -> Libclang:
@@ -43,7 +50,7 @@ class Compile:
 
     def __call__(self, job: Job) -> dict[int, Answers] | Failure:
         try:
-            with parse(self._clang, job.command, self.tree) as unit:
+            with parse(self._clang, job.command, self.file_ids) as unit:
                 annotator = Annotator(unit)
                 answers = {
                     file.id: annotator.answers(handle)
@@ -60,7 +67,7 @@ class Compile:
 @dataclass(frozen=True)
 class Compiled:
     answers: dict[int, Answers]
-    """By file, from the first command that compiles and reaches it."""
+    """For each file, the answers of the first command that compiles and includes it."""
     failures: dict[str, str]
     """The first error of each listed file that no command compiles, by its real path."""
 

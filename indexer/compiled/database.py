@@ -13,14 +13,14 @@ from indexer.errors import UserError
 from indexer.sources import decode
 
 MAX_RESPONSE_FILES = 100
-"""For one command. It ends files that name each other."""
+"""The most that one command may open. The limit stops response files that name each other."""
 
 
 @dataclass(frozen=True)
 class Command:
     directory: str
     file: str
-    """Absolute, as is `directory`."""
+    """This path and `directory` are absolute."""
     flags: tuple[str, ...] = ()
     problem: str | None = None
     """Why the flags could not be read."""
@@ -41,7 +41,7 @@ class _Entry(msgspec.Struct):
 
 
 def read_database(path: Path) -> list[Command]:
-    """In the database's order, without repeats. A folder stands for the database in it."""
+    """The distinct commands, in the database's order. `path` may be the database's folder."""
     if os.path.isdir(path):
         path /= "compile_commands.json"
     try:
@@ -69,16 +69,16 @@ def _command(entry: _Entry, folder: str) -> Command:
 
 
 def _expanded(words: list[str], directory: str) -> Iterator[str]:
-    """With the words of each `@file` in its place."""
-    waiting, opened = words[::-1], 0
-    while waiting:
-        word = waiting.pop()
+    """Yields the words, with each `@file` replaced by the words in that file."""
+    stack, opened = words[::-1], 0
+    while stack:
+        word = stack.pop()
         if not word.startswith("@"):
             yield word
         elif (opened := opened + 1) > MAX_RESPONSE_FILES:
             raise ValueError("its response files nest without end")
         else:
-            waiting += reversed(_response_file(Path(directory, word[1:])))
+            stack += reversed(_response_file(Path(directory, word[1:])))
 
 
 def _response_file(path: Path) -> list[str]:

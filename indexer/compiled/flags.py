@@ -8,13 +8,13 @@ import re
 from itertools import takewhile
 from os.path import basename
 
-# The value follows, joined or as the next word.
+# Each of these takes a value, either joined to it or as the next word.
 _WITH_VALUE = re.compile(
     r"""(-[IDUFx] | -isystem(?:-after)? | -iquote | -idirafter | -isysroot | -iframework
     | -include(?!-pch) | -imacros | -target(?!.) | --(?:sysroot|target|std)(?:=|$))(.*)""",
     re.VERBOSE | re.DOTALL,
 )
-_ALONE = re.compile(
+_WITHOUT_VALUE = re.compile(
     r"""-std=.+ | -stdlib=.+ | --gcc-(toolchain|install-dir)=.+ | -ansi | -pthread | -undef
     | -trigraphs | -nostdinc(\+\+)? | -nostdlibinc | -nobuiltininc | -ObjC(\+\+)? | -O[0-3sgz]?
     | -Wno-[\w+=-]+
@@ -28,29 +28,29 @@ _ALONE = re.compile(
     | -f(template-depth|bracket-depth|constexpr-(depth|steps)|ms-compatibility-version)=[\d.]+""",
     re.VERBOSE,
 )
-# Their values may look like flags that are kept.
+# These are dropped with the next word, which might otherwise pass for a flag that is kept.
 _DROPPED_WITH_VALUE = re.compile(r"-o|-M[FTQJ]|-mllvm|-X(linker|assembler|analyzer|arch_\w+)")
 _FORWARDING = {"-Xclang", "-Xpreprocessor"}
 
 
 def harmless_flags(words: list[str]) -> tuple[str, ...]:
-    """Of a whole command line. The compiler and its inputs are left out."""
+    """The flags to keep from a whole command line, without the compiler and its inputs."""
     programs = takewhile(lambda word: not word.startswith("-"), words[:2])  # as in `ccache g++`
     kept = ["--driver-mode=g++"] if any("++" in basename(word) for word in programs) else []
     rest = (word for word in words[1:] if word not in _FORWARDING and "\0" not in word)
     for word in rest:
         if _DROPPED_WITH_VALUE.fullmatch(word):
             next(rest, None)
-        elif _ALONE.fullmatch(word):
+        elif _WITHOUT_VALUE.fullmatch(word):
             kept.append(word)
         elif (match := _WITH_VALUE.fullmatch(word)) and (value := match[2] or next(rest, "")):
-            kept += _spelled(match[1], value)
+            kept += _with_value(match[1], value)
     return tuple(kept)
 
 
-def _spelled(flag: str, value: str) -> list[str]:
+def _with_value(flag: str, value: str) -> list[str]:
     if value.startswith("@"):  # Clang might read it as a response file.
         return []
-    if flag == "-include":  # Past the driver, which would load a precompiled header instead.
+    if flag == "-include":  # Bypass the driver, which would load a precompiled header instead.
         return ["-Xclang", flag, "-Xclang", value]
     return [f"{flag.removesuffix('=')}={value}"] if flag.startswith("--") else [flag, value]

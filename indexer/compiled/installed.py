@@ -9,7 +9,7 @@ from indexer.compiled.libclang import version_of
 from indexer.errors import UserError
 from indexer.processes.child import Child, Failure
 
-PLACES = (
+_FOLDERS = (
     "/usr/lib/llvm-*/lib",
     "/usr/lib*/llvm*/lib*",
     "/usr/lib/llvm/*/lib*",
@@ -35,7 +35,7 @@ class Installed:
 
 
 def find_libclang() -> Installed:
-    """The one that LLXR_LIBCLANG names, or else the newest. It is known to load."""
+    """Finds the library that LLXR_LIBCLANG names, or else the newest, and checks that it loads."""
     path = os.environ.get("LLXR_LIBCLANG") or _newest()
     if not path:
         raise UserError(f"--compile-commands needs libclang: {_ADVICE}")
@@ -52,8 +52,8 @@ def find_libclang() -> Installed:
 def _newest() -> str | None:
     found = [
         path
-        for place in PLACES
-        for path in sorted(glob(f"{place}/libclang*"))
+        for folder in _FOLDERS
+        for path in sorted(glob(f"{folder}/libclang*"))
         if _LIBRARY.fullmatch(os.path.basename(path)) and os.path.exists(path)
     ]
     return max(found, key=_major_version, default=None)

@@ -43,7 +43,7 @@ CursorVisitor = ctypes.CFUNCTYPE(c_int, Cursor, Cursor, c_void_p)
 InclusionVisitor = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint, c_void_p)
 
 _UINT_OUT, _HANDLE_OUT = POINTER(c_uint), POINTER(c_void_p)
-# The result, then the parameters.
+# Each signature is the result's type, and then the parameters' types.
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "annotateTokens": (None, c_void_p, POINTER(Token), c_uint, POINTER(Cursor)),
     "createIndex": (c_void_p, c_int, c_int),
@@ -92,10 +92,11 @@ class Libclang:
             setattr(self, name, function)
 
     def __getattr__(self, name: str) -> Any:
+        """This tells mypy that the attributes are made at run time."""
         raise AttributeError(f"clang_{name} has no signature")
 
     def text(self, string: String) -> str:
-        """Takes over the string."""
+        """Converts the string, and disposes of it."""
         content = self.getCString(string) or b""
         self.disposeString(string)
         return os.fsdecode(content)

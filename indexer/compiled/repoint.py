@@ -16,21 +16,21 @@ from indexer.store.relink import Relinked
 
 
 def repoint(index: Index, answers: dict[int, Answers]) -> Iterator[Relinked]:
-    """Each file that changes. It may be stored before the next one is asked for."""
+    """Yields each file that changes. The caller may store it before asking for the next."""
     symbols = Symbols(index)
     # Any file can add a symbol to any other, so all are looked up before one is changed.
     for each in answers.values():
         for declaration in each.declarations:
             symbols.of(declaration)
     for id in sorted(answers):
-        revision = _Revision(index, index.file_by_id[id])
-        revision.point_uses(answers[id], symbols)
+        editor = _FileEditor(index, index.file_by_id[id])
+        editor.point_uses(answers[id], symbols)
         for link, declaration in symbols.added[id].items():
-            revision.define(link, declaration)
-        yield revision.finish()
+            editor.define(link, declaration)
+        yield editor.finish()
 
 
-class _Revision:
+class _FileEditor:
     def __init__(self, index: Index, file: File) -> None:
         self._file = file
         self._spans = _editable(index.spans(file))
@@ -38,27 +38,30 @@ class _Revision:
         self._links = index.links(file).as_dict()
         self._declared: dict[int, Declared] = {}
         self._exact: dict[tuple[str, Link], int] = {}
+        """The target that was added for each name and link."""
         self._locals: dict[tuple[int, str], int] = {}
-        """The targets added for uses: by name and link, and by start and name."""
-        self._unwritten: list[tuple[int, ...]] = []
-        """Empty spans, for definitions that have no token of their own."""
+        """The target that was added for each local, by the start of its definition and its name."""
+        self._empty_spans: list[tuple[int, ...]] = []
+        """The spans to add for definitions that have no token of their own."""
         spans = self._spans
         uses = np.flatnonzero(spans.is_use & (spans.target != NOWHERE))
-        self._open = dict(zip(spans.start[uses].tolist(), uses.tolist(), strict=True))
+        self._unanswered = dict(zip(spans.start[uses].tolist(), uses.tolist(), strict=True))
         """The spans that the compiler has yet to answer for, by their starts."""
 
     def point_uses(self, answers: Answers, symbols: Symbols) -> None:
         old = self._spans.target.tolist()
         replacements: dict[int, int] = {}
-        for start, chosen in zip(answers.starts.tolist(), answers.chosen.tolist(), strict=True):
-            span, declaration = self._open.get(start), answers.declarations[chosen]
+        for start, referenced in zip(
+            answers.starts.tolist(), answers.referenced.tolist(), strict=True
+        ):
+            span, declaration = self._unanswered.get(start), answers.declarations[referenced]
             if span is None or self._targets[old[span]].name != declaration.name:
                 continue
-            if chosen not in replacements:
-                replacements[chosen] = self._target_for(declaration, symbols)
-            if replacements[chosen] != NOWHERE:
-                self._spans.target[span] = replacements[chosen]
-                del self._open[start]
+            if referenced not in replacements:
+                replacements[referenced] = self._target_for(declaration, symbols)
+            if replacements[referenced] != NOWHERE:
+                self._spans.target[span] = replacements[referenced]
+                del self._unanswered[start]
         for (start, _), target in self._locals.items():
             self._mark_definition(start, target, "")
 
@@ -87,13 +90,13 @@ class _Revision:
         self._mark_definition(declaration.positions[0][1], target, declaration.qualifier)
 
     def _mark_definition(self, start: int, target: int, qualifier: str) -> None:
-        spans, span, defined = self._spans, self._open.get(start), self._targets[target]
+        spans, span, defined = self._spans, self._unanswered.get(start), self._targets[target]
         self._declared[target] = Declared(qualifier, defined.kind)
         if span is not None and self._targets[spans.target[span]].name == defined.name:
             spans.target[span], spans.role[span] = target, Role.DEFINITION
-            del self._open[start]
+            del self._unanswered[start]
         elif not np.any((spans.start < start) & (start < spans.end)):
-            self._unwritten.append((start, start, Style.NAME, Role.DEFINITION, target))
+            self._empty_spans.append((start, start, Style.NAME, Role.DEFINITION, target))
 
     def _add_target(self, name: str, kind: Kind, link: Link) -> int:
         self._links[len(self._targets)] = link
@@ -102,9 +105,9 @@ class _Revision:
 
     def finish(self) -> Relinked:
         spans = self._spans
-        if self._unwritten:
+        if self._empty_spans:
             rows = np.column_stack((spans.start, spans.end, spans.style, spans.role, spans.target))
-            spans = Spans.from_flat(np.concatenate((rows, self._unwritten)).ravel().tolist())
+            spans = Spans.from_flat(np.concatenate((rows, self._empty_spans)).ravel().tolist())
         return Relinked(self._file, spans, self._targets, self._links, self._declared)
 
 

@@ -23,14 +23,14 @@ class Build:
 @dataclass(frozen=True)
 class BuildReport:
     version: str
-    """Of libclang."""
+    """libclang's version."""
     exact_files: int
     failures: list[tuple[str, str]]
     """The path of each file that does not compile, and its first error."""
 
 
 def open_build(database: Path) -> Build:
-    """Raises what the user must put right, so call it before any work."""
+    """Raises UserError for a bad database or a missing libclang, so call it before any work."""
     return Build(read_database(database), find_libclang())
 
 
@@ -41,7 +41,7 @@ def apply_build(
     executor: Executor,
     advance: Callable[[int], None],
 ) -> BuildReport:
-    """Advances by one for each command."""
+    """Calls `advance(1)` after each command."""
     files = draft.index.file_by_path
     paths = {source.location: source.path for source in sources if source.path in files}
     tree = {at: files[path].id for at, path in paths.items() if files[path].language in C_FAMILY}

@@ -9,7 +9,7 @@ from indexer.compiled.answers import Declaration
 from indexer.model import NOWHERE, Kind, Link, Linkage, Resolution, Role, symbol_key
 from indexer.store.reader import Index
 
-OUTSIDE = Link(Resolution.NONE)
+OUTSIDE_TREE = Link(Resolution.NONE)
 LOCAL_KINDS = {Kind.PARAMETER, Kind.LOCAL, Kind.LABEL}
 
 
@@ -30,11 +30,14 @@ class Symbols:
         """The symbols that only the compiler saw, by the file of their first position."""
 
     def of(self, declaration: Declaration) -> Symbol | None:
-        """A shared symbol that has no site is added. A local or a file that has none is None."""
+        """The symbol that is declared at one of the declaration's positions.
+
+        If the index has none there, one is added, except for a local or a file, which gives None.
+        """
         if not declaration.positions:
-            return OUTSIDE
+            return OUTSIDE_TREE
         for file, start in declaration.positions:
-            # A file's own site has its own name, whatever a link to it is called.
+            # An `#include` may call a file by a symbolic link's name, so match by position.
             name = "" if declaration.kind is Kind.FILE else declaration.name
             if symbol := self._sites_in(file).get((start, name)):
                 return symbol
@@ -50,7 +53,7 @@ class Symbols:
         return link
 
     def _sites_in(self, id: int) -> dict[tuple[int, str], Symbol]:
-        """By start and name."""
+        """The symbols that a file declares or defines, by the start of the name and the name."""
         if id not in self._sites:
             file = self._index.file_by_id[id]
             spans, targets = self._index.spans(file), self._index.targets(file).as_list()

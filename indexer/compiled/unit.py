@@ -23,37 +23,36 @@ class CompileError(Exception):
     """The message is the compiler's first error."""
 
 
-class Reached(NamedTuple):
+class IndexedFile(NamedTuple):
     id: int
-    size: int
-    """In bytes."""
+    size_in_bytes: int
     offsets: Offsets
 
 
 class Unit:
     def __init__(
-        self, clang: Libclang, handle: c_void_p, directory: str, tree: Mapping[str, int]
+        self, clang: Libclang, handle: c_void_p, directory: str, file_ids: Mapping[str, int]
     ) -> None:
         self.clang = clang
         self.handle = handle
-        self.files: dict[int | None, Reached] = {}
-        """Those in the tree, by libclang's handle."""
+        self.files: dict[int | None, IndexedFile] = {}
+        """The unit's files that are in the index, by libclang's handle."""
         included: list[int] = []
         clang.getInclusions(handle, InclusionVisitor(lambda file, *_: included.append(file)), None)
         for file in dict.fromkeys(included):
             path = os.path.join(directory, clang.text(clang.getFileName(file)))
-            if (id := tree.get(os.path.realpath(path))) is not None:
+            if (id := file_ids.get(os.path.realpath(path))) is not None:
                 size = c_size_t()
                 content = string_at(clang.getFileContents(handle, file, size), size.value)
-                self.files[file] = Reached(id, len(content), Offsets(content))
+                self.files[file] = IndexedFile(id, len(content), Offsets(content))
 
     def position_of(self, cursor: Cursor) -> Position | None:
-        """None outside the tree."""
+        """Where the declaration's name stands, or None if that is outside the tree."""
         file, offset = c_void_p(), c_uint()
         self.clang.getFileLocation(self._location_of_name(cursor), file, None, None, offset)
-        if not (reached := self.files.get(file.value)):
+        if not (indexed := self.files.get(file.value)):
             return None
-        return reached.id, reached.offsets.in_text(offset.value)
+        return indexed.id, indexed.offsets.in_text(offset.value)
 
     def _location_of_name(self, cursor: Cursor) -> Location:
         """Clang places an alias template at its `using`, and the alias inside it at the name."""
@@ -70,8 +69,8 @@ class Unit:
 
 
 @contextmanager
-def parse(clang: Libclang, command: Command, tree: Mapping[str, int]) -> Iterator[Unit]:
-    """`tree` gives the id of each indexed file by its real path."""
+def parse(clang: Libclang, command: Command, file_ids: Mapping[str, int]) -> Iterator[Unit]:
+    """`file_ids` gives the id of each indexed file by its real path."""
     if command.problem:
         raise CompileError(command.problem)
     if not os.path.isfile(command.file):
@@ -89,7 +88,7 @@ def parse(clang: Libclang, command: Command, tree: Mapping[str, int]) -> Iterato
         cleanup.callback(clang.disposeTranslationUnit, handle)
         if error := _first_error(clang, handle):
             raise CompileError(error)
-        yield Unit(clang, handle, command.directory, tree)
+        yield Unit(clang, handle, command.directory, file_ids)
 
 
 def _first_error(clang: Libclang, unit: c_void_p) -> str | None:
