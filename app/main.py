@@ -10,26 +10,15 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from app.queries.shelf import Shelf
-from app.routes import (
-    api,
-    beside,
-    browsing,
-    findings,
-    graph,
-    guards,
-    opengrok,
-    relations,
-    searching,
-    symbols,
-)
-from app.routes.context import CurrentVisit
+from app.queries.watcher import IndexWatcher
+from app.routes import api, files, findings, guards, opengrok, related, search, symbols
+from app.routes.context import Context
 from app.routes.errors import handle_errors
 from app.settings import Settings
 from indexer.data import data_folder
 
 THREADS = 8
-"""Requests that are worked on at once. Python runs one at a time, and each holds its files."""
+"""The most requests that are worked on at once. More would only take more memory."""
 
 
 @asynccontextmanager
@@ -46,23 +35,23 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
         lifespan=_limit_threads,
     )
-    app.state.shelf = Shelf(settings.db, wait=settings.wait)
+    app.state.watcher = IndexWatcher(settings.db, wait=settings.wait)
     app.state.settings = settings
-    for routes in (browsing, beside, symbols, relations, searching, api, findings, graph, opengrok):
+    for routes in (files, symbols, related, search, api, findings, opengrok):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=data_folder("static")))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     handle_errors(app)
 
-    # A request meets these last one first. A browser's preflight carries no token.
-    app.add_middleware(guards.Tagger)
-    app.add_middleware(guards.Gate, settings=settings)
+    # A request meets these in the reverse order. A browser's preflight carries no token.
+    app.add_middleware(guards.ETags)
+    app.add_middleware(guards.AccessControl, settings=settings)
     app.add_middleware(CORSMiddleware, allow_origins=settings.cors_origins, allow_headers=["*"])
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(guards.Entrance, root_path=settings.root_path)
+    app.add_middleware(guards.RootPath, root_path=settings.root_path)
 
     @app.get(guards.HEALTH)
-    async def health(visit: CurrentVisit) -> dict[str, str]:
+    async def health(context: Context) -> dict[str, str]:
         """200 once an index is served."""
         return {"status": "ok"}
 

@@ -4,12 +4,9 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from app.queries import references, symbols
-from app.queries.related import subject
-from app.queries.search import matches, running
-from indexer import findings
-
-SITES_IN_SYMBOL = 50
+from app.values import places, search, symbols
+from app.values.findings import FileFinding
+from app.values.symbols import SITES_IN_SYMBOL
 
 
 class Error(BaseModel):
@@ -26,7 +23,7 @@ class Location(BaseModel):
     column: int = Field(description="From 1, in characters.")
 
     @staticmethod
-    def of(location: symbols.Location) -> "Location":
+    def of(location: places.Location) -> "Location":
         return Location(path=location.path, line=location.line, column=location.column)
 
 
@@ -46,7 +43,7 @@ class Symbol(BaseModel):
     reference_count: int
 
     @classmethod
-    def of(cls, symbol: symbols.Symbol) -> Self:
+    def of(cls, symbol: symbols.SymbolInfo) -> Self:
         return cls(
             id=symbol.id,
             name=symbol.name,
@@ -56,11 +53,11 @@ class Symbol(BaseModel):
             signature=symbol.signature,
             demangled=symbol.demangled,
             unreferenced=symbol.unreferenced,
-            definitions=[Location.of(each) for each in symbol.definitions[:SITES_IN_SYMBOL]],
-            declarations=[Location.of(each) for each in symbol.declarations[:SITES_IN_SYMBOL]],
-            definition_count=len(symbol.definitions),
-            declaration_count=len(symbol.declarations),
-            reference_count=symbol.usage.certain.total(),
+            definitions=[Location.of(each) for each in symbol.definitions],
+            declarations=[Location.of(each) for each in symbol.declarations],
+            definition_count=symbol.definition_count,
+            declaration_count=symbol.declaration_count,
+            reference_count=symbol.reference_count,
         )
 
 
@@ -71,15 +68,12 @@ class Occurrence(Location):
     resolution: str
 
     @classmethod
-    def of_use(cls, occurrence: references.Occurrence) -> Self:
-        line, column = occurrence.position
+    def of_use(cls, occurrence: symbols.Occurrence) -> Self:
         return cls(
-            path=occurrence.document.path,
-            line=line,
-            column=column,
+            **vars(occurrence.location),
             role=occurrence.role.label,
             scope=occurrence.scope,
-            text=occurrence.document.line_text(line),
+            text=occurrence.text,
             resolution=occurrence.resolution.label,
         )
 
@@ -93,7 +87,7 @@ class Line(BaseModel):
     scope: str | None
 
     @classmethod
-    def of(cls, line: matches.Line) -> Self:
+    def of(cls, line: search.Line) -> Self:
         return cls(
             line=line.number,
             text=line.text,
@@ -118,7 +112,9 @@ class Finding(Location):
     checks: list[Location] = Field(description="Where LLVM's sources raise it, likeliest first.")
 
     @classmethod
-    def of_file(cls, path: str, finding: findings.Finding, checks: list[Location]) -> Self:
+    def of_file(cls, found: FileFinding) -> Self:
+        path, finding = found.path, found.finding
+
         def at(line: int, column: int = 1) -> Location:
             return Location(path=path, line=line, column=column)
 
@@ -136,7 +132,7 @@ class Finding(Location):
             expected=finding.expected,
             expected_by=at(finding.expected_by) if finding.expected_by else None,
             related=[at(*each) for each in finding.related],
-            checks=checks,
+            checks=[Location.of(each) for each in found.checks],
         )
 
 
@@ -147,11 +143,9 @@ class Related(Location):
     label: str
 
     @classmethod
-    def of_related(cls, related: subject.Related) -> Self:
-        folder = related.folder
-        place = Location(path=folder, line=1, column=1) if folder else Location.of(related.location)
+    def of_related(cls, related: symbols.Related) -> Self:
         return cls(
-            **place.model_dump(),
+            **vars(related.location),
             label=related.label,
             relation=related.relation,
             id=related.symbol.id if related.symbol else None,
@@ -195,7 +189,7 @@ class FileHits(BaseModel):
     lines: list[Line]
 
     @classmethod
-    def of(cls, hit: running.Hit) -> Self:
+    def of(cls, hit: search.SearchHit[search.Line]) -> Self:
         return cls(path=hit.path, total=hit.total, lines=[Line.of(line) for line in hit.lines])
 
 

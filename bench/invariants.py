@@ -6,33 +6,38 @@ from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
-from typing import cast
 
 import numpy as np
 
-from app.queries.document import Document
-from app.queries.errors import BadQueryError
-from app.queries.ir.locations import MAX_DEPTH, Locations
-from app.queries.search import tree
-from app.queries.search.literals import AllOf, Needed
-from app.queries.search.opengrok import query_from_fields
-from app.queries.search.parsing import MAX_LENGTH, parse
-from app.queries.search.patterns import TextPattern
-from app.queries.search.tokens import quoted
+from app.errors import BadQueryError
+
+from app.query_language import tree
+from app.query_language.literals import AllOf, Needed
+from app.query_language.opengrok import query_from_fields
+from app.query_language.parse import MAX_LENGTH, parse
+from app.query_language.patterns import TextPattern
+from app.query_language.tokens import quoted
 from indexer import stages
 from indexer.compiled.database import read_database
 from indexer.errors import UserError
-from indexer.languages import ir, lit, mangling
-from indexer.languages.filecheck import Checks
+from indexer.languages import mangling
+from indexer.languages.embedding import with_embedded
+from indexer.languages.ir import analysis as ir
+from indexer.languages.ir.debug_info import MAX_DEPTH
+from indexer.languages.ir.entities import Entity
+from indexer.languages.ir.structure import Structure
+from indexer.languages.ir.syntax import IrSyntax
+from indexer.languages.lit import tools
+from indexer.languages.lit.patterns import Pattern
+from indexer.languages.registry import language_named
+from indexer.read import analyze
 from indexer.lines import Lines
 from indexer.linking.own import link_own
 from indexer.linking.table import build_table
-from indexer.model import NOWHERE, Analysis, Linkage, Resolution, Role, Style
+from indexer.model import NOWHERE, Analysis, Analyzed, Linkage, Resolution, Role, Style
 from indexer.store.columns import Links
 from indexer.store.encoding import decode_spans
 from indexer.store.pack import pack_file
-from indexer.store.reader import File, Index
 from indexer.verifier.messages import split_complaints
 
 
@@ -64,20 +69,27 @@ def check_ir(text: str) -> None:
     _assert_well_formed(text, analysis)
     packed = pack_file("llvm", b"", text, analysis, link_own("a.ll", "llvm", analysis), [])
     assert np.array_equal(astuple(decode_spans(packed.analysis[0])), astuple(analysis.spans))
-    for structure in ir.read_structure(text):
-        module = structure.module
-        _assert_apart(((e.start, e.end) for e in structure.entities), module.start, module.end)
-        for entity in structure.entities:
+    structure = Structure(Analyzed.of(text, analysis))
+    for module in structure.modules:
+        entities = structure.contents(module).entities
+        _assert_apart(((e.start, e.end) for e in entities), module.start, module.end)
+        for entity in entities:
             assert NOWHERE <= entity.target < len(analysis.targets)
-            _assert_apart(((b.start, b.end) for b in entity.blocks), entity.start, entity.end)
-            for block in entity.blocks:
-                _assert_apart(
-                    ((i.start, i.end) for i in block.instructions), block.start, block.end
-                )
+            _assert_parts_lie_inside(entity)
+
+
+def _assert_parts_lie_inside(entity: Entity) -> None:
+    _assert_apart(((a.start, a.end) for a in entity.attachments), entity.start, entity.end)
+    _assert_apart(((b.start, b.end) for b in entity.blocks), entity.start, entity.end)
+    for block in entity.blocks:
+        _assert_apart(((i.start, i.end) for i in block.instructions), block.start, block.end)
+        for each in block.instructions:
+            _assert_apart(((o.start, o.end) for o in each.operands), each.start, each.end)
+            _assert_apart(((a.start, a.end) for a in each.attachments), each.start, each.end)
 
 
 def _check_linked(path: str, language: str, text: str) -> None:
-    analysis = stages.analyze(path, text, language)
+    analysis = analyze(path, text, language_named(language))
     _assert_well_formed(text, analysis)
     packed = pack_file(language, b"", text, analysis, None, [])
     assert isinstance(packed.links, tuple)
@@ -125,26 +137,27 @@ def _holds(folded: str, needed: Needed) -> bool:
 
 
 def check_lit(text: str) -> None:
-    """RUN and CHECK lines, and debug locations."""
-    lines, checks = Lines(text), Checks(text)
-    prefixes = {"CHECK"}.union(*(run.prefixes for run in lit.runs(text)))
-    for directive in lit.directives(text, prefixes):
-        assert directive.pattern in text[slice(*lines.extent(directive.line))]
-        is_plain = "{{" not in directive.pattern and "[[" not in directive.pattern
-        assert directive.matches(directive.pattern) or not is_plain
-    for start, variable in checks.variables.items():
-        assert text.startswith(variable.name, start)
-    spans, targets = (analysis := ir.analyze(text)).spans, analysis.targets
-    stored = {"text": lambda _: text, "spans": lambda _: spans, "targets": lambda _: targets}
-    index = cast(Index, SimpleNamespace(project="p", **stored))
-    locations = Locations(Document(index, cast(File, SimpleNamespace(path="a", language="llvm"))))
+    """RUN and CHECK lines, and all else that a page of IR asks for."""
+    analysis = ir.analyze(text)
+    syntax, lines = IrSyntax(Analyzed.of(text, analysis)), Lines(text)
+    for directive in syntax.test.directives:
+        written = text[directive.pattern_start : directive.end].strip()
+        assert Pattern(written, 1).matches(written) or "{{" in written or "[[" in written
+    for named in (*tools.passes(syntax.test), *tools.triples(syntax.test)):
+        assert text[named.name_start] == named.name[0] or text[named.name_start] == "-"
+    if embedded := syntax.embedded():
+        targets = [*analysis.targets, *(symbol.target for symbol in embedded.symbols)]
+        _assert_well_formed(text, Analysis(embedded.spans, targets, analysis.scopes))
+        merged = with_embedded(analysis.spans, embedded.spans)
+        _assert_well_formed(text, Analysis(merged, targets, analysis.scopes))
+    _assert_apart(((f.start, f.end) for f in syntax.foldable_parts(0, len(text))), 0, len(text))
+    assert all(0 <= f.start < f.end <= len(text) for f in syntax.foldable_lines(0, len(text)))
     for line in range(1, lines.count + 1):
-        start, end = lines.extent(line)
-        _assert_apart((piece[:2] for piece in checks.pieces(start)), start, end)
-        assert len(locations.on_line(line)) <= MAX_DEPTH
-    for by_line in locations.lines_by_source.values():
-        assert all(1 <= line <= lines.count for found in by_line.values() for line in found)
-    assert all(locations.recorded_paths)
+        assert len(syntax.debug_info.frames_within(*lines.extent(line))) <= MAX_DEPTH
+    assert all(syntax.debug_info.recorded_paths)
+    for scope in analysis.scopes:
+        blocks = syntax.basic_blocks(scope)
+        assert all(0 <= n < len(blocks) for block in blocks for n, _ in block.successors)
 
 
 def check_messages(text: str) -> None:

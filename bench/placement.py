@@ -13,7 +13,7 @@ from bench.faults import FAULTS, Fault
 from indexer.findings import Finding, Placement, Severity, Stage
 from indexer.sources import decode
 from indexer.verifier.llvm import choose_llvm
-from indexer.verifier.read import read_ir
+from indexer.read import read_file
 from indexer.verifier.verify import Verifier
 
 REQUIRED_SHARE = 0.99
@@ -22,7 +22,7 @@ COLUMNS = ("planted", "right", "exact, wrong", "large", "numbered", "debug info"
 
 
 def findings_of(text: str, verifier: Verifier) -> list[Finding]:
-    findings = read_ir("planted.ll", text.encode(), verifier).findings
+    findings = read_file("planted.ll", text.encode(), verifier).findings
     return [finding for finding in findings if finding.severity is not Severity.NOTE]
 
 

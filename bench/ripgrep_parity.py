@@ -9,11 +9,12 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from app.queries.browser import Browser
 from app.queries.catalog import Catalog
 from app.queries.project import Project
-from app.queries.search.parsing import parse
-from app.queries.search.running import Search
-from app.queries.search.tokens import quoted
+from app.query_language.parse import parse
+from app.queries.search.run import Search
+from app.query_language.tokens import quoted
 
 MOST_LINES = 50_000
 """A query that finds more is drawn again, to keep the run short."""
@@ -66,9 +67,8 @@ def ripgrep(tree: Path, pattern: str, is_regex: bool) -> Lines:
 
 
 def llxr(catalog: Catalog, query: str) -> Lines:
-    search = Search(catalog, parse(query), math.inf)
-    hits = (search.hit(evaluation, file, 0) for _, evaluation, file in search.matching())
-    return {(hit.file.path, line.number) for hit in hits for line in hit.lines}
+    hits = (hit for results in Browser(catalog).search_all(query) for hit in results.hits)
+    return {(hit.path.partition("/")[2], line.number) for hit in hits for line in hit.lines}
 
 
 def main() -> None:

@@ -7,9 +7,8 @@ from collections import Counter
 from enum import Enum
 from pathlib import Path
 
-from indexer.check import check, read_inputs
+from indexer.check import Checker, read_inputs
 from indexer.findings import Finding, Severity
-from indexer.verifier.llvm import choose_llvm
 
 
 class Outcome(Enum):
@@ -42,11 +41,11 @@ def main() -> int:
     )
     options = parser.parse_args()
 
-    choice = choose_llvm(options.llvm)
-    program = f"llvm-as-{choice.version.partition('.')[0]}"
+    checker = Checker(options.llvm)
+    program = f"llvm-as-{checker.llvm_version.partition('.')[0]}"
     files = (file for file in read_inputs(options.trees, print) if file.path.endswith(".ll"))
     pairs: Counter[tuple[Outcome, Outcome]] = Counter()
-    for file, reported in check(files, choice):
+    for file, reported in checker.check(files):
         ours = of_findings([each.finding for each in reported])
         if options.errors_only and ours is not Outcome.REJECTS:
             continue

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, field
 
 from indexer import sources
-from indexer.languages.detection import detect_language
-from indexer.recipes import ALL, group_of
+from indexer.languages.registry import LANGUAGES, language_named, recognize
+from indexer.recipes import ALL
 from indexer.sources import Source
 from indexer.store.pack import digest_of
 from indexer.store.reader import File, Index
@@ -34,18 +34,19 @@ def compare(
     if last is None:
         return Changes(added=found)
     earlier = json.loads(last.properties["recipes"])
-    outdated = {group for group, recipe in recipes.items() if earlier.get(group) != recipe}
+    outdated = {name for name, recipe in recipes.items() if earlier.get(name) != recipe}
     changes = _compare(last, found, outdated)
-    if has_build and "cpp" not in outdated and _reaches_cpp(changes):
+    compiled = {language.name for language in LANGUAGES if language.is_compiled}
+    if has_build and not compiled <= outdated and _touches_compiled_files(changes):
         # The compiler's answers for a file depend on all that is included before it.
-        return _compare(last, found, outdated | {"cpp"})
+        return _compare(last, found, outdated | compiled)
     return changes
 
 
-def _reaches_cpp(changes: Changes) -> bool:
-    by_name = (detect_language(source.path, "") for source in changes.added)
-    languages = {*by_name, *(file.language for file in changes.removed)}
-    return "cpp" in map(group_of, languages)
+def _touches_compiled_files(changes: Changes) -> bool:
+    added = (recognize(source.path, "") for source in changes.added)
+    removed = (language_named(file.language) for file in changes.removed)
+    return any(language.is_compiled for language in (*added, *removed))
 
 
 def _compare(last: Index, found: list[Source], outdated: set[str]) -> Changes:
@@ -54,7 +55,7 @@ def _compare(last: Index, found: list[Source], outdated: set[str]) -> Changes:
     unseen = dict(last.file_by_path)
     for source in found:
         file = unseen.get(source.path)
-        if file is None or not outdated.isdisjoint((ALL, group_of(file.language))):
+        if file is None or not outdated.isdisjoint((ALL, file.language)):
             changes.added.append(source)
             continue
         times = source.size, source.modified_ns, source.changed_ns

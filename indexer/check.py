@@ -9,11 +9,12 @@ from indexer import sources
 from indexer.caching import cached
 from indexer.errors import UserError
 from indexer.findings import Finding
+from indexer.languages.registry import IR, recognize
 from indexer.lines import Lines
 from indexer.processes.child import Failure
 from indexer.processes.pool import LocalPool, usable_cores
-from indexer.verifier.llvm import Choice
-from indexer.verifier.read import is_ir_file, read_ir
+from indexer.read import read_file, text_of
+from indexer.verifier.llvm import Choice, choose_llvm
 from indexer.verifier.verify import Verifier
 
 
@@ -43,7 +44,7 @@ class _CheckFile:
         return Verifier(self.llvm)
 
     def __call__(self, file: Input) -> list[Reported]:
-        read = read_ir(file.path, file.content, self._verifier)
+        read = read_file(file.path, file.content, self._verifier, language=IR)
         lines = Lines(read.text if read.findings else "")
         return [
             Reported(file.path, finding, read.text[slice(*lines.extent(finding.line))])
@@ -51,11 +52,17 @@ class _CheckFile:
         ]
 
 
-def check(files: Iterable[Input], llvm: Choice) -> Iterator[tuple[Input, list[Reported]]]:
-    for file, reported in LocalPool(usable_cores()).map(_CheckFile(llvm), files):
-        if isinstance(reported, Failure):
-            raise UserError(f"cannot check {file.path}: {reported.reason}")
-        yield file, reported
+class Checker:
+    def __init__(self, llvm: str | None) -> None:
+        """`llvm` is what --llvm takes."""
+        self._llvm = choose_llvm(llvm)
+        self.llvm_version = self._llvm.version
+
+    def check(self, files: Iterable[Input]) -> Iterator[tuple[Input, list[Reported]]]:
+        for file, reported in LocalPool(usable_cores()).map(_CheckFile(self._llvm), files):
+            if isinstance(reported, Failure):
+                raise UserError(f"cannot check {file.path}: {reported.reason}")
+            yield file, reported
 
 
 def read_inputs(paths: Iterable[Path], on_skip: Callable[[str, str], None]) -> Iterator[Input]:
@@ -69,13 +76,13 @@ def read_inputs(paths: Iterable[Path], on_skip: Callable[[str, str], None]) -> I
             continue
         for entry in sorted(sources.walk(path), key=lambda entry: entry.path):
             shown = os.path.join(sources.printable_name(str(path)), entry.path)
-            is_ir = entry.path.lower().endswith((".ll", ".bc"))
+            may_be_ir = any(recognize(entry.path, text).is_verified for text in ("", None))
             if isinstance(entry, sources.Skip):
-                if is_ir or entry.reason.startswith("unreadable"):
+                if may_be_ir or entry.reason.startswith("unreadable"):
                     on_skip(shown, entry.reason)
-            elif is_ir:
+            elif may_be_ir:
                 file = _read(shown, Path(entry.location))
-                if is_ir_file(file.path, file.content):
+                if recognize(file.path, text_of(file.content)).is_verified:
                     yield file
 
 

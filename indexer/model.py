@@ -29,7 +29,7 @@ class Labelled(IntEnum):
 
 
 class Style(Labelled):
-    """The colour of a span. Each stands for one of Pygments' token classes."""
+    """The colour of a span."""
 
     NAME = auto()
     COMMENT = auto()
@@ -51,6 +51,10 @@ class Style(Labelled):
     HEADING = auto()
     INSERTED = auto()
     DELETED = auto()
+    DIRECTIVE = auto()  # `RUN:`, `CHECK-NEXT:`
+    IDLE_DIRECTIVE = auto()  # one whose prefix no RUN line enables
+    ARGUMENT = auto()  # a word of a RUN line
+    PATTERN = auto()  # `{{.*}}`
 
 
 class Role(Labelled):
@@ -222,6 +226,20 @@ class Analysis:
     """Why the file is only partly understood."""
     readable: dict[str, tuple[str, str]] = field(default_factory=dict)
     """For each mangled name, the last name in it and the whole, as people read them."""
+
+
+@dataclass(frozen=True)
+class Analyzed:
+    """A text with the records that an index keeps of it: enough to read any part of it again."""
+
+    text: str
+    spans: Spans
+    targets: Sequence[Target]
+    scopes: Sequence[Scope]
+
+    @classmethod
+    def of(cls, text: str, analysis: Analysis) -> Self:
+        return cls(text, analysis.spans, analysis.targets, analysis.scopes)
 
 
 class Link(Struct, frozen=True, array_like=True, gc=False):

@@ -4,7 +4,8 @@ import json
 import os
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -15,15 +16,17 @@ from indexer.changes import Changes, compare
 from indexer.compiled.stage import BuildReport, apply_build, open_build
 from indexer.errors import DamagedIndexError, UserError
 from indexer.findings import Finding, Severity, Stage, VerifierCheck
-from indexer.languages.detection import C_FAMILY
+from indexer.languages.registry import language_named
 from indexer.linking.checks import find_checks, may_hold_messages
 from indexer.linking.table import build_table, changed_names
+from indexer.model import Analyzed
 from indexer.processes.child import Failure
 from indexer.processes.pool import Executor, LocalPool, usable_cores
 from indexer.recipes import recipes
 from indexer.sources import Skip, Source
 from indexer.store.draft import Draft, HeldIndex, holding, working_files
-from indexer.store.reader import File, Index
+from indexer.store.memory import draft_in_memory
+from indexer.store.reader import Index
 from indexer.store.relink import Relinker
 from indexer.store.writer import Writer
 from indexer.verifier.llvm import choose_llvm
@@ -47,10 +50,14 @@ class Options:
 @dataclass
 class Summary:
     project: str
-    files: list[File] = field(default_factory=list)
+    languages: Counter[str] = field(default_factory=Counter)
+    """The number of files in each."""
+    size: int = 0
     analyzed: int = 0
     linked: int = 0
     skipped: list[Skip] = field(default_factory=list)
+    problems: list[tuple[str, str]] = field(default_factory=list)
+    """The path of each file that is only partly understood, and why."""
     findings: list[Finding] = field(default_factory=list)
     build: BuildReport | None = None
 
@@ -64,6 +71,54 @@ def build_index(root: Path, db: Path, options: Options, progress: Progress = _si
     return _Run(root, db, options, progress).run()
 
 
+def index_in_memory(project: str, path: str, content: bytes, options: Options) -> Index:
+    """An index of one file that need not exist."""
+    writer, workers = Writer(draft_in_memory()), _Workers(options, _silent)
+    source = Source(path, "", len(content), 0, 0)
+    workers.analyze(writer, [stages.Loaded(source, content)], source.size)
+    workers.link(writer)
+    index = writer.finish(_properties(project))
+    writer.write_overviews([])
+    return index
+
+
+class _Workers:
+    """The stages that are spread over processes."""
+
+    def __init__(self, options: Options, progress: Progress) -> None:
+        self.executor = options.executor or LocalPool(options.jobs or usable_cores())
+        self.analyze_file = stages.AnalyzeFile(choose_llvm(options.llvm), options.verify)
+        self._progress = progress
+
+    def analyze(self, writer: Writer, files: Iterable[stages.Loaded], size: int) -> int:
+        """Gives the number of files."""
+        count = 0
+        with self._progress("Analyzing", size) as advance:
+            for loaded, packed in self.executor.map(self.analyze_file, files):
+                if isinstance(packed, Failure):
+                    packed = stages.keep_text_only(loaded, f"not analyzed: {packed.reason}")
+                writer.add_file(loaded.source, packed)
+                count += 1
+                advance(loaded.size)
+        return count
+
+    def link(self, writer: Writer) -> list[str]:
+        """Links the files that wait for it, and gives the language of each."""
+        files = writer.unlinked()
+        if not files:
+            return []
+        with self._progress("Linking", len(files)) as advance:
+            task = stages.LinkFile(build_table(writer.exports()))
+            work = (stages.Waiting(*file, *writer.link_input(file[0])) for file in files)
+            for waiting, packed in self.executor.map(task, work):
+                if isinstance(packed, Failure):
+                    writer.set_problem(waiting.file, f"not linked: {packed.reason}")
+                    packed = stages.leave_unlinked(waiting)
+                writer.add_links(waiting.file, packed, waiting.language)
+                advance(1)
+        return [language for _, _, language in files]
+
+
 class _Run:
     def __init__(self, root: Path, db: Path, options: Options, progress: Progress) -> None:
         self._started_ns = time.time_ns()
@@ -73,9 +128,8 @@ class _Run:
         commands = options.compile_commands
         self._build = open_build(commands) if commands else None
         self._found = self._find_sources(root, options.excludes)
-        self._executor = options.executor or LocalPool(options.jobs or usable_cores())
-        self._analyze_file = stages.AnalyzeFile(choose_llvm(options.llvm), options.verify)
-        self._recipes = recipes(judge=repr(self._analyze_file), build=repr(self._build))
+        self._workers = _Workers(options, progress)
+        self._recipes = recipes(judge=repr(self._workers.analyze_file), build=repr(self._build))
 
     def run(self) -> Summary:
         with holding(self._db) as held:
@@ -107,74 +161,44 @@ class _Run:
             self._write(connection, changes)
 
     def _write(self, connection: Draft, changes: Changes) -> None:
-        writer = Writer(connection)
+        writer, summary = Writer(connection), self._summary
         if changes.kept:
             old_exports = dict(writer.exports([file.path for file in changes.removed]))
             writer.remove_files(changes.removed)
             writer.restamp(changes.touched)
-        self._analyze(writer, changes.added)
+        size = sum(source.size for source in changes.added)
+        summary.analyzed = self._workers.analyze(writer, self._load(changes.added), size)
         if changes.kept:
             new_exports = dict(writer.exports([source.path for source in changes.added]))
             writer.unlink(changed_names(old_exports, new_exports))
-        elif not self._summary.analyzed:
+        elif not summary.analyzed:
             raise UserError("no file of the tree could be read, so nothing was written")
-        has_new_cpp = self._link(writer)
+        linked = self._workers.link(writer)
+        summary.linked = len(linked)
         with self._progress("Storing", 1):
-            index = writer.finish(self._properties())
+            run = {"started_ns": str(self._started_ns), "recipes": json.dumps(self._recipes)}
+            index = writer.finish(_properties(summary.project) | run)
             self._describe(index)
-        if self._build and has_new_cpp:
+        if self._build and any(language_named(name).is_compiled for name in set(linked)):
             with self._progress("Compiling", len(self._build.commands)) as advance:
-                draft = Relinker(connection, index)
-                report = apply_build(self._build, self._found, draft, self._executor, advance)
-                self._summary.build = report
-        writer.write_overviews(_checks(index, self._summary.findings))
+                draft, executor = Relinker(connection, index), self._workers.executor
+                summary.build = apply_build(self._build, self._found, draft, executor, advance)
+        writer.write_overviews(_checks(index, summary.findings))
 
-    def _properties(self) -> dict[str, str]:
-        return {
-            "project": self._summary.project,
-            "indexed": datetime.now(UTC).isoformat(timespec="seconds"),
-            "generation": secrets.token_hex(6),
-            "started_ns": str(self._started_ns),
-            "recipes": json.dumps(self._recipes),
-        }
+    def _load(self, added: list[Source]) -> Iterator[stages.Loaded]:
+        for source in added:
+            content = sources.read(source)
+            if isinstance(content, Skip):
+                self._summary.skipped.append(content)
+            else:
+                yield stages.Loaded(source, content)
 
     def _describe(self, index: Index) -> None:
-        self._summary.files = index.files
-        self._summary.findings = [each for found in index.findings().values() for each in found]
-
-    def _analyze(self, writer: Writer, added: list[Source]) -> None:
-        def load() -> Iterator[stages.Loaded]:
-            for source in added:
-                content = sources.read(source)
-                if isinstance(content, Skip):
-                    self._summary.skipped.append(content)
-                else:
-                    yield stages.Loaded(source, content)
-
-        with self._progress("Analyzing", sum(source.size for source in added)) as advance:
-            for loaded, packed in self._executor.map(self._analyze_file, load()):
-                if isinstance(packed, Failure):
-                    packed = stages.keep_text_only(loaded, f"not analyzed: {packed.reason}")
-                writer.add_file(loaded.source, packed)
-                self._summary.analyzed += 1
-                advance(loaded.size)
-
-    def _link(self, writer: Writer) -> bool:
-        """Whether any of the files was in the C family."""
-        files = writer.unlinked()
-        self._summary.linked = len(files)
-        if not files:
-            return False
-        with self._progress("Linking", len(files)) as advance:
-            task = stages.LinkFile(build_table(writer.exports()))
-            work = (stages.Waiting(*file, *writer.link_input(file[0])) for file in files)
-            for waiting, packed in self._executor.map(task, work):
-                if isinstance(packed, Failure):
-                    writer.set_problem(waiting.file, f"not linked: {packed.reason}")
-                    packed = stages.leave_unlinked(waiting)
-                writer.add_links(waiting.file, packed, waiting.language)
-                advance(1)
-        return any(language in C_FAMILY for _, _, language in files)
+        summary, files = self._summary, index.files
+        summary.languages = Counter(file.language for file in files)
+        summary.size = sum(file.size for file in files)
+        summary.problems = [(file.path, file.problem) for file in files if file.problem]
+        summary.findings = [each for found in index.findings().values() for each in found]
 
 
 def _project_name(root: Path, given: str | None) -> str:
@@ -184,12 +208,24 @@ def _project_name(root: Path, given: str | None) -> str:
     return sources.printable_name(name)
 
 
+def _properties(project: str) -> dict[str, str]:
+    return {
+        "project": project,
+        "indexed": datetime.now(UTC).isoformat(timespec="seconds"),
+        "generation": secrets.token_hex(6),
+    }
+
+
 def _checks(index: Index, findings: list[Finding]) -> list[VerifierCheck]:
     from_llvm = (
         f for f in findings if f.severity is not Severity.NOTE and f.stage is not Stage.CRASH
     )
-    files = (file for file in index.files if may_hold_messages(file.path))
-    return find_checks(
-        ((file.path, index.text(file), index.spans(file), index.scopes(file)) for file in files),
-        {finding.message for finding in from_llvm},
+    sources = (
+        (
+            file.path,
+            Analyzed(index.text(file), index.spans(file), index.targets(file), index.scopes(file)),
+        )
+        for file in index.files
+        if may_hold_messages(file.path)
     )
+    return find_checks(sources, {finding.message for finding in from_llvm})

@@ -18,9 +18,8 @@ definition that has no written name.
 import re
 from dataclasses import dataclass
 
-from indexer import stages
-from indexer.languages.detection import detect_language
-from indexer.linking import cpp, tablegen
+from indexer.languages.registry import recognize
+from indexer.read import analyze
 from indexer.linking.own import link_own
 from indexer.linking.table import build_table
 from indexer.model import NOWHERE, Analysis, Linkage, Linked, Resolution, Role
@@ -33,16 +32,16 @@ _MAKES = re.compile(r"// @makes\b(.*)")
 
 def analyze_and_link(texts):
     """Takes texts by path, and returns a File for each path."""
-    languages = {path: detect_language(path, text) for path, text in texts.items()}
-    analyses = {path: stages.analyze(path, texts[path], languages[path]) for path in sorted(texts)}
+    languages = {path: recognize(path, text) for path, text in texts.items()}
+    analyses = {path: analyze(path, texts[path], languages[path]) for path in sorted(texts)}
     table = build_table((path, analysis.exports) for path, analysis in analyses.items())
-    cpp_linker, files = cpp.Linker(table), {}
+    linkings = {language.linking for language in languages.values() if language.linking}
+    linkers, files = {linking: linking.linker(table) for linking in linkings}, {}
     for path, analysis in analyses.items():
-        if languages[path] == "llvm":
-            linked = link_own(path, "llvm", analysis)
-        else:
-            linker = tablegen.Linker(table) if languages[path] == "tablegen" else cpp_linker
+        if linker := linkers.get(languages[path].linking):
             linked = linker.link(path, analysis.targets, analysis.questions)
+        else:
+            linked = link_own(path, languages[path].name, analysis)
         files[path] = File(path, texts[path], analysis, linked)
     return files
 

@@ -6,7 +6,7 @@ import pytest
 from typer.main import get_command
 
 from app.cli import cli
-from app.queries.search.tokens import FIELDS
+from app.query_language.tokens import FIELDS
 from app.settings import Settings
 from tests.trees import ROOT
 

@@ -10,9 +10,9 @@ from urllib.parse import quote
 from app import models
 from app.commands.terminal import complain, printable, say
 from app.rendering.prose import counted, tally
-from indexer.check import Reported, check, read_inputs
+from app.values.findings import FileFinding
+from indexer.check import Checker, Reported, read_inputs
 from indexer.findings import Placement, Severity
-from indexer.verifier.llvm import choose_llvm
 
 SHOWN_BEFORE = 100
 SHOWN_CHARACTERS = 240
@@ -24,10 +24,10 @@ _INEXACT = {
 
 
 def run(paths: list[Path], llvm: str | None, format: str) -> int:
-    choice = choose_llvm(llvm)
+    checker = Checker(llvm)
     files = 0
     found: list[Reported] = []
-    for _, reported in check(read_inputs(paths, _report_skip), choice):
+    for _, reported in checker.check(read_inputs(paths, _report_skip)):
         files += 1
         found += reported
         if format == "text":
@@ -35,7 +35,8 @@ def run(paths: list[Path], llvm: str | None, format: str) -> int:
                 say(line)
     findings = [each.finding for each in found]
     if format == "text":
-        complain(f"LLVM {choice.version} on {counted(files, 'file')}: {tally(findings) or 'clean'}")
+        verdict = tally(findings) or "clean"
+        complain(f"LLVM {checker.llvm_version} on {counted(files, 'file')}: {verdict}")
     else:
         print(json.dumps(_sarif(found) if format == "sarif" else _json(found), indent=1))
     return any(each.severity is Severity.ERROR and not each.expected for each in findings)
@@ -65,7 +66,7 @@ def _diagnostic(reported: Reported) -> Iterator[str]:
 
 
 def _json(found: list[Reported]) -> object:
-    findings = [models.Finding.of_file(each.path, each.finding, []) for each in found]
+    findings = [models.Finding.of_file(FileFinding(each.path, each.finding, [])) for each in found]
     return models.Findings(total=len(found), findings=findings, next=None).model_dump()
 
 

@@ -3,12 +3,10 @@
 from pathlib import Path
 
 from app.commands.terminal import say
+from app.queries.browser import Browser
 from indexer.errors import UserError
-from indexer.languages.detection import detect_language
-from indexer.lines import Lines
-from indexer.model import NOWHERE, Role, Style
+from indexer.pipeline import Options
 from indexer.sources import decode
-from indexer.stages import analyze
 
 SHOWN_CHARACTERS = 40
 
@@ -20,23 +18,14 @@ def run(file: Path) -> None:
         raise UserError(f"cannot read {file}: {error.strerror}") from error
     if text is None:
         raise UserError(f"{file} is not text")
-    analysis = analyze(file.name, text, detect_language(file.name, text))
-    spans, lines = analysis.spans, Lines(text)
-    columns = spans.start, spans.end, spans.style, spans.role, spans.target
-    for start, end, style, role, number in zip(*(each.tolist() for each in columns), strict=True):
-        fields = [
-            "{}:{}".format(*lines.position(start)),
-            text[start : min(end, start + SHOWN_CHARACTERS)],
-            Style(style).label,
-            Role(role).label,
-        ]
-        if number != NOWHERE:
-            target = analysis.targets[number]
-            fields += (
-                f"{number}={target.sigil}{target.name}",
-                target.kind.label,
-                target.linkage.label,
-            )
+    browser, path = Browser.from_text(file.name, text, Options(verify=False))
+    for token in browser.tokens(path):
+        written = f"{token.line}:{token.column}", token.text[:SHOWN_CHARACTERS]
+        fields = [*written, token.style.label, token.role.label]
+        if token.target:
+            number, target = token.target
+            name = f"{number}={target.sigil}{target.name}"
+            fields += name, target.kind.label, target.linkage.label
         say("\t".join(fields))
-    if analysis.problem:
-        say(f"problem: {analysis.problem}")
+    if problem := browser.file(path).problem:
+        say(f"problem: {problem}")

@@ -1,7 +1,7 @@
 """`llxr index`: the progress bars and the summary."""
 
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,7 +12,6 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedCo
 
 from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.rendering.prose import counted, readable_size, tally
-from indexer.compiled.stage import BuildReport
 from indexer.errors import UserError
 from indexer.pipeline import Options, Summary, build_index
 
@@ -38,30 +37,30 @@ def run(source: Path, db: Path, options: Options, *, verbose: bool = False) -> N
 
 
 def _summary_lines(summary: Summary, db: Path, seconds: float, verbose: bool) -> Iterator[str]:
-    files = summary.files
+    files = summary.languages.total()
     yield (
-        f"Indexed {summary.project}: {counted(len(files), 'file')},"
-        f" {readable_size(sum(file.size for file in files))}, in {seconds:.1f} s,"
+        f"Indexed {summary.project}: {counted(files, 'file')},"
+        f" {readable_size(summary.size)}, in {seconds:.1f} s,"
         f" into {db} ({readable_size(db.stat().st_size)})"
     )
-    common = Counter(file.language for file in files).most_common(LANGUAGES_SHOWN)
-    if others := len(files) - sum(count for _, count in common):
+    common = summary.languages.most_common(LANGUAGES_SHOWN)
+    if others := files - sum(count for _, count in common):
         common.append(("other", others))
     yield "  " + ", ".join(f"{count:,} {language}" for language, count in common)
     if not summary.analyzed and not summary.linked:
         yield "  Nothing had to be analyzed again"
-    elif summary.analyzed < len(files):
+    elif summary.analyzed < files:
         yield f"  Analyzed {counted(summary.analyzed, 'file')} again, and linked {summary.linked:,}"
     if summary.findings:
         yield f"Findings: {tally(summary.findings)}"
     yield from _by_reason("Skipped", ((s.path, s.reason) for s in summary.skipped), verbose)
-    problems = ((file.path, file.problem) for file in files if file.problem)
-    yield from _by_reason("Partly understood", problems, verbose)
-    if summary.build:
-        yield from _build_lines(summary.build, verbose)
+    yield from _by_reason("Partly understood", summary.problems, verbose)
+    yield from _build_lines(summary, verbose)
 
 
-def _build_lines(build: BuildReport, verbose: bool) -> Iterator[str]:
+def _build_lines(summary: Summary, verbose: bool) -> Iterator[str]:
+    if not (build := summary.build):
+        return
     yield f"Exact answers from libclang {build.version}: {counted(build.exact_files, 'file')}"
     if build.failures:
         yield f"Failed to compile, and kept the build-free answers: {len(build.failures):,}"

@@ -1,32 +1,32 @@
 """`llxr search`."""
 
-import math
 import signal
 from pathlib import Path
 
 from app import models
 from app.commands.terminal import complain, printable
-from app.queries.catalog import Catalog
-from app.queries.search.parsing import parse
-from app.queries.search.running import Search
+from app.queries.browser import Browser
+from app.query_language.parse import parse
 
 
 def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
-    """Every match, however long it takes."""
+    """It prints every match, however long that takes."""
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # As grep does: status 1 means "no match".
-    parsed = parse(query)
-    search = Search(Catalog.open(dbs), parsed, math.inf)
-    hits = (search.hit(evaluation, file, 0) for _, evaluation, file in search.matching())
+    parse(query)  # A mistake in it is reported before any index is opened.
+    files: list[models.FileHits] = []
+    found = truncated = False
+    for results in Browser.open(dbs).search_all(query):
+        truncated = results.truncated
+        for hit in results.hits:
+            found = True
+            if as_json:
+                files.append(models.FileHits.of(hit))
+            else:
+                lines = [f"{hit.path}:{line.number}:{line.text}" for line in hit.lines]
+                print("\n".join(map(printable, lines or [hit.path])), flush=True)
     if as_json:
-        files = [models.FileHits.of(hit) for hit in hits]
-        results = models.SearchResults(files=files, truncated=search.is_cut, next=None)
-        print(results.model_dump_json(ensure_ascii=True), flush=True)
-        return 0 if files else 1
-    found = False
-    for hit in hits:
-        found = True
-        lines = [f"{hit.path}:{line.number}:{line.text}" for line in hit.lines] or [hit.path]
-        print("\n".join(map(printable, lines)), flush=True)
-    if search.is_cut:
+        answer = models.SearchResults(files=files, truncated=truncated, next=None)
+        print(answer.model_dump_json(ensure_ascii=True), flush=True)
+    elif truncated:
         complain("a line has too many matches, so lines just after it may be missing")
     return 0 if found else 1

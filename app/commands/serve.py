@@ -15,7 +15,7 @@ from uvicorn.supervisors import Multiprocess
 
 from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.main import create_app
-from app.queries.shelf import Shelf
+from app.queries.watcher import IndexWatcher
 from app.settings import Settings
 from indexer.errors import UserError
 
@@ -54,7 +54,7 @@ def run(source: Path | None, **flags: Any) -> None:
         if settings.workers == 1:
             config.load()
         else:
-            Shelf(settings.db, wait=settings.wait)
+            IndexWatcher(settings.db, wait=settings.wait)
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         say(f"Serving on http://{host}:{listener.getsockname()[1]}{settings.root_path}/")
         if settings.workers == 1:

@@ -1,1 +1,1 @@
-"""Questions to an index. Pages, API and command line all ask through here."""
+"""Questions to an index. Every front end asks them through `browser.Browser`."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from posixpath import dirname
 
+from app.errors import NotFoundError
 from app.queries.document import Document
-from app.queries.errors import NotFoundError
 from app.queries.project import Project
 from indexer.errors import UserError
 from indexer.model import symbol_key

@@ -1,27 +1,35 @@
 """One file's text and records, each decoded when it is first needed."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import TypeVar, cast
-from zlib import adler32, crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.queries.lazy import lazy
-from indexer.languages.detection import ANALYZED
+from app.queries.local_ids import LocalIds
+from indexer.caching import cached
+from indexer.languages.embedding import with_embedded
 from indexer.languages.plain import colour
+from indexer.languages.registry import language_named
+from indexer.languages.syntax import Embedded, EmbeddedSymbol, Syntax
 from indexer.lines import Lines
-from indexer.model import NOWHERE, Column, Kind, Linkage, Resolution, Role, Scope, Spans
+from indexer.model import (
+    NOWHERE,
+    Analyzed,
+    Column,
+    Kind,
+    Linkage,
+    Resolution,
+    Role,
+    Scope,
+    Spans,
+    Target,
+)
 from indexer.store.columns import Links, Targets
 from indexer.store.reader import File, Index, Site
 
 Mask = NDArray[np.bool_]
-T = TypeVar("T")
-
-FEW_LOCALS = 20
 
 
 class Document:
@@ -29,47 +37,67 @@ class Document:
         self.index = index
         self.file = file
         self.path = f"{index.project}/{file.path}"
+        self.language = language_named(file.language)
+        self.embedded_symbols: dict[int, EmbeddedSymbol] = {}
+        """By target. Only `with_embedded` has any."""
         self._leading_sites: dict[int, list[Site]] = {}
-        self._local_ids: dict[int, str] = {}
-        self._ids_missed = 0
-        self._derived: dict[object, object] = {}
 
-    def derived(self, make: Callable[["Document"], T]) -> T:
-        """What `make` gives for this document, kept for as long as the document is."""
-        derived = self._derived
-        if make not in derived:
-            derived[make] = make(self)
-        return cast(T, derived[make])
-
-    def forget_derived(self) -> None:
-        """Those refer back to it, so only the garbage collector could free it otherwise."""
-        self._derived = {}
-
-    @lazy
+    @cached
     def text(self) -> str:
         return self.index.text(self.file)
 
-    @lazy
+    @cached
     def lines(self) -> Lines:
         return Lines(self.text)
 
-    @lazy
+    @cached
     def spans(self) -> Spans:
-        if self.file.language in ANALYZED:
+        if self.language.analyze:
             return self.index.spans(self.file)
         return colour(self.text, self.file.language)
 
-    @lazy
-    def targets(self) -> Targets:
+    @cached
+    def stored_targets(self) -> Targets:
         return self.index.targets(self.file)
 
-    @lazy
+    @cached
+    def targets(self) -> Sequence[Target]:
+        return self.stored_targets
+
+    @cached
     def links(self) -> Links:
         return self.index.links(self.file)
 
-    @lazy
+    @cached
     def scopes(self) -> list[Scope]:
         return self.index.scopes(self.file)
+
+    @cached
+    def analyzed(self) -> Analyzed:
+        return Analyzed(self.text, self.spans, self.targets, self.scopes)
+
+    @cached
+    def syntax(self) -> Syntax:
+        return self.language.syntax(self.analyzed)
+
+    @cached
+    def _embedding(self) -> "Document | None":
+        embedded = self.syntax.embedded()
+        return _WithEmbedded(self, embedded) if embedded else None
+
+    @property
+    def with_embedded(self) -> "Document":
+        """The same file, with spans and targets for what its comments hold, such as CHECK lines.
+
+        Those are worked out on demand, so search, which reads many files, does without them.
+        """
+        return self._embedding or self
+
+    def around(self, offset: int) -> "Document":
+        """The cheapest form of the file that knows all about the offset."""
+        span = self.span_at(offset)
+        in_comment = span is not None and self.spans.role[span] == Role.COMMENT
+        return self.with_embedded if in_comment else self
 
     def line_text(self, line: int) -> str:
         start, end = self.lines.extent(line)
@@ -84,9 +112,8 @@ class Document:
         first = self.spans.end.searchsorted(np.int32(start), side="right")
         return slice(int(first), int(self.spans.start.searchsorted(np.int32(end))))
 
-    def target_at(self, line: int, column: int) -> int | None:
-        offset = self.lines.offset(line, column)
-        span = None if offset is None else self.span_at(offset)
+    def target_at(self, offset: int) -> int | None:
+        span = self.span_at(offset)
         if span is None or self.spans.target[span] == NOWHERE:
             return None
         return int(self.spans.target[span])
@@ -100,7 +127,7 @@ class Document:
         wanted[numbers] = True
         return wanted.take(self.spans.target, mode="wrap")
 
-    @lazy
+    @cached
     def definition_lines(self) -> Column:
         """For each target, the first line that defines it here, or 0."""
         spans = np.flatnonzero(self.spans.role == Role.DEFINITION)[::-1]
@@ -138,7 +165,7 @@ class Document:
         link = self.links.get(target)
         return link.resolution if link else Resolution.NONE
 
-    @lazy
+    @cached
     def _scope_bounds(self) -> tuple[list[int], list[int]]:
         furthest_ends = accumulate((scope.end for scope in self.scopes), max)
         return [scope.start for scope in self.scopes], list(furthest_ends)
@@ -160,28 +187,31 @@ class Document:
         sites = self.leading_sites(scope.target) if linked else []
         return sites[0].qualifier + sites[0].name if sites else scope.name
 
+    @cached
+    def _local_ids(self) -> LocalIds:
+        return LocalIds(self.stored_targets, self.scopes)
+
     def local_id(self, target: int) -> str:
-        """From its scope, its name and its place among namesakes."""
-        if target not in self._local_ids:
-            # A page of results asks for a few, and the file's own page for most.
-            self._ids_missed += 1
-            few = self._ids_missed <= FEW_LOCALS
-            namesakes = self.targets.named(self.targets[target].name) if few else None
-            self._local_ids |= self._ids_of(namesakes or range(len(self.targets)))
-        return self._local_ids[target]
+        embedded = self.embedded_symbols.get(target)
+        return embedded.id if embedded else self._local_ids.of(target)
 
-    def local_with_id(self, id: str) -> int | None:
-        ids = self._ids_of(range(len(self.targets)))
-        return next((target for target, each in ids.items() if each == id), None)
+    def local_with_id(self, id: str) -> tuple["Document", int] | None:
+        """Its target, and the form of the file that has it."""
+        if (target := self._local_ids.target_with(id)) is not None:
+            return self, target
+        whole = self.with_embedded
+        return next(
+            ((whole, n) for n, each in whole.embedded_symbols.items() if each.id == id), None
+        )
 
-    def _ids_of(self, targets: Iterable[int]) -> dict[int, str]:
-        """For those that are LOCAL. With each target, all of its name must be given, in order."""
-        scopes = [scope.name for scope in self.scopes] + [""]
-        namesakes: Counter[bytes] = Counter()
-        ids = {}
-        for number in targets:
-            if (target := self.targets[number]).linkage is Linkage.LOCAL:
-                name = f"{scopes[target.scope]} {target.sigil}{target.name}".encode()
-                namesakes[name] = place = namesakes.get(name, 0) + 1
-                ids[number] = f"{crc32(name):08x}{adler32(name) & 0xFFFF:04x}{place}"
-        return ids
+
+class _WithEmbedded(Document):
+    """It shares the host's parts, and does not refer to the host itself."""
+
+    def __init__(self, host: Document, embedded: Embedded) -> None:
+        super().__init__(host.index, host.file)
+        self.text, self.lines, self.scopes = host.text, host.lines, host.scopes
+        self.stored_targets, self.syntax, self._embedding = host.stored_targets, host.syntax, None
+        self.spans = with_embedded(host.spans, embedded.spans)
+        self.targets = [*host.targets, *(symbol.target for symbol in embedded.symbols)]
+        self.embedded_symbols = dict(enumerate(embedded.symbols, len(host.targets)))

@@ -1,32 +1,14 @@
 """Listing a folder."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
 from itertools import groupby
 from posixpath import dirname
 
+from app.errors import NotFoundError
 from app.queries.catalog import Catalog
-from app.queries.errors import NotFoundError
 from app.queries.project import Project
-from indexer.findings import Finding
+from app.values.files import Folder, FolderEntry
 from indexer.store.reader import File
-
-
-@dataclass(frozen=True)
-class Entry:
-    name: str
-    is_folder: bool
-    files: list[File]
-    """The file itself, or all that lie under the folder."""
-    findings: list[Finding]
-
-    @property
-    def size(self) -> int:
-        return sum(file.size for file in self.files)
-
-    @property
-    def lines(self) -> int:
-        return sum(file.lines for file in self.files)
 
 
 def files_under(project: Project, path: str) -> list[File]:
@@ -43,23 +25,29 @@ def files_under(project: Project, path: str) -> list[File]:
     return files[first:end]
 
 
-def list_folder(catalog: Catalog, path: str) -> tuple[str, list[Entry]]:
-    """What the entries' paths begin with, and the entries, folders first. The root has projects."""
+def list_folder(catalog: Catalog, path: str) -> Folder:
     if not path.strip("/"):
         projects = catalog.projects.values()
-        return "", [
-            _entry(project, project.name, True, project.index.files) for project in projects
-        ]
+        return Folder("", [_entry(each, each.name, True, each.index.files) for each in projects])
     project, inner = catalog.split(path)
     files = files_under(project, inner)
     folder = dirname(inner) if inner in project.index.file_by_path else inner
     skipped = len(folder) + 1 if folder else 0
-    groups = groupby(files, lambda file: file.path[skipped:].partition("/")[:2])
-    entries = [_entry(project, name, bool(slash), list(group)) for (name, slash), group in groups]
-    entries.sort(key=lambda entry: (not entry.is_folder, entry.name.lower()))
-    return f"{project.name}/{folder}".rstrip("/") + "/", entries
+    whole = f"{project.name}/{folder}".rstrip("/")
+    entries = [
+        _entry(project, f"{whole}/{name}", bool(slash), list(group))
+        for (name, slash), group in groupby(files, lambda f: f.path[skipped:].partition("/")[:2])
+    ]
+    return Folder(whole, sorted(entries, key=lambda each: (not each.is_folder, each.name.lower())))
 
 
-def _entry(project: Project, name: str, is_folder: bool, files: list[File]) -> Entry:
-    findings = [finding for file in files for finding in project.findings.get(file, ())]
-    return Entry(name, is_folder, files, findings)
+def _entry(project: Project, path: str, is_folder: bool, files: list[File]) -> FolderEntry:
+    return FolderEntry(
+        path,
+        None if is_folder else files[0].language,
+        len(files),
+        sum(file.size for file in files),
+        sum(file.lines for file in files),
+        max(file.modified_ns for file in files),
+        [finding for file in files for finding in project.findings.get(file, ())],
+    )

@@ -1,38 +1,29 @@
 """Finding symbols by name."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice, repeat, zip_longest
 
 from app.queries.catalog import Catalog
-from app.queries.paging import Page, Window
+from app.queries.paging import Window
 from app.queries.project import Project
 from app.queries.search.names import NamePattern
 from app.queries.symbols import BuiltinSymbol, LocalSymbol, Symbol, symbol_from
+from app.values.places import Page
+from app.values.symbols import SymbolFilter
 from indexer.model import Kind, Linkage, Role
 from indexer.store.reader import Site
 
-Found = Callable[[], Symbol]
+LazySymbol = Callable[[], Symbol]
 """A symbol that is built only if it falls on the page."""
 
 MAX_NAMES = 2000
-"""That are tried for one query."""
+"""The most names that one query tries."""
 
 _KIND_RANKS = {Kind.CLASS: 0, Kind.ENUM: 0, Kind.FUNCTION: 1, Kind.METHOD: 1, Kind.NAMESPACE: 1}
 LOCAL_KINDS = frozenset(
     {Kind.PARAMETER, Kind.LOCAL, Kind.LABEL, Kind.METADATA, Kind.ATTRIBUTE_GROUP, Kind.SUMMARY}
 )
-
-
-@dataclass(frozen=True)
-class SymbolFilter:
-    kind: Kind | None = None
-    language: str | None = None
-    project: str | None = None
-
-    def admits(self, kind: Kind, language: str) -> bool:
-        return self.kind in (None, kind) and self.language in (None, language)
 
 
 def find_symbols(catalog: Catalog, typed: str, only: SymbolFilter, window: Window) -> Page[Symbol]:
@@ -46,7 +37,7 @@ def find_symbols(catalog: Catalog, typed: str, only: SymbolFilter, window: Windo
         for symbol in _locals(project, name, pattern, only)
     )
     page = window.take(chain(shared_symbols(projects, typed, only), local))
-    return Page([build() for build in page.items], page.total, page.next)
+    return page.map(lambda build: build())
 
 
 def symbols_named(catalog: Catalog, name: str, count: int) -> list[Symbol]:
@@ -58,7 +49,7 @@ def symbols_named(catalog: Catalog, name: str, count: int) -> list[Symbol]:
 
 def shared_symbols(
     projects: list[Project], typed: str, only: SymbolFilter, of_each_name: int | None = None
-) -> Iterator[Found]:
+) -> Iterator[LazySymbol]:
     pattern = NamePattern(typed)
     names = [zip(repeat(project), _fitting_names(project, pattern)) for project in projects]
     for project, name in filter(None, chain.from_iterable(zip_longest(*names))):
@@ -78,7 +69,7 @@ def _fitting_names(project: Project, pattern: NamePattern) -> Iterator[str]:
 
 def _named(
     project: Project, name: str, pattern: NamePattern, only: SymbolFilter
-) -> Iterator[Found]:
+) -> Iterator[LazySymbol]:
     for builtin in project.builtins_by_name.get(name, ()):
         if pattern.fits(builtin.sigil, name) and only.admits(builtin.kind, builtin.language):
             yield partial(BuiltinSymbol, project, builtin)
@@ -117,7 +108,7 @@ def _sites_by_symbol(project: Project, name: str) -> list[list[Site]]:
 
 def _locals(
     project: Project, name: str, pattern: NamePattern, only: SymbolFilter
-) -> Iterator[Found]:
+) -> Iterator[LazySymbol]:
     if pattern.qualifier or (only.kind and only.kind not in LOCAL_KINDS):
         return
     files = (project.index.file_by_id[id] for id in project.index.files_naming(name, defining=True))
@@ -125,7 +116,7 @@ def _locals(
         if only.language not in (None, file.language):
             continue
         document = project.document(file)
-        for number in document.targets.named(name):
+        for number in document.stored_targets.named(name):
             target = document.targets[number]
             if (
                 target.linkage is Linkage.LOCAL

@@ -1,10 +1,10 @@
 """What a file defines, in order."""
 
 import numpy as np
-from msgspec import Struct
 
 from app.queries.document import Document
 from app.queries.symbols import MAX_SIGNATURE
+from app.values.files import Definition, OutlineEntry
 from indexer.languages.mangling import split_readable
 from indexer.model import Kind, Linkage, Role
 
@@ -12,16 +12,6 @@ MAX_ENTRIES = 3000
 MAX_NAME = 2000
 
 _LEFT_OUT = {Kind.FILE, Kind.NAMESPACE, Kind.ENUMERATOR, Kind.COMDAT}
-
-
-class OutlineEntry(Struct, frozen=True, gc=False):
-    line: int
-    name: str
-    qualifier: str
-    kind: Kind
-    role: Role
-    is_member: bool
-    """Of the last class above it."""
 
 
 def outline(document: Document, shown: range) -> list[OutlineEntry]:
@@ -49,7 +39,8 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
             if role == Role.DEFINITION or site.kind is not Kind.CLASS:
                 parts = split_readable(readable[site.name]) if site.name in readable else site
                 names = parts.name[:MAX_NAME], parts.qualifier[:MAX_NAME]
-                about = *names, site.kind, Role(role)
+                sigil = "" if site.name in readable else document.targets[target].sigil
+                about = *names, sigil, site.kind, Role(role)
                 entries.append(OutlineEntry(line, *about, site.qualifier == inside))
                 if site.kind is Kind.CLASS:
                     inside = f"{site.qualifier}{site.name}::"
@@ -68,17 +59,6 @@ def function_lines(document: Document, shown: range) -> list[tuple[int, int, str
         (line_of(scope.start), line_of(scope.end - 1), document.scope_name(scope))
         for scope in scopes
     ]
-
-
-class Definition(Struct, frozen=True, gc=False):
-    name: str
-    qualifier: str
-    kind: Kind
-    line: int
-    column: int
-    length: int
-    text: str
-    signature: str
 
 
 def definitions_in(document: Document) -> list[Definition]:

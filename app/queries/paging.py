@@ -4,25 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import TypeVar
 
-from app.queries.errors import BadQueryError, StaleCursorError
+from app.errors import BadQueryError, StaleCursorError
+from app.values.places import Page
 
 Item = TypeVar("Item")
-Item_co = TypeVar("Item_co", covariant=True)
-
-MAX_LIMIT = 1000
-
-
-@dataclass(frozen=True)
-class Page(Generic[Item_co]):
-    items: Sequence[Item_co]
-    total: int
-    next: str | None
 
 
 @dataclass(frozen=True)
 class Window:
+    """The part of a list that one page holds."""
+
     generation: str
     start: int
     limit: int
@@ -38,6 +31,11 @@ class Window:
             raise StaleCursorError("the index has changed since this cursor: start from page one")
         return cls(generation, int(parsed[2]), limit)
 
+    @classmethod
+    def first(cls, limit: int) -> "Window":
+        """For a list whose cursors are not handed out."""
+        return cls("", 0, limit)
+
     @property
     def stop(self) -> int:
         return self.start + self.limit
@@ -45,13 +43,15 @@ class Window:
     def cursor(self, place: int) -> str:
         return f"{self.generation}-{place}"
 
-    def page(self, items: Sequence[Item], total: int) -> Page[Item]:
+    def page(self, items: Sequence[Item], total: int, truncated: bool = False) -> Page[Item]:
         """`items` are those inside the window."""
-        return Page(items, total, self.cursor(self.stop) if self.stop < total else None)
+        previous = self.cursor(max(self.start - self.limit, 0)) if self.start else None
+        following = self.cursor(self.stop) if self.stop < total else None
+        return Page(items, total, self.start, previous, following, truncated)
 
-    def cut(self, items: Sequence[Item]) -> Page[Item]:
-        return self.page(items[self.start : self.stop], len(items))
+    def cut(self, items: Sequence[Item], truncated: bool = False) -> Page[Item]:
+        return self.page(items[self.start : self.stop], len(items), truncated)
 
     def take(self, items: Iterable[Item]) -> Page[Item]:
-        """Reads no further than it must, so `total` counts only up to the next page."""
+        """Reads no further than it must."""
         return self.cut(list(islice(items, self.stop + 1)))

@@ -4,10 +4,8 @@ import re
 from bisect import bisect_left
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property, wraps
-from posixpath import dirname
+from posixpath import basename, dirname
 from threading import Lock
-from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +13,7 @@ from pyroaring import BitMap
 
 from app.queries.document import Document
 from app.queries.vocabulary import Vocabulary
+from indexer.caching import cached
 from indexer.findings import Finding, VerifierCheck
 from indexer.lines import Lines
 from indexer.model import symbol_key
@@ -34,7 +33,6 @@ class Project:
         self._documents: OrderedDict[int, Document] = OrderedDict()
         self._cached_bytes = 0
         self._lock = Lock()
-        self.derived: dict[object, Any] = {}
 
     def path_of(self, file: File) -> str:
         return f"{self.name}/{file.path}"
@@ -45,9 +43,7 @@ class Project:
             if document is None:
                 document = Document(self.index, file)
                 while self._cached_bytes > CACHED_SOURCE_BYTES:
-                    oldest = self._documents.popitem(last=False)[1]
-                    oldest.forget_derived()
-                    self._cached_bytes -= _weight(oldest)
+                    self._cached_bytes -= _weight(self._documents.popitem(last=False)[1])
                 self._cached_bytes += _weight(document)
             self._documents[file.id] = document
             return document
@@ -62,7 +58,7 @@ class Project:
     def prepare(self) -> None:
         """Works out now what the first requests would otherwise wait for."""
         for name, member in vars(Project).items():
-            if isinstance(member, cached_property):
+            if isinstance(member, cached):
                 getattr(self, name)
 
     def id_of(self, key: int) -> str:
@@ -75,19 +71,27 @@ class Project:
         """What the ids of the file's local symbols begin with."""
         return self.id_of(symbol_key(file.path))
 
-    @cached_property
+    @cached
     def files_by_id(self) -> dict[str, File]:
         return {self.file_id(file): file for file in self.index.files}
 
-    @cached_property
+    @cached
+    def files_by_name(self) -> dict[str, list[File]]:
+        """By the last part of the path."""
+        files: dict[str, list[File]] = {}
+        for file in self.index.files:
+            files.setdefault(basename(file.path), []).append(file)
+        return files
+
+    @cached
     def file_ids(self) -> BitMap:
         return BitMap(self.index.file_by_id)
 
-    @cached_property
+    @cached
     def ids_by_language(self) -> dict[str, BitMap]:
         return self._ids_by(lambda file: file.language)
 
-    @cached_property
+    @cached
     def ids_by_folder(self) -> dict[str, BitMap]:
         """Of the files directly in it."""
         return self._ids_by(lambda file: dirname(self.path_of(file)))
@@ -98,12 +102,12 @@ class Project:
             groups[group(file)].add(file.id)
         return dict(groups)
 
-    @cached_property
+    @cached
     def test_ids(self) -> BitMap:
         folders = self.ids_by_folder.items()
         return BitMap.union(BitMap(), *(ids for name, ids in folders if _TESTS.search(name)))
 
-    @cached_property
+    @cached
     def file_order(self) -> NDArray[np.int64]:
         """By file id, its place: sources before tests, and then by path."""
         files = sorted(self.index.files, key=lambda file: file.id in self.test_ids)
@@ -111,16 +115,16 @@ class Project:
         order[[file.id for file in files]] = range(len(files))
         return order
 
-    @cached_property
+    @cached
     def path_listing(self) -> str:
         """Each path on a line, so that one scan searches them all."""
         return "".join(self.path_of(file).replace("\n", " ") + "\n" for file in self.index.files)
 
-    @cached_property
+    @cached
     def lower_path_listing(self) -> str:
         return self.path_listing.encode().lower().decode()
 
-    @cached_property
+    @cached
     def _path_lines(self) -> Lines:
         return Lines(self.path_listing)
 
@@ -129,22 +133,22 @@ class Project:
         lines = np.unique(self._path_lines.lines_of(np.fromiter(offsets, dtype=np.int32)))
         return BitMap(self.index.files[line - 1].id for line in lines.tolist())
 
-    @cached_property
+    @cached
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.index.vocabulary())
 
-    @cached_property
+    @cached
     def builtins_by_name(self) -> dict[str, list[Builtin]]:
         grouped = defaultdict(list)
         for builtin in self.builtins.values():
             grouped[builtin.name].append(builtin)
         return grouped
 
-    @cached_property
+    @cached
     def findings(self) -> dict[File, list[Finding]]:
         return self.index.findings()
 
-    @cached_property
+    @cached
     def findings_by_message(self) -> dict[str, list[tuple[File, Finding]]]:
         grouped = defaultdict(list)
         for file, findings in self.findings.items():
@@ -152,11 +156,11 @@ class Project:
                 grouped[finding.message].append((file, finding))
         return grouped
 
-    @cached_property
+    @cached
     def checks(self) -> list[VerifierCheck]:
         return self.index.checks()
 
-    @cached_property
+    @cached
     def checks_by_message(self) -> dict[str, list[VerifierCheck]]:
         grouped = defaultdict(list)
         for check in self.checks:
@@ -164,26 +168,10 @@ class Project:
                 grouped[message].append(check)
         return grouped
 
-    @cached_property
+    @cached
     def builtins(self) -> dict[int, Builtin]:
         return {builtin.symbol: builtin for builtin in self.index.builtins()}
 
 
 def _weight(document: Document) -> int:
     return document.file.size + 1024
-
-
-Derived = TypeVar("Derived")
-
-
-def once_per_project(derive: Callable[[Project], Derived]) -> Callable[[Project], Derived]:
-    """Keeps the result with the project, so that it goes when the index is replaced."""
-
-    @wraps(derive)
-    def cached(project: Project) -> Derived:
-        if derive not in project.derived:
-            project.derived[derive] = derive(project)
-        result: Derived = project.derived[derive]
-        return result
-
-    return cached

@@ -7,11 +7,10 @@ from enum import Flag, auto
 
 import numpy as np
 
-from app.queries.document import Document
-from app.queries.ir.checks import CheckVariable, DocumentChecks
-from app.queries.paging import Page, Window
-from app.queries.project import Project
-from app.queries.symbols import Location, Symbol
+from app.queries.paging import Window
+from app.queries.positions import Position, TextRange
+from app.queries.symbols import Symbol
+from app.values.symbols import Occurrence
 from indexer.model import Resolution, Role
 from indexer.store.reader import File
 
@@ -24,33 +23,20 @@ class Certainty(Flag):
 
 
 @dataclass(frozen=True)
-class Occurrence:
-    project: Project
-    document: Document
-    start: int
-    end: int
+class Use:
+    range: TextRange
     role: Role
     resolution: Resolution
 
-    @property
-    def position(self) -> tuple[int, int]:
-        return self.document.lines.position(self.start)
-
-    @property
-    def scope(self) -> str | None:
-        return self.document.scope_name(self.document.scope_at(self.start))
+    def as_occurrence(self) -> Occurrence:
+        at = self.range.position
+        text = self.range.document.line_text(at.line)
+        return Occurrence(at.location, self.role, self.range.scope, text, self.resolution)
 
 
 def references(
     symbol: Symbol, certainty: Certainty, window: Window, role: Role | None = None
-) -> Page[Occurrence]:
-    uses, total = stream_references(symbol, certainty, window, role)
-    return window.page(list(uses), total)
-
-
-def stream_references(
-    symbol: Symbol, certainty: Certainty, window: Window, role: Role | None = None
-) -> tuple[Iterator[Occurrence], int]:
+) -> tuple[Iterator[Use], int]:
     """Those in the window, in order of path, and how many there are in all.
 
     Only their files are read, each when its turn comes, so they need not all be in memory.
@@ -62,28 +48,23 @@ def stream_references(
     if Certainty.POSSIBLE in certainty:
         counts.update(usage.possible)
 
-    def in_window() -> Iterator[Occurrence]:
+    def in_window() -> Iterator[Use]:
         passed = 0
         for file in sorted(counts, key=lambda file: file.path):
             if passed >= window.stop:
                 return
             if passed + counts[file] > window.start:
                 wanted = slice(max(window.start - passed, 0), window.stop - passed)
-                yield from _uses(symbol, symbol.project.document(file), certainty, role, wanted)
+                yield from _uses(symbol, file, certainty, role, wanted)
             passed += counts[file]
 
     return in_window(), counts.total()
 
 
 def _uses(
-    symbol: Symbol, document: Document, certainty: Certainty, only: Role | None, wanted: slice
-) -> list[Occurrence]:
-    if isinstance(symbol, CheckVariable):
-        project, length = symbol.project, len(symbol.name)
-        return [
-            Occurrence(project, document, start, start + length, Role.REFERENCE, Resolution.EXACT)
-            for start in symbol.variable.uses[wanted]
-        ]
+    symbol: Symbol, file: File, certainty: Certainty, only: Role | None, wanted: slice
+) -> list[Use]:
+    document = symbol.document_of(file)
     targets = {
         target: resolution
         for target, resolution in symbol.targets_in(document).items()
@@ -96,7 +77,7 @@ def _uses(
         column[chosen].tolist() for column in (spans.start, spans.end, spans.role, spans.target)
     )
     return [
-        Occurrence(symbol.project, document, start, end, Role(role), targets[target])
+        Use(TextRange(symbol.project, document, start, end), Role(role), targets[target])
         for start, end, role, target in zip(*columns, strict=True)
     ]
 
@@ -105,15 +86,11 @@ def _certainty(resolution: Resolution) -> Certainty:
     return Certainty.POSSIBLE if resolution is Resolution.CANDIDATES else Certainty.CERTAIN
 
 
-def occurrence_at(location: Location, role: Role) -> Occurrence:
-    """A definition or declaration. It is empty where the thing has no written name."""
-    document, start = location.document, location.offset
-    around = document.span_at(start)
-    in_comment = around is not None and document.spans.role[around] == Role.COMMENT
-    if in_comment and (piece := document.derived(DocumentChecks).piece_at(start)):
-        return Occurrence(location.project, document, start, piece[1], role, Resolution.EXACT)
+def site_at(position: Position, role: Role) -> TextRange:
+    """The name in a definition or declaration. It is empty where the name is not written."""
+    start = position.offset
+    document = position.document.around(start)
     span = int(document.spans.start.searchsorted(np.int32(start)))
     while document.spans.role[span] != role and span + 1 < len(document.spans):
         span += 1
-    end = int(document.spans.end[span])
-    return Occurrence(location.project, document, start, end, role, Resolution.EXACT)
+    return TextRange(position.project, document, start, int(document.spans.end[span]))

@@ -4,40 +4,23 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import takewhile
-from operator import eq
+from functools import cache
 
 import numpy as np
 
 from app.queries.document import Document
+from app.queries.positions import Position
 from app.queries.project import Project
+from app.values.places import SymbolId
+from app.values.symbols import SITES_IN_SYMBOL, SymbolInfo, SymbolRef
+from indexer.caching import cached
 from indexer.model import Kind, Linkage, Resolution, Role
+from indexer.paths import nearness
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import Builtin, File, Site
 
 MAX_SIGNATURE = 400
 MAX_DOC = 4000
-
-
-@dataclass(frozen=True)
-class Location:
-    project: Project
-    file: File
-    line: int
-    column: int
-
-    @property
-    def path(self) -> str:
-        return self.project.path_of(self.file)
-
-    @property
-    def document(self) -> Document:
-        return self.project.document(self.file)
-
-    @property
-    def offset(self) -> int:
-        return self.document.lines.extent(self.line)[0] + self.column - 1
 
 
 @dataclass(frozen=True)
@@ -58,7 +41,7 @@ class Symbol(ABC):
     language: str
 
     @abstractmethod
-    def locations(self, role: Role) -> list[Location]:
+    def positions(self, role: Role) -> list[Position]:
         """Its definitions or its declarations, best first."""
 
     @abstractmethod
@@ -68,6 +51,10 @@ class Symbol(ABC):
     def targets_in(self, document: Document) -> dict[int, Resolution]:
         """The targets that mean it, or, with CANDIDATES, that might."""
 
+    def document_of(self, file: File) -> Document:
+        """The form of the file in which its uses can be seen."""
+        return self.project.document(file)
+
     @property
     def signature(self) -> str | None:
         return None
@@ -76,24 +63,24 @@ class Symbol(ABC):
     def doc(self) -> str | None:
         return None
 
-    @cached_property
+    @cached
     def demangled(self) -> str | None:
         return None
 
-    @cached_property
-    def definitions(self) -> list[Location]:
-        return self.locations(Role.DEFINITION)
+    @cached
+    def definitions(self) -> list[Position]:
+        return self.positions(Role.DEFINITION)
 
-    @cached_property
-    def declarations(self) -> list[Location]:
-        return self.locations(Role.DECLARATION)
+    @cached
+    def declarations(self) -> list[Position]:
+        return self.positions(Role.DECLARATION)
 
     @property
-    def home(self) -> Location:
+    def home(self) -> Position:
         """Its best definition, or else its best declaration."""
         return (self.definitions or self.declarations)[0]
 
-    @cached_property
+    @cached
     def usage(self) -> Usage:
         return self.count_uses()
 
@@ -101,9 +88,28 @@ class Symbol(ABC):
     def unreferenced(self) -> bool:
         return not self.usage.certain and not self.usage.possible
 
+    def as_ref(self) -> SymbolRef:
+        home = self.home.location if self.definitions or self.declarations else None
+        return SymbolRef(SymbolId(self.id), self.name, self.qualified_name, self.kind, home)
+
+    def as_info(self) -> SymbolInfo:
+        return SymbolInfo(
+            **vars(self.as_ref()),
+            language=self.language,
+            signature=self.signature,
+            demangled=self.demangled,
+            unreferenced=self.unreferenced,
+            definitions=[each.location for each in self.definitions[:SITES_IN_SYMBOL]],
+            declarations=[each.location for each in self.declarations[:SITES_IN_SYMBOL]],
+            definition_count=len(self.definitions),
+            declaration_count=len(self.declarations),
+            reference_count=self.usage.certain.total(),
+            possible_count=self.usage.possible.total(),
+        )
+
 
 class LocalSymbol(Symbol):
-    """One that lives in a file's span table."""
+    """A symbol that only its own file knows, so that it is not in the symbol table."""
 
     def __init__(self, project: Project, document: Document, target: int) -> None:
         about = document.targets[target]
@@ -113,14 +119,14 @@ class LocalSymbol(Symbol):
         self.document = document
         self.target = target
 
-    @cached_property
+    @cached
     def _spans(self) -> np.ndarray:
         return np.flatnonzero(self.document.spans.target == self.target)
 
-    def locations(self, role: Role) -> list[Location]:
+    def positions(self, role: Role) -> list[Position]:
         document, spans = self.document, self.document.spans
         starts = spans.start[self._spans[spans.role[self._spans] == role]].tolist()
-        return [Location(self.project, document.file, *document.lines.position(s)) for s in starts]
+        return [Position(self.project, document.file, *document.lines.position(s)) for s in starts]
 
     def count_uses(self, role: Role | None = None) -> Usage:
         spans = self.document.spans
@@ -130,8 +136,13 @@ class LocalSymbol(Symbol):
     def targets_in(self, document: Document) -> dict[int, Resolution]:
         return {self.target: Resolution.EXACT} if document.file is self.document.file else {}
 
+    def document_of(self, file: File) -> Document:
+        return self.document
+
     @property
     def signature(self) -> str | None:
+        if embedded := self.document.embedded_symbols.get(self.target):
+            return embedded.signature
         for place in self.definitions or self.declarations:
             return _one_line(self.document.line_text(place.line).lstrip()[: 2 * MAX_SIGNATURE])
         return None
@@ -146,7 +157,7 @@ class BuiltinSymbol(Symbol):
         super().__init__(project, id, *names, builtin.kind, builtin.language)
         self.key = builtin.symbol
 
-    def locations(self, role: Role) -> list[Location]:
+    def positions(self, role: Role) -> list[Position]:
         return []
 
     def count_uses(self, role: Role | None = None) -> Usage:
@@ -158,7 +169,7 @@ class BuiltinSymbol(Symbol):
 
 
 class SharedSymbol(Symbol):
-    """One in the symbol table."""
+    """A symbol that is in the symbol table."""
 
     def __init__(self, project: Project, sites: list[Site]) -> None:
         self.sites = sorted(sites, key=_site_order)
@@ -172,16 +183,16 @@ class SharedSymbol(Symbol):
         """What an open link has to be named to be a possible use."""
         return self.name
 
-    def locations(self, role: Role) -> list[Location]:
+    def positions(self, role: Role) -> list[Position]:
         return self._at(site for site in self.sites if site.role is role)
 
-    def at(self, site: Site) -> Location:
-        return Location(self.project, site.file, site.line, site.column)
+    def at(self, site: Site) -> Position:
+        return Position(self.project, site.file, site.line, site.column)
 
-    def _at(self, sites: Iterable[Site]) -> list[Location]:
+    def _at(self, sites: Iterable[Site]) -> list[Position]:
         return [self.at(site) for site in sites]
 
-    @cached_property
+    @cached
     def demangled(self) -> str | None:
         return self.project.index.readable_names([self.name]).get(self.name)
 
@@ -206,7 +217,9 @@ class SharedSymbol(Symbol):
         links, meaning = document.links, self._open_links_mean()
         own = ((number, links[number]) for number in links.holding(self.key))
         found = {number: link.resolution for number, link in own if not link.open}
-        for number in document.targets.named(self.name) if meaning is not Resolution.NONE else ():
+        for number in (
+            document.stored_targets.named(self.name) if meaning is not Resolution.NONE else ()
+        ):
             link = links.get(number)
             if link and link.open and document.targets[number].sigil + self.name == self.namesake:
                 found[number] = meaning
@@ -249,19 +262,19 @@ class ExternalSymbol(SharedSymbol):
     def is_import(self) -> bool:
         return self.sites[0].role is not Role.DEFINITION
 
-    @cached_property
+    @cached
     def exports(self) -> list[Site]:
         return external_sites(self.project, self.name, Role.DEFINITION, self.sites[0].file)
 
-    def locations(self, role: Role) -> list[Location]:
+    def positions(self, role: Role) -> list[Position]:
         if role is Role.DECLARATION:
             return self._at(external_sites(self.project, self.name, role, self.sites[0].file))
-        return self._at(self.exports) if self.is_import else super().locations(role)
+        return self._at(self.exports) if self.is_import else super().positions(role)
 
     def _open_links_mean(self) -> Resolution:
         return Resolution.CANDIDATES if self._has_rivals else Resolution.EXACT
 
-    @cached_property
+    @cached
     def _has_rivals(self) -> bool:
         return not self.is_import and len(self.project.index.leading_exports([self.name], 2)) > 1
 
@@ -271,23 +284,16 @@ def external_sites(project: Project, name: str, role: Role, origin: File) -> lis
     return nearest_first((site for site in sites if site.linkage is Linkage.EXTERNAL), origin)
 
 
-def shared_start(first: Iterable[str], second: Iterable[str]) -> int:
-    """How many parts two paths begin with alike."""
-    return sum(takewhile(bool, map(eq, first, second)))
-
-
 def nearest_first(sites: Iterable[Site], origin: File) -> list[Site]:
     """By the folders that they share with the origin, then by how few more they lie under."""
-    here = origin.path.split("/")
 
     @cache
     def folders(folder: str) -> tuple[int, int]:
-        there = folder.split("/") if folder else []
-        return -shared_start(here, there), len(there)
+        return -nearness(origin.path, folder), folder.count("/")
 
     def distance(site: Site) -> tuple[bool, tuple[int, int], str, int]:
         path = site.file.path
-        return site.file is not origin, folders(path.rpartition("/")[0]), path, site.line
+        return site.file is not origin, folders(path[: path.rfind("/") + 1]), path, site.line
 
     return sorted(sites, key=distance)
 

@@ -2,37 +2,36 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from app.errors import NotFoundError
 from app.queries.paging import Window
 from app.queries.references import Certainty, references
-from app.queries.resolving import meaning_of
+from app.queries.resolve import meaning_of
 from app.queries.symbols import SharedSymbol, Symbol, symbol_with_key
+from app.values.symbols import Branch, TreeNode
 from indexer.model import NOWHERE, Kind, Relation, Resolution, Role
 
 MAX_CHILDREN = 300
 MAX_CALLS_READ = 300
 OPEN_NODES = 40
-"""A hierarchy is opened, nearest first, until it has this many."""
+"""A hierarchy is opened, the nearest first, until it has this many nodes."""
 CALLABLE = (Kind.FUNCTION, Kind.METHOD)
 
 
-@dataclass
-class Node:
-    symbol: Symbol
-    is_guess: bool = False
-    branch: "Branch | None" = None
-    """None until it is opened."""
+@dataclass(frozen=True)
+class _Children:
+    found: list[tuple[Symbol, bool]]
+    """Each with whether it is only a guess."""
+    is_cut: bool
 
-
-@dataclass
-class Branch:
-    nodes: list[Node] = field(default_factory=list)
-    is_cut: bool = False
+    def as_branch(self) -> Branch:
+        nodes = [TreeNode(each.as_ref(), each.signature, guess) for each, guess in self.found]
+        return Branch(nodes, self.is_cut)
 
 
 def along_edges(symbol: Symbol, relation: Relation, *, forward: bool) -> list[Symbol]:
@@ -44,28 +43,28 @@ def along_edges(symbol: Symbol, relation: Relation, *, forward: bool) -> list[Sy
     return sorted(found, key=lambda each: (each.qualified_name, each.id))
 
 
-def _hierarchy(relation: Relation, forward: bool, symbol: Symbol) -> Branch:
-    return _branch(map(Node, along_edges(symbol, relation, forward=forward)))
+def _children(found: Iterable[tuple[Symbol, bool]], is_cut: bool = False) -> _Children:
+    distinct = list({each[0].id: each for each in found}.values())
+    return _Children(distinct[:MAX_CHILDREN], is_cut or len(distinct) > MAX_CHILDREN)
 
 
-def _branch(nodes: Iterable[Node], is_cut: bool = False) -> Branch:
-    distinct = list({node.symbol.id: node for node in nodes}.values())
-    return Branch(distinct[:MAX_CHILDREN], is_cut or len(distinct) > MAX_CHILDREN)
+def _hierarchy(relation: Relation, forward: bool, symbol: Symbol) -> _Children:
+    return _children((each, False) for each in along_edges(symbol, relation, forward=forward))
 
 
-def _callers(symbol: Symbol) -> Branch:
-    calls = references(symbol, Certainty.CERTAIN, Window("", 0, MAX_CALLS_READ), Role.CALL)
+def _callers(symbol: Symbol) -> _Children:
+    calls, total = references(symbol, Certainty.CERTAIN, Window.first(MAX_CALLS_READ), Role.CALL)
     functions = dict.fromkeys(
         (call.document, scope.target)
-        for call in calls.items
+        for call in (use.range for use in calls)
         if (scope := call.document.scope_at(call.start)) and scope.target != NOWHERE
     )
-    meanings = (meaning_of(symbol.project, document, target) for document, target in functions)
-    return _branch((Node(m.symbols[0]) for m in meanings if m.symbols), bool(calls.next))
+    callers = (meaning_of(symbol.project, document, target).best for document, target in functions)
+    return _children(((each, False) for each in callers if each), total > MAX_CALLS_READ)
 
 
-def _callees(symbol: Symbol) -> Branch:
-    nodes = []
+def _callees(symbol: Symbol) -> _Children:
+    found = []
     for definition in symbol.definitions[:1]:
         document = definition.document
         if scope := document.scope_at(definition.offset):
@@ -74,35 +73,40 @@ def _callees(symbol: Symbol) -> Branch:
             called = dict.fromkeys(document.spans.target[inside][is_call].tolist())
             for target in islice(called, 2 * MAX_CHILDREN):
                 meaning = meaning_of(symbol.project, document, target)
-                is_guess = meaning.resolution is Resolution.CANDIDATES
-                nodes += [
-                    Node(each, is_guess) for each in meaning.symbols[:1] if each.kind in CALLABLE
-                ]
-    return _branch(nodes)
+                if meaning.best and meaning.best.kind in CALLABLE:
+                    found.append((meaning.best, meaning.resolution is Resolution.CANDIDATES))
+    return _children(found)
 
 
-HIERARCHIES: dict[str, Callable[[Symbol], Branch]] = {
+HIERARCHIES: dict[str, Callable[[Symbol], _Children]] = {
     "base": partial(_hierarchy, Relation.BASE, True),
     "derived": partial(_hierarchy, Relation.BASE, False),
     "overrides": partial(_hierarchy, Relation.OVERRIDES, True),
     "overridden_by": partial(_hierarchy, Relation.OVERRIDES, False),
 }
-CALLS: dict[str, Callable[[Symbol], Branch]] = {"callers": _callers, "callees": _callees}
+CALLS: dict[str, Callable[[Symbol], _Children]] = {"callers": _callers, "callees": _callees}
 TREES = HIERARCHIES | CALLS
 
 
 def grow(symbol: Symbol, tree: str) -> Branch:
-    root = TREES[tree](symbol)
+    if tree not in TREES:
+        raise NotFoundError(f"there is no tree of {tree}")
+    waiting: deque[tuple[TreeNode, tuple[Symbol, bool]]] = deque()
+
+    def opened(children: _Children) -> Branch:
+        branch = children.as_branch()
+        waiting.extend(zip(branch.nodes, children.found, strict=True))
+        return branch
+
+    root = opened(TREES[tree](symbol))
     size, seen = len(root.nodes), {symbol.id}
-    waiting = deque(root.nodes if tree in HIERARCHIES else ())
-    while waiting:
-        node = waiting.popleft()
-        if node.symbol.id in seen:
+    while waiting and tree in HIERARCHIES:
+        node, (child, _) = waiting.popleft()
+        if child.id in seen:
             continue
-        seen.add(node.symbol.id)
-        branch = TREES[tree](node.symbol)
-        if size + len(branch.nodes) <= OPEN_NODES or not branch.nodes:
-            node.branch = branch
-            size += len(branch.nodes)
-            waiting += branch.nodes
+        seen.add(child.id)
+        children = TREES[tree](child)
+        if size + len(children.found) <= OPEN_NODES or not children.found:
+            node.branch = opened(children)
+            size += len(children.found)
     return root

@@ -1,1 +1,1 @@
-"""Query results as HTML."""
+"""Plain values as HTML."""

@@ -1,33 +1,25 @@
 """A control-flow graph as boxes of coloured rows, ready for the SVG template."""
 
-import re
 from dataclasses import dataclass
 from textwrap import shorten
 
-from pygments.token import STANDARD_TYPES
-
-from app.queries.document import Document
-from app.queries.ir.graph import Block, Edge, Graph
+from app.rendering.code import CLASS_OF_STYLE
 from app.rendering.graph_geometry import Arrow, Layout, Point
 from app.rendering.graph_layout import lay_out
-from indexer.findings import Finding, Placement
-from indexer.languages.plain import TOKEN_OF_STYLE
-from indexer.model import Style
-from indexer.processes.child import Failure
+from app.values.graphs import ControlFlow, Edge, GraphBlock, GraphLine
+from indexer.findings import Finding
 
-MAX_INSTRUCTIONS = 1500
-"""Past this, only the names of blocks are shown."""
-MAX_BLOCKS = 1000
 MAX_COLUMNS = 80
+MAX_LABEL = 28
 CHARACTER_WIDTH = 7.55
 ROW_HEIGHT = 18
 
 Piece = tuple[str, str]
-"""A token class and some text."""
+"""A token's class, and its text."""
 
 
 @dataclass(frozen=True)
-class Row:
+class BoxRow:
     line: int
     pieces: list[Piece]
     findings: list[Finding]
@@ -35,7 +27,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Box:
-    rows: list[Row]
+    rows: list[BoxRow]
     gutter: float
 
     @property
@@ -50,57 +42,30 @@ class Drawing:
     edges: list[tuple[Edge, str]]
     """Each with its label, cut to size."""
     layout: Layout
-    names_only: bool
 
 
-def draw(document: Document, graph: Graph | None, findings: list[Finding]) -> Drawing | Failure:
-    if graph is None:
-        return Failure("the function's text is too long")
-    if not graph.blocks:
-        return Failure("the function has no body")
-    if len(graph.blocks) > MAX_BLOCKS:
-        return Failure(f"it has {len(graph.blocks):,} blocks, and the limit is {MAX_BLOCKS:,}")
-    names_only = sum(len(block.instructions) for block in graph.blocks) > MAX_INSTRUCTIONS
-    placed = [each for each in findings if each.placement is Placement.EXACT]
-    gutter = len(str(document.lines.line_of(graph.blocks[-1].start) + 9)) * CHARACTER_WIDTH + 18
-    boxes = [Box(_rows(document, block, placed, names_only), gutter) for block in graph.blocks]
-    edges = [(edge, shorten(edge.label, 28, placeholder="…")) for edge in graph.edges]
+def draw(graph: ControlFlow) -> Drawing:
+    """It must have blocks."""
+    gutter = len(str(graph.blocks[-1].label.line + 9)) * CHARACTER_WIDTH + 18
+    boxes = [Box(_rows(block), gutter) for block in graph.blocks]
+    edges = [(edge, shorten(edge.label, MAX_LABEL, placeholder="…")) for edge in graph.edges]
     arrows = [Arrow(e.source, e.target, len(s) * CHARACTER_WIDTH, e.is_back) for e, s in edges]
-    layout = lay_out(tuple(box.size for box in boxes), tuple(arrows))
-    return Drawing(boxes, edges, layout, names_only)
+    return Drawing(boxes, edges, lay_out(tuple(box.size for box in boxes), tuple(arrows)))
 
 
-def _rows(document: Document, block: Block, findings: list[Finding], names_only: bool) -> list[Row]:
-    def row(start: int, end: int, pieces: list[Piece]) -> Row:
-        first, last = document.lines.line_of(start), document.lines.line_of(end)
-        return Row(first, _cut(pieces), [each for each in findings if first <= each.line <= last])
-
-    end = block.instructions[-1][1] if names_only and block.instructions else block.start
-    heading = row(block.start, end, [("nl def", f"{block.name}:")])
-    shown = [] if names_only else block.instructions
-    return [heading, *(row(*extent, _pieces(document, *extent)) for extent in shown)]
+def _rows(block: GraphBlock) -> list[BoxRow]:
+    return [_row(block.label, " def"), *(_row(each, "") for each in block.instructions)]
 
 
-def _pieces(document: Document, start: int, end: int) -> list[Piece]:
-    """On one line, without comments."""
-    spans, text = document.spans, document.text
-    within = document.spans_within(start, end)
-    pieces = []
-    for span in range(within.start, within.stop)[:MAX_COLUMNS]:
-        pieces.append(("", re.sub(r"\s+", " ", text[start : spans.start[span]])))
-        start, style = int(spans.end[span]), Style(spans.style[span])
-        if style is not Style.COMMENT:
-            pieces.append((STANDARD_TYPES[TOKEN_OF_STYLE[style]], text[spans.start[span] : start]))
-    return [*pieces, ("", re.sub(r"\s+", " ", text[start:end]))]
-
-
-def _cut(pieces: list[Piece]) -> list[Piece]:
+def _row(line: GraphLine, more_classes: str) -> BoxRow:
     kept: list[Piece] = []
     room = MAX_COLUMNS
-    for colour, text in pieces:
+    for style, text in line.pieces:
+        classes = CLASS_OF_STYLE[style] + more_classes if style else ""
         if len(text) > room:
-            return [*kept, (colour, text[:room]), ("c", "…")]
+            kept += (classes, text[:room]), ("c", "…")
+            break
         if text:
-            kept.append((colour, text))
+            kept.append((classes, text))
         room -= len(text)
-    return kept
+    return BoxRow(line.line, kept, line.findings)

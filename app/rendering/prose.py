@@ -1,13 +1,10 @@
-"""Numbers, sizes and comments as people read them."""
+"""Numbers, sizes and findings as people read them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
-from textwrap import dedent
 
+from app.values.code import Annotation
 from indexer.findings import Finding, Severity
-
-_COMMENT_MARKS = re.compile(r"^[ \t]*(?://[/!]?<?|/\*[*!]?<?|\*(?!/)|;+)|\*+/[ \t]*$", re.MULTILINE)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -22,12 +19,14 @@ def readable_size(size: float) -> str:
     return f"{size:.1f} GB"
 
 
-def without_comment_marks(comment: str) -> str:
-    return dedent(_COMMENT_MARKS.sub("", comment)).strip()
-
-
 def tone(finding: Finding) -> str:
     return "expected" if finding.expected else finding.severity.label
+
+
+def gutter_mark(annotation: Annotation | None) -> str:
+    """The classes of a line that has findings, after a space."""
+    findings = annotation.findings if annotation else []
+    return f" marked {tone(findings[0].finding)}" if findings else ""
 
 
 def tallies(findings: Iterable[Finding]) -> list[tuple[str, str]]:

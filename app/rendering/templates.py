@@ -1,10 +1,22 @@
+"""The templates' environment, and what they may call."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from app.queries.search.tokens import in_folder, quoted
+from app.query_language.tokens import in_folder, quoted
 from app.rendering import prose
-from app.rendering.code import class_of_kind
+from app.rendering.code import CodeHtml, class_of_kind
+from app.values.code import Row
 from indexer.data import data_folder
 from indexer.model import Role
+
+
+def _by_path(rows: Iterable[Row]) -> list[tuple[str, list[Row]]]:
+    """Jinja's own `groupby` would sort them."""
+    return [(path, list(group)) for path, group in groupby(rows, lambda row: row.path)]
+
 
 environment = Environment(
     loader=FileSystemLoader(data_folder("templates")),
@@ -14,11 +26,12 @@ environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-environment.globals["Role"] = Role
+environment.globals |= {"Role": Role, "CodeHtml": CodeHtml}
 environment.filters |= {
     "counted": prose.counted,
     "size": prose.readable_size,
-    "uncommented": prose.without_comment_marks,
+    "gutter_mark": prose.gutter_mark,
+    "by_path": _by_path,
     "tone": prose.tone,
     "tallies": prose.tallies,
     "quoted": quoted,

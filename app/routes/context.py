@@ -8,21 +8,19 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, StreamingResponse
 
 from app import models
-from app.queries.catalog import Catalog
-from app.queries.errors import BadQueryError
-from app.queries.paging import MAX_LIMIT, Window
-from app.queries.related.subject import Subject
-from app.queries.resolving import symbol_with_id
-from app.queries.shelf import Shelf
+from app.errors import BadQueryError
+from app.queries.browser import Browser
+from app.queries.watcher import IndexWatcher
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
+from app.values.places import MAX_LIMIT, Location, SymbolId, Where
 from indexer.model import Role
 
 MAX_POSITION = 2**31 - 1
 PIECES_AT_ONCE = 200
 API_ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": models.Error}}
 
-Position = Annotated[int, Query(ge=1, le=MAX_POSITION)]
+LineOrColumn = Annotated[int, Query(ge=1, le=MAX_POSITION)]
 Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT)]
 Cursor = Annotated[str | None, Query(description="The `next` of the page before.")]
 
@@ -45,53 +43,50 @@ def render(urls: Urls, template: str, status: int = 200, /, **values: object) ->
 
 
 @dataclass(frozen=True)
-class Visit:
-    """One request's view of the indexes."""
-
-    catalog: Catalog
+class RequestContext:
+    browser: Browser
     urls: Urls
-    seconds: float
-    """For a search."""
-
-    def window(self, cursor: str | None, limit: int) -> Window:
-        return Window.at(self.catalog.generation, cursor, limit)
 
     def render(self, template: str, /, **values: object) -> HTMLResponse:
-        return render(self.urls, template, catalog=self.catalog, **values)
+        return render(self.urls, template, **self._with_switcher(values))
+
+    def _with_switcher(self, values: dict[str, object]) -> dict[str, object]:
+        """A page that is about a path offers the same path in the other projects."""
+        path = values.get("path")
+        return {"counterparts": self.browser.counterparts(str(path)) if path else {}, **values}
 
     def stream(self, template: str, /, **values: object) -> StreamingResponse:
         """For a long page, whose top can be read while the rest is being made."""
         page = environment.get_template(template).stream(
-            urls=self.urls, catalog=self.catalog, **values
+            urls=self.urls, **self._with_switcher(values)
         )
         page.enable_buffering(PIECES_AT_ONCE)
         return StreamingResponse(page, media_type="text/html")
 
 
-async def _visit(request: Request) -> Visit:
-    shelf: Shelf = request.app.state.shelf
-    if shelf.is_stale:
-        await run_in_threadpool(shelf.refresh)
-    catalog = shelf.catalog
-    request.state.generation = catalog.generation
-    return Visit(catalog, urls_for(request), request.app.state.settings.search_seconds)
+async def _context(request: Request) -> RequestContext:
+    watcher: IndexWatcher = request.app.state.watcher
+    if watcher.is_stale:
+        await run_in_threadpool(watcher.refresh)
+    browser = watcher.browser(request.app.state.settings.search_seconds)
+    request.state.generation = browser.generation
+    return RequestContext(browser, urls_for(request))
 
 
-CurrentVisit = Annotated[Visit, Depends(_visit)]
+Context = Annotated[RequestContext, Depends(_context)]
 
 
-def _subject(
-    visit: CurrentVisit,
+async def _where(
     path: str | None = None,
     line: Annotated[int | None, Query(ge=1, le=MAX_POSITION)] = None,
     column: Annotated[int | None, Query(ge=1, le=MAX_POSITION)] = None,
     id: Annotated[str | None, Query(description="In place of path, line and column.")] = None,
-) -> Subject:
+) -> Where:
     if id is not None:
-        return Subject.of(symbol_with_id(visit.catalog, id))
+        return SymbolId(id)
     if path is None or line is None or column is None:
         raise BadQueryError("give either id, or all of path, line and column")
-    return Subject.at_position(visit.catalog, path, line, column)
+    return Location(path, line, column)
 
 
-Asked = Annotated[Subject, Depends(_subject)]
+AskedAbout = Annotated[Where, Depends(_where)]

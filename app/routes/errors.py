@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from app.queries.errors import BadQueryError, NotFoundError, NotReadyError, StaleCursorError
+from app.errors import BadQueryError, NotFoundError, NotReadyError, StaleCursorError
 from app.routes.context import render, urls_for
 from indexer.errors import DamagedIndexError, UserError
 

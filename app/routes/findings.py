@@ -6,14 +6,10 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import HTMLResponse
 
 from app import models
-from app.queries.findings import FindingFilter, by_message, list_findings, verifier_checks
-from app.queries.search.values import member_named
-from app.routes.context import API_ERRORS, CurrentVisit, Cursor, Limit
+from app.query_language.words import member_named
+from app.routes.context import API_ERRORS, Context, Cursor, Limit
+from app.values.findings import FindingFilter
 from indexer.findings import Severity, Stage
-
-GROUPS_ON_PAGE = 100
-FINDINGS_IN_GROUP = 5
-FINDINGS_ON_PAGE = 200
 
 router = APIRouter()
 
@@ -41,44 +37,28 @@ Only = Annotated[FindingFilter, Depends(_filter)]
 
 @router.get("/api/findings", responses=API_ERRORS)
 def findings(
-    visit: CurrentVisit, only: Only, limit: Limit = 200, cursor: Cursor = None
+    context: Context, only: Only, limit: Limit = 200, cursor: Cursor = None
 ) -> models.Findings:
     """What LLVM says of the IR: the unexpected first, and otherwise in order of path and line."""
-    page = visit.window(cursor, limit).cut(list_findings(visit.catalog, only))
-    found = [
-        models.Finding.of_file(each.path, each.finding, list(map(models.Location.of, each.checks)))
-        for each in page.items
-    ]
+    page = context.browser.findings(only, cursor, limit)
+    found = [models.Finding.of_file(each) for each in page.items]
     return models.Findings(total=page.total, findings=found, next=page.next)
 
 
 @router.get("/findings", include_in_schema=False)
 def findings_page(
-    request: Request, visit: CurrentVisit, only: Only, cursor: Cursor = None
+    request: Request, context: Context, only: Only, cursor: Cursor = None
 ) -> HTMLResponse:
     """Pages through the groups, or through the findings themselves if there is one message."""
-    found = list_findings(visit.catalog, only)
-    is_narrow = bool(only.message or only.check)
-    window = visit.window(cursor, FINDINGS_ON_PAGE if is_narrow else GROUPS_ON_PAGE)
-    groups = by_message(window.cut(found).items if is_narrow else found)
 
     def link(**changes: str | None) -> str:
         given = {name: value for name, value in request.query_params.items() if value}
-        return visit.urls.to("findings", **{**given, "cursor": None, **changes})
+        return context.urls.to("findings", **{**given, "cursor": None, **changes})
 
-    return visit.render(
-        "findings.html",
-        only=only,
-        findings=[each.finding for each in found],
-        groups=groups if is_narrow else window.cut(groups).items,
-        shown=FINDINGS_ON_PAGE if is_narrow else FINDINGS_IN_GROUP,
-        window=window,
-        page=window.cut(found if is_narrow else groups),
-        link=link,
-    )
+    found = context.browser.findings_page(only, cursor)
+    return context.render("findings.html", only=only, found=found, link=link)
 
 
 @router.get("/checks", include_in_schema=False)
-def checks_page(visit: CurrentVisit) -> HTMLResponse:
-    projects = [(project, *verifier_checks(project)) for project in visit.catalog.projects.values()]
-    return visit.render("checks.html", projects=[each for each in projects if each[2]])
+def checks_page(context: Context) -> HTMLResponse:
+    return context.render("checks.html", coverages=context.browser.check_coverage())

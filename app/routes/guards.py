@@ -26,8 +26,11 @@ SECURITY_HEADERS = {
 }
 
 
-class Entrance:
-    """Takes a path with or without the prefix, since some proxies strip it and some do not."""
+class RootPath:
+    """Takes a path with or without the prefix, since some proxies strip it and some do not.
+
+    It is the outermost, so it also adds the security headers to every answer.
+    """
 
     def __init__(self, app: ASGIApp, root_path: str) -> None:
         self._app = app
@@ -50,7 +53,7 @@ class Entrance:
         await self._app(scope, receive, with_headers)
 
 
-class Gate:
+class AccessControl:
     """Lets in only the allowed hosts and, if there is a token, those who have it."""
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
@@ -80,7 +83,7 @@ class Gate:
 
 
 def _refuse(request: Request, status: int, detail: str) -> Response:
-    """Not a page, whose stylesheets would be refused as well."""
+    """The refusal is no page, since a page's stylesheets would be refused as well."""
     is_api = request.scope["path"].startswith(f"{request.scope['root_path']}/api/")
     return JSONResponse({"detail": detail}, status) if is_api else PlainTextResponse(detail, status)
 
@@ -97,8 +100,8 @@ def _credentials(headers: Headers) -> list[bytes]:
     return [password or user]
 
 
-class Tagger:
-    """Gives each answer an ETag, and sends no body to one who has it already."""
+class ETags:
+    """Gives each answer an ETag, and sends no body to a client that has it already."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

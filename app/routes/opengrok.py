@@ -9,16 +9,11 @@ from markupsafe import escape
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from app.queries.folders import list_folder
-from app.queries.outline import definitions_in
-from app.queries.paging import Window
-from app.queries.search.matches import Line
-from app.queries.search.opengrok import query_from_fields
-from app.queries.search.parsing import MAX_LENGTH, parse
-from app.queries.search.running import Hit, Search
-from app.queries.suggesting import phrases
-from app.routes.browsing import raw
-from app.routes.context import API_ERRORS, MAX_POSITION, CurrentVisit
+from app.query_language.opengrok import query_from_fields
+from app.query_language.parse import MAX_LENGTH
+from app.routes.context import API_ERRORS, MAX_POSITION, Context
+from app.routes.files import raw
+from app.values import search
 from indexer.model import Role
 
 SUGGESTIONS = 10
@@ -89,7 +84,7 @@ def _milliseconds_since(started: float) -> int:
     return round(1000 * (time.monotonic() - started))
 
 
-def _search_hit(line: Line) -> SearchHit:
+def _search_hit(line: search.Line) -> SearchHit:
     text, position, pieces = line.text, 0, []
     for start, end in line.columns:
         pieces.append(
@@ -101,14 +96,14 @@ def _search_hit(line: Line) -> SearchHit:
     return SearchHit(line=html, line_number=str(line.number), tag=tag)
 
 
-def _file_hits(hit: Hit) -> tuple[str, list[SearchHit]]:
+def _file_hits(hit: search.SearchHit[search.Line]) -> tuple[str, list[SearchHit]]:
     no_line = SearchHit(line="...", line_number="", tag=None)
     return f"/{hit.path}", [*map(_search_hit, hit.lines)] or [no_line]
 
 
 @router.get("/search")
 def search_files(
-    visit: CurrentVisit,
+    context: Context,
     projects: Names,
     full: str = "",
     definition: Annotated[str, Query(alias="def")] = "",
@@ -128,39 +123,37 @@ def search_files(
     text = query_from_fields(
         full=full, path=path, language=type, hist=hist, projects=projects, **names
     )
-    search = Search(visit.catalog, parse(text), visit.seconds)
-    results = search.page(Window("", 0, maxresults), maxhitsperfile, _file_hits, skip=start)
-    count, is_exact = search.count()
+    results, count = context.browser.search_and_count(text, start, maxresults, maxhitsperfile)
     return SearchResult(
-        results=dict(results.hits),
+        results=dict(map(_file_hits, results.hits)),
         time=_milliseconds_since(started),
-        result_count=count,
+        result_count=count.files,
         start_document=start,
         end_document=max(start + len(results.hits) - 1, 0),
-        truncated=results.truncated or not is_exact,
+        truncated=results.truncated or not count.is_exact,
     )
 
 
 @router.get("/projects")
 @router.get("/projects/indexed")
-def projects(visit: CurrentVisit) -> list[str]:
+def projects(context: Context) -> list[str]:
     """The projects' names."""
-    return list(visit.catalog.projects)
+    return [project.name for project in context.browser.projects()]
 
 
 @router.get(
     "/file/content", response_class=Response, responses={200: {"content": {"text/plain": {}}}}
 )
-def file_content(visit: CurrentVisit, request: Request, path: str) -> Response:
+def file_content(context: Context, request: Request, path: str) -> Response:
     """The text. With `Accept: application/octet-stream`, or for a binary file, the bytes."""
-    document = visit.catalog.locate(path)[1]
-    if not document.file.lines or "octet-stream" in request.headers.get("accept", ""):
-        return raw(visit, path)
-    return Response(document.text, media_type="text/plain")
+    wants_bytes = "octet-stream" in request.headers.get("accept", "")
+    if wants_bytes or not context.browser.file(path).lines:
+        return raw(context, path)
+    return Response(context.browser.text(path), media_type="text/plain")
 
 
 @router.get("/file/defs")
-def file_definitions(visit: CurrentVisit, path: str) -> list[FileDefinition]:
+def file_definitions(context: Context, path: str) -> list[FileDefinition]:
     """What a file defines, without its locals."""
     return [
         FileDefinition(
@@ -173,30 +166,29 @@ def file_definitions(visit: CurrentVisit, path: str) -> list[FileDefinition]:
             line_end=each.column - 1 + each.length,
             namespace=each.qualifier.rpartition("::")[0] or None,
         )
-        for each in definitions_in(visit.catalog.locate(path)[1])
+        for each in context.browser.definitions_in(path)
     ]
 
 
 @router.get("/list")
-def list_directory(visit: CurrentVisit, path: str) -> list[DirectoryEntry]:
+def list_directory(context: Context, path: str) -> list[DirectoryEntry]:
     """A folder's entries. For `/`, the projects."""
-    prefix, entries = list_folder(visit.catalog, path)
     return [
         DirectoryEntry(
-            path=f"/{prefix}{entry.name}",
+            path=f"/{entry.path}",
             num_lines=entry.lines,
             loc=entry.lines,
-            date=max(file.modified_ns for file in entry.files) // 10**6,
+            date=entry.modified_ns // 10**6,
             is_directory=entry.is_folder,
             size=None if entry.is_folder else entry.size,
         )
-        for entry in entries
+        for entry in context.browser.folder(path).entries
     ]
 
 
 @router.get("/suggest")
 def suggest_phrases(
-    visit: CurrentVisit,
+    context: Context,
     field: Literal["full", "defs", "refs", "path"],
     projects: Names,
     more_projects: Annotated[list[str], Query(alias="projects[]", default_factory=list)],
@@ -211,8 +203,7 @@ def suggest_phrases(
     text = {"full": full, "defs": defs, "refs": refs, "path": path}[field]
     word = text[:caret].rpartition(" ")[2]
     names = [name for each in projects + more_projects for name in each.split(",") if name]
-    chosen = [visit.catalog.project(name) for name in names or visit.catalog.projects]
-    found = phrases(chosen, word, SUGGESTIONS, of_paths=field == "path")
+    found = context.browser.completions(word, names, SUGGESTIONS, of_paths=field == "path")
     return SuggestResult(
         time=_milliseconds_since(started),
         suggestions=[
@@ -231,6 +222,6 @@ async def ping() -> Response:
 
 
 @router.get("/system/indextime")
-def index_time(visit: CurrentVisit) -> str:
+def index_time(context: Context) -> str:
     """When the newest index was written, in ISO 8601."""
-    return max(project.index.indexed for project in visit.catalog.projects.values())
+    return max(project.indexed for project in context.browser.projects())

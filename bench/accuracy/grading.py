@@ -3,8 +3,11 @@
 from enum import Enum
 
 from app.queries.catalog import Catalog
-from app.queries.resolving import Meaning, meaning_at
-from app.queries.symbols import Location, Symbol
+from app.queries import positions
+from app.queries.resolve import Meaning
+from app.queries.subject import Subject
+from app.queries.symbols import Symbol
+from app.values.places import Location
 from bench.accuracy.truth import Position, Use
 from indexer.model import Kind, Resolution
 
@@ -44,14 +47,14 @@ def grade(catalog: Catalog, use: Use) -> Grade:
 
 def _ask(catalog: Catalog, at: Position) -> Meaning:
     (project,) = catalog.projects
-    return meaning_at(catalog, f"{project}/{at.path}", at.line, at.column)
+    return Subject.named(catalog, Location(f"{project}/{at.path}", at.line, at.column)).meaning
 
 
-def _sites(symbol: Symbol) -> list[Location]:
+def _sites(symbol: Symbol) -> list[positions.Position]:
     return symbol.definitions + symbol.declarations
 
 
-def _is_site(use: Use, site: Location) -> bool:
+def _is_site(use: Use, site: positions.Position) -> bool:
     """libclang puts what a macro declares at the macro's name, so there the line has to do."""
     for truth in use.declarations:
         if (truth.path, truth.line) == (site.file.path, site.line):

@@ -10,8 +10,8 @@ from urllib.parse import quote, urlencode
 
 from app.queries.catalog import Catalog
 from app.queries.lookup import symbols_named
-from app.queries.resolving import meaning_of
-from indexer.languages.detection import ANALYZED, C_FAMILY
+from app.queries.resolve import meaning_of
+from indexer.languages.registry import C_FAMILY, LANGUAGES
 from indexer.model import Linkage
 from indexer.store.reader import File
 
@@ -32,7 +32,8 @@ class Drawer:
         self._chance = chance
         self._given: set[str] = set()
         self.files = self._project.index.files
-        groups = [C_FAMILY, *({language} for language in sorted(ANALYZED - C_FAMILY))]
+        others = {language.name for language in LANGUAGES if language.analyze} - set(C_FAMILY)
+        groups = [C_FAMILY, *((name,) for name in sorted(others))]
         grouped = ([file for file in self.files if file.language in group] for group in groups)
         self._by_language = [files for files in grouped if files] or [self.files]
 

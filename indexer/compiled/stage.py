@@ -8,7 +8,7 @@ from indexer.compiled.compile import Compile, compile_all
 from indexer.compiled.database import Command, read_database
 from indexer.compiled.installed import Installed, find_libclang
 from indexer.compiled.repoint import repoint
-from indexer.languages.detection import C_FAMILY
+from indexer.languages.registry import C_FAMILY
 from indexer.processes.pool import Executor
 from indexer.sources import Source
 from indexer.store.relink import Relinker

@@ -11,6 +11,7 @@ MAX_READABLE = 600
 _PREFIXES = ("_Z", "_R", "?", "\\01_Z", "\\01__Z", "\\01?")
 _NOISE = re.compile(r"\(anonymous namespace\)::|\[abi:\w+\]|::h[0-9a-f]{16}$| \(\.[\w.]+\)$")
 _OPERATOR = re.compile(r"\boperator(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[-+*/%^&|~!=<>,]{1,2}| [^(]+)")
+_TYPE_WORD = re.compile(r"\w+\b(?!::)|[*&]")
 _BRACKETS = re.compile(r"[<>()]")
 
 
@@ -57,6 +58,18 @@ def split_parameters(text: str) -> list[str]:
     start = flat.find("(")
     end = next((n for n, depth in _depths(flat, "()") if n > start and depth == 0), len(flat))
     return _last_parentheses(flat[start : end + 1])[1] or []
+
+
+def likeness(signature: str, parts: Parts) -> int | None:
+    """How well a signature in C++ fits a demangled name. None if the arities differ."""
+    wanted, given = parts.parameters or [], split_parameters(signature)
+    if len(given) != len(wanted) and "..." not in signature:
+        return None
+    score = int(("const" in signature.rpartition(")")[2]) == parts.is_const)
+    for pair in zip(wanted, given, strict=False):
+        ours, theirs = (set(_TYPE_WORD.findall(each)) for each in pair)
+        score += 3 * len(ours & theirs) - 2 * len(ours ^ theirs)
+    return score
 
 
 def _depths(text: str, pair: str) -> Iterable[tuple[int, int]]:

@@ -7,18 +7,13 @@ from msgspec.structs import replace
 
 from indexer.caching import cached
 from indexer.findings import Finding, Placement, Severity, Stage
-from indexer.languages import lit
-from indexer.languages.ir import Module, Nature
+from indexer.languages.ir.modules import Module, Nature
+from indexer.languages.lit import tools
+from indexer.languages.lit.patterns import Pattern
+from indexer.languages.lit.script import Run
+from indexer.languages.lit.test import LitTest
+from indexer.lines import Lines
 
-_EXPECTS_FAILURE = re.compile(r"(?:^|[|&;]\s*)not\s")
-_GREP = re.compile(r"""\|\s*grep\s+(?:-\w+\s+)*(?:"([^"]+)"|'([^']+)'|(\S+))""")
-_MUST_REJECT = re.compile(
-    r"""not\s+(?:--crash\s+)?(?:llvm-as|opt)
-    (?:\s+(?:<|-S|-verify|--?passes=['"]?verify['"]?|-disable-output|-o[\s=]*\S+|\d?>\s*\S+
-          |<?(?P<input>%[st]\S*)))+
-    \s*(?:\||$)""",
-    re.VERBOSE,
-)
 _TOOLS_OWN_LINES = {
     Severity.ERROR: (
         "llvm-as: assembly parsed, but does not verify as correct!",
@@ -28,37 +23,41 @@ _TOOLS_OWN_LINES = {
     Severity.WARNING: ("warning: ignoring invalid debug info in <stdin>",),
 }
 _WORDS_OF_A_MESSAGE = 3
+_HAS_WORD = re.compile(r"[A-Za-z]{3}")
 
 
 class Expectations:
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, test: LitTest) -> None:
         self._path = path
-        self._text = text
+        self._test = test
 
     @cached
-    def _runs(self) -> list[lit.Run]:
-        return lit.runs(self._text)
+    def _lines(self) -> Lines:
+        return Lines(self._test.text)
 
     @cached
-    def _failing_runs(self) -> list[lit.Run]:
-        return [run for run in self._runs if _EXPECTS_FAILURE.search(run.command)]
+    def _failing_runs(self) -> dict[int, Run]:
+        """By line."""
+        runs = filter(tools.expects_failure, self._test.runs)
+        return {self._lines.line_of(run.start): run for run in runs}
 
     @cached
-    def _checks(self) -> list[lit.Directive]:
+    def _checks(self) -> list[Pattern]:
         """Those that could be about a message. A word or two of a test's output could be chance."""
-        prefixes = {prefix for run in self._runs for prefix in run.prefixes} or {"CHECK"}
-        sees_messages = not self._runs or any("2>" in run.command for run in self._runs)
+        test = self._test
+        prefixes = test.prefixes or {"CHECK"}
+        sees_messages = not test.runs or any(map(tools.captures_errors, test.runs))
         sees_messages |= bool(self._failing_runs)
         checks = [
-            check
-            for check in lit.directives(self._text, prefixes)
-            if check.suffix not in ("NOT", "EMPTY")
-            and re.search(r"[A-Za-z]{3}", check.pattern)
-            and (sees_messages or len(check.pattern.split()) >= _WORDS_OF_A_MESSAGE)
+            Pattern(pattern, self._lines.line_of(each.start), each.is_literal)
+            for each in test.directives
+            if each.prefix in prefixes
+            and each.suffix not in ("NOT", "EMPTY")
+            and _HAS_WORD.search(pattern := test.text[each.pattern_start : each.end].strip())
+            and (sees_messages or len(pattern.split()) >= _WORDS_OF_A_MESSAGE)
         ]
-        for run in self._failing_runs:
-            for quoted in _GREP.findall(run.command):
-                checks.append(lit.Directive(run.line, "", "{{" + "".join(quoted) + "}}"))
+        for line, run in self._failing_runs.items():
+            checks += (Pattern("{{" + regex + "}}", line) for regex in tools.grep_patterns(run))
         return checks
 
     @cached
@@ -68,9 +67,9 @@ class Expectations:
 
     def compare(self, module: Module, findings: list[Finding], version: str) -> list[Finding]:
         """One module's findings with `expected_by` set, and notes where the test is let down."""
-        if not findings and not re.search(r"RUN:[ \t]*not ", self._text):
+        if not findings and not (self._test.may_expect_failure and self._failing_runs):
             return []
-        first_line = self._text.count("\n", 0, module.start)
+        first_line = self._lines.line_of(module.start) - 1
         matching: dict[str, list[int]] = {}
         compared = []
         for finding in findings:
@@ -102,16 +101,17 @@ class Expectations:
         own_lines = _TOOLS_OWN_LINES[finding.severity]
         lines = [check.line for check in self._checks if any(map(check.matches, own_lines))]
         is_error = finding.severity is Severity.ERROR
-        return lines or [run.line for run in self._failing_runs if is_error]
+        return lines or [line for line in self._failing_runs if is_error]
 
     def _disappointments(
         self, module: Module, findings: list[Finding], version: str
     ) -> Iterator[Finding]:
         if any(finding.stage is Stage.CRASH for finding in findings):
             return
-        run = next((run for run in self._failing_runs if _must_reject(run, module)), None)
+        runs = self._failing_runs.items()
+        line = next((line for line, run in runs if _must_reject(run, module)), None)
         errors = [finding for finding in findings if finding.severity is Severity.ERROR]
-        if run is None or any(error.expected for error in errors):
+        if line is None or any(error.expected for error in errors):
             return
         if errors:
             message = "This test fails for another reason than it expects"
@@ -122,15 +122,14 @@ class Expectations:
         related = tuple((error.line, error.column) for error in errors[:1])
         yield Finding(
             *(Severity.NOTE, Stage.VERIFY, message, detail, version, Placement.MODULE),
-            line=run.line,
+            line=line,
             related=related,
         )
 
 
-def _must_reject(run: lit.Run, module: Module) -> bool:
+def _must_reject(run: Run, module: Module) -> bool:
     """Whether the command fails only if this module does not parse or verify."""
-    found = _MUST_REJECT.match(run.command)
-    read = found["input"] if found else None
+    read = tools.rejected_input(run)
     if module.nature is Nature.PART:
         return bool(read and read.endswith(f"/{module.title}"))
     return read == "%s"

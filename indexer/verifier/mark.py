@@ -13,8 +13,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from indexer.languages.ir import Entity, Instruction, Structure
-from indexer.model import NOWHERE, Analysis, Kind
+from indexer.languages.ir.entities import Entity, Instruction
+from indexer.languages.ir.structure import Contents
+from indexer.model import NOWHERE, Analyzed, Kind
 from indexer.verifier.messages import Complaint
 
 RENAMED = re.compile(r"[%@]llxr\.(\d+)\b")
@@ -22,7 +23,6 @@ MARKED = re.compile(r"!llxr\.(\d+)\b")
 
 _LIST_HEAD = '!"llxr"'
 _FENCE = re.compile(r"@llxr\.fence\.(\d+)$")
-_KEEPS_DEBUG_INFO = re.compile(r'^[^;\n]*"Debug Info Version",\s*i32 3\b', re.MULTILINE)
 _LOCAL_KINDS = (Kind.PARAMETER, Kind.LOCAL, Kind.LABEL)
 _NODE = re.compile(r"!(\d+)|!\w+\([^()]*\)|<[^>]*>|null")
 
@@ -36,28 +36,31 @@ class Marked:
     """In the order of the list."""
 
 
-def mark(text: str, analysis: Analysis, structure: Structure, fenced: bool) -> Marked:
-    """Fences are errors, so they suit only a module that has errors already."""
-    functions = [function for function in structure.functions if function.blocks]
+def mark(text: str, file: Analyzed, contents: Contents, fenced: bool) -> Marked:
+    """`text` is the file's, but for parts that are blanked out.
+
+    Fences are errors, so they suit only a module that has errors already.
+    """
+    functions = [function for function in contents.functions if function.blocks]
     instructions = [each for f in functions for block in f.blocks for each in block.instructions]
-    edits = _renamings(text, analysis, structure)
+    edits = _renamings(text, file, contents)
     edits += [(each.end, each.end, f", !llxr.{n} !{{}}") for n, each in enumerate(instructions)]
     if fenced:
         edits += [
             (each.end, each.end, f"\ndeclare void @llxr.fence.{n}() noinline alwaysinline\n")
-            for n, each in enumerate(structure.functions)
+            for n, each in enumerate(contents.functions)
         ]
     pieces: list[str] = []
-    position = structure.module.start
+    position = contents.module.start
     for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
         pieces += text[position:start], replacement
         position = end
-    pieces.append(text[position : structure.module.end])
+    pieces.append(text[position : contents.module.end])
 
-    targets = analysis.targets
+    targets = file.targets
     nodes = [
         entity
-        for entity in structure.entities
+        for entity in contents.entities
         if entity.kind is Kind.METADATA and targets[entity.target].name.isdecimal()
     ]
     if nodes:
@@ -65,17 +68,14 @@ def mark(text: str, analysis: Analysis, structure: Structure, fenced: bool) -> M
         own = max(numbers) + 1
         listed = "".join(f", !{number}" for number in numbers)
         # A false compile unit is refused unread, but would be stripped with the debug info.
-        keeps_debug_info = _KEEPS_DEBUG_INFO.search(
-            text, structure.module.start, structure.module.end
-        )
-        holder = "llvm.dbg.cu" if keeps_debug_info else "llvm.commandline"
+        holder = "llvm.dbg.cu" if contents.has_debug_info_version else "llvm.commandline"
         pieces.append(f"\n!{holder} = !{{!{own}}}\n!{own} = distinct !{{{_LIST_HEAD}{listed}}}\n")
     return Marked("".join(pieces), instructions, nodes)
 
 
-def _renamings(text: str, analysis: Analysis, structure: Structure) -> list[tuple[int, int, str]]:
+def _renamings(text: str, file: Analyzed, contents: Contents) -> list[tuple[int, int, str]]:
     """All locals or none must be renamed: older LLVMs let no number be skipped."""
-    spans, targets, module = analysis.spans, analysis.targets, structure.module
+    spans, targets, module = file.spans, file.targets, contents.module
     renamed = [
         target.kind in _LOCAL_KINDS or (target.sigil == "@" and target.name.isdecimal())
         for target in targets
@@ -88,14 +88,14 @@ def _renamings(text: str, analysis: Analysis, structure: Structure) -> list[tupl
         for start, end, target in zip(*columns, strict=True)
     ]
     unwritten = set(spans.target[spans.end == spans.start].tolist()) - {NOWHERE}
-    for function in structure.functions:
+    for function in contents.functions:
         for argument in function.arguments:
             if argument.target in unwritten:
                 edits.append((argument.end, argument.end, f" %llxr.{argument.target}"))
         for block in function.blocks:
             if block.target in unwritten:
                 records = block.instructions[0].records if block.instructions else ()
-                start = min([block.start, *(start for start, _ in records)])
+                start = min([block.start, *(record.start for record in records)])
                 edits.append((start, start, f"llxr.{block.target}: "))
             for each in block.instructions:
                 if each.result in unwritten:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from indexer.caching import cached
 from indexer.findings import Placement
-from indexer.languages.ir import Entity, Structure, analyze
-from indexer.model import Analysis, Kind
+from indexer.languages.ir.analysis import analyze
+from indexer.languages.ir.entities import Entity
+from indexer.languages.ir.structure import Contents
+from indexer.model import Analyzed, Kind
 from indexer.verifier.mark import MARKED, RENAMED, Marked
 from indexer.verifier.messages import Complaint
 
@@ -31,11 +33,10 @@ class Place:
 class Placer:
     """For one module. Complaints about its unmarked text are placed too, but less often exactly."""
 
-    def __init__(self, text: str, analysis: Analysis, structure: Structure, marked: Marked) -> None:
-        self._text = text
-        self._analysis = analysis
-        self._structure = structure
-        self._functions = structure.functions
+    def __init__(self, file: Analyzed, contents: Contents, marked: Marked) -> None:
+        self._file = file
+        self._contents = contents
+        self._functions = contents.functions
         self._marked = marked
 
     def place(self, complaint: Complaint, nodes: dict[str, list[Entity]]) -> Place:
@@ -51,7 +52,7 @@ class Placer:
             return Place(Placement.EXACT, extent, related)
         if function:
             return Place(Placement.FUNCTION, _head(function), related)
-        start = self._structure.module.start
+        start = self._contents.module.start
         return Place(Placement.MODULE, (start, start), related)
 
     def _function_of(self, complaint: Complaint, printed: list[Extent]) -> Entity | None:
@@ -65,7 +66,7 @@ class Placer:
 
     def _only_use(self, function: Entity, declaration: Extent) -> Extent | None:
         """The instruction of the function that names what is declared there, if only one does."""
-        spans = self._analysis.spans
+        spans = self._file.spans
         callee = next((f.target for f in self._functions if f.start == declaration[0]), None)
         uses = spans.start[spans.target == callee].tolist()
         users = [
@@ -101,10 +102,10 @@ class Placer:
 
         Equal debug nodes are all at fault, but a tuple is right or wrong by where it is used.
         """
-        spans = self._analysis.spans
+        spans = self._file.spans
         if len(alike) > 1:
             alike = [node for node in alike if (spans.target == node.target).sum() > 1]
-        if len(alike) > 1 and "!DI" not in self._text[alike[0].start : alike[0].end]:
+        if len(alike) > 1 and not ((node := alike[0].node) and node.kind):
             return None
         return (alike[0].start, alike[0].end) if alike else None
 
@@ -124,11 +125,11 @@ class Placer:
     @cached
     def _debug_records(self) -> list[tuple[Extent, set[int]]]:
         """Also the calls of intrinsics that LLVM turns into records."""
-        spans = self._analysis.spans
+        spans = self._file.spans
         extents: list[Extent] = []
         for each in self._marked.instructions:
-            extents += each.records
-            if "@llvm.dbg." in self._text[each.start : each.end]:
+            extents += ((record.start, record.end) for record in each.records)
+            if each.is_debug_call:
                 extents.append((each.start, each.end))
         bounds = spans.start.searchsorted(extents).tolist() if extents else []
         return [
@@ -139,8 +140,8 @@ class Placer:
     @cached
     def _definitions(self) -> dict[int, Extent]:
         """By target."""
-        found = {entity.target: _head(entity) for entity in self._structure.entities}
-        for function in self._structure.functions:
+        found = {entity.target: _head(entity) for entity in self._contents.entities}
+        for function in self._contents.functions:
             found |= {each.target: (each.start, each.end) for each in function.arguments}
             for block in function.blocks:
                 found[block.target] = block.start, block.end
@@ -149,10 +150,10 @@ class Placer:
 
     @cached
     def _named(self) -> dict[str, Extent]:
-        targets = self._analysis.targets
+        targets = self._file.targets
         return {
             target.sigil + target.name: _head(entity)
-            for entity in reversed(self._structure.entities)
+            for entity in reversed(self._contents.entities)
             if entity.kind is not Kind.UNKNOWN
             and not (target := targets[entity.target]).name.isdecimal()
         }

@@ -1,6 +1,5 @@
 """From a file of IR to its findings."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 
@@ -8,9 +7,11 @@ from msgspec.structs import replace
 
 from indexer.caching import cached
 from indexer.findings import Finding, Placement, Severity, Stage
-from indexer.languages import ir
+from indexer.languages.ir.modules import Module, Nature
+from indexer.languages.ir.structure import Structure
+from indexer.languages.lit.test import LitTest
 from indexer.lines import Lines
-from indexer.model import Analysis, Kind
+from indexer.model import Analyzed, Kind
 from indexer.processes.child import Failure
 from indexer.verifier import bitcode
 from indexer.verifier.expectations import Expectations
@@ -18,14 +19,12 @@ from indexer.verifier.llvm import Choice, Llvm
 from indexer.verifier.mark import mark, take_node_list, without_fences
 from indexer.verifier.messages import Complaint
 from indexer.verifier.place import Place, Placer
-from indexer.verifier.skew import skew_hint
+from indexer.verifier.skew import Skew
 from indexer.verifier.verdict import Diagnostic, Verdict, judge, read_reply, without_debug_info
 
 MAX_FINDINGS = 1000
 """For each module."""
 MAX_DETAIL = 4000
-
-_SUMMARY_ENTRY = re.compile(r"\^\d+\s*=\s*\w+:\s*(?:\d+|\(.*\))", re.DOTALL)
 
 
 class Verifier:
@@ -33,9 +32,9 @@ class Verifier:
         self.llvm = Llvm(choice.library)
         self.version = choice.version
 
-    def verify(self, path: str, text: str, content: bytes, analysis: Analysis) -> list[Finding]:
-        """`content` is the file as it is on disk, and `analysis` is that of `text`."""
-        return _File(self, path, text, content, analysis).findings()
+    def verify(self, path: str, content: bytes, file: Analyzed) -> list[Finding]:
+        """`content` is the file as it is on disk."""
+        return _File(self, path, content, file).findings()
 
     def disassemble(self, content: bytes) -> tuple[str, list[Finding]]:
         """The text, which is empty if there is none to be had, and what LLVM said on the way."""
@@ -71,42 +70,38 @@ class Verifier:
 
 
 class _File:
-    def __init__(
-        self, verifier: Verifier, path: str, text: str, content: bytes, analysis: Analysis
-    ) -> None:
+    def __init__(self, verifier: Verifier, path: str, content: bytes, file: Analyzed) -> None:
         self._verifier = verifier
-        self._text = text
         self._content = content
-        self._analysis = analysis
-        self._expectations = Expectations(path, text)
+        self._file = file
+        self._text = file.text
+        self._structure = Structure(file)
+        self._test = LitTest(file.text)
+        self._expectations = Expectations(path, self._test)
+        self._skew = Skew(file.text)
 
     @cached
     def _lines(self) -> Lines:
         return Lines(self._text)
 
     @cached
-    def _structures(self) -> dict[ir.Module, ir.Structure]:
-        return {structure.module: structure for structure in ir.read_structure(self._text)}
-
-    @cached
     def _readable(self) -> str:
         """With blanks for well-formed summary entries, which only `llvm-as` itself can parse."""
         text = self._text
-        if "^" not in text or all(each.kind is not Kind.SUMMARY for each in self._analysis.targets):
+        if "^" not in text or all(each.kind is not Kind.SUMMARY for each in self._file.targets):
             return text
         pieces: list[str] = []
         position = 0
-        for entity in (each for found in self._structures.values() for each in found.entities):
-            entry = text[entity.start : entity.end] if entity.kind is Kind.SUMMARY else ""
-            code = re.sub(r'"[^"]*"', "", entry)
-            if _SUMMARY_ENTRY.fullmatch(entry) and code.count("(") == code.count(")"):
-                pieces += text[position : entity.start], re.sub(r"[^\n]", " ", entry)
+        for entity in self._structure.entities(0, len(text)):
+            if entity.is_well_formed_summary:
+                lines = text[entity.start : entity.end].split("\n")
+                pieces += text[position : entity.start], "\n".join(" " * len(n) for n in lines)
                 position = entity.end
         return "".join(pieces) + text[position:]
 
     def findings(self) -> list[Finding]:
-        modules = ir.split_modules(self._text)
-        if any(module.nature is ir.Nature.DUMP for module in modules):
+        modules = self._structure.modules
+        if any(module.nature is Nature.DUMP for module in modules):
             return [self._verifier.note("This is a log of passes, so it was not verified")]
         findings = []
         for module in modules:
@@ -114,11 +109,11 @@ class _File:
             found = list(dict.fromkeys(self._judge(module)))
             for finding in self._expectations.compare(module, found, self._verifier.version):
                 start, end = self._lines.extent(finding.line)
-                hint = skew_hint(finding, self._text[start:end], self._text)
+                hint = self._skew.hint(finding, self._text[start:end])
                 findings.append(replace(finding, hint=hint))
         return sorted(findings, key=lambda finding: (finding.line, finding.column))
 
-    def _judge(self, module: ir.Module) -> Iterator[Finding]:
+    def _judge(self, module: Module) -> Iterator[Finding]:
         verifier = self._verifier
         encoded = self._readable[module.start : module.end].encode()
         verdict = judge(verifier.llvm, encoded)
@@ -127,7 +122,7 @@ class _File:
             note = verifier.note("This is a fragment of a module, so it was not verified")
             yield self._placed(note, whole_module)
             return
-        if verdict.is_parse_error and module.nature is ir.Nature.FILE and encoded != self._content:
+        if verdict.is_parse_error and module.nature is Nature.FILE and encoded != self._content:
             # Decoding changes the length of a string that holds a CR or a byte of Latin-1.
             as_saved = judge(verifier.llvm, self._content)
             if not as_saved.is_parse_error:
@@ -140,24 +135,24 @@ class _File:
         if verdict.errors or verdict.while_parsing:
             yield from self._complaints(verdict, encoded, module)
 
-    def _is_fragment(self, module: ir.Module) -> bool:
+    def _is_fragment(self, module: Module) -> bool:
         """Instructions outside any function, in a file that is no test and defines no function."""
-        entities = [entity for entity in self._structures[module].entities if entity.blocks]
+        entities = [entity for entity in self._structure.contents(module).entities if entity.blocks]
         loose = [entity for entity in entities if entity.kind is not Kind.FUNCTION]
-        return bool(loose) and loose == entities and "RUN:" not in self._text
+        return bool(loose) and loose == entities and not self._test.runs
 
-    def _place_diagnostic(self, diagnostic: Diagnostic, module: ir.Module) -> Place:
+    def _place_diagnostic(self, diagnostic: Diagnostic, module: Module) -> Place:
         lines = self._lines
         line = lines.line_of(module.start) + diagnostic.line - 1
         last_line = lines.line_of(max(module.end - 1, module.start))
         start, end = lines.extent(min(line, last_line))
         before = self._text[start:end].encode()[: diagnostic.byte_column - 1]
         offset = end if line > last_line else start + len(before.decode(errors="ignore"))
-        spans = self._analysis.spans
+        spans = self._file.spans
         token_ends = spans.end[(spans.start == offset) & (spans.end > offset)].tolist()
         return Place(Placement.EXACT, (offset, min([*token_ends, offset + 1][0], end)))
 
-    def _complaints(self, verdict: Verdict, encoded: bytes, module: ir.Module) -> Iterator[Finding]:
+    def _complaints(self, verdict: Verdict, encoded: bytes, module: Module) -> Iterator[Finding]:
         verifier = self._verifier
         errors = verdict.errors
         if verdict.ended_process:
@@ -175,15 +170,13 @@ class _File:
             note = verifier.note(f"Only the first {MAX_FINDINGS:,} findings of a module are kept")
             yield self._placed(note, Place(Placement.MODULE, (module.start, module.start)))
 
-    def _places(
-        self, complaints: list[Complaint], module: ir.Module, fenced: bool
-    ) -> Iterator[Place]:
+    def _places(self, complaints: list[Complaint], module: Module, fenced: bool) -> Iterator[Place]:
         """Each complaint is placed through its twin about the marked copy.
 
         Twins are paired in order, and only if their message comes equally often in both.
         """
-        structure = self._structures[module]
-        marked = mark(self._readable, self._analysis, structure, fenced)
+        contents = self._structure.contents(module)
+        marked = mark(self._readable, self._file, contents, fenced)
         verdict = judge(self._verifier.llvm, marked.text.encode())
         # From one run of the verifier only: stripping debug info renumbers the nodes.
         twins = without_fences(verdict.while_parsing or verdict.errors)
@@ -193,7 +186,7 @@ class _File:
             by_message[twin.message].append(twin)
         counts = Counter(complaint.message for complaint in complaints)
         paired = {message for message, count in counts.items() if len(by_message[message]) == count}
-        placer = Placer(self._text, self._analysis, structure, marked)
+        placer = Placer(self._file, contents, marked)
         for complaint in complaints:
             if complaint.message in paired:
                 yield placer.place(by_message[complaint.message].popleft(), nodes)

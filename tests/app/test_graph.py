@@ -2,8 +2,7 @@ import re
 
 import pytest
 
-from app.queries.ir.notes import notes
-from app.queries.related.subject import Subject
+from app.values.places import Location
 
 IR = """\
 define void @f(i32 %x, i1 %c) {
@@ -56,7 +55,7 @@ def test_a_finding_marks_its_instruction(examples):
 
 def test_notes(client):
     def at(line, column):
-        return notes(Subject.at_position(client.app.state.shelf.catalog, "p/a.ll", line, column))
+        return client.app.state.watcher.browser(1).hover(Location("p/a.ll", line, column)).notes
 
     assert [name for name, _ in at(4, 1)[0].places] == ["%0", "%loop"]
     assert at(1, 14)[0].graph.line == 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.rendering import pagination
+from app.queries.code import pagination
 from indexer.sources import MAX_LINE_CHARACTERS
 from tests.asking import page
 

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.queries.errors import BadQueryError
-from app.queries.search.opengrok import query_from_fields
-from app.queries.search.parsing import parse
-from app.queries.search.tokens import quoted
-from app.queries.search.tree import And, InLanguage, InPath, IsKind, Name, Not, Or, Text
+from app.errors import BadQueryError
+from app.query_language.opengrok import query_from_fields
+from app.query_language.parse import parse
+from app.query_language.tokens import quoted
+from app.query_language.tree import And, InLanguage, InPath, IsKind, Name, Not, Or, Text
 from indexer.model import Kind
 
 A, B, C = Text("a"), Text("b"), Text("c")

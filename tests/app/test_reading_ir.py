@@ -5,9 +5,7 @@ import re
 
 import pytest
 
-from app.queries.ir.debug_info import describe
-from app.queries.related.debug_info import related
-from app.queries.related.subject import Subject
+from tests.asking import get, page
 
 MODULE = r"""define void @f() !dbg !1 {
   invoke void @f()
@@ -43,13 +41,9 @@ def client(client_of):
     return client_of(sources | {"out/m.ll": MODULE, "t.ll": TEST})
 
 
-def subject(client, path, line, column):
-    return Subject.at_position(client.app.state.shelf.catalog, f"p/{path}", line, column)
-
-
-def links(client, *position):
-    found = related(subject(client, *position))
-    return [(e.location.file.path, e.location.line, e.label, e.resolution.label) for e in found]
+def links(client, path, line, column):
+    found = get(client, "/api/related", path=f"p/{path}", line=line, column=column)["related"]
+    return [(e["path"].removeprefix("p/"), e["line"], e["label"], e["resolution"]) for e in found]
 
 
 def test_an_instruction_leads_to_each_level_of_its_inlining(client):
@@ -68,7 +62,8 @@ def test_a_source_line_leads_to_its_instructions(client):
 
 @pytest.mark.parametrize("column", [37, 42])
 def test_a_location_is_described(client, column):
-    lines = describe(subject(client, "out/m.ll", 3, column))
+    card = page(client, "/fragment/card/p/out/m.ll", line=3, column=column)
+    lines = [each.text for each in card.all(".readable")]
     assert lines == ["lib\\one.c:2:3", "inlined at lib\\one.c:3:1"]
 
 

@@ -5,7 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from app.main import create_app
-from app.queries.search.help import EXAMPLES
+from app.query_language.help import EXAMPLES
 from app.settings import Settings
 from tests.asking import get, page
 from tests.processes import llxr

@@ -1,6 +1,5 @@
 """Search against a plain scan, on generated trees and queries."""
 
-import math
 import random
 import re
 
@@ -8,10 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.queries.catalog import Catalog
-from app.queries.paging import Window
-from app.queries.search.parsing import parse
-from app.queries.search.running import Search
+from app.queries.browser import Browser
+from app.query_language.parse import parse
+from app.queries.search.run import Search
 
 WORDS = [
     "foo",
@@ -112,18 +110,17 @@ def scan(query, path, lines, negated=False):
 def indexed(request, index_of):
     files = generated_tree(request.param)
     db = index_of({path: text.encode() for path, text in files.items()}, verify=False)
-    return files, Catalog.open([db])
+    return files, Browser.open([db])
 
 
 @settings(max_examples=150)
 @given(queries, st.integers(1, 30))
 def test_search_finds_what_a_scan_finds(indexed, query, limit):
-    files, catalog = indexed
+    files, browser = indexed
     scanned = {f"p/{path}": scan(query, path, text.splitlines()) for path, text in files.items()}
     found, cursor = [], None
     while cursor or not found:
-        search = Search(catalog, parse(written(query)), math.inf)
-        page = search.page(Window.at(catalog.generation, cursor, limit), 0, lambda hit: hit)
+        page = browser.search(written(query), cursor, limit)
         found.append([(hit.path, {line.number for line in hit.lines}) for hit in page.hits])
         cursor = page.next
     wanted = [(path, lines) for path, (holds, lines) in scanned.items() if holds]

@@ -4,13 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.languages.ir import analyze, read_structure, tokens
+from indexer.languages.ir import tokens
+from indexer.languages.ir.analysis import analyze
+from bench.invariants import check_ir, check_lit
 from indexer.model import NOWHERE
 from tests.markers import rows
 
 WORDS = r"""
     define declare call invoke tail void i32 ptr label add store ret br phi type global comdat
-    attributes target blockaddress uselistorder atomicrmw addrspace unknown #dbg_value
+    attributes target blockaddress uselistorder switch asm metadata x within distinct !DILocation !dbg
+    atomicrmw addrspace unknown #dbg_value
     %x %0 @f @0 $c !0 !name #0 ^0 x: 0: "s": ( ) { } [ ] < > , = * " ; /* */ \ % @ ! ... 1.0e+5
 """.split()  # noqa: SIM905
 PHRASES = [
@@ -20,6 +23,9 @@ PHRASES = [
     "call void ",
     "blockaddress(@f, %x)",
     "\n*** IR Dump After X ***\n",
+    "\n; RUN: FileCheck ",
+    "\n; CHECK: [[X:",
+    "]] [[X]]",
     "split-file\n;--- a.ll\n",
 ]
 FRAGMENTS = st.sampled_from([*WORDS, *PHRASES, *(word + " " for word in WORDS)])
@@ -36,9 +42,8 @@ def check_well_formed(text):
     assert analysis.spans.style.all()
     for extent in [*analysis.scopes, *analysis.headings.values()]:
         assert 0 <= extent.start < extent.end <= len(text)
-    for structure in read_structure(text):
-        for entity in structure.entities:
-            assert structure.module.start <= entity.start < entity.end <= structure.module.end
+    check_ir(text)
+    check_lit(text)
 
 
 @given(TEXTS)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from indexer.languages.ir import analyze
+from indexer.languages.ir.analysis import analyze
 from indexer.model import NOWHERE, Kind, Linkage, Role
 from tests.markers import rows
 

@@ -3,7 +3,8 @@ from textwrap import dedent
 import pytest
 
 from indexer.verifier.llvm import choose_llvm
-from indexer.verifier.read import read_ir
+from indexer.read import read_file
+from indexer.languages.registry import IR
 from indexer.verifier.verify import Verifier
 from tests.trees import program
 
@@ -14,7 +15,7 @@ def _verifying(wanted):
     def verify(source):
         is_text = isinstance(source, str)
         content = dedent(source).lstrip("\n").encode() if is_text else source
-        return read_ir("test.ll" if is_text else "test.bc", content, verifier).findings
+        return read_file("test.ll" if is_text else "test.bc", content, verifier, language=IR).findings
 
     verify.verifier = verifier
     yield verify

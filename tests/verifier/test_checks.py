@@ -2,6 +2,7 @@ import pytest
 
 from indexer.languages import cpp
 from indexer.linking.checks import find_checks
+from indexer.model import Analyzed
 
 SOURCE = """void Verifier::visit(Value &V) {
   Check(a, "a plain message", &V);
@@ -15,8 +16,8 @@ SOURCE = """void Verifier::visit(Value &V) {
 
 
 def checks(*messages):
-    analysis = cpp.analyze(SOURCE, "cpp")
-    return find_checks([("IR/Verifier.cpp", SOURCE, analysis.spans, analysis.scopes)], messages)
+    file = Analyzed.of(SOURCE, cpp.analyze(SOURCE, "cpp"))
+    return find_checks([("IR/Verifier.cpp", file)], messages)
 
 
 @pytest.mark.parametrize(

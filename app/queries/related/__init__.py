@@ -1,10 +1,13 @@
-"""What a symbol or a position is related to. Each rule has a module, and works both ways."""
+"""What a symbol or a position is related to. Each rule has a module, and works both ways.
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+These are the only queries that know particular languages. They join what `indexer.languages` reads.
+"""
+
+from collections.abc import Iterator
 from itertools import chain, islice
 
-from app.queries.paging import Page, Window
+from app.queries.code.rows import position_rows
+from app.queries.paging import Window
 from app.queries.related import (
     checks,
     debug_info,
@@ -17,10 +20,11 @@ from app.queries.related import (
     spellings,
     triples,
 )
-from app.queries.related.subject import Related, Subject
+from app.queries.related.rule import Join, Rule
 from app.queries.search.evaluation import OutOfTimeError
-
-Rule = Callable[[Subject], Iterator[Related]]
+from app.queries.subject import Subject
+from app.values.places import Page
+from app.values.symbols import RelatedGroup, RelatedPage
 
 _ACROSS_LANGUAGES: tuple[Rule, ...] = (
     *(intrinsics.declared_by, generated.declared_by, opcodes.from_opcode, opcodes.to_opcodes),
@@ -32,41 +36,38 @@ _ACROSS_LANGUAGES: tuple[Rule, ...] = (
 )
 
 
-@dataclass(frozen=True)
-class Group:
-    relation: str
-    first: list[Related]
-    has_more: bool
-
-
-def related(subject: Subject, window: Window, relation: str = "") -> tuple[Page[Related], bool]:
-    """Rule by rule, the likeliest first in each; and whether time ran out."""
-    subjects, rules = (
-        generated.with_those_it_makes(subject),
-        (hierarchy.related, *_ACROSS_LANGUAGES),
-    )
+def joins(subject: Subject, window: Window, relation: str = "") -> Page[Join]:
+    """Rule by rule, the likeliest first in each."""
+    subjects = generated.with_records_made(subject)
+    rules = hierarchy.related, *_ACROSS_LANGUAGES
     found = chain.from_iterable(rule(each) for each in subjects for rule in rules)
     wanted = (each for each in found if relation in ("", each.relation))
-    taken, is_cut = _take(wanted, window.stop + 1)
-    return window.cut(taken), is_cut
+    return window.cut(*_take(wanted, window.stop + 1))
 
 
-def overview(subject: Subject, count: int) -> list[Group]:
+def related_page(subject: Subject, window: Window, relation: str) -> RelatedPage:
+    page = joins(subject, window, relation)
+    rows = position_rows((each.position, each.length) for each in page.items)
+    return RelatedPage(subject.symbol.as_ref() if subject.symbol else None, page.holding(rows))
+
+
+def overview(subject: Subject, count: int) -> list[RelatedGroup]:
     """The first few lines of each relation across languages."""
-    groups: dict[str, dict[object, Related]] = {}
-    subjects = list(generated.with_those_it_makes(subject))
+    groups: dict[str, dict[object, Join]] = {}
+    subjects = list(generated.with_records_made(subject))
     for rule in _ACROSS_LANGUAGES:
         for each in _take(chain.from_iterable(map(rule, subjects)), count + 1)[0]:
-            line = each.folder or (each.location.file, each.location.line)
+            line = each.folder or (each.position.file, each.position.line)
             groups.setdefault(each.relation, {}).setdefault(line, each)
     return [
-        Group(name, list(found.values())[:count], len(found) > count)
+        RelatedGroup(name, [each.as_value() for each in found.values()][:count], len(found) > count)
         for name, found in groups.items()
     ]
 
 
-def _take(found: Iterator[Related], count: int) -> tuple[list[Related], bool]:
-    taken: list[Related] = []
+def _take(found: Iterator[Join], count: int) -> tuple[list[Join], bool]:
+    """So many, and whether time ran out first."""
+    taken: list[Join] = []
     try:
         taken.extend(islice(found, count))
     except OutOfTimeError:

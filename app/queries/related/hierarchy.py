@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from app.queries.related.subject import Related, Subject
+from app.queries.related.rule import Join
+from app.queries.subject import Subject
 from app.queries.trees import along_edges
 from indexer.model import Relation
 
 _NAMES = {Relation.BASE: ("base", "derived"), Relation.OVERRIDES: ("overrides", "overridden_by")}
 
 
-def related(subject: Subject) -> Iterator[Related]:
+def related(subject: Subject) -> Iterator[Join]:
     if subject.symbol:
         for relation, names in _NAMES.items():
             for name, forward in zip(names, (True, False), strict=True):
                 for symbol in along_edges(subject.symbol, relation, forward=forward):
-                    yield Related.to(name, symbol)
+                    yield Join.to(name, symbol)

@@ -1,21 +1,21 @@
 """An opcode, its instruction class, and the verifier's method for it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.queries.paging import Window
-from app.queries.project import Project, once_per_project
+from app.queries.project import Project
 from app.queries.references import Certainty, references
-from app.queries.related.subject import Related, Subject
-from app.queries.symbols import BuiltinSymbol, Location, Symbol, nearest_first, symbol_with_key
+from app.queries.related.rule import Join, ir_symbol
+from app.queries.subject import Subject
+from app.queries.symbols import BuiltinSymbol, Symbol, nearest_first, symbol_with_key
 from app.queries.trees import along_edges
-from indexer.languages.detection import C_FAMILY
+from indexer.caching import cached
+from indexer.languages.cpp.tables import instruction_classes, opcode_spellings
+from indexer.languages.registry import C_FAMILY
 from indexer.model import Kind, Relation, Role
 from indexer.store.reader import File
 
-_ENTRY = re.compile(r"^HANDLE_\w+_INST\s*\(\s*\d+\s*,\s*(\w+)\s*,\s*(\w+)\s*\)", re.MULTILINE)
-_SPELLED = re.compile(r'\bcase (\w+):\s*return "(\w+)";')
 _MAX_BASES = 5
 
 
@@ -26,19 +26,16 @@ class _Opcode:
     table: File
 
 
-@once_per_project
+@cached
 def _opcodes(project: Project) -> dict[str, _Opcode]:
     """By spelling: as `Instruction.cpp` prints it, or else the enumerator in lower case."""
-
-    def named(name: str) -> list[File]:
-        return [file for file in project.index.files if f"/{file.path}".endswith(f"/{name}")]
-
-    printers = (project.document(file).text for file in named("Instruction.cpp"))
-    spellings = dict(pair for text in printers for pair in _SPELLED.findall(text))
+    spellings: dict[str, str] = {}
+    for file in project.files_by_name.get("Instruction.cpp", ()):
+        spellings |= opcode_spellings(project.document(file).text)
     return {
         spellings.get(enumerator, enumerator.lower()): _Opcode(enumerator, cls, table)
-        for table in reversed(named("Instruction.def"))
-        for enumerator, cls in _ENTRY.findall(project.document(table).text)
+        for table in reversed(project.files_by_name.get("Instruction.def", []))
+        for enumerator, cls in instruction_classes(project.document(table).text)
     }
 
 
@@ -66,16 +63,16 @@ def _visitor_of(project: Project, opcode: _Opcode) -> Symbol | None:
     return next(filter(None, methods), None)
 
 
-def from_opcode(subject: Subject) -> Iterator[Related]:
-    symbol, project = subject.ir_symbol, subject.project
+def from_opcode(subject: Subject) -> Iterator[Join]:
+    symbol, project = ir_symbol(subject), subject.project
     if symbol and symbol.kind is Kind.KEYWORD and (opcode := _opcodes(project).get(symbol.name)):
         if cls := _class_of(project, opcode):
-            yield Related.to("declared_by", cls)
+            yield Join.to("declared_by", cls)
         if visitor := _visitor_of(project, opcode):
-            yield Related.to("handled_by", visitor)
+            yield Join.to("handled_by", visitor)
 
 
-def to_opcodes(subject: Subject) -> Iterator[Related]:
+def to_opcodes(subject: Subject) -> Iterator[Join]:
     """Each opcode stands at its first use in the tree."""
     symbol, project = subject.symbol, subject.project
     if (
@@ -92,6 +89,5 @@ def to_opcodes(subject: Subject) -> Iterator[Related]:
         for builtin in project.builtins_by_name.get(spelling, ()):
             if found and found.id == symbol.id and builtin.kind is Kind.KEYWORD:
                 keyword = BuiltinSymbol(project, builtin)
-                for use in references(keyword, Certainty.CERTAIN, Window("", 0, 1)).items:
-                    location = Location(project, use.document.file, *use.position)
-                    yield Related("declares" if is_class else "handles", location, keyword)
+                for use in references(keyword, Certainty.CERTAIN, Window.first(1))[0]:
+                    yield Join("declares" if is_class else "handles", use.range.position, keyword)

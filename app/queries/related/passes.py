@@ -1,31 +1,28 @@
 """A pass that a RUN line names, and its class, through the tree's pass registries."""
 
-import re
 from collections.abc import Iterator
 
-from app.queries.project import Project, once_per_project
-from app.queries.related.subject import IN_IR, Related, Subject, regex
+from app.queries.positions import Position
+from app.queries.project import Project
+from app.queries.related.rule import IN_IR, Join, is_in_ir, lit_test, regex
+from app.queries.subject import Subject
 from app.queries.symbols import Symbol, nearest_first, symbol_with_key
-from indexer.languages.detection import C_FAMILY
+from app.query_language.tokens import escaped
+from indexer.caching import cached
+from indexer.languages.cpp.tables import registered_passes
+from indexer.languages.lit import tools
+from indexer.languages.registry import C_FAMILY
 from indexer.model import Kind, Role
 from indexer.store.reader import File
 
-_ENTRY = re.compile(
-    r'^[A-Z_]*(?:PASS|ANALYSIS)[A-Z_]*\(\s*"([^"]+)",\s*"?(?:\w+::)*(\w+)', re.MULTILINE
-)
-_PIPELINE = re.compile(r"""(?<!\S)--?(?:passes|p|aa-pipeline)[= ](?:'([^']*)'|"([^"]*)"|(\S+))""")
-_IN_PIPELINE = re.compile(r"(?:print|verify)<[\w-]+>|(?:require<|invalidate<)?([\w-]+)(?:<[^>]*>)?")
-_FLAG = re.compile(r"(?<!\S)--?([\w-]+)(?!\S)")
-_OTHER_TOOL = re.compile(r"\b(?:llc|FileCheck|llvm-[\w-]+|lli)\b[^|]*")
 
-
-@once_per_project
+@cached
 def _registered(project: Project) -> dict[str, list[tuple[str, File]]]:
     """For each pass, the name of each class that is registered for it, and where."""
     passes: dict[str, list[tuple[str, File]]] = {}
     for file in project.index.files:
         if file.path.endswith("PassRegistry.def"):
-            for name, cls in _ENTRY.findall(project.document(file).text):
+            for name, cls in registered_passes(project.document(file).text):
                 passes.setdefault(name, []).append((cls, file))
     return passes
 
@@ -46,26 +43,16 @@ def _classes(project: Project, name: str) -> list[Symbol]:
     return list({each.id: each for each in found if each}.values())
 
 
-def passes_in(line: str) -> Iterator[tuple[str, int, int]]:
-    """Each word of a RUN line that could name a pass, in either syntax, with its extent."""
-    if "RUN:" not in line:
-        return
-    for pipeline in _PIPELINE.finditer(line):
-        for each in _IN_PIPELINE.finditer(line, *pipeline.span(pipeline.lastindex or 0)):
-            yield (each[1], *each.span(1)) if each[1] else (each[0], *each.span())
-    # Only opt takes a pass as a flag.
-    for flag in _FLAG.finditer(_OTHER_TOOL.sub(lambda command: " " * len(command[0]), line)):
-        yield flag[1], *flag.span()
+def tests(subject: Subject) -> Iterator[Join]:
+    if (at := subject.at) and is_in_ir(subject):
+        offset = at.offset
+        named = (e.name for e in tools.passes(lit_test(at.document)) if e.start <= offset < e.end)
+        for name in dict.fromkeys(named):
+            yield from (Join.to("tests", each) for each in _classes(subject.project, name))
 
 
-def tests(subject: Subject) -> Iterator[Related]:
-    if (at := subject.at) and at.file.language == "llvm":
-        for name, start, end in passes_in(at.document.line_text(at.line)):
-            if start < at.column <= end:
-                yield from (Related.to("tests", each) for each in _classes(subject.project, name))
-
-
-def tested_by(subject: Subject) -> Iterator[Related]:
+def tested_by(subject: Subject) -> Iterator[Join]:
+    """The first mention in each test."""
     symbol, project = subject.symbol, subject.project
     if not symbol or symbol.kind is not Kind.CLASS:
         return
@@ -74,9 +61,7 @@ def tested_by(subject: Subject) -> Iterator[Related]:
             continue
         if all(each.id != symbol.id for each in _classes(project, name)):
             continue
-        last = None
-        for line in subject.find(regex(f"^.*RUN:.*{re.escape(name)}.*"), IN_IR):
-            starts = [start for each, start, _ in passes_in(line.text) if each == name]
-            if starts and line.document.file is not last:
-                last = line.document.file
-                yield Related("tested_by", line.location(starts[0]), label=name)
+        for test in subject.documents(IN_IR, regex(f"(?:RUN|DEFINE):.*{escaped(name)}")):
+            if first := next((e for e in tools.passes(lit_test(test)) if e.name == name), None):
+                position = Position(project, test.file, *test.lines.position(first.start))
+                yield Join("tested_by", position, label=name, length=first.end - first.start)

@@ -1,81 +1,88 @@
 """A target triple, and the folder of the back end that registers its architecture."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from posixpath import dirname
 
-from app.queries.project import Project, once_per_project
-from app.queries.related.subject import IN_IR, Found, Related, Subject, regex
-from app.queries.symbols import Location
-
-_TRIPLE = re.compile(
-    r"""(?:^target triple = "|-m?triple[= ]["']?|-march[= ])([\w.]+(?:-64\b)?)[\w.-]*"""
-)
-_REGISTRATION = re.compile(r'RegisterTarget<\s*(?:llvm::)?Triple::(\w+)[^;"]*"([\w-]+)"')
-_PARSE_ARCH = re.compile(r"ArchType parseArch\(.*?\n\}", re.DOTALL)
-_SPELLINGS = re.compile(r"\.(?:Cases?|StartsWith)\(([^()]*?)Triple::(\w+)\)")
+from app.queries.document import Document
+from app.queries.positions import Position
+from app.queries.project import Project
+from app.queries.related.rule import IN_IR, Join, is_in_ir, lit_test, regex
+from app.queries.subject import Subject
+from app.query_language.tokens import escaped
+from indexer.caching import cached
+from indexer.languages.cpp.tables import architecture_spellings, registered_targets
+from indexer.languages.ir.directives import target_triples
+from indexer.languages.lit import tools
+from indexer.languages.syntax import Named
+from indexer.languages.triples import architecture, without_version
+from indexer.store.reader import File
 
 
 @dataclass(frozen=True)
 class _BackEnd:
     folder: str
-    registered_at: Location
+    file: File
+    line: int
+    column: int
+    """Where it is registered."""
 
 
-@once_per_project
+@cached
 def _back_ends(project: Project) -> dict[str, _BackEnd]:
     """By each spelling of an architecture."""
     found: dict[str, _BackEnd] = {}
-    spellings: list[tuple[str, str]] = []
     for file in project.index.files:
         if file.path.endswith("TargetInfo.cpp") and dirname(file.path).endswith("/TargetInfo"):
             document = project.document(file)
-            for each in _REGISTRATION.finditer(document.text):
-                location = Found(project, document, *each.span(1)).location()
-                back_end = _BackEnd(dirname(dirname(file.path)), location)
-                found |= {name: back_end for name in each.groups() if name not in found}
-        elif file.path.rpartition("/")[2] == "Triple.cpp":
-            for function in _PARSE_ARCH.findall(project.document(file).text):
-                spellings += _SPELLINGS.findall(function)
-    for names, arch in spellings:
-        if arch in found:
-            found |= {n: found[arch] for n in re.findall(r'"([\w.]+)"', names) if n not in found}
+            for each in registered_targets(document.text):
+                folder, position = dirname(dirname(file.path)), document.lines.position(each.start)
+                for name in (each.architecture, each.name):
+                    found.setdefault(name, _BackEnd(folder, file, *position))
+    for file in project.files_by_name.get("Triple.cpp", ()):
+        for spelling, enumerator in architecture_spellings(project.document(file).analyzed):
+            if enumerator in found:
+                found.setdefault(spelling, found[enumerator])
     return found
 
 
-def _back_end_of(project: Project, arch: str) -> _BackEnd | None:
-    """A version may follow the name, as in `armv7`."""
-    back_ends = _back_ends(project)
-    return back_ends.get(arch) or back_ends.get(re.sub(r"(?<=.)v\d[\w.]*$", "", arch))
+def _back_end_of(project: Project, triple: str) -> _BackEnd | None:
+    back_ends, name = _back_ends(project), architecture(triple)
+    return back_ends.get(name) or back_ends.get(without_version(name))
 
 
-def tests(subject: Subject) -> Iterator[Related]:
-    if (at := subject.at) and at.file.language == "llvm":
-        for triple in _TRIPLE.finditer(at.document.line_text(at.line)):
-            back_end = _back_end_of(subject.project, triple[1])
-            if back_end and triple.start() < at.column <= triple.end() + 1:
-                folder = f"{subject.project.name}/{back_end.folder}"
-                yield Related("tests", back_end.registered_at, label="back end", folder=folder)
-                yield Related("tests", back_end.registered_at, label="its registration")
+@cached
+def _triples(test: Document) -> list[Named]:
+    found = *tools.triples(lit_test(test)), *target_triples(test.text)
+    return sorted(found, key=lambda each: each.name_start)
 
 
-def tested_by(subject: Subject) -> Iterator[Related]:
-    """From the folder, or from a line that registers one of its architectures."""
-    project, at = subject.project, subject.at
-    names = {
-        name
-        for name, each in _back_ends(project).items()
-        if each.folder == subject.folder
-        or (at and (at.file, at.line) == (each.registered_at.file, each.registered_at.line))
-    }
-    if not names:
+def tests(subject: Subject) -> Iterator[Join]:
+    if not (at := subject.at) or not is_in_ir(subject):
         return
-    meant = {_back_ends(project)[name] for name in names}
-    last = None
-    pattern = f"^.*(?:triple|-march)[= ]+[\"']?(?:{'|'.join(map(re.escape, sorted(names)))}).*"
-    for line in subject.find(regex(pattern), IN_IR):
-        for triple in _TRIPLE.finditer(line.text):
-            if line.document.file is not last and _back_end_of(project, triple[1]) in meant:
-                last = line.document.file
-                yield Related("tested_by", line.location(triple.start(1)), label=triple[1])
+    project, offset = subject.project, at.offset
+    for triple in _triples(at.document):
+        if triple.start <= offset <= triple.end and (found := _back_end_of(project, triple.name)):
+            registration = Position(project, found.file, found.line, found.column)
+            folder = f"{project.name}/{found.folder}"
+            yield Join("tests", registration, label="back end", folder=folder)
+            yield Join("tests", registration, label="its registration")
+
+
+def tested_by(subject: Subject) -> Iterator[Join]:
+    """From the folder, or from a line that registers it, to the first mention in each test."""
+    project, at = subject.project, subject.at
+    meant = {
+        name: each
+        for name, each in _back_ends(project).items()
+        if each.folder == subject.folder or (at and (at.file, at.line) == (each.file, each.line))
+    }
+    if not meant:
+        return
+    names = "|".join(map(escaped, sorted(meant)))
+    for test in subject.documents(IN_IR, regex(f"(?:triple|-march)[= ]+[\"']?(?:{names})")):
+        fitting = (e for e in _triples(test) if _back_end_of(project, e.name) in meant.values())
+        if first := next(fitting, None):
+            position = Position(project, test.file, *test.lines.position(first.name_start))
+            label = architecture(first.name)
+            yield Join("tested_by", position, label=label, length=len(first.name))

@@ -12,14 +12,15 @@ from pyroaring import BitMap
 
 from app.queries.document import Document
 from app.queries.project import Project
-from app.queries.search import names, tree
-from app.queries.search.literals import AllOf, Needed
+from app.queries.search import names
 from app.queries.search.matches import Ranges, as_ranges, kinds_of, roles_of, spans_of
 from app.queries.search.names import NamePattern
-from app.queries.search.patterns import TextPattern
-from app.queries.search.tree import Node
+from app.query_language import tree
+from app.query_language.literals import AllOf, Needed
+from app.query_language.patterns import TextPattern
+from app.query_language.tree import Node
 from indexer.findings import Finding
-from indexer.languages.detection import ANALYZED
+from indexer.languages.registry import LANGUAGES
 from indexer.store.reader import File
 
 MAX_MATCHES_IN_BLOCK = 50_000
@@ -53,6 +54,11 @@ class Evaluation:
         if node not in self._candidates:
             self._candidates[node] = self._narrow(node)
         return self._candidates[node]
+
+    def in_order(self, node: Node) -> Iterator[File]:
+        """The files that may match, sources before tests."""
+        ids = sorted(self.candidates(node).maybe, key=self.project.file_order.item)
+        return map(self.project.index.file_by_id.__getitem__, ids)
 
     def _narrow(self, node: Node) -> Candidates:
         project, everything = self.project, self.project.file_ids
@@ -93,7 +99,8 @@ class Evaluation:
         project, pattern = self.project, self._name(term)
         found = pattern.names_in(project)
         if len(found) > names.MAX_WILDCARD_NAMES:
-            by_language = (project.ids_by_language.get(each, BitMap()) for each in ANALYZED)
+            analyzed = (language.name for language in LANGUAGES if language.analyze)
+            by_language = (project.ids_by_language.get(name, BitMap()) for name in analyzed)
             return Candidates(reduce(or_, by_language), BitMap())
         ids = names.files_naming(project, found, defining=term.defining)
         ids.update(site.file.id for site in pattern.made_in(project.index))

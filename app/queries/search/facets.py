@@ -3,28 +3,19 @@
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 from posixpath import commonpath
 
 from pyroaring import BitMap
 
 from app.queries.search.evaluation import OutOfTimeError
-from app.queries.search.running import Search
+from app.queries.search.run import Search
+from app.values.search import Facets
 
 SECONDS = 0.015
 """For reading files just to count them. Past that, the counts are upper bounds."""
 MOST_READ = 200
 FOLDERS = 12
-
-
-@dataclass(frozen=True)
-class Facets:
-    files: int
-    is_exact: bool
-    languages: list[tuple[str, int]]
-    folders: list[tuple[str, int]]
-    """The children of the deepest folder that holds all the files."""
 
 
 def count_facets(search: Search) -> Facets:

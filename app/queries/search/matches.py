@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from app.queries.document import Document
-from indexer.languages.detection import ANALYZED
+from indexer.caching import cached
 from indexer.model import NOWHERE, Column, Kind, Role
 
 Ranges = np.ndarray[tuple[int, int], np.dtype[np.int32]]
@@ -21,7 +20,7 @@ def as_ranges(pairs: Sequence[tuple[int, int]]) -> Ranges:
 def spans_of(document: Document, ranges: Ranges) -> Column:
     """For each range, the first span that it touches, or NOWHERE."""
     # Pygments is too slow to ask for every file that a search comes by.
-    if document.file.language not in ANALYZED or not len(spans := document.spans):
+    if not document.language.analyze or not len(spans := document.spans):
         return np.full(len(ranges), NOWHERE, dtype=np.int32)
     first = np.minimum(spans.end.searchsorted(ranges[:, 0], side="right"), len(spans) - 1)
     touches = (spans.start[first] < ranges[:, 1]) & (spans.end[first] > ranges[:, 0])
@@ -52,8 +51,7 @@ def kinds_of(document: Document, spans: Column) -> Column:
 
 
 @dataclass(frozen=True)
-class Line:
-    document: Document
+class MatchingLine:
     number: int
     ranges: list[tuple[int, int]]
     """Offsets in the file, in order and apart."""
@@ -62,24 +60,15 @@ class Line:
     """Of the symbol that gives the line its role."""
     scope: str | None
 
-    @property
-    def text(self) -> str:
-        return self.document.line_text(self.number)
 
-    @property
-    def columns(self) -> list[tuple[int, int]]:
-        origin = self.document.lines.extent(self.number)[0] - 1
-        return [(start - origin, end - origin) for start, end in self.ranges]
-
-
-def with_context(lines: list[Line], count: int) -> list[Line]:
+def with_context(document: Document, lines: list[MatchingLine], count: int) -> list[MatchingLine]:
     """The lines of one file, each among up to `count` others on each side. Those have no ranges."""
     if not count or not lines:
         return lines
-    document, by_number = lines[0].document, {line.number: line for line in lines}
+    by_number = {line.number: line for line in lines}
     near = {number + step for number in by_number for step in range(-count, count + 1)}
     return [
-        by_number.get(number) or Line(document, number, [], Role.TEXT, None, None)
+        by_number.get(number) or MatchingLine(number, [], Role.TEXT, None, None)
         for number in sorted(near)
         if 1 <= number <= document.lines.count
     ]
@@ -97,18 +86,18 @@ class Matches:
         """The number of lines."""
         return len(self._numbers)
 
-    @cached_property
+    @cached
     def _spans(self) -> Column:
         return spans_of(self.document, self._ranges)
 
-    @cached_property
+    @cached
     def _roles(self) -> Column:
         return roles_of(self.document, self._spans)
 
-    def lines(self, wanted: slice) -> list[Line]:
+    def lines(self, wanted: slice) -> list[MatchingLine]:
         return [self._line(place) for place in range(len(self))[wanted]]
 
-    def definitions_first(self, count: int) -> list[Line]:
+    def definitions_first(self, count: int) -> list[MatchingLine]:
         """Lines on which a match is a whole defined name, and then the others in order."""
         defining = np.flatnonzero(self._roles == Role.DEFINITION)
         if not len(defining):
@@ -120,15 +109,14 @@ class Matches:
         places = dict.fromkeys([*leading.tolist(), *range(min(count, len(self)))])
         return [self._line(place) for place in list(places)[:count]]
 
-    def _line(self, place: int) -> Line:
+    def _line(self, place: int) -> MatchingLine:
         document = self.document
         first, end = self._bounds[place : place + 2]
         leading = first + self._roles[first:end].argmin()
         span = self._spans[leading]
         target = NOWHERE if span == NOWHERE else int(document.spans.target[span])
         kind = Kind.UNKNOWN if target == NOWHERE else document.kind_of(target)
-        return Line(
-            document,
+        return MatchingLine(
             int(self._numbers[place]),
             _merged(self._ranges[first:end].tolist()),
             Role(self._roles[leading]),

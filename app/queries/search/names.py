@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import re2
@@ -11,14 +10,14 @@ from pyroaring import BitMap
 from app.queries.document import Document
 from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
-from indexer.languages.detection import name_joiners
+from indexer.caching import cached
 from indexer.languages.mangling import split_readable
+from indexer.languages.registry import SIGILS
 from indexer.model import Kind, Role
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import Index, Site
 
 MAX_WILDCARD_NAMES = 5000
-SIGILS = "@%!#$^"
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class NamePattern:
 
     written: str
 
-    @cached_property
+    @cached
     def _parts(self) -> tuple[str, str, str]:
         written = self.written
         if len(written) > 1 and written[0] in SIGILS:
@@ -47,20 +46,20 @@ class NamePattern:
     def name(self) -> str:
         return self._parts[2]
 
-    @cached_property
+    @cached
     def is_wild(self) -> bool:
         return "*" in self.written or "?" in self.written
 
-    @cached_property
+    @cached
     def _spellings(self) -> set[str]:
         """In IR, `::` and `$` are also ordinary parts of a name."""
         return {self.name, self.written}
 
-    @cached_property
+    @cached
     def _name_glob(self) -> "re2._Regexp":
         return re2.compile(_regex(self.name))
 
-    @cached_property
+    @cached
     def _qualifier_glob(self) -> "re2._Regexp":
         anchored = self.qualifier.startswith("::")
         return re2.compile(
@@ -98,11 +97,11 @@ class NamePattern:
             self._made[index] = [site for site in named if site.kind is Kind.RECORD]
         return self._made[index]
 
-    @cached_property
+    @cached
     def _made(self) -> dict[Index, list[Site]]:
         return {}
 
-    @cached_property
+    @cached
     def _mangled(self) -> dict[Index, set[str]]:
         return {}
 
@@ -122,11 +121,11 @@ class NamePattern:
     def targets_in(self, document: Document) -> list[int]:
         found = self._targets_named(document)
         for name in self.mangled_in(document.index):
-            found += document.targets.named(name)
+            found += document.stored_targets.named(name)
         return found
 
     def _targets_named(self, document: Document) -> list[int]:
-        known = document.targets
+        known = document.stored_targets
         if self.is_wild:
             targets = list(enumerate(known))
         else:
@@ -143,7 +142,7 @@ class NamePattern:
 
     def words_in(self, document: Document) -> Ranges:
         """Where it stands as a whole word in the text, whatever it means there."""
-        joiner = f"[{re.escape(name_joiners(document.file.language))}]"
+        joiner = f"[{re.escape(document.language.name_joiners)}]"
         joined = joiner != "[]"
         word = rf"(?:\w|{joiner})" if joined else r"\w"
         # Wildcards here cannot cross words, and RE2 keeps them from taking long.
@@ -196,7 +195,7 @@ def occurrences(pattern: NamePattern, document: Document, *, defining: bool) -> 
     chosen = document.pointing_to(pattern.targets_in(document))
     if defining:
         chosen &= spans.role == Role.DEFINITION
-    for site in pattern.made_in(document.index) if document.file.language == "tablegen" else ():
+    for site in pattern.made_in(document.index):
         if site.file is document.file:
             start = document.lines.extent(site.line)[0] + site.column - 1
             chosen |= (spans.start == start) & (spans.role == Role.DEFINITION)

@@ -253,3 +253,9 @@ def _pair_brackets(tokens: Tokens, brackets: list[int]) -> None:
             strays.append(i)
     for i in strays:
         words[i], kinds[i] = STRAY, PUNCTUATION
+
+
+def words_between(text: str, start: int, end: int) -> list[tuple[str, int]]:
+    """Each token but the comments, with its start. Those of directives are among the others."""
+    found = _IN_DIRECTIVE.finditer(text, start, end)
+    return [(each[0], each.start()) for each in found if not each[0].startswith(("//", "/*"))]

@@ -10,7 +10,7 @@ from indexer.languages.ir import categories as c
 from indexer.languages.ir.grammar import Skeleton
 from indexer.languages.ir.headings import find_headings
 from indexer.languages.ir.locals import bind_locals
-from indexer.languages.ir.operands import find_stored_addresses
+from indexer.languages.ir.positions import find_stored_addresses
 from indexer.languages.ir.symbols import BUILTIN_CATEGORIES, Namespace, Symbols
 from indexer.languages.ir.tokens import Indices, Tokens
 from indexer.model import NOWHERE, Column, Kind, Role, Style

@@ -21,15 +21,15 @@ def skip_brackets(category: str, at: int) -> int:
 
 
 def split_arguments(category: str, opening: int) -> list[tuple[int, int]]:
-    """The first and last token of each argument in a function's heading."""
-    arguments = []
+    """The first and last token of each item in the list that the bracket opens."""
+    arguments, closing = [], c.CLOSING[c.OPENING.index(category[opening])]
     first = at = opening + 1
     while True:
         mark = category[at]
         if mark in c.OPENING:
             at = skip_brackets(category, at)
             continue
-        if mark in ",)" or mark in _NEVER_BRACKETED:
+        if mark in (",", closing) or mark in _NEVER_BRACKETED:
             if at > first and category[first] != c.ELLIPSIS:
                 arguments.append((first, at - 1))
             if mark != ",":

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from indexer.languages.ir import categories as c
 from indexer.languages.ir.grammar import Body, Skeleton
 from indexer.languages.ir.names import Name
-from indexer.languages.ir.operands import find_foreign_blocks, find_values
+from indexer.languages.ir.positions import find_foreign_blocks, find_values
 from indexer.languages.ir.symbols import Symbols
 from indexer.languages.ir.tokens import Indices, Tokens
 from indexer.model import NOWHERE, Kind, Linkage, Scope, Target

@@ -5,7 +5,11 @@ import re
 Name = int | str
 """`%7` is a number and `%"7"` a string: LLVM keeps the two apart."""
 
+ASSEMBLER_PREFIXES = ("\\01", "\\01L", "\\01L_", "\\01l_")
+
 _MAX_DIGITS = 20
+_ASSEMBLER_PREFIX = re.compile(r"^\\01(?:[Ll]_?)?")
+_NUMERIC_SUFFIX = re.compile(r"\.?\d+$")
 _ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
 # Controls, bytes that are not UTF-8, and a backslash that would read as an escape.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\udc80-\udcff]|\\(?=[0-9a-fA-F]{2})")
@@ -20,9 +24,27 @@ def read_name(spelling: str) -> Name:
     return _unescape(spelling) if "\\" in spelling else spelling
 
 
+def read_string(spelling: str) -> str:
+    """From a string as written, with its quotes."""
+    return _bytes_of(spelling.strip('"')).decode(errors="replace")
+
+
+def stems(name: str) -> list[str]:
+    """The name, and then what a front end may have asked for.
+
+    A numeric suffix is LLVM's, and a `\\01L_` prefix the assembler's.
+    """
+    bare = _ASSEMBLER_PREFIX.sub("", name)
+    once = _NUMERIC_SUFFIX.sub("", bare)
+    return list(dict.fromkeys([name, bare, once, _NUMERIC_SUFFIX.sub("", once)]))
+
+
 def _unescape(spelling: str) -> str:
-    raw = _ESCAPE.sub(_escaped_byte, spelling.encode(errors="replace"))
-    return _UNPRINTABLE.sub(_escape, raw.decode(errors="surrogateescape"))
+    return _UNPRINTABLE.sub(_escape, _bytes_of(spelling).decode(errors="surrogateescape"))
+
+
+def _bytes_of(spelling: str) -> bytes:
+    return _ESCAPE.sub(_escaped_byte, spelling.encode(errors="replace"))
 
 
 def _escaped_byte(escape: re.Match[bytes]) -> bytes:

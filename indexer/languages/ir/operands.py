@@ -1,73 +1,140 @@
-"""What an operand is, from where it stands. Types and values share the `%` sigil."""
+"""The operands of an instruction. Positions here are indices of tokens."""
 
-import re
+from collections.abc import Iterator
 
-import numpy as np
-from numpy.typing import NDArray
+from msgspec import Struct
 
 from indexer.languages.ir import categories as c
-from indexer.languages.ir.grammar import Skeleton
-from indexer.languages.ir.tokens import Indices, Tokens
+from indexer.languages.ir.brackets import skip_brackets, split_arguments
+from indexer.languages.ir.excerpt import Excerpt
+from indexer.model import NOWHERE, Kind
 
-_ENDS_TYPE = c.among(c.TYPE + c.VOID + c.LOCAL + c.BEFORE_PAD + "*>]})")
-_ENDS_ATTRIBUTE = c.among(c.ATTRIBUTE + c.NUMBER + c.STRING)
-_ADDRESSES = c.among(c.LOCAL + c.GLOBAL)
-_FOREIGN_BLOCK = re.compile(rf"(?:{c.BLOCK_ADDRESS}\(|{c.USE_LIST}){c.GLOBAL},{c.LOCAL}")
-
-
-def find_values(tokens: Tokens, skeleton: Skeleton) -> Indices:
-    """The `%` tokens that stand where a value or a block must. The others are types."""
-    code = tokens.code
-    at = (code == ord(c.LOCAL)).nonzero()[0]
-    before, after = code[at - 1], code[at + 1]
-    after_comma = before == ord(",")
-    value = _ENDS_TYPE.take(before)
-    # `ptr noundef %x`, but not `alloca inalloca %T`.
-    value |= _ENDS_ATTRIBUTE.take(before) & (code[at - 2] != ord(c.PRODUCER))
-    # An attribute that is newer than the list of them: `ptr novel %x`.
-    value |= (before == ord(c.KEYWORD)) & (code[at - 2] == ord(c.TYPE))
-    # `phi i32 [ %x, %block ]`
-    value |= (before == ord("[")) & (after == ord(",")) | after_comma & (after == ord("]"))
-    if skeleton.opcodes:
-        opcode, direct = _instructions_of(tokens, np.array(skeleton.opcodes), at)
-        value |= after_comma & direct & (code[opcode] == ord(c.BINARY))
-    value &= (after != ord("*")) & (after != ord("="))
-    if skeleton.return_types:
-        value[at.searchsorted(skeleton.return_types)] = False
-    values: Indices = at[value]
-    return values
+_CONSTANTS = frozenset({"true", "false", "null", "none", "undef", "poison", "zeroinitializer"})
+_BEFORE_GLOBAL = frozenset({"dso_local_equivalent", "no_cfi"})
+_BEFORE_PARENTHESES = frozenset({"splat", "ptrauth", "blockaddress"})
+_ONE_TOKEN = c.LOCAL + c.GLOBAL + c.NUMBER + c.NODE
+_WORDS = c.KEYWORD + c.BEFORE_TYPE + c.BEFORE_PAD
 
 
-def find_stored_addresses(tokens: Tokens, skeleton: Skeleton) -> Indices:
-    """The names that are the second operand of a `store`."""
-    if c.STORE not in tokens.category:
-        return np.empty(0, np.intp)
-    code, opcodes = tokens.code, np.array(skeleton.opcodes)
-    at = (_ADDRESSES.take(code) | (code == ord(","))).nonzero()[0]
-    opcode, direct = _instructions_of(tokens, opcodes, at)
-    at = at[direct & (code[opcode] == ord(c.STORE))]
-    # Of those names and commas, the last name after a comma; any before it is its type.
-    is_comma = code[at] == ord(",")
-    commas, names = at[is_comma], at[~is_comma]
-    if not len(commas):
-        return np.empty(0, np.intp)
-    opcode, _ = _instructions_of(tokens, opcodes, names)
-    comma = commas[commas.searchsorted(names) - 1]
-    is_last = (code[names + 1] != ord("*")) & (code[names + 1] != ord(c.ADDRSPACE))
-    addresses: Indices = names[(opcode < comma) & (comma < names) & is_last]
-    return addresses
+class Operand(Struct, frozen=True, gc=False):
+    """A value as it is written, without its type and attributes."""
+
+    start: int
+    end: int
+    text: str
+    target: int
+    """NOWHERE unless it is a single name or keyword."""
+    type: str = ""
+    keyword: str = ""
+    """The word that introduces it: `unwind` before a label, or the name of a node's field."""
 
 
-def find_foreign_blocks(tokens: Tokens) -> list[tuple[int, int]]:
-    """The function and the block of each `blockaddress` and `uselistorder_bb`."""
-    if c.BLOCK_ADDRESS not in tokens.category and c.USE_LIST not in tokens.category:
-        return []
-    return [(use.end() - 3, use.end() - 1) for use in _FOREIGN_BLOCK.finditer(tokens.category)]
+def operand(excerpt: Excerpt, first: int, stop: int, type: str = "", keyword: str = "") -> Operand:
+    start, end = excerpt.extent(first, stop)
+    target = excerpt.target(first) if stop == first + 1 else NOWHERE
+    return Operand(start, end, excerpt.file.text[start:end], target, type, keyword)
 
 
-def _instructions_of(
-    tokens: Tokens, opcodes: Indices, at: Indices
-) -> tuple[Indices, NDArray[np.bool_]]:
-    """The last opcode before each token, and whether no bracket is open between the two."""
-    opcode = opcodes[opcodes.searchsorted(at) - 1]
-    return opcode, (opcode < at) & (tokens.depth[opcode] == tokens.depth[at])
+def read_operands(excerpt: Excerpt, opcode: int, stop: int) -> Iterator[Operand]:
+    """In the order written, so a callee comes before its arguments."""
+    category, spelling = excerpt.category, excerpt.tokens.spelling
+    at = opcode + 1
+    while at < stop:
+        if category[at] == c.BEFORE_PAD and at + 1 < stop:
+            yield operand(excerpt, at + 1, at + 2, "token", spelling(at))
+            at += 2
+        elif not _starts_type(excerpt, at):
+            at = _skip_word(excerpt, at)
+        elif category[at] == c.METADATA_TYPE and _starts_type(excerpt, at + 1):
+            at += 1  # It wraps a typed value.
+        else:
+            keyword = spelling(at - 1) if category[at - 1] in _WORDS else ""
+            after_type = min(_skip_type(category, at), stop)
+            type = excerpt.text(at, after_type)
+            if spelling(opcode) == "phi":
+                yield from _incoming(excerpt, after_type, stop, type)
+                return
+            first, at = _find_value(excerpt, after_type, stop)
+            if first < at:
+                yield operand(excerpt, first, at, type, keyword)
+            if category[opcode] == c.BINARY and category[at] == ",":
+                first, at = _find_value(excerpt, at + 1, stop)
+                if first < at:
+                    yield operand(excerpt, first, at, type)
+
+
+def _incoming(excerpt: Excerpt, at: int, stop: int, type: str) -> Iterator[Operand]:
+    """A phi's values, each followed by its block."""
+    while (at := excerpt.category.find("[", at, stop)) >= 0:
+        pair = split_arguments(excerpt.category, at)
+        for (first, last), each in zip(pair, (type, "label"), strict=False):
+            yield operand(excerpt, first, last + 1, each)
+        at = skip_brackets(excerpt.category, at)
+
+
+def _starts_type(excerpt: Excerpt, at: int) -> bool:
+    """A struct constant begins as its type does, and counts."""
+    mark = excerpt.category[at]
+    if mark == c.LOCAL:
+        return excerpt.kind(at) is Kind.TYPE
+    if mark in "[<":
+        return excerpt.tokens.spelling(at + 2) == "x" or _starts_struct(excerpt.category, at)
+    return mark in c.TYPES or mark == "{"
+
+
+def _starts_struct(category: str, at: int) -> bool:
+    return category.startswith(("{", "<{"), at)
+
+
+def _skip_type(category: str, at: int) -> int:
+    at = skip_brackets(category, at) if category[at] in c.OPENING else at + 1
+    while category[at] in ("*", "(", c.ADDRSPACE):
+        at = skip_brackets(category, at) if category[at] == "(" else at + 1
+    return at
+
+
+def _skip_word(excerpt: Excerpt, at: int) -> int:
+    """Steps over a flag or an attribute with its arguments, or over one mark of punctuation."""
+    category = excerpt.category
+    if category[at] in c.ATTRIBUTES + c.KEYWORD and category[at + 1] == "(":
+        return skip_brackets(category, at + 1)
+    has_argument = category[at + 1] == c.NUMBER and excerpt.tokens.spelling(at) == "align"
+    return at + 1 + has_argument
+
+
+def _find_value(excerpt: Excerpt, at: int, stop: int) -> tuple[int, int]:
+    """The value after any attributes. The range is empty if a type stands alone."""
+    while at < stop:
+        if (end := _skip_value(excerpt, at)) > at:
+            return at, min(end, stop)
+        if excerpt.category[at] not in c.ATTRIBUTES + c.KEYWORD + c.STRING + "=":
+            break
+        at = _skip_word(excerpt, at)
+    return at, at
+
+
+def _skip_value(excerpt: Excerpt, at: int) -> int:
+    """Stays where it is if no value starts there."""
+    category, word = excerpt.category, excerpt.tokens.spelling(at)
+    mark = category[at]
+    if _starts_type(excerpt, at) and not _starts_struct(category, at):
+        return at
+    if mark in _ONE_TOKEN or word in _CONSTANTS or (mark == c.STRING and word[0] != '"'):
+        return at + 1
+    if mark in "[{<":
+        return skip_brackets(category, at)
+    if word in _BEFORE_GLOBAL:
+        return at + 2
+    if word == "asm":  # Its flags, its text, a comma and its constraints.
+        return max(category.find(c.STRING, at) + 3, at + 1)
+    if (
+        mark in c.BINARY + c.OPERATOR + c.METADATA_NAME
+        or word in _BEFORE_PARENTHESES
+        or word == "!"
+    ):
+        at += 1
+        while category[at] == c.KEYWORD:
+            is_range = excerpt.tokens.spelling(at) == "inrange"
+            at = _skip_word(excerpt, at) if is_range else at + 1
+        return skip_brackets(category, at) if category[at] in c.OPENING else at
+    return at

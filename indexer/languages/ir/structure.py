@@ -1,69 +1,57 @@
-"""The entities, blocks and instructions of a file, worked out on demand.
+"""The structure of an analyzed file of IR, read a section at a time as it is asked for."""
 
-Offsets are into the file's text. Every target is an index into `analyze(text).targets`.
-"""
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from operator import attrgetter
+from typing import Protocol, TypeVar
 
-import re
-from bisect import bisect_left
-from dataclasses import dataclass, field
+import numpy as np
 
+from indexer.caching import cached
 from indexer.languages.ir import categories as c
-from indexer.languages.ir.binding import Binding, bind
-from indexer.languages.ir.brackets import split_arguments
-from indexer.languages.ir.grammar import Body, Skeleton, instruction_start, parse
+from indexer.languages.ir.entities import Entity, Instruction, read_entities
+from indexer.languages.ir.excerpt import Excerpt
+from indexer.languages.ir.metadata import Node, node_written_at
 from indexer.languages.ir.modules import Module, split_modules
-from indexer.languages.ir.symbols import Symbols
-from indexer.languages.ir.tokens import Tokens, scan
-from indexer.model import NOWHERE, Kind
+from indexer.model import NOWHERE, Analyzed, Kind, Role, Style
 
-_AFTER_INSTRUCTION = re.compile(f"[{c.DEBUG_RECORD}{c.USE_LIST}]")
-_RECORD = re.compile(c.DEBUG_RECORD)
-
-
-@dataclass(frozen=True, slots=True)
-class Argument:
-    start: int
-    end: int
-    target: int
-    """NOWHERE for an unnamed argument of a declaration."""
+SECTION_CHARACTERS = 2**16
+"""A section is whole entities of one module, and ends at the first chance after this many."""
+KEPT_SECTIONS = 80
+"""A section takes about ten times the size of its text."""
 
 
-@dataclass(frozen=True, slots=True)
-class Instruction:
-    start: int
-    end: int
-    opcode: str
-    result: int
-    """NOWHERE if it yields no value."""
-    successors: tuple[int, ...] = ()
-    """The targets of the blocks that a terminator names, in the order written."""
-    records: tuple[tuple[int, int], ...] = ()
-    """The start and end of each debug record that precedes it."""
+class _Extent(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
-    start: int
-    end: int
-    target: int
-    """NOWHERE where a fragment starts inside a block."""
-    instructions: list[Instruction]
+_Part = TypeVar("_Part", bound=_Extent)
 
 
-@dataclass(frozen=True, slots=True)
-class Entity:
-    """Anything at the top level. Directives and loose instructions have no kind and no target."""
-
-    start: int
-    end: int
-    kind: Kind
-    target: int
-    arguments: list[Argument] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
+def overlapping(parts: Sequence[_Part], start: int, end: int) -> Sequence[_Part]:
+    """`parts` are in order and apart."""
+    first = bisect_right(parts, start, key=attrgetter("end"))
+    return parts[first : bisect_left(parts, end, key=attrgetter("start"))]
 
 
-@dataclass(frozen=True, slots=True)
-class Structure:
+def instructions_near(entity: Entity, start: int, end: int) -> Iterator[Instruction]:
+    """Those that overlap the range, and the next one, whose debug records may."""
+    for block in overlapping(entity.blocks, start, entity.end):
+        for instruction in overlapping(block.instructions, start, block.end):
+            yield instruction
+            if instruction.start >= end:
+                return
+
+
+@dataclass(frozen=True)
+class Contents:
+    """All the entities of one module."""
+
     module: Module
     entities: list[Entity]
 
@@ -72,124 +60,107 @@ class Structure:
         """Declarations too: they have no blocks."""
         return [entity for entity in self.entities if entity.kind is Kind.FUNCTION]
 
-
-def read_structure(text: str) -> list[Structure]:
-    """One for each of `split_modules(text)`. Like `analyze`, it takes any text."""
-    symbols = Symbols()
-    structures = []
-    for module in split_modules(text):
-        tokens = scan(text, module.start, module.end)
-        skeleton = parse(tokens)
-        reader = _Reader(tokens, skeleton, bind(text, tokens, skeleton, symbols), symbols)
-        structures.append(Structure(module, reader.entities()))
-    return structures
+    @property
+    def has_debug_info_version(self) -> bool:
+        """Without this module flag, LLVM strips the debug info as it parses."""
+        tuples = (node for each in self.entities if (node := each.node) and not node.kind)
+        flags = ([" ".join(each.text.split()) for each in node.operands[1:3]] for node in tuples)
+        return ['!"Debug Info Version"', "i32 3"] in flags
 
 
-class _Reader:
-    def __init__(
-        self, tokens: Tokens, skeleton: Skeleton, bound: Binding, symbols: Symbols
-    ) -> None:
-        self._tokens = tokens
-        self._skeleton = skeleton
-        self._targets = symbols.targets
-        self._bound: list[int] = bound.target.tolist()
-        kinds = (
-            kind for b in skeleton.bodies for _, _, kind, written in b.definitions if not written
-        )
-        # By token, and by whether a block is meant: a block and a value may start together.
-        self._unnamed: dict[tuple[int, bool], int] = {
-            (token, kind is Kind.LABEL): target
-            for (token, target), kind in zip(bound.unnamed.tolist(), kinds, strict=True)
-        }
+class _Section:
+    def __init__(self, file: Analyzed, start: int, end: int) -> None:
+        self.excerpt = Excerpt(file, start, end)
 
+    @cached
     def entities(self) -> list[Entity]:
-        skeleton = self._skeleton
-        bodies = {(body.function or body).first: body for body in skeleton.bodies}
-        entities = []
-        for statement, stop in skeleton.extents():
-            target = NOWHERE if statement.name == NOWHERE else self._bound[statement.name]
-            body = bodies.get(statement.first)
-            extent = self._extent(statement.first, body.stop if body else stop)
-            parts = (self._arguments(body), self._blocks(body)) if body else ([], [])
-            entities.append(Entity(*extent, statement.kind, target, *parts))
-        return entities
+        return read_entities(self.excerpt)
 
-    def _extent(self, first: int, stop: int) -> tuple[int, int]:
-        return self._tokens.start.item(first), self._tokens.end.item(max(first, stop - 1))
 
-    def _is_block(self, target: int) -> bool:
-        return target != NOWHERE and self._targets[target].kind is Kind.LABEL
+class Structure:
+    """Like `analyze`, it takes any text."""
 
-    def _arguments(self, body: Body) -> list[Argument]:
-        category = self._tokens.category
-        if not body.function or category[body.first] != "(":
-            return []
-        return [
-            Argument(
-                *self._extent(first, last + 1),
-                self._bound[last]
-                if last > first and category[last] == c.LOCAL
-                else self._unnamed.get((first, False), NOWHERE),
-            )
-            for first, last in split_arguments(category, body.first)
-        ]
+    def __init__(self, file: Analyzed) -> None:
+        self.file = file
+        self._section = lru_cache(KEPT_SECTIONS)(partial(_Section, file))
 
-    def _blocks(self, body: Body) -> list[Block]:
-        if body.code == NOWHERE:
-            return []
-        category, opcodes = self._tokens.category, self._skeleton.opcodes
-        own = opcodes[bisect_left(opcodes, body.code) : bisect_left(opcodes, body.stop)]
-        opcode_by_start = {instruction_start(category, opcode): opcode for opcode in own}
-        heads = {body.code: NOWHERE} | {
-            token: self._bound[token] if written else self._unnamed[token, True]
-            for token, _, kind, written in body.definitions
-            if kind is Kind.LABEL
-        }
-        starts = sorted(heads.keys() | opcode_by_start.keys())
-        stops = [*starts[1:], body.stop - 1 if body.closed else body.stop]
+    @cached
+    def modules(self) -> list[Module]:
+        return split_modules(self.file.text)
 
-        groups: list[tuple[int, list[Instruction]]] = []
-        previous = body.first
-        for first, stop in zip(starts, stops, strict=True):
-            if first in heads:
-                groups.append((first, []))
-            if first in opcode_by_start:
-                instruction = self._instruction(previous, first, opcode_by_start[first], stop)
-                groups[-1][1].append(instruction)
-                previous = first
-        blocks = []
-        for first, instructions in groups:
-            start, end = self._extent(first, first + 1)
-            end = instructions[-1].end if instructions else end
-            blocks.append(Block(start, end, heads[first], instructions))
-        return blocks
+    @cached
+    def _cuts(self) -> list[int]:
+        """The offsets at which the analysis shows that an entity starts."""
+        spans = self.file.spans
+        starts_entity = (spans.style == Style.METADATA) | (spans.style == Style.GLOBAL)
+        names = spans.start[starts_entity & (spans.role == Role.DEFINITION)].tolist()
+        return sorted([*names, *(scope.start for scope in self.file.scopes), len(self.file.text)])
 
-    def _instruction(self, previous: int, first: int, opcode: int, stop: int) -> Instruction:
-        category = self._tokens.category
-        if trailer := _AFTER_INSTRUCTION.search(category, opcode + 1, stop):
-            stop = trailer.start()
-        named = category[first] == c.LOCAL
-        return Instruction(
-            *self._extent(first, stop),
-            opcode=self._tokens.spelling(opcode),
-            result=self._bound[first] if named else self._unnamed.get((first, False), NOWHERE),
-            successors=self._successors(opcode, stop),
-            records=self._records(previous, first),
-        )
+    def _next_cut(self, offset: int) -> int:
+        return self._cuts[min(bisect_left(self._cuts, offset), len(self._cuts) - 1)]
 
-    def _successors(self, opcode: int, stop: int) -> tuple[int, ...]:
-        if self._tokens.category[opcode] not in c.TERMINATORS:
-            return ()
-        return tuple(
-            self._bound[at]
-            for at in range(opcode + 1, stop)
-            if self._is_block(self._bound[at]) and self._tokens.spelling(at - 1) == "label"
-        )
+    @cached
+    def _extents(self) -> list[tuple[int, int]]:
+        """Of the sections."""
+        extents = []
+        for module in self.modules:
+            start = module.start
+            while start < module.end:
+                end = min(self._next_cut(start + SECTION_CHARACTERS), module.end)
+                extents.append((start, end))
+                start = end
+        return extents
 
-    def _records(self, first: int, stop: int) -> tuple[tuple[int, int], ...]:
-        category = self._tokens.category
-        starts = [record.start() for record in _RECORD.finditer(category, first, stop)]
-        return tuple(
-            self._extent(start, category.rfind(")", start, end) + 1)
-            for start, end in zip(starts, [*starts[1:], stop], strict=False)
-        )
+    def _sections(self, start: int, end: int) -> Iterator[_Section]:
+        place = bisect_right(self._extents, start, key=lambda extent: extent[1])
+        while place < len(self._extents) and self._extents[place][0] < end:
+            yield self._section(*self._extents[place])
+            place += 1
+
+    def entities(self, start: int, end: int) -> Iterator[Entity]:
+        """Those that overlap the range, in order."""
+        for section in self._sections(start, end):
+            yield from overlapping(section.entities, start, end)
+
+    def contents(self, module: Module) -> Contents:
+        return Contents(module, list(self.entities(module.start, module.end)))
+
+    def node_at(self, offset: int) -> Node | None:
+        """The metadata node that is written at the offset, or that its number there stands for."""
+        if not (found := self._token_at(offset)):
+            return None
+        excerpt, token = found
+        if excerpt.category[token] != c.NODE:
+            return node_written_at(excerpt, token)
+        if not (found := self._token_at(self._definitions.item(excerpt.target(token)))):
+            return None
+        excerpt, name = found
+        return node_written_at(excerpt, name + 2)
+
+    def _token_at(self, offset: int) -> tuple[Excerpt, int] | None:
+        for section in self._sections(offset, offset + 1):
+            if (token := section.excerpt.token_at(offset)) is not None:
+                return section.excerpt, token
+        return None
+
+    @cached
+    def _definitions(self) -> np.ndarray:
+        """The offset of each target's first definition. The extra last entry is for NOWHERE."""
+        spans = self.file.spans
+        defining = np.flatnonzero(spans.role == Role.DEFINITION)[::-1]
+        offsets = np.full(len(self.file.targets) + 1, NOWHERE, np.int32)
+        offsets[spans.target[defining]] = spans.start[defining]
+        return offsets
+
+    def nodes_of_kind(self, kind: str) -> Iterator[Node]:
+        """For a kind whose nodes hold no others. It reads those alone, and no section."""
+        text, spans, spelling = self.file.text, self.file.spans, f"!{kind}("
+        start = text.find(spelling)
+        while start >= 0:
+            following = text.find(spelling, start + 1)
+            span = spans.start.searchsorted(np.int32(start))
+            if span < len(spans) and spans.start[span] == start:
+                end = min(self._next_cut(start + 1), following if following > 0 else len(text))
+                if node := node_written_at(Excerpt(self.file, start, end), 0):
+                    yield node
+            start = following

@@ -1,0 +1,326 @@
+"""The facade. Pages, the API and the commands ask this, and nothing behind it.
+
+It takes and gives the plain values of `app.values`. A question that cannot be answered raises one
+of `app.errors`. A method whose name ends in `_page` gives all that one page shows.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from posixpath import basename
+from typing import TYPE_CHECKING, TypeVar
+
+from app.errors import NotFoundError
+from app.queries import files, findings, folders, outline, related, suggest, symbol_page, trees
+from app.queries.catalog import Catalog
+from app.queries.code.chunks import Chunks
+from app.queries.code.paint import Painter, unpainted
+from app.queries.code.rows import line_rows
+from app.queries.control_flow import control_flow
+from app.queries.hover import hover
+from app.queries.lookup import find_symbols
+from app.queries.paging import Window
+from app.queries.project import Project
+from app.queries.references import Certainty, references
+from app.queries.related import generated
+from app.queries.related.intrinsics import intrinsic_page
+from app.queries.resolve import Meaning, symbol_with_id
+from app.queries.search import results
+from app.queries.search.run import Search, Show, lines_matching
+from app.queries.subject import Subject
+from app.query_language.parse import parse
+from app.query_language.tokens import quoted
+from app.values.code import Chunk, Code, Row
+from app.values.files import (
+    Beside,
+    Definition,
+    FileInfo,
+    FilePage,
+    Folder,
+    OutlineEntry,
+    ProjectInfo,
+    Token,
+)
+from app.values.findings import CheckCoverage, FileFinding, FindingFilter, GroupedFindings
+from app.values.graphs import ControlFlow
+from app.values.places import Location, Page, SymbolId, Where
+from app.values.search import FileCount, Line, Results, SearchPage, Suggestions
+from app.values.symbols import (
+    Branch,
+    DefinitionsPage,
+    Hover,
+    IntrinsicPage,
+    Occurrence,
+    Related,
+    RelatedPage,
+    Resolved,
+    SymbolFilter,
+    SymbolInfo,
+    SymbolPage,
+)
+from indexer.model import Role
+from indexer.sources import printable_name
+
+if TYPE_CHECKING:
+    from indexer.pipeline import Options
+
+Shown = TypeVar("Shown")
+
+TEXT_PROJECT = "text"
+"""The project of a text that is in no index."""
+MAX_PAINTED_CHARACTERS = 100_000
+LIMIT = 100
+
+
+class Browser:
+    """It answers from one generation of some indexes, whatever becomes of their files."""
+
+    def __init__(self, catalog: Catalog, seconds: float = math.inf) -> None:
+        """`seconds` is the time that each search may take."""
+        self._catalog = catalog
+        self._seconds = seconds
+        self.generation = catalog.generation
+
+    @staticmethod
+    def open(paths: Iterable[Path], seconds: float = math.inf) -> "Browser":
+        """Each path is an index or a folder of them."""
+        return Browser(Catalog.open(paths), seconds)
+
+    @staticmethod
+    def from_text(name: str, text: str, options: "Options | None" = None) -> tuple["Browser", str]:
+        """A browser for a text that is in no index, and the path to ask it about.
+
+        The name tells the language. The text is analyzed, linked and verified as any file is, in
+        child processes unless the options say otherwise.
+        """
+        from indexer.pipeline import Options, index_in_memory  # Only this needs the writer.
+
+        name, content = printable_name(basename(name)) or "text", text.encode(errors="replace")
+        index = index_in_memory(TEXT_PROJECT, name, content, options or Options())
+        return Browser(Catalog([Project(index)])), f"{TEXT_PROJECT}/{name}"
+
+    # Projects, folders and files
+
+    def projects(self) -> list[ProjectInfo]:
+        indexes = (project.index for project in self._catalog.projects.values())
+        return [ProjectInfo(each.project, each.indexed, len(each.files)) for each in indexes]
+
+    def counterparts(self, path: str) -> dict[str, str]:
+        """In each project, the same path, or the deepest folder of it that is there."""
+        return self._catalog.counterparts(path)
+
+    def folder(self, path: str) -> Folder:
+        """The root lists the projects, and a file lists only itself."""
+        return folders.list_folder(self._catalog, path)
+
+    def is_file(self, path: str) -> bool:
+        project, inner = self._catalog.split(path)
+        return inner in project.index.file_by_path
+
+    def file(self, path: str) -> FileInfo:
+        return files.file_info(self._catalog.locate(path)[1])
+
+    def text(self, path: str) -> str:
+        return self._catalog.locate(path)[1].text
+
+    def content(self, path: str) -> bytes:
+        """The bytes as they were saved."""
+        project, document = self._catalog.locate(path)
+        return project.index.content(document.file)
+
+    def tokens(self, path: str) -> Iterator[Token]:
+        return files.tokens(self._catalog.locate(path)[1])
+
+    def outline(self, path: str) -> list[OutlineEntry]:
+        document = self._catalog.locate(path)[1]
+        return outline.outline(document, range(1, document.lines.count + 1))
+
+    def definitions_in(self, path: str) -> list[Definition]:
+        return outline.definitions_in(self._catalog.locate(path)[1])
+
+    def file_page(self, path: str, line: int = 1) -> FilePage:
+        return files.file_page(*self._catalog.locate(path), line)
+
+    def chunk(self, path: str, first_line: int) -> Chunk:
+        return Chunks(*self._catalog.locate(path)).painted(first_line)
+
+    def code(self, path: str, start: int, end: int) -> Code:
+        """Between two offsets. A range that is too long comes without its tokens."""
+        project, document = self._catalog.locate(path)
+        end = min(end, len(document.text))
+        if not 0 < end - start <= MAX_PAINTED_CHARACTERS:
+            return unpainted(document, start, end)
+        return Painter(project, document, [(start, end)]).paint(start, end)
+
+    def beside(self, path: str, source: str | None = None) -> Beside:
+        return files.beside(*self._catalog.locate(path), source)
+
+    def control_flow(self, path: str, line: int) -> ControlFlow:
+        project, document = self._catalog.locate(path)
+        return control_flow(document, line, project.findings.get(document.file, []))
+
+    # Symbols
+
+    def symbols(
+        self, typed: str, only: SymbolFilter, cursor: str | None = None, limit: int = LIMIT
+    ) -> Page[SymbolInfo]:
+        """By name, prefix, initials or substring, the best first."""
+        page = find_symbols(self._catalog, typed, only, self._window(cursor, limit))
+        return page.map(lambda symbol: symbol.as_info())
+
+    def resolve(self, where: Where) -> Resolved:
+        meaning = self._meaning(where)
+        return Resolved(meaning.resolution, [symbol.as_info() for symbol in meaning.symbols])
+
+    def hover(self, where: Where) -> Hover:
+        return hover(Subject.named(self._catalog, where))
+
+    def definitions(
+        self, where: Where, cursor: str | None = None, limit: int = LIMIT
+    ) -> Page[Location]:
+        found = self._meaning(where).definitions
+        return self._window(cursor, limit).cut(found).map(lambda position: position.location)
+
+    def references(
+        self,
+        where: Where,
+        cursor: str | None = None,
+        limit: int = LIMIT,
+        *,
+        possible: bool = False,
+        role: Role | None = None,
+    ) -> Page[Occurrence]:
+        """Of candidates, the first is meant. `possible` adds the uses that only might mean it."""
+        if not (symbol := self._meaning(where).best):
+            return Page([], 0)
+        certainty = Certainty.CERTAIN | Certainty.POSSIBLE if possible else Certainty.CERTAIN
+        window = self._window(cursor, limit)
+        uses, total = references(symbol, certainty, window, role)
+        return window.page([use.as_occurrence() for use in uses], total)
+
+    def fallback(self, at: Location) -> Location | str:
+        """For a name that the tree does not declare: the record that makes it, or else a query."""
+        subject = Subject.named(self._catalog, at)
+        for record in generated.declared_by(subject):
+            return record.position.location
+        document = self._catalog.locate(at.path)[1]
+        target = document.target_at(subject.at.offset) if subject.at else None
+        if target is None:
+            raise NotFoundError(f"no name is at line {at.line}, column {at.column} of {at.path}")
+        name = document.targets[target]
+        return f"refs:{quoted(name.sigil + name.name)}"
+
+    def tree(self, id: SymbolId, name: str) -> Branch:
+        """`name` is a relation of a hierarchy, such as "derived", or "callers" or "callees"."""
+        return trees.grow(symbol_with_id(self._catalog, id), name)
+
+    def symbol_page(
+        self, id: SymbolId, show: str = "", role: Role | None = None, cursor: str | None = None
+    ) -> SymbolPage:
+        symbol = symbol_with_id(self._catalog, id)
+        return symbol_page.symbol_page(symbol, show, role, self.generation, cursor)
+
+    def definitions_page(self, at: Location, cursor: str | None = None) -> DefinitionsPage:
+        return symbol_page.definitions_page(self._meaning(at), self.generation, cursor)
+
+    # Joins between languages
+
+    def related(
+        self, where: Where, relation: str = "", cursor: str | None = None, limit: int = LIMIT
+    ) -> Page[Related]:
+        subject = Subject.named(self._catalog, where)
+        page = related.joins(subject, self._window(cursor, limit), relation)
+        return page.map(lambda join: join.as_value())
+
+    def related_page(self, where: Where, relation: str, cursor: str | None = None) -> RelatedPage:
+        subject = Subject.named(self._catalog, where)
+        return related.related_page(subject, self._window(cursor, LIMIT), relation)
+
+    def intrinsic_page(self, project: str, name: str) -> IntrinsicPage:
+        return intrinsic_page(self._catalog.project(project), name)
+
+    # Search
+
+    def search(
+        self, query: str, cursor: str | None = None, limit: int = LIMIT, lines_per_file: int = 0
+    ) -> Results[Line]:
+        """`limit` counts files. 0 lines for each means all."""
+        window = self._window(cursor, limit)
+        return self._search(query).page(window, lines_per_file, results.plain_lines)
+
+    def search_and_count(
+        self, query: str, skip: int, limit: int, lines_per_file: int
+    ) -> tuple[Results[Line], FileCount]:
+        """For a client that pages by counting files."""
+        search = self._search(query)
+        found = search.page(Window.first(limit), lines_per_file, results.plain_lines, skip)
+        return found, search.count()
+
+    def search_all(self, query: str) -> Iterator[Results[Line]]:
+        """Every match, a file at a time, however long it takes."""
+        return results.all_results(Search(self._catalog, parse(query), math.inf))
+
+    def search_page(
+        self, query: str, cursor: str | None, limit: int, skip: int = 0, context: int = 0
+    ) -> SearchPage:
+        search, window = self._search(query), self._window(cursor, limit)
+        return results.search_page(self._catalog, search, window, skip, context)
+
+    def lines_matching(
+        self, path: str, query: str, cursor: str | None = None, limit: int = LIMIT
+    ) -> Page[Line]:
+        """For `defs:X` and `refs:X` alike, every line on which X occurs."""
+        return self._lines_matching(path, query, cursor, limit, results.plain_lines)
+
+    def lines_matching_page(
+        self, path: str, query: str, cursor: str | None, limit: int
+    ) -> Page[Row]:
+        return self._lines_matching(path, query, cursor, limit, line_rows)
+
+    def suggestions(self, typed: str, limit: int) -> Suggestions:
+        return suggest.suggest(self._catalog, typed, limit)
+
+    def completions(
+        self, word: str, projects: Sequence[str], limit: int, *, of_paths: bool
+    ) -> dict[str, dict[str, int]]:
+        """Names or paths, each with its number of files in each project, by default all of them."""
+        chosen = [self._catalog.project(name) for name in projects or self._catalog.projects]
+        return suggest.completions(chosen, word, limit, of_paths=of_paths)
+
+    # Findings
+
+    def findings(
+        self, only: FindingFilter, cursor: str | None = None, limit: int = LIMIT
+    ) -> Page[FileFinding]:
+        """The unexpected first, and otherwise in order of path and line."""
+        page = self._window(cursor, limit).cut(findings.list_findings(self._catalog, only))
+        return page.map(lambda found: found.as_value())
+
+    def findings_page(self, only: FindingFilter, cursor: str | None = None) -> GroupedFindings:
+        return findings.grouped_findings(self._catalog, only, cursor)
+
+    def check_coverage(self) -> list[CheckCoverage]:
+        """Of each project that holds the verifier's source."""
+        coverages = map(findings.check_coverage, self._catalog.projects.values())
+        return [each for each in coverages if each.total]
+
+    def _window(self, cursor: str | None, limit: int) -> Window:
+        return Window.at(self.generation, cursor, limit)
+
+    def _meaning(self, where: Where) -> Meaning:
+        subject = Subject.named(self._catalog, where)
+        if subject.folder is not None:
+            raise NotFoundError("the path is that of a folder")
+        return subject.meaning
+
+    def _search(self, query: str) -> Search:
+        return Search(self._catalog, parse(query), self._seconds)
+
+    def _lines_matching(
+        self, path: str, query: str, cursor: str | None, limit: int, show: Show[Shown]
+    ) -> Page[Shown]:
+        project, document = self._catalog.locate(path)
+        matches, truncated = lines_matching(project, document, parse(query), self._seconds)
+        window = self._window(cursor, limit)
+        lines = matches.lines(slice(window.start, window.stop))
+        return window.page(show(project, document, lines), len(matches), truncated)

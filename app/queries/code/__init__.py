@@ -1,0 +1,1 @@
+"""A file's text as pages show it: every token with its colour and its link."""

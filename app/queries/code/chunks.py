@@ -1,0 +1,92 @@
+"""A file's lines, a hundred at a time."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from app.errors import NotFoundError
+from app.queries.code.annotations import Annotations
+from app.queries.code.pagination import pagination
+from app.queries.code.paint import Painter, unpainted
+from app.queries.document import Document
+from app.queries.project import Project
+from app.values.code import Chunk, Range
+from app.values.files import Part
+from indexer.languages.syntax import Fold
+
+CHUNK_LINES = 100
+MAX_SPANS_AT_ONCE = 60_000
+"""Past this, only the top is painted, and the page asks for each further chunk as it nears."""
+LINES_AT_ONCE = 300
+MAX_SPANS_IN_CHUNK = 50_000
+"""A chunk with more stays plain text."""
+
+
+class Chunks:
+    def __init__(self, project: Project, document: Document) -> None:
+        self._project = project
+        self._pagination = pagination(document)
+        self._annotations = Annotations(project, document)
+        self._document = document.with_embedded
+
+    def of(self, part: Part) -> Iterator[Chunk]:
+        document, first, last = self._document, part.first, part.last
+        start, painted_end = self._pagination.extent(first, max(first, last))
+        starts = document.spans.start[document.spans_within(start, painted_end)]
+        if len(starts) > MAX_SPANS_AT_ONCE:
+            top_end = self._pagination.extent(first, min(first + LINES_AT_ONCE - 1, last))[1]
+            painted_end = min(top_end, int(starts[MAX_SPANS_AT_ONCE // 10]))
+        painter = Painter(self._project, document, [(start, painted_end)])
+        while first <= last:
+            chunk = self._chunk(first, painter if self._extent(first)[1] <= painted_end else None)
+            yield chunk
+            first += chunk.count
+
+    def painted(self, first: int) -> Chunk:
+        if first > self._document.lines.count:
+            raise NotFoundError(f"{self._document.path} has no line {first}")
+        ranges = [self._extent(first)]
+        painter = Painter(self._project, self._document, ranges) if self._can_paint(first) else None
+        return self._chunk(first, painter)
+
+    def _lines(self, first: int) -> range:
+        return range(first, min(first + CHUNK_LINES, self._pagination.unbroken_until(first) + 1))
+
+    def _extent(self, first: int) -> Range:
+        return self._pagination.extent(first, self._lines(first)[-1])
+
+    def _can_paint(self, first: int) -> bool:
+        within = self._document.spans_within(*self._extent(first))
+        return len(self._document.spans.start[within]) <= MAX_SPANS_IN_CHUNK
+
+    def _chunk(self, first: int, painter: Painter | None) -> Chunk:
+        document, lines, (start, end) = self._document, self._lines(first), self._extent(first)
+        return Chunk(
+            first,
+            len(lines),
+            painter.paint(start, end) if painter else unpainted(document, start, end),
+            painter is None and self._can_paint(first),
+            self._folded_lines(lines, start, end),
+            self._folded_parts(start, end) if painter else [],
+            self._annotations.within(lines),
+            document.lines.extent(lines[-1])[1] - end,
+        )
+
+    def _folded_lines(self, lines: range, start: int, end: int) -> dict[int, tuple[Fold, ...]]:
+        """Something that shares its first line with what precedes it is not folded."""
+        text, folded = self._document.text, {}
+        starts = self._document.lines.starts[lines.start - 1 : lines.stop - 1].tolist()
+        for each in self._document.syntax.foldable_lines(start, end + 1):
+            first = max(bisect_right(starts, each.start) - 1, 0)
+            if each.start == starts[first] or not text[starts[first] : each.start].strip():
+                for line in lines[first : bisect_right(starts, each.end - 1)]:
+                    folded[line] = each.folds
+        return folded
+
+    def _folded_parts(self, start: int, end: int) -> list[tuple[int, int, Fold]]:
+        """Of one that is wrapped, the part on its last line."""
+        text = self._document.text
+        return [
+            (max(each.start, text.rfind("\n", each.start, each.end) + 1), each.end, each.folds[0])
+            for each in self._document.syntax.foldable_parts(start, end)
+            if start < each.end <= end
+        ]

@@ -1,0 +1,78 @@
+"""Single lines out of files, with the rest of a long line cut away around its matches."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from app.queries.code.annotations import Annotations
+from app.queries.code.paint import Painter
+from app.queries.document import Document
+from app.queries.positions import Position, TextRange
+from app.queries.project import Project
+from app.queries.search.matches import MatchingLine
+from app.values.code import Range, Row
+from indexer.model import Role
+
+WHOLE_LINE = 160
+"""A line of up to this many characters is never cut."""
+AROUND_MATCH = 40
+SHORTEST_CUT = 12
+MAX_SHOWN = 300
+
+
+def kept_ranges(start: int, end: int, matches: Sequence[Range]) -> list[Range]:
+    """The parts of a line to show."""
+    if end - start <= WHOLE_LINE:
+        return [(start, end)]
+    kept: list[Range] = []
+    for first, last in matches or [(start, start + WHOLE_LINE - AROUND_MATCH)]:
+        first, last = first - AROUND_MATCH, min(last, first + MAX_SHOWN) + AROUND_MATCH
+        last = end if end - last < SHORTEST_CUT else last
+        if kept and first - kept[-1][1] < SHORTEST_CUT:
+            kept[-1] = kept[-1][0], last
+        else:
+            kept.append((start if first - start < SHORTEST_CUT else first, last))
+        if sum(last - first for first, last in kept) >= MAX_SHOWN:
+            break
+    return kept
+
+
+def line_rows(project: Project, document: Document, lines: Sequence[MatchingLine]) -> list[Row]:
+    extents = [document.lines.extent(line.number) for line in lines]
+    kept = [kept_ranges(*extent, line.ranges) for extent, line in zip(extents, lines, strict=True)]
+    painter = Painter(project, document, (each for ranges in kept for each in ranges))
+    annotations = Annotations(project, document)
+    return [
+        Row(
+            document.path, line.number, extent,
+            [painter.paint(*each) for each in ranges],
+            line.ranges, line.role, line.kind, line.scope,
+            annotations.on(line.number),
+        )
+        for line, extent, ranges in zip(lines, extents, kept, strict=True)
+    ]
+
+
+def range_rows(ranges: Iterable[tuple[TextRange, Role]]) -> list[Row]:
+    """One row for each. Only one file is in memory at a time."""
+    rows = []
+    by_file = groupby(ranges, lambda each: (each[0].project, each[0].document))
+    for (project, document), found in by_file:
+        lines = [
+            MatchingLine(at.position.line, [(at.start, at.end)], role, None, at.scope)
+            for at, role in found
+        ]
+        rows += line_rows(project, document, lines)
+    return rows
+
+
+def position_rows(positions: Iterable[tuple[Position, int]]) -> list[Row]:
+    """Each comes with the length to mark. With 0, the token that starts there is marked."""
+    return range_rows((_marked(*each), Role.REFERENCE) for each in positions)
+
+
+def _marked(at: Position, length: int) -> TextRange:
+    document, start = at.document, at.offset
+    span = document.span_at(start)
+    is_token = not length and span is not None and document.spans.start[span] == start
+    end = int(document.spans.end[span]) if is_token else start + length
+    return TextRange(at.project, document, start, min(end, document.lines.extent(at.line)[1]))

@@ -1,0 +1,99 @@
+"""The files of the tree that a module's debug info means."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from posixpath import basename, dirname
+from typing import cast
+
+from app.queries.document import Document
+from app.queries.project import Project
+from indexer.caching import cached
+from indexer.languages.ir.debug_info import DebugInfo, Frame, Located
+from indexer.languages.ir.syntax import IrSyntax
+from indexer.model import Resolution
+from indexer.paths import nearness, shared_tail
+from indexer.store.reader import File
+
+FRAMES_TRIED = 200
+
+
+@dataclass(frozen=True)
+class Source:
+    file: File
+    resolution: Resolution
+
+    @property
+    def is_guess(self) -> bool:
+        return self.resolution is Resolution.CANDIDATES
+
+
+def debug_info(document: Document) -> DebugInfo | None:
+    """None in a language that has none."""
+    has_some = issubclass(document.language.syntax, IrSyntax)
+    return cast(IrSyntax, document.syntax).debug_info if has_some else None
+
+
+def find_source(project: Project, module: File, recorded: str) -> Source | None:
+    """By the longest suffix, then by nearness. A name alone is a guess, unless it lies beside."""
+
+    def suffix(file: File) -> int:
+        return shared_tail(project.path_of(file), recorded)
+
+    def rank(file: File) -> tuple[int, int, int]:
+        return -suffix(file), -nearness(file.path, module.path), file.path.count("/")
+
+    files = sorted(project.files_by_name.get(basename(recorded), ()), key=rank)
+    if not files or files[0].id == module.id:
+        return None
+    best = files[0]
+    if suffix(best) == 1 and dirname(best.path) != dirname(module.path):
+        return Source(best, Resolution.CANDIDATES)
+    has_rival = len(files) > 1 and suffix(files[1]) == suffix(best)
+    return Source(best, Resolution.INFERRED if has_rival else Resolution.EXACT)
+
+
+def sources_of(project: Project, module: Document) -> dict[str, Source]:
+    """By recorded path, those that are in the tree."""
+    paths = info.recorded_paths if (info := debug_info(module)) else set()
+    found = {path: find_source(project, module.file, path) for path in sorted(paths)}
+    return {path: source for path, source in found.items() if source}
+
+
+def has_source(project: Project, module: Document) -> bool:
+    """Whether it names a file of the tree. A guess counts only if early code comes from it."""
+    sources = sources_of(project, module)
+    if any(not source.is_guess for source in sources.values()):
+        return True
+    frames = islice(_frames(module), FRAMES_TRIED) if sources else ()
+    return any(
+        (source := sources.get(frame.file.path)) and 0 < frame.line <= source.file.lines
+        for _, frame in frames
+    )
+
+
+def compiled_from(project: Project, module: Document) -> dict[Source, dict[int, list[Located]]]:
+    """For each source that code comes from, and each of its lines, that code at any level."""
+    found: dict[Source, dict[int, list[Located]]] = {}
+    for path, source in sources_of(project, module).items():
+        for line, located in _by_source_line(module).get(path, {}).items():
+            if line <= source.file.lines:
+                found.setdefault(source, {}).setdefault(line, []).extend(located)
+    return found
+
+
+def _frames(module: Document) -> Iterator[tuple[Located, Frame]]:
+    if info := debug_info(module):
+        for located in info.located(0, len(module.text)):
+            yield from ((located, frame) for frame in info.frames_of(located.node_start))
+
+
+@cached
+def _by_source_line(module: Document) -> dict[str, dict[int, list[Located]]]:
+    found: dict[str, dict[int, list[Located]]] = {}
+    for located, frame in _frames(module):
+        if frame.line:
+            here = found.setdefault(frame.file.path, {}).setdefault(frame.line, [])
+            if located not in here[-1:]:  # Several levels of inlining may share a line.
+                here.append(located)
+    return found

@@ -1,0 +1,73 @@
+"""The page of a file, alone or beside its source."""
+
+from collections.abc import Iterator
+
+from app.errors import NotFoundError
+from app.queries import outline
+from app.queries.code.annotations import Annotations
+from app.queries.code.chunks import Chunks
+from app.queries.code.pagination import pagination
+from app.queries.debug_sources import compiled_from, has_source
+from app.queries.document import Document
+from app.queries.project import Project
+from app.values.files import Beside, FileInfo, FilePage, Listing, Part, Token
+from indexer.languages.registry import BINARY
+from indexer.model import NOWHERE, Role, Style
+
+
+def file_info(document: Document) -> FileInfo:
+    file, language = document.file, document.language
+    about = document.path, language.name, file.size, file.lines, file.problem
+    return FileInfo(
+        *about, language is BINARY, language.syntax.FOLDS, language.syntax.HAS_CONTROL_FLOW
+    )
+
+
+def file_page(project: Project, document: Document, line: int) -> FilePage:
+    """Of a file that is shown in parts, the part with that line."""
+    part = pagination(document).part_with(line)
+    shown = range(part.first, part.last + 1)
+    return FilePage(
+        _listing(project, document, part),
+        part,
+        pagination(document).parts,
+        project.findings.get(document.file, []),
+        Annotations(project, document).on(1),
+        outline.outline(document, shown),
+        outline.function_lines(document, shown),
+        has_source(project, document),
+    )
+
+
+def beside(project: Project, module: Document, source_path: str | None) -> Beside:
+    """Without a path, the source that most of the module comes from."""
+    compiled = compiled_from(project, module)
+    sources = sorted(compiled, key=lambda each: -sum(map(len, compiled[each].values())))
+    paths = [project.path_of(each.file) for each in sources]
+    chosen = next(
+        (s for s, path in zip(sources, paths, strict=True) if source_path in (None, path)), None
+    )
+    if chosen is None:
+        wanted = source_path or "a source in the tree"
+        raise NotFoundError(f"no code in {module.path} comes from {wanted}")
+    line_of = module.lines.line_of
+    lines = {
+        line: [n for each in code for n in range(line_of(each.start), line_of(each.end - 1) + 1)]
+        for line, code in compiled[chosen].items()
+    }
+    listings = _listing(project, module), _listing(project, project.document(chosen.file))
+    return Beside(*listings, chosen.is_guess, list(dict.fromkeys(paths)), lines)
+
+
+def _listing(project: Project, document: Document, part: Part | None = None) -> Listing:
+    part = part or Part(1, 1, document.lines.count)
+    return Listing(file_info(document), Chunks(project, document).of(part))
+
+
+def tokens(document: Document) -> Iterator[Token]:
+    spans = document.index.spans(document.file)
+    columns = spans.start, spans.end, spans.style, spans.role, spans.target
+    for start, end, style, role, number in zip(*(each.tolist() for each in columns), strict=True):
+        target = None if number == NOWHERE else (number, document.targets[number])
+        written = *document.lines.position(start), document.text[start:end]
+        yield Token(*written, Style(style), Role(role), target)

@@ -1,0 +1,39 @@
+"""All that is told of one name: in its card, and on its symbol's page."""
+
+from app.queries import related
+from app.queries.debug_sources import debug_info
+from app.queries.notes import notes
+from app.queries.related.intrinsics import intrinsic_of
+from app.queries.subject import Subject
+from app.values.symbols import Hover, IntrinsicRef
+from indexer.languages.comments import without_comment_marks
+from indexer.model import Resolution
+
+CANDIDATES_IN_CARD = 5
+RELATED_IN_CARD = 3
+
+
+def hover(subject: Subject, related_count: int = RELATED_IN_CARD) -> Hover:
+    meaning, intrinsic = subject.meaning, intrinsic_of(subject)
+    is_unsure = meaning.resolution is Resolution.CANDIDATES
+    symbol = None if is_unsure else meaning.best
+    doc = symbol.doc if symbol else None
+    return Hover(
+        meaning.resolution,
+        symbol.as_info() if symbol else None,
+        without_comment_marks(doc) if doc else None,
+        [each.as_ref() for each in meaning.symbols[:CANDIDATES_IN_CARD] if is_unsure],
+        len(meaning.definitions),
+        _debug_location(subject),
+        notes(meaning.best) if meaning.best else [],
+        related.overview(subject, related_count) if related_count else [],
+        IntrinsicRef(subject.project.name, intrinsic.name) if intrinsic else None,
+    )
+
+
+def _debug_location(subject: Subject) -> list[str]:
+    """It is told whether or not its source is in the tree."""
+    token = subject.token
+    info = debug_info(token.document) if token else None
+    frames = info.frames_under(token.start) if token and info else []
+    return [f"inlined at {frame}" if level else str(frame) for level, frame in enumerate(frames)]

@@ -1,1 +1,0 @@
-"""Aids to reading IR."""

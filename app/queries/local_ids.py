@@ -1,0 +1,45 @@
+"""The ids of a file's local symbols, which survive edits elsewhere in the file."""
+
+from collections import Counter
+from collections.abc import Iterable
+from zlib import adler32, crc32
+
+from indexer.model import Linkage, Scope
+from indexer.store.columns import Targets
+
+FEW = 20
+"""A page of results asks for a few ids, and a file's page for most. Past this, all are made."""
+
+
+class LocalIds:
+    """An id comes from the symbol's scope, its name and its place among namesakes."""
+
+    def __init__(self, targets: Targets, scopes: list[Scope]) -> None:
+        self._targets = targets
+        self._scopes = scopes
+        self._known: dict[int, str] = {}
+        self._misses = 0
+
+    def of(self, target: int) -> str:
+        if target not in self._known:
+            self._misses += 1
+            name = self._targets[target].name
+            namesakes = self._targets.named(name) if self._misses <= FEW else None
+            self._known |= self._ids(namesakes or range(len(self._targets)))
+        return self._known[target]
+
+    def target_with(self, id: str) -> int | None:
+        ids = self._ids(range(len(self._targets)))
+        return next((target for target, each in ids.items() if each == id), None)
+
+    def _ids(self, targets: Iterable[int]) -> dict[int, str]:
+        """With each target, all of its namesakes must be given, in order."""
+        scopes = [scope.name for scope in self._scopes] + [""]
+        namesakes: Counter[bytes] = Counter()
+        ids = {}
+        for number in targets:
+            if (target := self._targets[number]).linkage is Linkage.LOCAL:
+                name = f"{scopes[target.scope]} {target.sigil}{target.name}".encode()
+                namesakes[name] = place = namesakes.get(name, 0) + 1
+                ids[number] = f"{crc32(name):08x}{adler32(name) & 0xFFFF:04x}{place}"
+        return ids

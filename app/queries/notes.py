@@ -1,0 +1,62 @@
+"""What a hover adds about a label, a metadata node, a function or a keyword."""
+
+from app.queries.control_flow import basic_blocks
+from app.queries.positions import Position, TextRange
+from app.queries.symbols import LocalSymbol, Symbol
+from app.values.symbols import Note
+from indexer.languages.registry import language_named
+from indexer.model import NOWHERE, Kind, Linkage
+
+MAX_NODES = 6
+MAX_PREDECESSORS = 12
+MAX_TEXT = 160
+
+
+def notes(symbol: Symbol) -> list[Note]:
+    syntax = language_named(symbol.language).syntax
+    if not symbol.definitions:
+        explained = syntax.explain(symbol.qualified_name)
+        return [Note(explained.text, reference=explained.reference)] if explained else []
+    if isinstance(symbol, LocalSymbol) and symbol.kind is Kind.METADATA:
+        return _named_nodes(symbol)
+    if syntax.HAS_CONTROL_FLOW and symbol.kind in (Kind.LABEL, Kind.FUNCTION):
+        predecessors = _predecessors(symbol.home) if symbol.kind is Kind.LABEL else []
+        return [*predecessors, Note(graph=symbol.home.location)]
+    return []
+
+
+def _predecessors(label: Position) -> list[Note]:
+    document, offset = label.document, label.offset
+    function = document.scope_at(offset)
+    blocks = basic_blocks(document, function) if function else None
+    if blocks is None:
+        return []
+    sources = [
+        each for each in blocks if any(blocks[n].start == offset for n, _ in each.successors)
+    ]
+    places = tuple(
+        (
+            f"%{each.name}",
+            TextRange(label.project, document, each.start, each.start).position.location,
+        )
+        for each in sources[:MAX_PREDECESSORS]
+    )
+    cut = f" ({len(places)} of {len(sources)})" if len(places) < len(sources) else ""
+    return [Note(f"Predecessors{cut}:" if places else "No predecessors", places)]
+
+
+def _named_nodes(node: LocalSymbol) -> list[Note]:
+    """The definitions of the other nodes on its line."""
+    document = node.document
+    within = document.spans_within(node.home.offset, document.lines.extent(node.home.line)[1])
+    named = [
+        target
+        for target in dict.fromkeys(document.spans.target[within].tolist())
+        if target not in (node.target, NOWHERE)
+        and document.targets[target].kind is Kind.METADATA
+        and document.targets[target].linkage is Linkage.LOCAL
+        and document.definition_lines[target]
+    ]
+    lines = [document.line_text(int(document.definition_lines[t])) for t in named[:MAX_NODES]]
+    shown = [Note(code=line[:MAX_TEXT] + "…" * (len(line) > MAX_TEXT)) for line in lines]
+    return shown + [Note(f"and {len(named) - MAX_NODES} more")] * (len(named) > MAX_NODES)

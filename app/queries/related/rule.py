@@ -1,0 +1,72 @@
+"""What the rules give, and what they share."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from app.queries.document import Document
+from app.queries.positions import Position, TextRange
+from app.queries.subject import Subject
+from app.queries.symbols import Symbol
+from app.query_language import tree
+from app.values.places import Location
+from app.values.symbols import Related
+from indexer.caching import cached
+from indexer.languages.lit.test import LitTest
+from indexer.languages.registry import C_FAMILY, IR
+from indexer.model import Resolution
+
+IN_IR = tree.InLanguage(IR.name)
+IN_CPP = tree.Or(tuple(map(tree.InLanguage, C_FAMILY)))
+
+
+@dataclass(frozen=True)
+class Join:
+    relation: str
+    """Read as: the subject is `emitted_by` this."""
+    position: Position
+    symbol: Symbol | None = None
+    resolution: Resolution = Resolution.EXACT
+    label: str | None = None
+    """A few words on what is there."""
+    length: int = 0
+    """Of what is there, unless that is one span."""
+    folder: str | None = None
+    """A path. If it is set, the folder is meant, and `position` only says why."""
+
+    @staticmethod
+    def to(relation: str, symbol: Symbol, resolution: Resolution = Resolution.EXACT) -> "Join":
+        return Join(relation, symbol.home, symbol, resolution)
+
+    def as_value(self) -> Related:
+        location = Location(self.folder, 1, 1) if self.folder else self.position.location
+        about = self.symbol.as_ref() if self.symbol else None, self.resolution, self.label or ""
+        return Related(self.relation, location, bool(self.folder), *about)
+
+
+Rule = Callable[[Subject], Iterator[Join]]
+
+
+def ir_symbol(subject: Subject) -> Symbol | None:
+    return subject.symbol if subject.symbol and subject.symbol.language == IR.name else None
+
+
+def cpp_token(subject: Subject) -> TextRange | None:
+    return subject.token if subject.at and subject.at.file.language in C_FAMILY else None
+
+
+def is_in_ir(subject: Subject) -> bool:
+    return bool(subject.at and subject.at.file.language == IR.name)
+
+
+@cached
+def lit_test(document: Document) -> LitTest:
+    """It needs only the text, which matters where thousands of tests are asked."""
+    return LitTest(document.text)
+
+
+def exactly(text: str) -> tree.Text:
+    return tree.Text(text, match_case=True)
+
+
+def regex(pattern: str) -> tree.Text:
+    return tree.Text(pattern, is_regex=True, match_case=True)

@@ -1,0 +1,53 @@
+"""Search results as plain lines for programs, and as painted rows for pages."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from app.queries.catalog import Catalog
+from app.queries.code.rows import line_rows
+from app.queries.document import Document
+from app.queries.lookup import symbols_named
+from app.queries.paging import Window
+from app.queries.project import Project
+from app.queries.search.facets import count_facets
+from app.queries.search.matches import MatchingLine, with_context
+from app.queries.search.run import Search
+from app.query_language import tree
+from app.values.code import Row
+from app.values.search import Line, Results, SearchPage
+
+LINES_PER_FILE = 10
+SYMBOLS_ON_TOP = 5
+
+
+def plain_lines(project: Project, document: Document, lines: list[MatchingLine]) -> list[Line]:
+    plain = []
+    for line in lines:
+        start, end = document.lines.extent(line.number)
+        columns = [(first - start + 1, last - start + 1) for first, last in line.ranges]
+        text = document.text[start:end]
+        plain.append(Line(line.number, text, columns, line.role, line.kind, line.scope))
+    return plain
+
+
+def all_results(search: Search) -> Iterator[Results[Line]]:
+    """One for each file as it is found, and then an empty one that tells whether any was cut."""
+    for _, evaluation, file in search.matching():
+        yield Results([search.hit(evaluation, file, 0, plain_lines)], search.is_cut, None)
+    yield Results([], search.is_cut, None)
+
+
+def search_page(
+    catalog: Catalog, search: Search, window: Window, skip: int, context: int
+) -> SearchPage:
+    results = search.page(window, LINES_PER_FILE, partial(_rows_in_context, context), skip)
+    is_first = not (window.start or skip)
+    name = search.name if is_first and isinstance(search.query, tree.Term) else None
+    symbols = symbols_named(catalog, name, SYMBOLS_ON_TOP) if name else []
+    return SearchPage(results, count_facets(search), [symbol.as_ref() for symbol in symbols])
+
+
+def _rows_in_context(
+    context: int, project: Project, document: Document, lines: list[MatchingLine]
+) -> list[Row]:
+    return line_rows(project, document, with_context(document, lines, context))

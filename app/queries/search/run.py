@@ -1,0 +1,133 @@
+"""Running a query over the projects, or over one file."""
+
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
+
+from app.errors import BadQueryError
+from app.queries.catalog import Catalog
+from app.queries.document import Document
+from app.queries.paging import Window
+from app.queries.project import Project
+from app.queries.search.evaluation import Evaluation, OutOfTimeError
+from app.queries.search.matches import Matches, MatchingLine, Ranges, as_ranges
+from app.queries.search.rank import ranked, sought_name
+from app.query_language import tree
+from app.values.search import FileCount, Results, SearchHit
+from indexer.store.reader import File
+
+Shown = TypeVar("Shown")
+Show = Callable[[Project, Document, list[MatchingLine]], list[Shown]]
+"""Turns the lines of one file into values, so that the file need not be kept."""
+
+FIRST_FILE_SECONDS = 2
+"""A page's first file may take this much longer, so that every page makes progress."""
+
+
+class Search:
+    """The files that may match are put in order first, and a cursor is a place in that order.
+
+    So paging is stable, a page reads only its own files, and one that ran out of time can go on.
+    """
+
+    def __init__(self, catalog: Catalog, query: tree.Node, seconds: float) -> None:
+        for leaf, _ in tree.leaves(query):
+            if isinstance(leaf, tree.InProject) and leaf.name not in catalog.projects:
+                raise BadQueryError(f"there is no project {leaf.name}")
+        self.query = query
+        self.name = sought_name(query)
+        self._deadline = deadline = time.monotonic() + seconds
+        self.evaluations = [Evaluation(project, deadline) for project in catalog.projects.values()]
+        parts = [ranked(e.project, e.candidates(query).maybe, self.name) for e in self.evaluations]
+        files, ranks = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+        owners = np.repeat(np.arange(len(parts)), [len(ids) for ids, _ in parts])
+        order = ranks.argsort(kind="stable")
+        self._owners, self._files = owners[order], files[order]
+        self._reached = 0
+
+    def _candidates(self, start: int) -> Iterator[tuple[int, Evaluation, File]]:
+        for place in range(start, len(self._files)):
+            self._reached = place
+            evaluation = self.evaluations[self._owners[place]]
+            evaluation.deadline = self._deadline + (FIRST_FILE_SECONDS if place == start else 0)
+            yield place, evaluation, evaluation.project.index.file_by_id[int(self._files[place])]
+
+    def matching(self, start: int = 0) -> Iterator[tuple[int, Evaluation, File]]:
+        """Each file that matches, with its place. It raises OutOfTimeError at the deadline."""
+        return (each for each in self._candidates(start) if each[1].holds(self.query, each[2]))
+
+    def page(
+        self, window: Window, lines_per_file: int, show: Show[Shown], skip: int = 0
+    ) -> Results[Shown]:
+        """0 lines for each file means all. `skip` is a number of matching files to pass over."""
+        hits: list[SearchHit[Shown]] = []
+        try:
+            for place, evaluation, file in islice(self.matching(window.start), skip, None):
+                if len(hits) == window.limit:
+                    return Results(hits, self.is_cut, window.cursor(place))
+                hits.append(self.hit(evaluation, file, lines_per_file, show))
+        except OutOfTimeError:
+            # A file that takes a whole turn alone is passed over, or paging would never end.
+            return Results(hits, True, window.cursor(max(self._reached, window.start + 1)))
+        return Results(hits, self.is_cut, None)
+
+    def count(self) -> FileCount:
+        count = 0
+        try:
+            for _ in self.matching():
+                count += 1
+        except OutOfTimeError:
+            return FileCount(count + len(self._files) - self._reached, False)
+        return FileCount(count, True)
+
+    @property
+    def is_cut(self) -> bool:
+        return any(evaluation.is_cut for evaluation in self.evaluations)
+
+    def hit(
+        self, evaluation: Evaluation, file: File, lines_per_file: int, show: Show[Shown]
+    ) -> SearchHit[Shown]:
+        project = evaluation.project
+        ranges = [
+            *evaluation.shown(self.query, file),
+            *_finding_ranges(evaluation, self.query, file),
+        ]
+        if not ranges:
+            return SearchHit(project.path_of(file), 0, [])
+        matches = Matches(project.document(file), np.concatenate(ranges))
+        if self.name and lines_per_file:
+            lines = matches.definitions_first(lines_per_file)
+        else:
+            lines = matches.lines(slice(lines_per_file or None))
+        return SearchHit(
+            project.path_of(file), len(matches), show(project, matches.document, lines)
+        )
+
+
+def _finding_ranges(evaluation: Evaluation, query: tree.Node, file: File) -> Iterator[Ranges]:
+    """Where a query has no term, the lines to show are those of the findings that it asks for."""
+    if tree.wanted_terms(query):
+        return
+    for leaf, negated in tree.leaves(query):
+        if isinstance(leaf, tree.HasFinding) and not negated and file.lines:
+            lines = evaluation.project.document(file).lines
+            found = evaluation.findings(leaf, file)
+            starts = ((lines.extent(each.line)[0] + each.column - 1, each.length) for each in found)
+            yield as_ranges([(start, start + length) for start, length in starts])
+
+
+def lines_matching(
+    project: Project, document: Document, query: tree.Node, seconds: float
+) -> tuple[Matches, bool]:
+    """Every line on which a term of the query occurs, and whether a limit hid some."""
+    evaluation = Evaluation(project, time.monotonic() + seconds)
+    ranges = [as_ranges([]), *_finding_ranges(evaluation, query, document.file)]
+    try:
+        for term in tree.wanted_terms(query):
+            ranges.append(evaluation.ranges(term, document.file, with_mentions=True))
+    except OutOfTimeError:
+        evaluation.is_cut = True
+    return Matches(document, np.concatenate(ranges)), evaluation.is_cut

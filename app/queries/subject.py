@@ -1,0 +1,76 @@
+"""What a question is about: a symbol, a position or a folder."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from app.queries.catalog import Catalog
+from app.queries.document import Document
+from app.queries.folders import files_under
+from app.queries.positions import Position, TextRange
+from app.queries.project import Project
+from app.queries.resolve import NOTHING, Meaning, meaning_at, symbol_with_id
+from app.queries.search.evaluation import Evaluation
+from app.queries.symbols import Symbol
+from app.query_language import tree
+from app.values.places import Location, Where
+from indexer.model import Resolution
+
+SECONDS = 3.0
+"""For all the searches that are made about one subject."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    project: Project
+    meaning: Meaning
+    at: Position | None = None
+    """None when a symbol is asked for by its id."""
+    folder: str | None = None
+    """Within the project, when a folder is asked about."""
+    deadline: float = field(default_factory=lambda: time.monotonic() + SECONDS)
+
+    @staticmethod
+    def of(symbol: Symbol) -> "Subject":
+        return Subject(symbol.project, Meaning(Resolution.EXACT, [symbol], symbol.definitions))
+
+    @staticmethod
+    def named(catalog: Catalog, where: Where) -> "Subject":
+        if not isinstance(where, Location):
+            return Subject.of(symbol_with_id(catalog, where))
+        project, inner = catalog.split(where.path)
+        file = files_under(project, inner)[0]
+        if file.path != inner:
+            return Subject(project, NOTHING, folder=inner)
+        document = project.document(file)
+        if (offset := document.lines.offset(where.line, where.column)) is None:
+            return Subject(project, NOTHING)
+        at = Position(project, file, where.line, where.column)
+        return Subject(project, meaning_at(project, document, offset), at)
+
+    @property
+    def symbol(self) -> Symbol | None:
+        return self.meaning.best
+
+    @property
+    def token(self) -> TextRange | None:
+        """The span at the position."""
+        if self.at is None or (span := self.at.document.span_at(self.at.offset)) is None:
+            return None
+        document = self.at.document
+        extent = document.spans.start.item(span), document.spans.end.item(span)
+        return TextRange(self.project, document, *extent)
+
+    def find(self, term: tree.Term, *filters: tree.Node) -> Iterator[TextRange]:
+        """Its matches, sources before tests. Raises OutOfTimeError at the deadline."""
+        evaluation = Evaluation(self.project, self.deadline)
+        for file in evaluation.in_order(tree.And((*filters, term))):
+            for start, end in evaluation.ranges(term, file).tolist():
+                yield TextRange(self.project, self.project.document(file), start, end)
+
+    def documents(self, *conditions: tree.Node) -> Iterator[Document]:
+        """Those that meet them all, in the same order and under the same deadline."""
+        evaluation, query = Evaluation(self.project, self.deadline), tree.And(conditions)
+        for file in evaluation.in_order(query):
+            if evaluation.holds(query, file):
+                yield self.project.document(file)

@@ -1,0 +1,87 @@
+"""The index files that a server follows."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Lock
+
+from app.errors import NotReadyError
+from app.queries.browser import Browser
+from app.queries.catalog import Catalog, index_files
+from app.queries.project import Project
+from indexer.errors import UserError
+from indexer.store.open import open_index
+
+_log = logging.getLogger("llxr")
+
+Stamp = tuple[int, int, int]
+"""A file's inode, time and size."""
+
+
+class IndexWatcher:
+    """A request keeps the browser that it began with, so it sees one generation throughout."""
+
+    def __init__(self, paths: Sequence[Path], *, wait: bool = False) -> None:
+        """Each path is an index or a folder of them. Unless `wait`, a named file must exist."""
+        self._paths = paths
+        self._lock = Lock()
+        for path in paths:
+            if not wait and not path.exists():
+                raise UserError(f"there is no index {path}: write it with `llxr index`")
+        self._stamps = self._look()
+        self._projects = {path: _opened(path) for path in self._stamps}
+        self._catalog = Catalog(self._projects.values())
+
+    def browser(self, seconds: float) -> Browser:
+        if not self._catalog.projects:
+            raise NotReadyError("the first index is not ready yet")
+        return Browser(self._catalog, seconds)
+
+    def _look(self) -> dict[Path, Stamp]:
+        stamps = {}
+        for given in self._paths:
+            for path in index_files(given):
+                try:
+                    status = path.stat()
+                except OSError:
+                    continue
+                stamps[path] = status.st_ino, status.st_mtime_ns, status.st_size
+        return stamps
+
+    @property
+    def is_stale(self) -> bool:
+        """False while another thread is refreshing: until it is done, the old indexes answer."""
+        return not self._lock.locked() and self._look() != self._stamps
+
+    def refresh(self) -> None:
+        """A file that cannot be opened is reported, and its last index stays if that is intact."""
+        with self._lock:
+            stamps = self._look()
+            projects = {
+                path: project
+                for path, project in self._projects.items()
+                if path in stamps and not _was_overwritten(self._stamps[path], stamps[path])
+            }
+            for path in stamps:
+                if path in projects and stamps[path] == self._stamps[path]:
+                    continue
+                try:
+                    fresh = projects | {path: _opened(path)}
+                    Catalog(fresh.values())
+                except UserError as error:
+                    _log.warning("%s", error)
+                else:
+                    projects = fresh
+            self._projects, self._stamps = projects, stamps
+            self._catalog = Catalog(projects.values())
+
+
+def _was_overwritten(before: Stamp, now: Stamp) -> bool:
+    """In place, so that those who have it open lose it too."""
+    return before != now and before[0] == now[0]
+
+
+def _opened(path: Path) -> Project:
+    project = Project(open_index(path))
+    project.prepare()
+    return project

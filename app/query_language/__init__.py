@@ -1,0 +1,1 @@
+"""The query language: from text to a tree, with no index."""

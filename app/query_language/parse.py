@@ -1,0 +1,168 @@
+"""From tokens to a tree. NOT binds tightest, then AND, which may be left out, then OR."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+
+from app.errors import BadQueryError
+from app.query_language import tree
+from app.query_language.patterns import compile_regex
+from app.query_language.tokens import Form, Token, tokenize
+from app.query_language.tree import Node
+from app.query_language.words import language_named, member_named
+from indexer.model import Kind, Role
+
+MAX_LENGTH = 1000
+MAX_DEPTH = 20
+MAX_TERMS = 50
+
+
+def parse(query: str) -> Node:
+    if len(query) > MAX_LENGTH:
+        raise BadQueryError(f"a query may have {MAX_LENGTH:,} characters", MAX_LENGTH)
+    tokens = list(tokenize(query.encode(errors="replace").decode()))
+    terms = [token for token in tokens if token.form is not Form.OPERATOR]
+    if len(terms) > MAX_TERMS:
+        raise BadQueryError(f"a query may have {MAX_TERMS} terms", terms[MAX_TERMS].position)
+    cases = [_case(token) for token in terms if token.field == "case"]
+    parser = _Parser(_without_cases(tokens), len(query))
+    node = _conditioned(parser.whole())
+    if not cases:
+        return node
+    return _each_term(
+        node,
+        lambda term: replace(term, match_case=cases[-1]) if isinstance(term, tree.Text) else term,
+    )
+
+
+def _without_cases(tokens: list[Token]) -> list[Token]:
+    """`case:` holds for the whole query, so it drops out, with the AND that joins it."""
+    dropped: set[int] = set()
+    operators = {n: token.value for n, token in enumerate(tokens) if token.form is Form.OPERATOR}
+    for place in (n for n, token in enumerate(tokens) if token.field == "case"):
+        if operators.get(place - 1) == "NOT":
+            raise BadQueryError("case: cannot be negated", tokens[place].position)
+        joins = [
+            n for n in (place - 1, place + 1) if operators.get(n) == "AND" and n not in dropped
+        ]
+        dropped.update([place, *joins[:1]])
+    return [token for place, token in enumerate(tokens) if place not in dropped]
+
+
+def _case(token: Token) -> bool:
+    if token.value not in ("yes", "no"):
+        raise BadQueryError("case: takes yes or no", token.position)
+    return token.value == "yes"
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token], length: int) -> None:
+        self._tokens = deque(tokens)
+        self._length = length
+
+    def whole(self) -> Node:
+        if not self._tokens:
+            raise BadQueryError("the query is empty")
+        node = self._alternatives(0)
+        if self._tokens:
+            raise BadQueryError("this parenthesis closes nothing", self._tokens[0].position)
+        return node
+
+    def _at(self, *operators: str) -> bool:
+        tokens = self._tokens
+        return bool(tokens) and tokens[0].form is Form.OPERATOR and tokens[0].value in operators
+
+    def _take(self, operator: str) -> bool:
+        return self._at(operator) and bool(self._tokens.popleft())
+
+    def _alternatives(self, depth: int) -> Node:
+        children = [self._sequence(depth)]
+        while self._take("OR"):
+            children.append(self._sequence(depth))
+        return tree.Or(tuple(children)) if children[1:] else children[0]
+
+    def _sequence(self, depth: int) -> Node:
+        children = [self._operand(depth)]
+        while self._tokens and not self._at("OR", ")"):
+            self._take("AND")
+            children.append(self._operand(depth))
+        return tree.And(tuple(children)) if children[1:] else children[0]
+
+    def _operand(self, depth: int) -> Node:
+        position = self._tokens[0].position if self._tokens else self._length
+        if depth > MAX_DEPTH:
+            raise BadQueryError(f"a query may nest {MAX_DEPTH} deep", position)
+        if self._take("NOT"):
+            return tree.Not(self._operand(depth + 1))
+        if self._take("("):
+            node = self._alternatives(depth + 1)
+            if not self._take(")"):
+                raise BadQueryError(
+                    "this parenthesis is never closed; quote it to find it", position
+                )
+            return node
+        if not self._tokens or self._tokens[0].form is Form.OPERATOR:
+            raise BadQueryError("a term is missing here", position)
+        try:
+            return _leaf(self._tokens.popleft())
+        except BadQueryError as error:
+            raise BadQueryError(error.cause, position) from error
+
+
+def _leaf(token: Token) -> Node:
+    field, value = token.field, token.value
+    if field == "hist":
+        raise BadQueryError("hist: is not supported, since LLXR indexes no history")
+    if not value:
+        raise BadQueryError(f"{field}: needs a value" if field else "these quotes are empty")
+    if token.form is Form.REGEX:
+        compile_regex(value, match_case=True)
+    text = tree.Text(value, token.form is Form.REGEX)
+    match field:
+        case "defs" | "refs":
+            return tree.Name(value, defining=field == "defs")
+        case "path":
+            return tree.InPath(text)
+        case "lang" | "type":
+            return tree.InLanguage(language_named(value))
+        case "project":
+            return tree.InProject(value)
+        case "finding":
+            return tree.HasFinding(value)
+        case "kind":
+            return tree.IsKind(member_named(Kind, value))
+        case "role":
+            return tree.IsRole(member_named(Role, value))
+    return text
+
+
+def _conditioned(node: Node) -> Node:
+    """Moves `kind:` and `role:` into the terms beside them. With none, they pick among names."""
+    if tree.is_condition(node):
+        return tree.Name("*", defining=False, conditions=(node,))
+    if isinstance(node, tree.Not):
+        return tree.Not(_conditioned(node.child))
+    if isinstance(node, tree.Or):
+        return tree.Or(tuple(map(_conditioned, node.children)))
+    if not isinstance(node, tree.And):
+        return node
+    children = _flattened(node)
+    conditions = tuple(filter(tree.is_condition, children))
+    rest = tree.And(tuple(_conditioned(each) for each in children if each not in conditions))
+    if conditions and not tree.wanted_terms(rest):
+        rest = tree.And((*rest.children, tree.Name("*", defining=False)))
+    return _each_term(rest, lambda term: replace(term, conditions=term.conditions + conditions))
+
+
+def _flattened(node: Node) -> list[Node]:
+    if isinstance(node, tree.And):
+        return [each for child in node.children for each in _flattened(child)]
+    return [node]
+
+
+def _each_term(node: Node, change: Callable[[tree.Term], tree.Term]) -> Node:
+    if isinstance(node, tree.And | tree.Or):
+        return replace(node, children=tuple(_each_term(child, change) for child in node.children))
+    if isinstance(node, tree.Not):
+        return tree.Not(_each_term(node.child, change))
+    return change(node) if isinstance(node, tree.Term) else node

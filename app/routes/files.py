@@ -1,0 +1,92 @@
+"""Pages for projects, folders and files."""
+
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query
+from fastapi.responses import HTMLResponse, Response
+
+from app.rendering.code import CodeHtml
+from app.rendering.graph import ROW_HEIGHT, draw
+from app.rendering.listing import ListingHtml
+from app.routes.context import MAX_POSITION, Context, LineOrColumn
+
+STREAMED_BYTES = 2**20
+
+Offset = Annotated[int, Query(ge=0, le=MAX_POSITION)]
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def home(context: Context) -> HTMLResponse:
+    projects = [(each, context.browser.folder(each.name)) for each in context.browser.projects()]
+    return context.render("home.html", projects=projects)
+
+
+@router.get("/xref/{path:path}")
+def folder_or_file(context: Context, path: str, line: LineOrColumn = 1) -> Response:
+    """Of a file that is shown in parts, the part with that line."""
+    if not path.strip("/"):
+        return home(context)
+    if not context.browser.is_file(path):
+        folder = context.browser.folder(path)
+        return context.render("folder.html", path=folder.path, folder=folder)
+    page = context.browser.file_page(path, line)
+    file = page.listing.file
+    respond = context.stream if file.size > STREAMED_BYTES else context.render
+    return respond(
+        "file.html", path=file.path, page=page, html=ListingHtml(context.urls, file.path)
+    )
+
+
+@router.get("/beside/{path:path}")
+def beside(context: Context, path: str, source: str | None = None) -> HTMLResponse:
+    """Without `source`, the one that most of the module comes from."""
+    found = context.browser.beside(path, source)
+    return context.render(
+        "beside.html",
+        path=found.module.file.path,
+        beside=found,
+        module_html=ListingHtml(context.urls, found.module.file.path),
+        source_html=ListingHtml(context.urls, found.source.file.path, is_aside=True),
+    )
+
+
+@router.get("/graph/{path:path}")
+def graph(context: Context, path: str, line: LineOrColumn) -> HTMLResponse:
+    flow = context.browser.control_flow(path, line)
+    drawing = None if flow.problem else draw(flow)
+    return context.render(
+        "graph.html", path=flow.path, graph=flow, drawing=drawing, row_height=ROW_HEIGHT
+    )
+
+
+@router.get("/raw/{path:path}")
+def raw(context: Context, path: str) -> Response:
+    headers = {"X-Content-Type-Options": "nosniff"}
+    return Response(context.browser.content(path), headers=headers, media_type="text/plain")
+
+
+@router.get("/download/{path:path}")
+def download(context: Context, path: str) -> Response:
+    response = raw(context, path)
+    name = quote(path.rstrip("/").rpartition("/")[2], safe="")
+    response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{name}"
+    return response
+
+
+@router.get("/docs")
+def api_page(context: Context) -> HTMLResponse:
+    return context.render("api.html")
+
+
+@router.get("/fragment/chunk/{path:path}")
+def chunk(context: Context, path: str, first: LineOrColumn, aside: bool = False) -> HTMLResponse:
+    html = ListingHtml(context.urls, context.browser.file(path).path, is_aside=aside)
+    return HTMLResponse(html.chunk(context.browser.chunk(path, first)))
+
+
+@router.get("/fragment/text/{path:path}")
+def cut_text(context: Context, path: str, start: Offset, end: Offset) -> HTMLResponse:
+    return HTMLResponse(CodeHtml(context.urls).whole(context.browser.code(path, start, end)))

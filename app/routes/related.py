@@ -1,0 +1,38 @@
+"""Pages that join IR to the sources around it."""
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from app.routes.context import AskedAbout, Context, Cursor, LineOrColumn
+from app.values.places import Location
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/related")
+def related_page(
+    context: Context, where: AskedAbout, relation: str, cursor: Cursor = None
+) -> HTMLResponse:
+    at = where if isinstance(where, Location) else None
+    return context.render(
+        "related.html",
+        page=context.browser.related_page(where, relation, cursor),
+        at=at,
+        asked=vars(at) if at else {"id": where},
+        relation=relation,
+    )
+
+
+@router.get("/intrinsic/{project}/{name}")
+def intrinsic_page(context: Context, project: str, name: str) -> HTMLResponse:
+    """`name` is that of any overload."""
+    return context.render("intrinsic.html", intrinsic=context.browser.intrinsic_page(project, name))
+
+
+@router.get("/goto/{path:path}")
+def goto(context: Context, path: str, line: LineOrColumn, column: LineOrColumn) -> RedirectResponse:
+    """For a name that the tree does not declare: the record that makes it, or else a search."""
+    found = context.browser.fallback(Location(path, line, column))
+    if isinstance(found, Location):
+        return RedirectResponse(context.urls.xref(found.path, found.line))
+    return RedirectResponse(context.urls.to("search", q=found))

@@ -1,0 +1,113 @@
+"""Source text with the colour and the link of each token."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from app.values.findings import FileFinding
+from app.values.places import Location
+from indexer.languages.syntax import Fold
+from indexer.model import Kind, Role, Style
+
+Range = tuple[int, int]
+"""A start and an end, as offsets in the file."""
+
+
+class Action(Enum):
+    """What a click on a name does."""
+
+    JUMP = auto()
+    """It goes to the definition, or else to the only declaration."""
+    CHOOSE = auto()
+    """It lists several definitions."""
+    DESCRIBE = auto()
+    """It opens the symbol's page."""
+    DESCRIBE_UNUSED = auto()
+    SEARCH = auto()
+    """It searches for the name, since nothing that the name could mean is in the tree."""
+
+
+class Link(Struct, frozen=True, gc=False):
+    action: Action
+    symbol_id: str = ""
+    path: str = ""
+    line: int = 0
+    column: int = 0
+    """Where a JUMP leads, to the line. For CHOOSE and SEARCH, a place where the name stands."""
+
+
+class Look(Struct, frozen=True, eq=False, gc=False):
+    """Tokens that look alike share one, so a renderer can key a cache by it."""
+
+    style: Style
+    link: Link | None = None
+    identity: int = 0
+    """The linked names of one symbol in a file have the same."""
+    is_definition: bool = False
+
+
+class Code(Struct, frozen=True):
+    """A range of a file. Its tokens are columns, in order and apart: a page has 60,000."""
+
+    offset: int
+    text: str
+    starts: Sequence[int] = ()
+    ends: Sequence[int] = ()
+    """The first and the last token may reach beyond the text."""
+    looks: Sequence[Look] = ()
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.text)
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """What is shown on and under one line."""
+
+    location: Location
+    offset: int
+    """Of the line's start."""
+    findings: list[FileFinding]
+    """The gravest first."""
+    triggered_by: list[Location]
+    """If the line is a check in LLVM's sources, the first finding that it raises in each file."""
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Whole lines of a listing, which the browser lays out only when they come into view."""
+
+    first: int
+    count: int
+    code: Code
+    is_pending: bool
+    """Its tokens are left out, and can be asked for."""
+    folded_lines: dict[int, tuple[Fold, ...]]
+    """Any one of its folds hides a line."""
+    folded_parts: list[tuple[int, int, Fold]]
+    annotations: dict[int, Annotation]
+    characters_cut: int
+    """From the end of its last line."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A single line out of a file."""
+
+    path: str
+    number: int
+    extent: Range
+    pieces: list[Code]
+    """Of a long line, only the parts around the matches."""
+    matches: list[Range]
+    role: Role
+    kind: Kind | None
+    scope: str | None
+    annotation: Annotation | None
+
+    @property
+    def is_context(self) -> bool:
+        return self.role is Role.TEXT and not self.matches

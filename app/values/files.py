@@ -1,0 +1,142 @@
+"""Projects, folders and files."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from app.values.code import Annotation, Chunk
+from indexer.findings import Finding
+from indexer.languages.syntax import Fold
+from indexer.model import Kind, Role, Style, Target
+
+
+@dataclass(frozen=True)
+class ProjectInfo:
+    name: str
+    indexed: str
+    """When, in ISO 8601."""
+    file_count: int
+
+
+@dataclass(frozen=True)
+class FileInfo:
+    path: str
+    language: str
+    size: int
+    lines: int
+    problem: str | None
+    """Why it is only partly understood."""
+    is_binary: bool
+    folds: tuple[Fold, ...]
+    has_control_flow: bool
+
+
+@dataclass(frozen=True)
+class FolderEntry:
+    """The numbers of a folder are those of all the files under it."""
+
+    path: str
+    language: str | None
+    """None for a folder."""
+    file_count: int
+    size: int
+    lines: int
+    modified_ns: int
+    findings: list[Finding]
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def is_folder(self) -> bool:
+        return self.language is None
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: str
+    entries: list[FolderEntry]
+    """Folders come first."""
+
+
+class OutlineEntry(Struct, frozen=True, gc=False):
+    line: int
+    name: str
+    qualifier: str
+    """What precedes the name in the qualified name."""
+    sigil: str
+    kind: Kind
+    role: Role
+    is_member: bool
+    """It belongs to the last class above it."""
+
+
+class Definition(Struct, frozen=True, gc=False):
+    name: str
+    qualifier: str
+    kind: Kind
+    line: int
+    column: int
+    length: int
+    text: str
+    signature: str
+
+
+class Token(Struct, frozen=True, gc=False):
+    """A span as the analyzer recorded it."""
+
+    line: int
+    column: int
+    text: str
+    style: Style
+    role: Role
+    target: tuple[int, Target] | None
+    """With its number in the file."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """The lines that share a page."""
+
+    number: int
+    """From 1, as lines are."""
+    first: int
+    last: int
+
+
+@dataclass(frozen=True)
+class Listing:
+    file: FileInfo
+    chunks: Iterator[Chunk]
+    """Each is made when it is reached, so that a long page can be streamed."""
+
+
+@dataclass(frozen=True)
+class FilePage:
+    listing: Listing
+    part: Part
+    parts: list[Part]
+    findings: list[Finding]
+    first_annotation: Annotation | None
+    """That of line 1. A file that could not be read has its findings there, and no lines."""
+    outline: list[OutlineEntry]
+    functions: list[tuple[int, int, str | None]]
+    """The first line, the last line and the name of each."""
+    has_source: bool
+    """Its debug info names a file of the tree."""
+
+
+@dataclass(frozen=True)
+class Beside:
+    """A module, and one of the sources that its code comes from."""
+
+    module: Listing
+    source: Listing
+    is_guess: bool
+    """Only the source's name matches."""
+    sources: list[str]
+    """The paths of all of them, the one that gave the most code first."""
+    compiled: dict[int, list[int]]
+    """For each line of the source, the module's lines."""

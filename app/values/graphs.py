@@ -1,0 +1,46 @@
+"""The control-flow graph of a function."""
+
+from dataclasses import dataclass, field
+
+from indexer.findings import Finding
+from indexer.model import Style
+
+
+@dataclass(frozen=True)
+class GraphLine:
+    """A block's label, or an instruction on one line and without comments."""
+
+    line: int
+    pieces: list[tuple[Style | None, str]]
+    findings: list[Finding]
+
+
+@dataclass(frozen=True)
+class GraphBlock:
+    label: GraphLine
+    instructions: list[GraphLine]
+
+
+@dataclass(frozen=True)
+class Edge:
+    """At most one leads from a block to another."""
+
+    source: int
+    target: int
+    label: str
+    is_back: bool
+    """It closes a cycle in a depth-first walk from the entry."""
+
+
+@dataclass(frozen=True)
+class ControlFlow:
+    path: str
+    line: int
+    function: str
+    """With its sigil."""
+    blocks: list[GraphBlock] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    labels_only: bool = False
+    """The instructions are left out, since there are too many."""
+    problem: str | None = None
+    """Why it has no blocks."""

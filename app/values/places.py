@@ -1,0 +1,44 @@
+"""A place in a file, and a page of a list."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NewType, TypeVar
+
+MAX_LIMIT = 1000
+"""The most items that a client may ask for at once."""
+
+Item = TypeVar("Item", covariant=True)
+Other = TypeVar("Other")
+
+SymbolId = NewType("SymbolId", str)
+
+
+@dataclass(frozen=True)
+class Location:
+    path: str
+    line: int
+    column: int
+
+
+Where = Location | SymbolId
+"""What a question is about."""
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    items: Sequence[Item]
+    total: int
+    """Of a list that is not read to its end, this counts only one past the page."""
+    start: int = 0
+    previous: str | None = None
+    next: str | None = None
+    """The cursors of the pages around it."""
+    truncated: bool = False
+    """A limit on time or on matches may have hidden some items."""
+
+    def holding(self, items: Sequence[Other]) -> "Page[Other]":
+        """The same page, with its items in another form."""
+        return Page(items, self.total, self.start, self.previous, self.next, self.truncated)
+
+    def map(self, convert: Callable[[Item], Other]) -> "Page[Other]":
+        return self.holding([convert(item) for item in self.items])

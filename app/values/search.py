@@ -1,0 +1,68 @@
+"""The results of a search."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from app.values.code import Row
+from app.values.symbols import SymbolRef
+from indexer.model import Kind, Role
+
+Shown = TypeVar("Shown")
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    columns: list[tuple[int, int]]
+    """The first column of each match, and the one after it."""
+    role: Role
+    kind: Kind | None
+    """Of the symbol that gives the line its role."""
+    scope: str | None
+
+
+@dataclass(frozen=True)
+class SearchHit(Generic[Shown]):
+    """A file that matches."""
+
+    path: str
+    total: int
+    """Of its matching lines."""
+    lines: list[Shown]
+
+
+@dataclass(frozen=True)
+class Results(Generic[Shown]):
+    hits: list[SearchHit[Shown]]
+    truncated: bool
+    """A limit cut the search short. `next` goes on from there."""
+    next: str | None
+
+
+@dataclass(frozen=True)
+class FileCount:
+    files: int
+    is_exact: bool
+    """Otherwise it is an upper bound."""
+
+
+@dataclass(frozen=True)
+class Facets(FileCount):
+    languages: list[tuple[str, int]]
+    folders: list[tuple[str, int]]
+    """The children of the deepest folder that holds all the files."""
+
+
+@dataclass(frozen=True)
+class SearchPage:
+    results: Results[Row]
+    facets: Facets
+    symbols: list[SymbolRef]
+    """Those of exactly the name that is sought."""
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    symbols: list[SymbolRef]
+    paths: list[str]

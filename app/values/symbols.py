@@ -1,0 +1,171 @@
+"""Symbols, their uses, and what they are related to."""
+
+from dataclasses import dataclass, field
+
+from app.values.code import Row
+from app.values.places import Location, Page, SymbolId
+from indexer.model import Kind, Resolution, Role
+
+SITES_IN_SYMBOL = 50
+
+
+@dataclass(frozen=True)
+class SymbolRef:
+    """As much of a symbol as a list shows."""
+
+    id: SymbolId
+    name: str
+    qualified_name: str
+    kind: Kind
+    home: Location | None
+    """Its best definition, or else its best declaration. A keyword has none."""
+
+
+@dataclass(frozen=True)
+class SymbolInfo(SymbolRef):
+    language: str
+    signature: str | None
+    demangled: str | None
+    unreferenced: bool
+    definitions: list[Location]
+    declarations: list[Location]
+    """The first SITES_IN_SYMBOL of each."""
+    definition_count: int
+    declaration_count: int
+    reference_count: int
+    possible_count: int
+    """Of the uses that might mean it."""
+
+
+@dataclass(frozen=True)
+class SymbolFilter:
+    kind: Kind | None = None
+    language: str | None = None
+    project: str | None = None
+
+    def admits(self, kind: Kind, language: str) -> bool:
+        return self.kind in (None, kind) and self.language in (None, language)
+
+
+@dataclass(frozen=True)
+class Resolved:
+    resolution: Resolution
+    symbols: list[SymbolInfo]
+    """The likeliest first."""
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    location: Location
+    role: Role
+    scope: str | None
+    text: str
+    """The whole line."""
+    resolution: Resolution
+
+
+@dataclass(frozen=True)
+class Related:
+    relation: str
+    """Read as: what was asked about is `emitted_by` this."""
+    location: Location
+    is_folder: bool
+    symbol: SymbolRef | None
+    resolution: Resolution
+    label: str
+    """A few words on what is there."""
+
+
+@dataclass(frozen=True)
+class RelatedGroup:
+    relation: str
+    first: list[Related]
+    has_more: bool
+
+
+@dataclass(frozen=True)
+class RelatedPage:
+    symbol: SymbolRef | None
+    rows: Page[Row]
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str = ""
+    places: tuple[tuple[str, Location], ...] = ()
+    """Names, each with its definition."""
+    code: str = ""
+    reference: str | None = None
+    """An address in the language's manual."""
+    graph: Location | None = None
+    """A place in the function whose graph is offered."""
+
+
+@dataclass(frozen=True)
+class IntrinsicRef:
+    project: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Hover:
+    """All that is told of a name in its card, and at the top of its symbol's page."""
+
+    resolution: Resolution
+    symbol: SymbolInfo | None
+    """None if there is none, or if there are only candidates."""
+    doc: str | None
+    candidates: list[SymbolRef]
+    definition_count: int
+    """Of all the candidates."""
+    debug_location: list[str]
+    """Its own, then where that was inlined."""
+    notes: list[Note]
+    related: list[RelatedGroup]
+    intrinsic: IntrinsicRef | None
+
+
+@dataclass
+class TreeNode:
+    symbol: SymbolRef
+    signature: str | None
+    is_guess: bool = False
+    branch: "Branch | None" = None
+    """None until it is opened."""
+
+
+@dataclass
+class Branch:
+    nodes: list[TreeNode] = field(default_factory=list)
+    is_cut: bool = False
+
+
+@dataclass(frozen=True)
+class SymbolPage:
+    about: Hover
+    lists: dict[str, Page[Row]]
+    """Any of "definitions", "declarations", "references" and "possible"."""
+    trees: dict[str, Branch | None]
+    """None for one that starts closed."""
+    roles: dict[Role, int]
+    """How many references have each."""
+
+
+@dataclass(frozen=True)
+class DefinitionsPage:
+    name: str | None
+    """None if no symbol is at the position."""
+    rows: Page[Row]
+    only_declared: list[SymbolRef]
+
+
+@dataclass(frozen=True)
+class IntrinsicPage:
+    qualified_name: str
+    records: list[Row]
+    overloads: list[tuple[SymbolRef, int]]
+    """Each with the number of modules that declare it."""
+    nodes: list[SymbolRef]
+    handlers: list[Row]
+    folders: list[tuple[str, int]]
+    """Each with the number of its files that declare an overload."""

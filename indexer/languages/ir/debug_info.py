@@ -1,0 +1,142 @@
+"""The debug locations of a file of IR."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+from posixpath import isabs, join, normpath
+
+from msgspec import Struct
+
+from indexer.caching import cached
+from indexer.languages.ir.metadata import Attachment, Node
+from indexer.languages.ir.names import read_string
+from indexer.languages.ir.operands import Operand
+from indexer.languages.ir.structure import Structure, instructions_near
+from indexer.model import Kind
+
+MAX_DEPTH = 64
+"""Of scopes and of inlining, since broken IR may have a cycle."""
+_MAX_DIGITS = 9
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    filename: str
+    directory: str
+
+    @cached
+    def path(self) -> str:
+        """As the compiler's machine had it, but with forward slashes."""
+        name, folder = (each.replace("\\", "/") for each in (self.filename, self.directory))
+        is_absolute = isabs(name) or PureWindowsPath(name).is_absolute()
+        return normpath(name if is_absolute else join(folder, name))
+
+
+class Frame(Struct, frozen=True):
+    """One level of a location. Line 0 is no line in particular, and column 0 no column."""
+
+    file: SourceFile
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.file.filename}:{self.line}" + (f":{self.column}" if self.column else "")
+
+
+class Located(Struct, frozen=True, gc=False):
+    """An instruction, a debug record or the heading of a function, with its location."""
+
+    start: int
+    end: int
+    marker: int
+    """Where `!dbg`, or the name of the record, starts."""
+    node_start: int
+    is_code: bool
+    """A debug record, or a call that stands for one, is not."""
+
+
+class DebugInfo:
+    """A location is a list of frames: its own, then where that was inlined, innermost first."""
+
+    def __init__(self, structure: Structure) -> None:
+        self._structure = structure
+        self._files: dict[int, SourceFile | None] = {}
+        """By the start of a file's or a scope's node."""
+
+    def located(self, start: int, end: int) -> Iterator[Located]:
+        """Those that overlap the range, in order."""
+        return (each for each in self._near(start, end) if each.start < end and start < each.end)
+
+    def _near(self, start: int, end: int) -> Iterator[Located]:
+        for entity in self._structure.entities(start, end):
+            if own := _location_among(entity.attachments):
+                heading_end = own.end if entity.blocks else entity.end
+                yield Located(entity.start, heading_end, own.name_start, own.node_start, True)
+            for each in instructions_near(entity, start, end):
+                for record in each.records:
+                    yield Located(record.start, record.end, record.start, record.node_start, False)
+                if own := _location_among(each.attachments):
+                    is_code = not each.is_debug_call
+                    yield Located(each.start, each.end, own.name_start, own.node_start, is_code)
+
+    def frames_within(self, start: int, end: int) -> list[Frame]:
+        """Of the first thing with a location that overlaps the range, or of the node there."""
+        for located in self.located(start, end):
+            return self.frames_of(located.node_start)
+        for entity in self._structure.entities(start, end):
+            if entity.kind is Kind.METADATA:
+                return self.frames_of(entity.start)
+        return []
+
+    def frames_under(self, offset: int) -> list[Frame]:
+        """Of the token that starts there: a node, its number, `!dbg` or the name of a record."""
+        for located in self.located(offset, offset + 1):
+            if located.marker == offset:
+                return self.frames_of(located.node_start)
+        return self.frames_of(offset)
+
+    def frames_of(self, node_start: int) -> list[Frame]:
+        frames = []
+        node = self._structure.node_at(node_start)
+        for _ in range(MAX_DEPTH):
+            if not node or node.kind not in ("DILocation", "DISubprogram"):
+                break
+            fields = node.fields
+            if file := self._file_of(fields):
+                frames.append(Frame(file, _number(fields, "line"), _number(fields, "column")))
+            node = self._node_in(fields, "inlinedAt")
+        return frames
+
+    @cached
+    def recorded_paths(self) -> set[str]:
+        """Of all its files, whether or not any code comes from them."""
+        return {_source_file(node).path for node in self._structure.nodes_of_kind("DIFile")}
+
+    def _file_of(self, fields: dict[str, Operand], depth: int = 0) -> SourceFile | None:
+        """A node that names no file has that of its scope."""
+        node = self._node_in(fields, "file" if "file" in fields else "scope")
+        if not node or depth == MAX_DEPTH:
+            return None
+        if node.start not in self._files:
+            is_file = "file" in fields
+            found = _source_file(node) if is_file else self._file_of(node.fields, depth + 1)
+            self._files[node.start] = found
+        return self._files[node.start]
+
+    def _node_in(self, fields: dict[str, Operand], name: str) -> Node | None:
+        return self._structure.node_at(fields[name].start) if name in fields else None
+
+
+def _location_among(attachments: list[Attachment]) -> Attachment | None:
+    return next((each for each in attachments if each.name == "dbg"), None)
+
+
+def _number(fields: dict[str, Operand], name: str) -> int:
+    text = fields[name].text if name in fields else ""
+    return int(text) if text.isdecimal() and len(text) <= _MAX_DIGITS else 0
+
+
+def _source_file(node: Node) -> SourceFile:
+    fields = node.fields
+    names = (read_string(fields[n].text) if n in fields else "" for n in ("filename", "directory"))
+    return SourceFile(*names)

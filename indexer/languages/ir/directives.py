@@ -1,0 +1,34 @@
+"""The strings that a module gives its `target triple` and its `source_filename`."""
+
+from collections.abc import Iterator
+
+from indexer.languages.ir import categories as c
+from indexer.languages.ir.names import read_string
+from indexer.languages.ir.tokens import scan
+from indexer.languages.syntax import Named
+
+
+def target_triples(text: str) -> Iterator[Named]:
+    """One for each module that has one."""
+    return _directives(text, "target", "triple")
+
+
+def source_filename(head: str) -> str | None:
+    """The last part of the path. `head` is the beginning of a module."""
+    for directive in _directives(head, "source_filename"):
+        return directive.name.replace("\\", "/").rpartition("/")[2]
+    return None
+
+
+def _directives(text: str, *words: str) -> Iterator[Named]:
+    """It reads only the lines that hold the last word, since many modules may be asked."""
+    string = len(words) + 1
+    end = 0
+    while (found := text.find(words[-1], end)) >= 0:
+        end = text.find("\n", found) + 1 or len(text)
+        tokens = scan(text, text.rfind("\n", 0, found) + 1, end)
+        is_named = tuple(map(tokens.spelling, range(string))) == (*words, "=")
+        if is_named and tokens.category[string] == c.STRING:
+            extent = tokens.start.item(0), tokens.end.item(string)
+            value = read_string(tokens.spelling(string))
+            yield Named(value, *extent, tokens.start.item(string) + 1)

@@ -1,0 +1,77 @@
+"""Metadata nodes, and their attachment to instructions, functions and globals."""
+
+import re
+
+from msgspec import Struct
+
+from indexer.languages.ir import categories as c
+from indexer.languages.ir.brackets import skip_brackets, split_arguments
+from indexer.languages.ir.excerpt import Excerpt
+from indexer.languages.ir.operands import Operand, operand
+
+# The same sigil starts the kind of a node and the name of named metadata.
+_ATTACHMENT = re.compile(rf"{c.METADATA_NAME}(?![(={c.END}])")
+
+
+class Node(Struct, frozen=True):
+    """Its operands are read when they are asked for."""
+
+    _excerpt: Excerpt
+    _first: int
+
+    @property
+    def start(self) -> int:
+        return self._excerpt.extent(self._first, self._first)[0]
+
+    @property
+    def kind(self) -> str:
+        """Such as "DILocation". It is empty for a tuple."""
+        return self._excerpt.tokens.spelling(self._first)[1:]
+
+    @property
+    def operands(self) -> list[Operand]:
+        """A tuple's elements, with their types, or a specialized node's fields."""
+        excerpt = self._excerpt
+        return [
+            operand(excerpt, first + 1, last + 1, keyword=excerpt.tokens.spelling(first)[:-1])
+            if excerpt.category[first] == c.LABEL and first < last
+            else operand(excerpt, first, last + 1)
+            for first, last in split_arguments(excerpt.category, self._first + 1)
+        ]
+
+    @property
+    def fields(self) -> dict[str, Operand]:
+        return {each.keyword: each for each in self.operands if each.keyword}
+
+
+class Attachment(Struct, frozen=True, gc=False):
+    """It starts at the comma or the space before its name."""
+
+    start: int
+    end: int
+    name: str
+    name_start: int
+    node_start: int
+
+
+def node_written_at(excerpt: Excerpt, token: int) -> Node | None:
+    spelling = excerpt.tokens.spelling
+    token += spelling(token) == "distinct"
+    is_specialized = excerpt.category.startswith(c.METADATA_NAME + "(", token)
+    is_tuple = spelling(token) == "!" and excerpt.category[token + 1] == "{"
+    return Node(excerpt, token) if is_specialized or is_tuple else None
+
+
+def read_attachments(excerpt: Excerpt, first: int, stop: int) -> list[Attachment]:
+    """Those after the first of these tokens."""
+    category, start, end = excerpt.category, excerpt.tokens.start.item, excerpt.tokens.end.item
+    attachments = []
+    at = first + 1
+    while (found := _ATTACHMENT.search(category, at, stop)) and found.end() < stop:
+        name, node = found.span()
+        is_written = category[node] != c.NODE and category[node + 1] in c.OPENING
+        at = min(skip_brackets(category, node + 1), stop) if is_written else node + 1
+        before = start(name - 1) if category[name - 1] == "," else end(name - 1)
+        kind = excerpt.tokens.spelling(name)[1:]
+        attachments.append(Attachment(before, end(at - 1), kind, start(name), start(node)))
+    return attachments

@@ -1,0 +1,45 @@
+"""All that a file of IR offers to a reader."""
+
+from collections.abc import Iterator
+
+from indexer.caching import cached
+from indexer.languages.ir import control_flow, folds, glossary
+from indexer.languages.ir.debug_info import DebugInfo
+from indexer.languages.ir.structure import Structure
+from indexer.languages.lit import spans as lit_spans
+from indexer.languages.lit.test import LitTest
+from indexer.languages.syntax import BasicBlock, Embedded, Fold, Foldable, Syntax
+from indexer.model import NOWHERE, Scope
+
+
+class IrSyntax(Syntax):
+    FOLDS = (Fold.DEBUG, Fold.METADATA, Fold.CHECKS)
+    HAS_CONTROL_FLOW = True
+
+    explain = staticmethod(glossary.explain)
+
+    @cached
+    def structure(self) -> Structure:
+        return Structure(self.file)
+
+    @cached
+    def debug_info(self) -> DebugInfo:
+        return DebugInfo(self.structure)
+
+    @cached
+    def test(self) -> LitTest:
+        return LitTest(self.file.text)
+
+    def embedded(self) -> Embedded | None:
+        functions = {each.name: each.target for each in self.file.scopes if each.target != NOWHERE}
+        return lit_spans.embedded(self.test, functions, len(self.file.targets))
+
+    def foldable_lines(self, start: int, end: int) -> Iterator[Foldable]:
+        yield from folds.foldable_lines(self.structure, start, end)
+        yield from lit_spans.foldable_lines(self.test, start, end)
+
+    def foldable_parts(self, start: int, end: int) -> Iterator[Foldable]:
+        return folds.foldable_parts(self.structure, start, end)
+
+    def basic_blocks(self, function: Scope) -> list[BasicBlock]:
+        return control_flow.basic_blocks(self.structure, function)

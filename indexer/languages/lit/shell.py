@@ -1,0 +1,116 @@
+"""The commands of a RUN line, as lit's own shell reads them."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import dropwhile
+
+# An unclosed quote runs to the end.
+_TOKEN = re.compile(
+    r"""(?P<redirection> &> | \d*(?:>[>&]?|<&?) )
+      | (?P<operator> \|\|? | &&? | ; )
+      | (?: [^\s|&;<>'"\\]++ | \\.? | '[^']*+'? | "(?:[^"\\]|\\.?)*+"? )++""",
+    re.VERBOSE,
+)
+_QUOTING = re.compile(r"""\\(.?)|'([^']*+)'?|"((?:[^"\\]|\\.?)*+)"?""")
+_ESCAPED_IN_QUOTES = re.compile(r'\\(["\\$])')
+_WRAPPER = re.compile(r"not|--crash|env|\w+=.*")
+
+
+@dataclass(frozen=True)
+class Text:
+    """Characters that come from a test's file, though not always from one place in it."""
+
+    text: str
+    offsets: tuple[int, ...]
+
+    @staticmethod
+    def at(text: str, start: int) -> "Text":
+        return Text(text, tuple(range(start, start + len(text))))
+
+    @staticmethod
+    def joined(parts: Iterable["Text"]) -> "Text":
+        parts = list(parts)
+        offsets = tuple([offset for part in parts for offset in part.offsets])
+        return Text("".join(part.text for part in parts), offsets)
+
+    def cut(self, start: int, end: int | None = None) -> "Text":
+        return Text(self.text[start:end], self.offsets[start:end])
+
+    def replaced(self, pattern: re.Pattern[str], by: "Replacement") -> "Text":
+        parts: list[Text] = []
+        position = 0
+        for match in pattern.finditer(self.text):
+            parts += self.cut(position, match.start()), by(self, match)
+            position = match.end()
+        return Text.joined([*parts, self.cut(position)]) if parts else self
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """In the file. The text must not be empty."""
+        return self.offsets[0], self.offsets[-1] + 1
+
+
+Replacement = Callable[[Text, re.Match[str]], Text]
+
+
+@dataclass
+class Command:
+    operator: str = ""
+    """What joins it to the command before it, such as "|"."""
+    words: list[Text] = field(default_factory=list)
+    """Without their quotes."""
+    redirections: list[tuple[str, str]] = field(default_factory=list)
+    """Such as ("2>&", "1")."""
+
+    @property
+    def is_negated(self) -> bool:
+        return len(self.words) > 1 and self.words[0].text == "not"
+
+    @property
+    def _unwrapped(self) -> list[Text]:
+        return list(dropwhile(lambda word: _WRAPPER.fullmatch(word.text), self.words))
+
+    @property
+    def program(self) -> str:
+        """The name of what it runs, behind any `not` and `env`."""
+        return next((word.text.rpartition("/")[2] for word in self._unwrapped), "")
+
+    @property
+    def arguments(self) -> list[Text]:
+        return self._unwrapped[1:]
+
+    def options(self, *names: str) -> Iterator[tuple[Text, Text]]:
+        """The word and the value of each `-name=value` and `-name value`, with one dash or two."""
+        for word, following in zip(self.words, [*self.words[1:], None], strict=False):
+            flag, equals, _ = word.text.partition("=")
+            if flag.startswith("-") and flag.lstrip("-") in names:
+                value = word.cut(len(flag) + 1) if equals else following
+                if value and value.text:
+                    yield word, value
+
+
+def read_commands(line: Text) -> list[Command]:
+    commands = [Command()]
+    redirection = None
+    for token in _TOKEN.finditer(line.text):
+        if token["operator"]:
+            commands.append(Command(token[0]))
+        elif not token["redirection"]:
+            word = line.cut(*token.span()).replaced(_QUOTING, _unquoted)
+            if redirection:
+                commands[-1].redirections.append((redirection, word.text))
+            else:
+                commands[-1].words.append(word)
+        redirection = token["redirection"]
+    return commands
+
+
+def _unquoted(word: Text, quoting: re.Match[str]) -> Text:
+    inner = word.cut(*quoting.span(quoting.lastindex or 0))
+    is_double = quoting[3] is not None
+    return inner.replaced(_ESCAPED_IN_QUOTES, _unquoted_escape) if is_double else inner
+
+
+def _unquoted_escape(word: Text, escape: re.Match[str]) -> Text:
+    return word.cut(*escape.span(1))

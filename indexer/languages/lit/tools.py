@@ -1,0 +1,83 @@
+"""What a test's commands ask of LLVM's tools."""
+
+import re
+from collections.abc import Iterator
+
+from indexer.languages.lit.script import MAX_CHARACTERS, Run, script_lines
+from indexer.languages.lit.shell import Command, Text, read_commands
+from indexer.languages.lit.test import LitTest
+from indexer.languages.syntax import Named
+
+_IN_PIPELINE = re.compile(r"(?:print|verify)<[\w-]+>|(?:require<|invalidate<)?([\w-]+)(?:<[^>]*>)?")
+_FLAG = re.compile(r"--?([\w-]+)")
+_TAKES_PASSES_AS_FLAGS = re.compile(r"(?:.*\W)?(?:opt|bugpoint)(?:\W.*)?|%.*")
+"""A downstream tool such as `my-opt` counts, and so does a substitution, which may be any tool."""
+_MAY_NAME_TRIPLE = re.compile(r"-(?:m?triple|march)[= ].*")
+_ONLY_READS = re.compile(r"-S|-verify|--?passes=verify|-disable-output|-o=?.+")
+_TEST_INPUT = ("%s", "%t")
+
+
+def passes(test: LitTest) -> Iterator[Named]:
+    """Each word that could name a pass, in a pipeline or as a flag."""
+    for command in test.commands:
+        for _, pipeline in command.options("passes", "p", "aa-pipeline"):
+            for each in _IN_PIPELINE.finditer(pipeline.text):
+                name = pipeline.cut(*each.span(each.lastindex or 0))
+                yield Named(name.text, *name.extent, name.offsets[0])
+        if _TAKES_PASSES_AS_FLAGS.fullmatch(command.program):
+            for word in command.arguments:
+                if flag := _FLAG.fullmatch(word.text):
+                    yield Named(flag[1], *word.extent, word.offsets[0])
+
+
+def triples(test: LitTest) -> list[Named]:
+    """In order. The architecture of `-march` counts, and so does a command in a mere comment."""
+    text, commands = test.text, list(test.commands)
+    for line in _MAY_NAME_TRIPLE.finditer(text):
+        start = text.rfind("\n", 0, line.start()) + 1
+        if not script_lines(written := text[start : line.end()][:MAX_CHARACTERS]):
+            commands += read_commands(Text.at(written, start))
+    found = {
+        Named(value.text, word.offsets[0], value.extent[1], value.offsets[0])
+        for command in commands
+        for word, value in command.options("mtriple", "triple", "override-triple", "march")
+    }
+    return sorted(found, key=lambda each: each.name_start)
+
+
+def expects_failure(run: Run) -> bool:
+    return any(command.is_negated for command in run.commands)
+
+
+def captures_errors(run: Run) -> bool:
+    """Whether any of its commands redirects standard error."""
+    return any(how.startswith("2>") for each in run.commands for how, _ in each.redirections)
+
+
+def grep_patterns(run: Run) -> Iterator[str]:
+    """Those that must be found in what is piped to them."""
+    for command in run.commands:
+        if command.operator == "|" and command.program == "grep" and not command.is_negated:
+            words = (word.text for word in command.arguments)
+            yield from [word for word in words if not word.startswith("-")][:1]
+
+
+def rejected_input(run: Run) -> str | None:
+    """The file, such as `%s`, if the run passes only when that does not parse or verify."""
+    command, *rest = run.commands
+    if not command.is_negated or command.program not in ("llvm-as", "opt"):
+        return None
+    inputs = [file for how, file in command.redirections if how == "<"]
+    inputs += (word for word in _without_output(command) if not _ONLY_READS.fullmatch(word))
+    is_piped = not rest or rest[0].operator.startswith("|")
+    is_plain = inputs and all(file.startswith(_TEST_INPUT) for file in inputs)
+    return inputs[-1] if is_piped and is_plain else None
+
+
+def _without_output(command: Command) -> Iterator[str]:
+    words = (word.text for word in command.arguments)
+    for word in words:
+        if word == "-o":
+            next(words, None)
+        else:
+            yield word

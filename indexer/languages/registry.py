@@ -1,0 +1,158 @@
+"""One record for each language. To add a language, write its folder and add its record here."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from posixpath import basename, splitext
+from typing import Protocol
+
+from pygments.lexers import find_lexer_class_for_filename
+
+from indexer.languages import cpp, tablegen
+from indexer.languages.ir import analysis as ir
+from indexer.languages.ir.syntax import IrSyntax
+from indexer.languages.syntax import Syntax
+from indexer.linking import cpp as cpp_linking
+from indexer.linking import tablegen as tablegen_linking
+from indexer.linking.table import Table
+from indexer.model import Analysis, Linked, Target
+
+
+class Linker(Protocol):
+    def link(self, path: str, targets: list[Target], questions: bytes) -> Linked: ...
+
+
+@dataclass(frozen=True)
+class Linking:
+    """How a language's names are resolved across files."""
+
+    exports_of: Callable[[str, Analysis], dict[str, bytes]]
+    linker: Callable[[Table], Linker]
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    """It is stored, and the API shows it."""
+    aliases: tuple[str, ...] = ()
+    """What else `lang:` takes for it."""
+    suffixes: tuple[str, ...] = ()
+    claims: Callable[[str, str | None], bool] | None = None
+    """Given a file's suffix and its text, or None if it is binary. It outranks `suffixes`."""
+
+    analyze: Callable[[str], Analysis] | None = None
+    """Without it, Pygments colours the file when it is shown."""
+    linking: Linking | None = None
+    """Without it, a file settles all its names alone."""
+    is_verified: bool = False
+    """LLVM judges its files, and disassembles those that are binary."""
+    is_compiled: bool = False
+    """With --compile-commands, libclang's answers replace the linker's."""
+
+    other_code: tuple[str, ...] = ()
+    """The records are outdated by a change to what `analyze` and `linking` import, or to these."""
+    libraries: tuple[str, ...] = ()
+    """So they are by a new version of one of these."""
+
+    sigils: str = ""
+    name_joiners: str = ""
+    """The punctuation that a name can hold between its words, as in IR's `ptr.addr`."""
+    syntax: type[Syntax] = Syntax
+    """What it offers beside an outline: folds, control flow, embedded languages."""
+
+
+_OBJC_DECLARATION = re.compile(r"\n@(?:interface|protocol)\b")
+
+
+def _is_objc_header(suffix: str, text: str | None) -> bool:
+    return suffix == ".h" and bool(text and _OBJC_DECLARATION.search(f"\n{text}"))
+
+
+def _is_meant_as_bitcode(suffix: str, text: str | None) -> bool:
+    """A `.bc` file that is text is a script for the calculator."""
+    return text is None and suffix in (".ll", ".bc")
+
+
+IR = Language(
+    "llvm",
+    aliases=("ir", "ll"),
+    suffixes=(".ll",),
+    claims=_is_meant_as_bitcode,
+    analyze=ir.analyze,
+    is_verified=True,
+    other_code=("indexer.verifier",),
+    libraries=("pycxxfilt",),
+    sigils="@%!#$^",
+    name_joiners=".$-",
+    syntax=IrSyntax,
+)
+C = Language(
+    "c",
+    suffixes=(".c",),
+    analyze=partial(cpp.analyze, language="c"),
+    linking=Linking(cpp_linking.exports_of, cpp_linking.Linker),
+    is_compiled=True,
+    other_code=("indexer.compiled",),
+)
+CPP = replace(
+    C,
+    name="cpp",
+    aliases=("cxx", "c++"),
+    suffixes=(
+        *(".cpp", ".cc", ".cxx", ".c++", ".cppm", ".cu", ".cuh"),
+        *(".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".def", ".inl", ".ipp", ".tcc"),
+    ),
+    analyze=partial(cpp.analyze, language="cpp"),
+)
+OBJC = replace(
+    C,
+    name="objc",
+    suffixes=(".m", ".mm"),
+    claims=_is_objc_header,
+    analyze=partial(cpp.analyze, language="objc"),
+)
+TABLEGEN = Language(
+    "tablegen",
+    aliases=("td",),
+    suffixes=(".td",),
+    analyze=tablegen.analyze,
+    linking=Linking(tablegen_linking.exports_of, tablegen_linking.Linker),
+)
+TEXT = Language("text", aliases=("plain",))
+BINARY = Language("binary")
+
+LANGUAGES = [IR, C, CPP, OBJC, TABLEGEN, TEXT, BINARY]
+
+C_FAMILY = (CPP.name, C.name, OBJC.name)
+SIGILS = "".join(language.sigils for language in LANGUAGES)
+
+
+def recognize(path: str, text: str | None) -> Language:
+    """`text` is None for a binary file."""
+    name = basename(path)
+    suffix = splitext(name)[1].lower()
+    for language in LANGUAGES:
+        if language.claims and language.claims(suffix, text):
+            return language
+    if text is None:
+        return BINARY
+    by_suffix = (language for language in LANGUAGES if suffix in language.suffixes)
+    return next(by_suffix, None) or _known_to_pygments(name)
+
+
+@lru_cache(maxsize=1024)
+def _known_to_pygments(name: str) -> Language:
+    lexer = find_lexer_class_for_filename(name) or find_lexer_class_for_filename(name.lower())
+    return language_named(lexer.aliases[0]) if lexer and lexer.aliases else TEXT
+
+
+def language_named(name: str) -> Language:
+    """Any other name than those registered stands for a language that only Pygments knows."""
+    return next((each for each in LANGUAGES if each.name == name), None) or Language(name)
+
+
+def language_called(word: str) -> Language:
+    """By its name or an alias, in any case."""
+    word = word.lower()
+    return next((each for each in LANGUAGES if word in each.aliases), None) or language_named(word)

@@ -1,0 +1,99 @@
+"""What a language can tell about an analyzed file when it is asked. None of this is stored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from indexer.model import Analyzed, Scope, Spans, Target
+
+
+class Fold(StrEnum):
+    """A sort of text that a reader may hide."""
+
+    DEBUG = auto()
+    METADATA = auto()
+    CHECKS = auto()
+
+
+class Foldable(Struct, frozen=True, gc=False):
+    """A range that is hidden when any one of its folds is switched on."""
+
+    start: int
+    end: int
+    folds: tuple[Fold, ...]
+
+
+class Named(Struct, frozen=True, gc=False):
+    """Something that a file asks for by name, such as a pass or a triple, and where it does."""
+
+    name: str
+    start: int
+    end: int
+    name_start: int
+
+
+@dataclass(frozen=True)
+class EmbeddedSymbol:
+    """A local symbol of the embedded language, such as a variable of FileCheck's."""
+
+    target: Target
+    id: str
+    """Hexadecimal, and unique in its file."""
+    signature: str
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """Another language inside a file's comments."""
+
+    spans: Spans
+    """They may point to the file's targets, and to `symbols`, which are numbered after those."""
+    symbols: Sequence[EmbeddedSymbol]
+
+
+@dataclass(frozen=True)
+class BasicBlock:
+    name: str
+    start: int
+    instructions: list[tuple[int, int]]
+    """The start and end of each."""
+    successors: list[tuple[int, str]]
+    """The index of each block that it may branch to, and when it does, as in "true"."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    text: str
+    reference: str
+    """The address of its section in the language's manual."""
+
+
+class Syntax:
+    """One file's. A language overrides what it offers."""
+
+    FOLDS: tuple[Fold, ...] = ()
+    HAS_CONTROL_FLOW = False
+
+    def __init__(self, file: Analyzed) -> None:
+        self.file = file
+
+    def embedded(self) -> Embedded | None:
+        return None
+
+    def foldable_lines(self, start: int, end: int) -> Iterator[Foldable]:
+        """Those that hide all the lines that they touch. It gives at least those in the range."""
+        return iter(())
+
+    def foldable_parts(self, start: int, end: int) -> Iterator[Foldable]:
+        """Those that hide only themselves, in order. It gives at least those in the range."""
+        return iter(())
+
+    def basic_blocks(self, function: Scope) -> list[BasicBlock]:
+        """The entry comes first."""
+        return []
+
+    @staticmethod
+    def explain(keyword: str) -> Explanation | None:
+        return None
