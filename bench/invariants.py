@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from app.errors import BadQueryError
-
 from app.query_language import tree
 from app.query_language.literals import AllOf, Needed
 from app.query_language.opengrok import query_from_fields
@@ -30,11 +29,11 @@ from indexer.languages.ir.syntax import IrSyntax
 from indexer.languages.lit import tools
 from indexer.languages.lit.patterns import Pattern
 from indexer.languages.registry import language_named
-from indexer.read import analyze
 from indexer.lines import Lines
 from indexer.linking.own import link_own
 from indexer.linking.table import build_table
 from indexer.model import NOWHERE, Analysis, Analyzed, Linkage, Resolution, Role, Style
+from indexer.read import analyze
 from indexer.store.columns import Links
 from indexer.store.encoding import decode_spans
 from indexer.store.pack import pack_file

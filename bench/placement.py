@@ -11,9 +11,9 @@ from random import Random
 
 from bench.faults import FAULTS, Fault
 from indexer.findings import Finding, Placement, Severity, Stage
+from indexer.read import read_file
 from indexer.sources import decode
 from indexer.verifier.llvm import choose_llvm
-from indexer.read import read_file
 from indexer.verifier.verify import Verifier
 
 REQUIRED_SHARE = 0.99

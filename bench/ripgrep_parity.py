@@ -1,7 +1,6 @@
 """Whether search finds the lines that ripgrep finds, for varied queries drawn from a tree."""
 
 import argparse
-import math
 import random
 import re
 import subprocess
@@ -12,8 +11,6 @@ from pathlib import Path
 from app.queries.browser import Browser
 from app.queries.catalog import Catalog
 from app.queries.project import Project
-from app.query_language.parse import parse
-from app.queries.search.run import Search
 from app.query_language.tokens import quoted
 
 MOST_LINES = 50_000

@@ -71,8 +71,9 @@ def build_index(root: Path, db: Path, options: Options, progress: Progress = _si
     return _Run(root, db, options, progress).run()
 
 
-def index_in_memory(project: str, path: str, content: bytes, options: Options) -> Index:
-    """An index of one file that need not exist."""
+def index_in_memory(project: str, name: str, content: bytes, options: Options) -> Index:
+    """An index of one file that need not exist. Its path is the last part of the name."""
+    path = sources.printable_name(os.path.basename(name)) or "text"
     writer, workers = Writer(draft_in_memory()), _Workers(options, _silent)
     source = Source(path, "", len(content), 0, 0)
     workers.analyze(writer, [stages.Loaded(source, content)], source.size)

@@ -19,10 +19,10 @@ import re
 from dataclasses import dataclass
 
 from indexer.languages.registry import recognize
-from indexer.read import analyze
 from indexer.linking.own import link_own
 from indexer.linking.table import build_table
 from indexer.model import NOWHERE, Analysis, Linkage, Linked, Resolution, Role
+from indexer.read import analyze
 
 _MARKER = re.compile(
     r'(?://|;) @(def|decl|ref|free|maybe|none) (\S+) ([^\s"]*"[^"]*"|\S+?)(?:#(\d))?(?!\S)'

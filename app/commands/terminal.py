@@ -27,10 +27,12 @@ def complain(line: str) -> None:
 
 def log_to_stderr() -> None:
     """Shows warnings and errors, with their tracebacks. The server later sets up its own log."""
-    logging.basicConfig(handlers=[_StderrHandler()], format="llxr: %(message)s")
+    logging.basicConfig(handlers=[StderrHandler()], format="llxr: %(message)s")
 
 
-class _StderrHandler(logging.Handler):
+class StderrHandler(logging.Handler):
+    """A record may quote a user's file or request, so its control characters are escaped."""
+
     def emit(self, record: logging.LogRecord) -> None:
         lines = map(printable, self.format(record).split("\n"))
         # Progress bars replace `sys.stderr` while they run, to keep what is printed above them.

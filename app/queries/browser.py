@@ -7,7 +7,6 @@ of `app.errors`. A method whose name ends in `_page` gives all that one page sho
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from posixpath import basename
 from typing import TYPE_CHECKING, TypeVar
 
 from app.errors import NotFoundError
@@ -59,7 +58,6 @@ from app.values.symbols import (
     SymbolPage,
 )
 from indexer.model import Role
-from indexer.sources import printable_name
 
 if TYPE_CHECKING:
     from indexer.pipeline import Options
@@ -95,9 +93,9 @@ class Browser:
         """
         from indexer.pipeline import Options, index_in_memory  # Only this needs the writer.
 
-        name, content = printable_name(basename(name)) or "text", text.encode(errors="replace")
-        index = index_in_memory(TEXT_PROJECT, name, content, options or Options())
-        return Browser(Catalog([Project(index)])), f"{TEXT_PROJECT}/{name}"
+        content = text.encode(errors="replace")
+        project = Project(index_in_memory(TEXT_PROJECT, name, content, options or Options()))
+        return Browser(Catalog([project])), project.path_of(project.index.files[0])
 
     # Projects, folders and files
 
@@ -281,7 +279,7 @@ class Browser:
         return suggest.suggest(self._catalog, typed, limit)
 
     def completions(
-        self, word: str, projects: Sequence[str], limit: int, *, of_paths: bool
+        self, word: str, projects: Sequence[str], limit: int, of_paths: bool = False
     ) -> dict[str, dict[str, int]]:
         """Names or paths, each with its number of files in each project, by default all of them."""
         chosen = [self._catalog.project(name) for name in projects or self._catalog.projects]

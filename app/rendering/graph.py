@@ -8,6 +8,7 @@ from app.rendering.graph_geometry import Arrow, Layout, Point
 from app.rendering.graph_layout import lay_out
 from app.values.graphs import ControlFlow, Edge, GraphBlock, GraphLine
 from indexer.findings import Finding
+from indexer.model import Style
 
 MAX_COLUMNS = 80
 MAX_LABEL = 28
@@ -63,7 +64,7 @@ def _row(line: GraphLine, more_classes: str) -> BoxRow:
     for style, text in line.pieces:
         classes = CLASS_OF_STYLE[style] + more_classes if style else ""
         if len(text) > room:
-            kept += (classes, text[:room]), ("c", "…")
+            kept += (classes, text[:room]), (CLASS_OF_STYLE[Style.COMMENT], "…")
             break
         if text:
             kept.append((classes, text))

@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from app.queries.catalog import Catalog
 from app.queries import positions
+from app.queries.catalog import Catalog
 from app.queries.resolve import Meaning
 from app.queries.subject import Subject
 from app.queries.symbols import Symbol

@@ -3,13 +3,13 @@
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import TypeVar
 
 import msgspec
 
+from indexer.caching import cached
 from indexer.sources import Source, walk
 
 Figures = TypeVar("Figures")
@@ -28,7 +28,7 @@ class Workspace:
     reuse_peers: bool
     verify_sample: bool
 
-    @cached_property
+    @cached
     def sources(self) -> list[Source]:
         found = (each for each in walk(self.tree, (), ()) if isinstance(each, Source))
         return sorted(found, key=lambda source: source.path)

@@ -10,6 +10,7 @@ import numpy as np
 
 from indexer.compiled.answers import Answers, Declaration
 from indexer.compiled.symbols import LOCAL_KINDS, Local, Symbols
+from indexer.languages.cpp.linkage import find_c_linkage
 from indexer.model import NOWHERE, Declared, Kind, Link, Linkage, Role, Spans, Style, Target
 from indexer.store.reader import File, Index
 from indexer.store.relink import Relinked
@@ -33,6 +34,7 @@ def repoint(index: Index, answers: dict[int, Answers]) -> Iterator[Relinked]:
 class _FileEditor:
     def __init__(self, index: Index, file: File) -> None:
         self._file = file
+        self._c_linkage = find_c_linkage(index.text(file), file.language)
         self._spans = _editable(index.spans(file))
         self._targets = index.targets(file).as_list()
         self._links = index.links(file).as_dict()
@@ -91,7 +93,8 @@ class _FileEditor:
 
     def _mark_definition(self, start: int, target: int, qualifier: str) -> None:
         spans, span, defined = self._spans, self._unanswered.get(start), self._targets[target]
-        self._declared[target] = Declared(qualifier, defined.kind)
+        is_c = defined.kind in (Kind.FUNCTION, Kind.GLOBAL) and self._c_linkage.holds_at(start)
+        self._declared[target] = Declared(qualifier, defined.kind, is_c)
         if span is not None and self._targets[spans.target[span]].name == defined.name:
             spans.target[span], spans.role[span] = target, Role.DEFINITION
             del self._unanswered[start]

@@ -20,11 +20,12 @@ from indexer.processes.logs import LogEntry, current_item, forward_logs, name_of
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+FAULT = "LLXR failed"
+
 # -P: the working directory may be a user's tree, with an `indexer` folder of its own.
 _COMMAND = (sys.executable, "-P", "-c", f"from {__name__} import serve; serve()")
 _LOADING_ERRORS = (AttributeError, ImportError, OSError)
 """What Python raises for a native library that is missing, or that lacks a function."""
-_FAULT = "LLXR failed"
 
 _log = logging.getLogger("llxr")
 
@@ -51,8 +52,8 @@ def attempt(task: Callable[[Item], Result], item: Item) -> Result | Failure:
 def _failure_from(error: Exception, subject: str) -> Failure:
     if isinstance(error, MemoryError):  # Like a deadline, this is a limit and not a fault.
         return Failure("out of memory")
-    _log.error("%s: %s", subject, _FAULT, exc_info=error)
-    return Failure(f"{_FAULT}: {_one_line(error)}")
+    _log.error("%s: %s", subject, FAULT, exc_info=error)
+    return Failure(f"{FAULT}: {_one_line(error)}")
 
 
 def _one_line(error: Exception) -> str:
@@ -134,7 +135,7 @@ class Child(Generic[Item, Result]):
             return stderr.read().decode(errors="replace").strip()
 
     def _failure_to_start(self, stderr: str) -> Failure:
-        summary = f"{_FAULT} to start a child process"
+        summary = f"{FAULT} to start a child process"
         if stderr != self._logged_start_error:  # Each further call would log the same again.
             self._logged_start_error = stderr
             self._on_log(LogEntry(_log.name, logging.ERROR, f"{summary}\n{stderr}"))

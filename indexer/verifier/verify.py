@@ -12,7 +12,7 @@ from indexer.languages.ir.structure import Structure
 from indexer.languages.lit.test import LitTest
 from indexer.lines import Lines
 from indexer.model import Analyzed, Kind
-from indexer.processes.child import Failure
+from indexer.processes.child import FAULT, Failure
 from indexer.verifier import bitcode
 from indexer.verifier.expectations import Expectations
 from indexer.verifier.llvm import Choice, Llvm
@@ -53,7 +53,8 @@ class Verifier:
         return text, findings[:MAX_FINDINGS]
 
     def crash(self, cause: Complaint) -> Finding:
-        message = "LLVM crashed or hung, and gave no verdict"
+        what = FAULT if cause.message.startswith(FAULT) else "LLVM crashed or hung"
+        message = f"{what}, and gave no verdict"
         return Finding(Severity.WARNING, Stage.CRASH, message, cause.text, self.version)
 
     def diagnostic(self, diagnostic: Diagnostic) -> Finding:

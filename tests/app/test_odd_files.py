@@ -141,11 +141,12 @@ def test_an_ascii_locale_spells_out_what_it_cannot_print(tmp_path):
 def faulty(tmp_path):
     """An environment in which the workers raise an exception that quotes the file."""
     fault = """
-        from indexer.languages import ir
+        from indexer.languages.ir import analysis as ir
 
         def analyze(text):
             raise KeyError from ValueError(text)
 
+        analyze.__module__ = ir.__name__
         ir.analyze = analyze
     """
     write_tree(tmp_path, {"site/sitecustomize.py": fault, "p/a.ll": "; \x1b]0;title\x07 [/bold]"})

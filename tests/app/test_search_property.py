@@ -8,8 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.queries.browser import Browser
-from app.query_language.parse import parse
-from app.queries.search.run import Search
 
 WORDS = [
     "foo",

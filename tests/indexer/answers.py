@@ -19,7 +19,10 @@ def answers(db):
         found[file.path] = document.text, file.modified_ns, project.findings.get(file)
         for target in range(len(document.targets)):
             meaning = meaning_of(project, document, target)
-            found[file.path, target] = meaning.resolution, [_described(browser, s) for s in meaning.symbols]
+            found[file.path, target] = (
+                meaning.resolution,
+                [_described(browser, s) for s in meaning.symbols],
+            )
     return found
 
 

@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bench.invariants import check_ir, check_lit
 from indexer.languages.ir import tokens
 from indexer.languages.ir.analysis import analyze
-from bench.invariants import check_ir, check_lit
 from indexer.model import NOWHERE
 from tests.markers import rows
 
 WORDS = r"""
     define declare call invoke tail void i32 ptr label add store ret br phi type global comdat
-    attributes target blockaddress uselistorder switch asm metadata x within distinct !DILocation !dbg
-    atomicrmw addrspace unknown #dbg_value
+    attributes target blockaddress uselistorder switch asm metadata x within distinct
+    !DILocation !dbg atomicrmw addrspace unknown #dbg_value
     %x %0 @f @0 $c !0 !name #0 ^0 x: 0: "s": ( ) { } [ ] < > , = * " ; /* */ \ % @ ! ... 1.0e+5
 """.split()  # noqa: SIM905
 PHRASES = [

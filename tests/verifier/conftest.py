@@ -2,9 +2,9 @@ from textwrap import dedent
 
 import pytest
 
-from indexer.verifier.llvm import choose_llvm
-from indexer.read import read_file
 from indexer.languages.registry import IR
+from indexer.read import read_file
+from indexer.verifier.llvm import choose_llvm
 from indexer.verifier.verify import Verifier
 from tests.trees import program
 
@@ -15,7 +15,9 @@ def _verifying(wanted):
     def verify(source):
         is_text = isinstance(source, str)
         content = dedent(source).lstrip("\n").encode() if is_text else source
-        return read_file("test.ll" if is_text else "test.bc", content, verifier, language=IR).findings
+        return read_file(
+            "test.ll" if is_text else "test.bc", content, verifier, language=IR
+        ).findings
 
     verify.verifier = verifier
     yield verify

@@ -43,9 +43,14 @@ def line_rows(project: Project, document: Document, lines: Sequence[MatchingLine
     annotations = Annotations(project, document)
     return [
         Row(
-            document.path, line.number, extent,
+            document.path,
+            line.number,
+            extent,
             [painter.paint(*each) for each in ranges],
-            line.ranges, line.role, line.kind, line.scope,
+            line.ranges,
+            line.role,
+            line.kind,
+            line.scope,
             annotations.on(line.number),
         )
         for line, extent, ranges in zip(lines, extents, kept, strict=True)

@@ -10,7 +10,7 @@ from indexer.caching import cached
 
 # A variable's regex may hold a class, and that a named class: `[[X:[[:alpha:]_]+]]`.
 _CLASS = r"\[(?:[^\[\]\\]|\\.|\[[^\]]*+\])*+\]"
-_BLOCK = re.compile(rf"\{{\{{(.*?\}}*)\}}\}}|\[\[(?!\[)((?:[^\[\]\\]++|\\.|{_CLASS})++)\]\]")
+_BLOCK = re.compile(rf"\{{\{{(.*?)\}}\}}|\[\[(?!\[)((?:[^\[\]\\]++|\\.|{_CLASS})++)\]\]")
 _STRING_VARIABLE = re.compile(r"(\$?[A-Za-z_]\w*)(:|$)")
 _NUMERIC_VARIABLE = re.compile(r"(?<![\w@%.])(\$?[A-Za-z_]\w*+)(?!\s*\()\s*(:?)")
 _OWN_LINE = re.compile(r"#?\s*@LINE\s*(?:([+-])\s*(\d{1,9}))?\s*")

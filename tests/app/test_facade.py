@@ -1,0 +1,142 @@
+"""The facade gives plain values, for an index or for a text, and front ends need nothing else."""
+
+import ast
+import dataclasses
+import gc
+import re
+import weakref
+from collections.abc import Iterator
+from enum import Enum
+
+import msgspec
+import pytest
+
+from app.errors import NotFoundError
+from app.queries.browser import Browser
+from app.queries.catalog import Catalog
+from app.values.findings import FindingFilter
+from app.values.places import Location
+from app.values.symbols import SymbolFilter
+from indexer.languages.registry import LANGUAGES
+from tests.trees import ROOT
+
+MODULE = """\
+; RUN: opt -S %s | FileCheck %s
+; CHECK: [[SUM:%.*]] = add
+; CHECK: ret i32 [[SUM]]
+define i32 @f(i32 %x) !dbg !1 {
+  %early = add i32 %sum, 1
+  %sum = add i32 %x, 1
+  ret i32 %sum, !dbg !2
+}
+!0 = !DIFile(filename: "a.cpp", directory: "/p")
+!1 = distinct !DISubprogram(name: "f", file: !0, line: 1)
+!2 = !DILocation(line: 1, scope: !1)
+declare i32 @llvm.ctpop.i32(i32)
+"""
+SOURCE = "struct A { virtual int f(); };\nstruct B : A { int f() override { return A::f(); } };\n"
+
+
+def test_a_text_that_is_in_no_index_is_answered_for():
+    browser, path = Browser.from_text("/tmp/unsaved.ll", MODULE)
+    assert path == "text/unsaved.ll"
+    use = Location(path, 7, 12)
+    assert browser.definitions(use).items == [Location(path, 6, 3)]
+    assert [each.location.line for each in browser.references(use).items] == [5, 7]
+    assert browser.hover(use).symbol.signature == "%sum = add i32 %x, 1"
+    assert browser.definitions(Location(path, 3, 20)).items == [Location(path, 2, 12)]
+    assert [entry.name for entry in browser.outline(path)] == ["f", "llvm.ctpop.i32"]
+    assert [line.number for line in browser.search("refs:%x").hits[0].lines] == [4, 6]
+    (found,) = browser.findings(
+        FindingFilter(message="Instruction does not dominate all uses!")
+    ).items
+    assert found.finding.line == 5
+
+
+def test_a_text_is_linked_within_itself():
+    browser, path = Browser.from_text("a.cpp", SOURCE)
+    (override,) = browser.related(Location(path, 1, 24)).items
+    assert (override.relation, override.symbol.qualified_name) == ("overridden_by", "B::f")
+    with pytest.raises(NotFoundError):
+        browser.outline("text/other.cpp")
+
+
+@pytest.mark.parametrize("name", ["empty.ll", "empty.td", "", "a/"])
+def test_an_empty_text_has_nothing(name):
+    browser, path = Browser.from_text(name, "")
+    assert (browser.outline(path), browser.search("x").hits) == ([], [])
+
+
+def assert_plain(value):
+    if isinstance(value, str | bytes | int | float | Enum | None):
+        return
+    if isinstance(value, dict):
+        parts = [*value, *value.values()]
+    elif isinstance(value, list | tuple | Iterator):
+        parts = list(value)
+    else:
+        plain_modules = "app.values", "indexer.findings", "indexer.model"
+        assert type(value).__module__.startswith(plain_modules), type(value)
+        is_struct = isinstance(value, msgspec.Struct)
+        fields = msgspec.structs.fields(value) if is_struct else dataclasses.fields(value)
+        parts = [getattr(value, field.name) for field in fields]
+    for part in parts:
+        assert_plain(part)
+
+
+def test_every_answer_is_made_of_plain_values(index_of):
+    browser = Browser.open([index_of({"m.ll": MODULE, "a.cpp": SOURCE})])
+    method = Location("p/a.cpp", 1, 24)
+    id, module = browser.resolve(method).symbols[0].id, "p/m.ll"
+    of_a_file = "counterparts is_file file text content tokens outline definitions_in file_page"
+    arguments = {
+        **dict.fromkeys([*of_a_file.split(), "beside", "folder"], (module,)),
+        **dict.fromkeys(["resolve", "hover", "definitions", "references", "related"], (method,)),
+        **dict.fromkeys(["fallback", "definitions_page"], (method,)),
+        **dict.fromkeys(["projects", "check_coverage"], ()),
+        **dict.fromkeys(["findings", "findings_page"], (FindingFilter(),)),
+        **dict.fromkeys(["search", "search_all"], ("add",)),
+        **dict.fromkeys(["chunk", "control_flow"], (module, 4)),
+        **dict.fromkeys(["lines_matching", "lines_matching_page"], (module, "add", None, 9)),
+        "code": (module, 0, 200),
+        "symbols": ("f", SymbolFilter()),
+        "tree": (id, "overridden_by"),
+        "symbol_page": (id,),
+        "related_page": (id, "overridden_by"),
+        "intrinsic_page": ("p", "llvm.ctpop"),
+        "search_and_count": ("add", 0, 9, 0),
+        "search_page": ("f", None, 9),
+        "suggestions": ("f", 9),
+        "completions": ("f", [], 9),
+    }
+    methods = {name for name in vars(Browser) if name[0] != "_"} - {"open", "from_text"}
+    assert arguments.keys() == methods
+    for name, given in arguments.items():
+        assert_plain(getattr(browser, name)(*given))
+
+
+def test_a_file_that_was_read_is_freed_without_the_collector(index_of):
+    catalog = Catalog.open([index_of({"m.ll": MODULE, "a.cpp": SOURCE})])
+    browser = Browser(catalog)
+    gc.disable()
+    try:
+        list(browser.file_page("p/m.ll").listing.chunks)
+        list(browser.beside("p/m.ll").module.chunks)
+        browser.hover(Location("p/m.ll", 3, 20))
+        project, document = catalog.locate("p/m.ll")
+        parts = [weakref.ref(each) for each in (document, document.with_embedded, document.syntax)]
+        project._documents.clear()
+        del document
+        assert [part() for part in parts] == [None] * 3
+    finally:
+        gc.enable()
+
+
+def test_front_ends_name_no_language():
+    names = {each.name for each in LANGUAGES} - {"text"}  # It is also a format of `llxr check`.
+    for folder in ("routes", "commands", "rendering", "values"):
+        for file in (ROOT / "app" / folder).glob("*.py"):
+            nodes = ast.walk(ast.parse(file.read_text()))
+            assert not names & {n.value for n in nodes if isinstance(n, ast.Constant)}, file
+    for file in [*(ROOT / "templates").rglob("*.html"), *(ROOT / "static" / "js").glob("*.js")]:
+        assert not names & set(re.findall(r"""["'](\w+)["']""", file.read_text())), file

@@ -1,0 +1,129 @@
+"""RUN and CHECK lines, against lit and FileCheck themselves where those know the answer."""
+
+import subprocess
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lit import ShCommands, ShUtil, TestRunner
+
+from indexer.languages.lit import tools
+from indexer.languages.lit.patterns import Pattern
+from indexer.languages.lit.test import LitTest
+from tests.trees import program, public_ir
+
+
+def our_commands(run):
+    return [([w.text for w in c.words], [file for _, file in c.redirections]) for c in run.commands]
+
+
+def lits_commands(parsed):
+    if isinstance(parsed, ShCommands.Seq):
+        return lits_commands(parsed.lhs) + lits_commands(parsed.rhs)
+    return [
+        ([getattr(word, "pattern", word) for word in each.args], [to for _, to in each.redirects])
+        for each in parsed.commands
+    ]
+
+
+def test_commands_are_those_that_lit_runs():
+    compared = 0
+    for file in sorted(public_ir().rglob("*.ll")):
+        theirs = TestRunner._parseKeywords(str(file), require_script=False)["RUN:"] or []
+        commands = [each.command.partition(") ")[2] for each in theirs]  # After `%dbg(...)`.
+        if any("%if" in each for each in commands):  # lit would need a build's features.
+            continue
+        expected = [lits_commands(ShUtil.ShParser(each).parse()) for each in commands]
+        assert list(map(our_commands, LitTest(file.read_text()).runs)) == expected, file.name
+        compared += len(expected)
+    assert compared > 400
+
+
+PIECES = ["a", "-b=", "'c | \"d'", '"e \\" \\\\ \\n ;"', "f\\ g", "%s"]
+WORDS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map("".join)
+JOINTS = st.sampled_from(
+    [" ", "  ", "|", " | ", " && ", " || ", "; ", " > ", "<", " 2>&1 ", " 2> "]
+)
+
+
+@given(WORDS, st.lists(st.tuples(JOINTS, WORDS), max_size=6))
+def test_any_line_is_split_as_lit_splits_it(first, rest):
+    line = first + "".join(joint + word for joint, word in rest)
+    text = f"; RUN: {line}\n"
+    (run,) = LitTest(text).runs
+    assert our_commands(run) == lits_commands(ShUtil.ShParser(line).parse())
+    for word in (word for command in run.commands for word in command.words):
+        assert "".join(text[offset] for offset in word.offsets) == word.text
+
+
+@pytest.mark.parametrize(
+    ("script", "passes"),
+    [
+        ("RUN: opt -sroa --licm %s", ["sroa", "licm"]),
+        ("RUN: not --crash env A=1 opt -sroa", ["sroa"]),
+        ("RUN: llc %s \\\n; RUN: -fold", []),
+        ("RUN: opt %s \\\n; RUN: -fold | llc -O2", ["fold"]),
+        ('RUN: opt "-passes=loop-rotate,indvars"', ["loop-rotate", "indvars"]),
+        ("RUN: opt -passes='loop(licm<a>),\\\n; RUN:print<da>'", ["loop", "licm", "print<da>"]),
+        ("RUN: opt -p sroa", ["sroa", "p"]),
+        ("DEFINE: %{run} = opt -passes=gvn\n; RUN: %{run}", ["gvn"]),
+        ("RUN: %if asserts %{ opt -gvn %}", ["gvn"]),
+        ("RUN: grep -sroa", []),
+    ],
+)
+def test_passes(script, passes):
+    text = f"; {script}\n"
+    found = list(tools.passes(LitTest(text)))
+    assert [each.name for each in found] == passes
+    assert [text[each.start : each.end].lstrip("-") for each in found] == passes
+
+
+@pytest.mark.parametrize(
+    ("script", "prefixes"),
+    [
+        ("RUN: FileCheck %s", {"CHECK"}),
+        ("RUN: FileCheck --check-prefixes \\\n; RUN: A,64 -check-prefix='B'", {"A", "64", "B"}),
+        ("RUN: FileCheck %s --check-prefix=A < %t && filecheck %s < %t", {"A", "CHECK"}),
+        ("RUN: llvm-reduce --test FileCheck --test-arg --check-prefix=A", {"A"}),
+        ("DEFINE: %{a} = A\n; DEFINE: %{fc} = FileCheck -check-prefix=%{a}\n; RUN: %{fc}", {"A"}),
+        ("DEFINE: %{a} = A\n; REDEFINE: %{a} = B\n; RUN: FileCheck -check-prefix=%{a}", {"B"}),
+    ],
+)
+def test_prefixes(script, prefixes):
+    test = LitTest(f"; {script}\n")
+    assert (test.prefixes, test.knows_all_prefixes) == (prefixes, True)
+
+
+def test_definitions_that_double_stay_bounded():
+    doubling = "".join(f"; DEFINE: %{{d{n + 1}}} = %{{d{n}}} %{{d{n}}}\n" for n in range(99))
+    test = LitTest(f"{doubling}; RUN: %{{d99}}\n")
+    assert len(test.runs[0].expanded.text) <= 20_000
+    assert not test.knows_all_prefixes
+
+
+@pytest.mark.parametrize(
+    "checks",
+    [
+        "; CHECK: value   12",
+        "ret void ; CHECK: nothing",
+        "; COM: CHECK: nothing\n; CHECK: value",
+        "; MY-CHECK: nothing\n; CHECK: value",
+        "; CHECK: value {{([0-9]{2})}} [a]",
+        "; CHECK: value {{([0-9]{3})}}",
+        "; CHECK: value [[N:[[:digit:]]+]] [[[M:[a-z]]]]",
+        "; CHECK: value [[#N:]]",
+        "; CHECK{LITERAL}: value {{.*}}",
+        "\n" * 10 + "; CHECK: value [[@LINE+1]]",
+        "; CHECK: value [[#@LINE]]",
+    ],
+)
+def test_directives_match_what_filecheck_matches(checks, tmp_path):
+    output, file = "value 12 [a]", tmp_path / "checks"
+    file.write_text(f"{checks}\n")
+    command = [program("FileCheck-15"), file]
+    theirs = subprocess.run(command, input=output, text=True, capture_output=True, check=False)
+    assert theirs.returncode in (0, 1), theirs.stderr
+    (found,) = LitTest(checks).directives
+    line = checks.count("\n", 0, found.start) + 1
+    pattern = Pattern(checks[found.pattern_start : found.end].strip(), line, found.is_literal)
+    assert pattern.matches(output) == (theirs.returncode == 0)
