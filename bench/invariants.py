@@ -89,6 +89,7 @@ def _assert_parts_lie_inside(entity: Entity) -> None:
 
 def _check_linked(path: str, language: str, text: str) -> None:
     analysis = analyze(path, text, language_named(language))
+    assert "LLXR" not in (analysis.problem or ""), analysis.problem
     _assert_well_formed(text, analysis)
     packed = pack_file(language, b"", text, analysis, None, [])
     assert isinstance(packed.links, tuple)

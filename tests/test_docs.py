@@ -27,6 +27,17 @@ def test_every_api_route_has_an_example(examples):
     assert routes == {url.partition("?")[0] for url in CURLS if "/api/" in url}
 
 
+def test_every_link_between_the_pages_leads_to_a_heading():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", DOCS[page], re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings)}
+
+    readme = (ROOT / "README.md").read_text().replace("(docs/", "(")
+    for name, text in (*DOCS.items(), ("README.md", readme)):
+        for page, anchor in re.findall(r"\]\(([\w-]+\.md|(?=#))#?([\w-]*)\)", text):
+            assert anchor in anchors(page or name), (name, page, anchor)
+
+
 def test_every_setting_flag_and_query_term_is_documented():
     text = DOCS["commands.md"]
     assert [name for name in Settings.model_fields if f"LLXR_{name.upper()}`" not in text] == []
