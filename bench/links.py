@@ -25,7 +25,7 @@ STARTS = {
 """For a query that finds files, the places in them from which a link may start."""
 
 
-def _files(client: httpx.Client, query: str) -> list[str]:
+def files_matching(client: httpx.Client, query: str) -> list[str]:
     paths, cursor = [], ""
     while cursor is not None:
         asked = {"q": query, "limit": "1000", "cursor": cursor}
@@ -37,7 +37,7 @@ def _files(client: httpx.Client, query: str) -> list[str]:
 
 def _links(client: httpx.Client, chance: random.Random) -> Iterator[str]:
     """Each kind of start in turn. The likeliest link of one of its relations is taken."""
-    files = {query: _files(client, query) for query in STARTS}
+    files = {query: files_matching(client, query) for query in STARTS}
     while True:
         for query, pattern in ((q, p) for q, patterns in STARTS.items() for p in patterns):
             for path in chance.sample(files[query], min(len(files[query]), 100)):

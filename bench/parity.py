@@ -16,6 +16,7 @@ from typing import Any
 import httpx
 
 from app.query_language.tokens import quoted
+from bench.links import files_matching
 
 Request = tuple[str, dict[str, Any]]
 
@@ -32,15 +33,8 @@ class Sampler:
         self._server = server
         self._chance = chance
 
-    def files(self, language: str) -> Iterator[str]:
-        cursor = None
-        while cursor != "":
-            asked = {"q": f"lang:{language}", "limit": 1000} | (
-                {"cursor": cursor} if cursor else {}
-            )
-            page = self._server.get("/api/search", params=asked).json()
-            yield from (file["path"] for file in page["files"])
-            cursor = page["next"] or ""
+    def files(self, language: str) -> list[str]:
+        return sorted(files_matching(self._server, f"lang:{language}"))
 
     def requests(self, path: str) -> Iterator[Request]:
         lines = self._server.get("/api/v1/file/content", params={"path": path}).text.split("\n")
@@ -55,17 +49,16 @@ class Sampler:
                 yield from self._about(path, number + 1, word)
 
     def _about(self, path: str, line: int, word: re.Match[str]) -> Iterator[Request]:
-        position = {"path": path, "line": line, "column": word.start() + 1}
+        position: dict[str, Any] = {"path": path, "line": line, "column": word.start() + 1}
         for route in ("symbol", "definitions", "references", "related"):
             yield f"/api/{route}", position | {"limit": 30}
         query = self._chance.choice(["", "refs:", "defs:"]) + quoted(word[0])
-        yield self._chance.choice(
-            [
-                ("/api/search", {"q": query, "limit": 5}),
-                ("/api/lines", {"q": query, "path": path}),
-                ("/api/symbols", {"q": word[0], "limit": 5}),
-            ]
-        )
+        searches: list[Request] = [
+            ("/api/search", {"q": query, "limit": 5}),
+            ("/api/lines", {"q": query, "path": path}),
+            ("/api/symbols", {"q": word[0], "limit": 5}),
+        ]
+        yield self._chance.choice(searches)
         for symbol in self._server.get("/api/symbol", params=position).json()["symbols"][:1]:
             yield self._chance.choice(["/api/symbol", "/api/related"]), {"id": symbol["id"]}
 
@@ -92,7 +85,7 @@ def main() -> int:
     sampler = Sampler(first, chance)
     counts: Counter[str] = Counter()
     for language in options.languages:
-        paths = sorted(sampler.files(language))
+        paths = sampler.files(language)
         for path in chance.sample(paths, min(options.files, len(paths))):
             for request in sampler.requests(path):
                 answers = [answer(server, request) for server in (first, second)]

@@ -92,6 +92,16 @@ def test_every_line_of_an_instruction_leads_to_its_source(client, lines, source)
         assert places(found["related"]) == [f"p/w.c:{source}"], line
 
 
+def test_a_scope_may_be_a_file(client_of):
+    module = """
+        !0 = !DIFile(filename: "w.c", directory: "/p")
+        !1 = distinct !DISubprogram(scope: !0, line: 1)
+        !2 = distinct !DISubprogram(file: !0, line: 2)
+    """
+    client = client_of({"w.ll": module, "w.c": TREE["w.c"]})
+    assert [related(client, "p/w.ll", name) for name in ("!1", "!2")] == [["p/w.c:1"], ["p/w.c:2"]]
+
+
 def test_a_location_in_a_comment_is_none(client):
     assert related(client, "p/w.ll", "ret void") == []
 

@@ -94,6 +94,11 @@ def test_prefixes(script, prefixes):
     assert (test.prefixes, test.knows_all_prefixes) == (prefixes, True)
 
 
+def test_a_quoted_sign_redirects_nothing():
+    quoted, redirected = LitTest("; RUN: opt -passes='default<O2>'\n; RUN: opt 2>&1\n").runs
+    assert (tools.captures_errors(quoted), tools.captures_errors(redirected)) == (False, True)
+
+
 def test_definitions_that_double_stay_bounded():
     doubling = "".join(f"; DEFINE: %{{d{n + 1}}} = %{{d{n}}} %{{d{n}}}\n" for n in range(99))
     test = LitTest(f"{doubling}; RUN: %{{d99}}\n")

@@ -61,7 +61,8 @@ def tested_by(subject: Subject) -> Iterator[Join]:
             continue
         if all(each.id != symbol.id for each in _classes(project, name)):
             continue
-        for test in subject.documents(IN_IR, regex(f"(?:RUN|DEFINE):.*{escaped(name)}")):
+        as_a_word = regex(rf"(?:RUN|DEFINE):(?:.*[^\w-])?-*{escaped(name)}(?:[^\w-]|$)")
+        for test in subject.documents(IN_IR, as_a_word):
             if first := next((e for e in tools.passes(lit_test(test)) if e.name == name), None):
                 position = Position(project, test.file, *test.lines.position(first.start))
                 yield Join("tested_by", position, label=name, length=first.end - first.start)

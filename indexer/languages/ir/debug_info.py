@@ -118,7 +118,7 @@ class DebugInfo:
         if not node or depth == MAX_DEPTH:
             return None
         if node.start not in self._files:
-            is_file = "file" in fields
+            is_file = node.kind == "DIFile"
             found = _source_file(node) if is_file else self._file_of(node.fields, depth + 1)
             self._files[node.start] = found
         return self._files[node.start]

@@ -15,7 +15,7 @@ from indexer.languages.ir.entities import Entity, Instruction, read_entities
 from indexer.languages.ir.excerpt import Excerpt
 from indexer.languages.ir.metadata import Node, node_written_at
 from indexer.languages.ir.modules import Module, split_modules
-from indexer.model import NOWHERE, Analyzed, Kind, Role, Style
+from indexer.model import NOWHERE, Analyzed, Kind, Role, Spans, Style
 
 SECTION_CHARACTERS = 2**16
 """A section is whole entities of one module, and ends at the first chance after this many."""
@@ -152,15 +152,27 @@ class Structure:
         offsets[spans.target[defining]] = spans.start[defining]
         return offsets
 
-    def nodes_of_kind(self, kind: str) -> Iterator[Node]:
-        """For a kind whose nodes hold no others. It reads those alone, and no section."""
-        text, spans, spelling = self.file.text, self.file.spans, f"!{kind}("
+    def nodes_of_kind(self, kind: str) -> list[Node]:
+        """For a kind whose nodes hold no others, and whose offsets and targets are not needed.
+
+        Such nodes are scattered over all the sections, so they are copied out and read together.
+        """
+        copy = "\n".join(self.file.text[start:end] for start, end in self._extents_of(f"!{kind}("))
+        excerpt = Excerpt(Analyzed(copy, Spans.from_flat([]), (), ()), 0, len(copy))
+        names = np.flatnonzero(excerpt.tokens.code == ord(c.METADATA_NAME)).tolist()
+        nodes = (node_written_at(excerpt, token) for token in names)
+        return [node for node in nodes if node and node.kind == kind]
+
+    def _extents_of(self, spelling: str) -> Iterator[tuple[int, int]]:
+        """From each token that starts so, up to the next one or to the end of its entity."""
+        text, spans = self.file.text, self.file.spans
         start = text.find(spelling)
         while start >= 0:
             following = text.find(spelling, start + 1)
             span = spans.start.searchsorted(np.int32(start))
             if span < len(spans) and spans.start[span] == start:
-                end = min(self._next_cut(start + 1), following if following > 0 else len(text))
-                if node := node_written_at(Excerpt(self.file, start, end), 0):
-                    yield node
+                yield (
+                    start,
+                    min(self._next_cut(start + 1), following if following > 0 else len(text)),
+                )
             start = following

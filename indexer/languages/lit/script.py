@@ -10,7 +10,10 @@ from indexer.languages.lit.shell import Command, Text, read_commands
 MAX_CHARACTERS = 20_000
 """The most that are read of a RUN or a CHECK line. Some patterns take quadratic time."""
 
-_LINE = re.compile(rf"(RUN(?<!\wRUN)|DEFINE(?<!\wDEFINE)|REDEFINE):(.{{0,{MAX_CHARACTERS}}})")
+# It starts at the colon and looks back, since `re` finds one character far faster than a choice.
+_LINE = re.compile(
+    rf":(?:(?<=\b(RUN):)|(?<=\b(DEFINE):)|(?<=\b(REDEFINE):))(.{{0,{MAX_CHARACTERS}}})"
+)
 _DEFINITION = re.compile(r"\s*(%\{[\w:-]+\})\s*=\s*")
 _CONDITION = re.compile(r"%if\s[^%]*%\{|%else\s*%\{|%\}")
 
@@ -38,7 +41,8 @@ class Run:
 
 
 def script_lines(text: str) -> list[ScriptLine]:
-    return [ScriptLine(each[1], each.start(), *each.span(2)) for each in _LINE.finditer(text)]
+    found = ((each[1] or each[2] or each[3], each) for each in _LINE.finditer(text))
+    return [ScriptLine(word, each.start() - len(word), *each.span(4)) for word, each in found]
 
 
 def read_runs(text: str, lines: list[ScriptLine]) -> list[Run]:
