@@ -38,7 +38,7 @@ class Finding(Struct, frozen=True, array_like=True):
     line: int = 1
     column: int = 1
     length: int = 0
-    """Of the part of the line to underline."""
+    """The length of the part of the line to underline."""
     related: tuple[tuple[int, int], ...] = ()
     """The line and column of each other place in the file that the message is about."""
     expected_by: int | None = None
@@ -58,7 +58,7 @@ class VerifierCheck(Struct, frozen=True):
     column: int
     function: str
     text: str
-    """With "…" for each part that is computed."""
+    """The message, with "…" for each part that is computed."""
     in_verifier: bool
     messages: list[str]
-    """Those of the tree's findings that it could have raised."""
+    """The messages, among the tree's findings, that it could have raised."""

@@ -24,7 +24,7 @@ class Lines:
         return line, offset - self.starts.item(line - 1) + 1
 
     def extent(self, line: int) -> tuple[int, int]:
-        """Without the line's end."""
+        """The start and the end of the line, without its line break."""
         return self.starts.item(line - 1), self.ends.item(line - 1)
 
     def offset(self, line: int, column: int) -> int | None:

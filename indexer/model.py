@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 Column = NDArray[np.int32]
 
 NOWHERE = -1
-"""In place of an index: no target, or no scope."""
+"""It stands in place of an index where there is no target, or no scope."""
 
 
 class Labelled(IntEnum):
@@ -122,15 +122,15 @@ class Linkage(Labelled):
     """Who can say which symbol a target is."""
 
     LOCAL = auto()
-    """Its file alone, and it stays out of the symbol table: a variable, a label, `!12`."""
+    """Its file settles it, and it stays out of the symbol table: a variable, a label, `!12`."""
     FILE = auto()
-    """Its file alone, and it is listed in the symbol table: an internal IR function."""
+    """Its file settles it, and it is in the symbol table: an internal IR function."""
     EXTERNAL = auto()
-    """As FILE, but if only declared, it leads to other files' EXTERNAL definitions of its name."""
+    """It is like FILE, but a declaration leads to other files' EXTERNAL definitions of its name."""
     BUILTIN = auto()
-    """The language: it is one symbol in every file, and has no definition."""
+    """The language provides it, so it is one symbol in every file, and has no definition."""
     LINKED = auto()
-    """The link stage."""
+    """The link stage settles it."""
 
 
 class Resolution(Labelled):
@@ -146,14 +146,14 @@ class Relation(Labelled):
     BASE = auto()
     OVERRIDES = auto()
     USED_UNSEEN = auto()
-    """From a symbol to itself: it may be used where no name shows it, as a destructor is."""
+    """A symbol has this edge to itself if, like a destructor, it is used without its name."""
 
 
 class Target(Struct, frozen=True, array_like=True, gc=False):
     """What spans point to: a symbol that the file settles alone, or one distinct expression."""
 
     name: str
-    """Without sigil, quotes, escapes or qualifier."""
+    """The name has no sigil, quotes, escapes or qualifier."""
     kind: Kind
     linkage: Linkage
     scope: int = NOWHERE
@@ -167,7 +167,7 @@ class Scope(Struct, frozen=True, array_like=True, gc=False):
     start: int
     end: int
     name: str
-    """As written, without parameters or sigil. A linked target's qualified name replaces it."""
+    """The name as written, without parameters or sigil. Answers prefer a linked target's name."""
     target: int = NOWHERE
 
 
@@ -196,7 +196,7 @@ class Spans:
 
     @classmethod
     def from_flat(cls, values: Sequence[int]) -> Self:
-        """From start, end, style, role and target, repeated for each span, in any order."""
+        """`values` has the start, end, style, role and target of each span, in any order."""
         rows = np.array(values, dtype=np.int32).reshape(-1, 5)
         return cls(*np.ascontiguousarray(rows[np.lexsort((rows[:, 1], rows[:, 0]))].T))
 
@@ -215,9 +215,9 @@ class Analysis:
     spans: Spans
     targets: list[Target] = field(default_factory=list)
     scopes: list[Scope] = field(default_factory=list)
-    """In order of their starts."""
+    """They are in the order of their starts."""
     headings: dict[int, Heading] = field(default_factory=dict)
-    """By the start of the name's span. Without one, the name's line serves as the signature."""
+    """The key is the start of the name's span. A name without one has its line for a signature."""
     exports: dict[str, bytes] = field(default_factory=dict)
     """What other files may look up, by name. Free of positions, so that most edits keep it."""
     questions: bytes = b""
@@ -266,11 +266,11 @@ class Linked:
     """The link stage's answer for one file."""
 
     links: dict[int, Link] = field(default_factory=dict)
-    """By target, for each that is not LOCAL."""
+    """The link of each target that is not LOCAL."""
     declared: dict[int, Declared] = field(default_factory=dict)
-    """By target, for each with a defining or declaring span. Its link has exactly one symbol."""
+    """It has each target that a span defines or declares. Each links to exactly one symbol."""
     generated: dict[int, list[tuple[str, int]]] = field(default_factory=dict)
-    """By declared target, the name and key of each further symbol that its definition makes."""
+    """For a declared target, the name and key of each further symbol that its definition makes."""
     edges: list[tuple[int, Relation, int]] = field(default_factory=list)
     looked_up: set[str] = field(default_factory=set)
     """The exported names that the answer depends on, misses included."""

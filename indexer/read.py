@@ -22,7 +22,7 @@ class ReadFile:
 
 
 def text_of(content: bytes) -> str | None:
-    """None if the content is binary."""
+    """Gives None if the content is binary."""
     return None if is_bitcode(content) else decode(content)
 
 

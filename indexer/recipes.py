@@ -70,7 +70,7 @@ def _imports(file: Path) -> list[Path]:
 
 
 def _files_of(modules: Iterable[str]) -> Iterator[Path]:
-    """Of those that are the indexer's own."""
+    """Yields the file of each module that is the indexer's own."""
     for module in modules:
         if module.startswith("indexer."):
             path = _ROOT.joinpath(*module.split("."))

@@ -46,7 +46,7 @@ class AnalyzeFile:
 
 
 def keep_text_only(loaded: Loaded, problem: str) -> PackedFile:
-    """For a file that cannot be analyzed: it can still be read and searched."""
+    """Packs a file that cannot be analyzed, so that it can still be read and searched."""
     text = decode(loaded.content)
     analysis = Analysis(Spans.from_flat([]), problem=problem)
     language = recognize(loaded.source.path, text).name

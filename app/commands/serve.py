@@ -20,7 +20,7 @@ from app.settings import Settings
 from indexer.errors import UserError
 
 SECONDS_TO_FINISH = 8
-"""For requests under way at a stop. Docker waits ten."""
+"""The time that requests under way get when the server stops. Docker waits ten seconds."""
 
 _M_ARENA_MAX = -8
 _LOGGING = {

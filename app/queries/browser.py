@@ -104,7 +104,7 @@ class Browser:
         return [ProjectInfo(each.project, each.indexed, len(each.files)) for each in indexes]
 
     def counterparts(self, path: str) -> dict[str, str]:
-        """In each project, the same path, or the deepest folder of it that is there."""
+        """Maps each project to the same path there, or to as much of the path as it has."""
         return self._catalog.counterparts(path)
 
     def folder(self, path: str) -> Folder:
@@ -162,7 +162,7 @@ class Browser:
     def symbols(
         self, typed: str, only: SymbolFilter, cursor: str | None = None, limit: int = LIMIT
     ) -> Page[SymbolInfo]:
-        """By name, prefix, initials or substring, the best first."""
+        """Finds symbols by name, prefix, initials or substring, the best first."""
         page = find_symbols(self._catalog, typed, only, self._window(cursor, limit))
         return page.map(lambda symbol: symbol.as_info())
 
@@ -188,7 +188,7 @@ class Browser:
         possible: bool = False,
         role: Role | None = None,
     ) -> Page[Occurrence]:
-        """Of candidates, the first is meant. `possible` adds the uses that only might mean it."""
+        """Where there are candidates, the first is meant. `possible` adds uncertain uses."""
         if not (symbol := self._meaning(where).best):
             return Page([], 0)
         certainty = Certainty.CERTAIN | Certainty.POSSIBLE if possible else Certainty.CERTAIN
@@ -197,7 +197,7 @@ class Browser:
         return window.page([use.as_occurrence() for use in uses], total)
 
     def fallback(self, at: Location) -> Location | str:
-        """For a name that the tree does not declare: the record that makes it, or else a query."""
+        """Gives the record that makes an undeclared name, or else a query that finds the name."""
         subject = Subject.named(self._catalog, at)
         for record in generated.declared_by(subject):
             return record.position.location
@@ -249,7 +249,7 @@ class Browser:
     def search_and_count(
         self, query: str, skip: int, limit: int, lines_per_file: int
     ) -> tuple[Results[Line], FileCount]:
-        """For a client that pages by counting files."""
+        """Serves a client that pages by counting files, and wants to know how many match."""
         search = self._search(query)
         found = search.page(Window.first(limit), lines_per_file, results.plain_lines, skip)
         return found, search.count()
@@ -267,7 +267,7 @@ class Browser:
     def lines_matching(
         self, path: str, query: str, cursor: str | None = None, limit: int = LIMIT
     ) -> Page[Line]:
-        """For `defs:X` and `refs:X` alike, every line on which X occurs."""
+        """`defs:X` and `refs:X` both give every line on which X occurs."""
         return self._lines_matching(path, query, cursor, limit, results.plain_lines)
 
     def lines_matching_page(
@@ -298,7 +298,7 @@ class Browser:
         return findings.grouped_findings(self._catalog, only, cursor)
 
     def check_coverage(self) -> list[CheckCoverage]:
-        """Of each project that holds the verifier's source."""
+        """Only projects that hold the verifier's source are listed."""
         coverages = map(findings.check_coverage, self._catalog.projects.values())
         return [each for each in coverages if each.total]
 

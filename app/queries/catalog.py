@@ -53,7 +53,7 @@ class Catalog:
         return project, project.document(file)
 
     def counterparts(self, path: str) -> dict[str, str]:
-        """In each project, the same path, or the deepest folder of it that is there."""
+        """Maps each project to the same path there, or to as much of the path as it has."""
         found = {}
         for name, project in self.projects.items():
             inner = path.partition("/")[2]

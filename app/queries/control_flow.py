@@ -19,13 +19,13 @@ MAX_TOKENS = 80
 
 
 def basic_blocks(document: Document, function: Scope) -> list[BasicBlock] | None:
-    """None if the function is too long. A declaration has no blocks."""
+    """Gives None if the function is too long, and no blocks for a declaration."""
     is_too_long = function.end - function.start > MAX_CHARACTERS
     return None if is_too_long else document.syntax.basic_blocks(function)
 
 
 def control_flow(document: Document, line: int, findings: list[Finding]) -> ControlFlow:
-    """Of the function around the line."""
+    """The graph of the function around the line."""
     function = _function_around(document, line)
     name = document.targets[function.target].sigil + function.name
     graph = ControlFlow(document.path, document.lines.line_of(function.start), name)

@@ -29,13 +29,16 @@ class Source:
 
 
 def debug_info(document: Document) -> DebugInfo | None:
-    """None in a language that has none."""
+    """Gives None if the file's language has no debug info."""
     has_some = issubclass(document.language.syntax, IrSyntax)
     return cast(IrSyntax, document.syntax).debug_info if has_some else None
 
 
 def find_source(project: Project, module: File, recorded: str) -> Source | None:
-    """By the longest suffix, then by nearness. A name alone is a guess, unless it lies beside."""
+    """Picks the file whose path ends most like the recorded one, and then the nearest.
+
+    If only the name matches, and the file is not in the module's folder, it is a guess.
+    """
 
     def suffix(file: File) -> int:
         return shared_tail(project.path_of(file), recorded)
@@ -54,7 +57,7 @@ def find_source(project: Project, module: File, recorded: str) -> Source | None:
 
 
 def sources_of(project: Project, module: Document) -> dict[str, Source]:
-    """By recorded path, those that are in the tree."""
+    """Maps each recorded path to its source, if the tree has one."""
     paths = info.recorded_paths if (info := debug_info(module)) else set()
     found = {path: find_source(project, module.file, path) for path in sorted(paths)}
     return {path: source for path, source in found.items() if source}
@@ -73,7 +76,7 @@ def has_source(project: Project, module: Document) -> bool:
 
 
 def compiled_from(project: Project, module: Document) -> dict[Source, dict[int, list[Located]]]:
-    """For each source that code comes from, and each of its lines, that code at any level."""
+    """Maps each line of each source to the code that comes from it, also by inlining."""
     found: dict[Source, dict[int, list[Located]]] = {}
     for path, source in sources_of(project, module).items():
         for line, located in _by_source_line(module).get(path, {}).items():

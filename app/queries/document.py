@@ -39,7 +39,7 @@ class Document:
         self.path = f"{index.project}/{file.path}"
         self.language = language_named(file.language)
         self.embedded_symbols: dict[int, EmbeddedSymbol] = {}
-        """By target. Only `with_embedded` has any."""
+        """The embedded symbol of each target that has one. Only `with_embedded` has any."""
         self._leading_sites: dict[int, list[Site]] = {}
 
     @cached
@@ -108,7 +108,7 @@ class Document:
         return span if span < len(self.spans) and self.spans.start[span] <= offset else None
 
     def spans_within(self, start: int, end: int) -> slice:
-        """Those that overlap the range."""
+        """The indices of the spans that overlap the range."""
         first = self.spans.end.searchsorted(np.int32(start), side="right")
         return slice(int(first), int(self.spans.start.searchsorted(np.int32(end))))
 
@@ -196,7 +196,7 @@ class Document:
         return embedded.id if embedded else self._local_ids.of(target)
 
     def local_with_id(self, id: str) -> tuple["Document", int] | None:
-        """Its target, and the form of the file that has it."""
+        """Gives the form of the file that has the local symbol, and the symbol's target."""
         if (target := self._local_ids.target_with(id)) is not None:
             return self, target
         whole = self.with_embedded

@@ -24,7 +24,7 @@ def file_info(document: Document) -> FileInfo:
 
 
 def file_page(project: Project, document: Document, line: int) -> FilePage:
-    """Of a file that is shown in parts, the part with that line."""
+    """If the file is shown in parts, the line picks the part."""
     part = pagination(document).part_with(line)
     shown = range(part.first, part.last + 1)
     return FilePage(
@@ -40,7 +40,7 @@ def file_page(project: Project, document: Document, line: int) -> FilePage:
 
 
 def beside(project: Project, module: Document, source_path: str | None) -> Beside:
-    """Without a path, the source that most of the module comes from."""
+    """Without a path, it takes the source that most of the module comes from."""
     compiled = compiled_from(project, module)
     sources = sorted(compiled, key=lambda each: -sum(map(len, compiled[each].values())))
     paths = [project.path_of(each.file) for each in sources]

@@ -33,7 +33,7 @@ class LocalIds:
         return next((target for target, each in ids.items() if each == id), None)
 
     def _ids(self, targets: Iterable[int]) -> dict[int, str]:
-        """With each target, all of its namesakes must be given, in order."""
+        """The targets must be in order, and must include all the namesakes of each."""
         scopes = [scope.name for scope in self._scopes] + [""]
         namesakes: Counter[bytes] = Counter()
         ids = {}

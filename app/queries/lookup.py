@@ -93,7 +93,7 @@ def ranked_sites(project: Project, name: str) -> list[list[Site]]:
 
 
 def _sites_by_symbol(project: Project, name: str) -> list[list[Site]]:
-    """Of the modules that only declare the name, the first stands for all, if none defines it."""
+    """If no module defines the name, the first one that declares it stands for all of them."""
     symbols: dict[int, list[Site]] = {}
     external_seen = False
     for role in (Role.DEFINITION, Role.DECLARATION):

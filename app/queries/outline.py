@@ -62,7 +62,7 @@ def function_lines(document: Document, shown: range) -> list[tuple[int, int, str
 
 
 def definitions_in(document: Document) -> list[Definition]:
-    """Of shared symbols, in order. A long line or signature is cut."""
+    """The definitions of shared symbols, in order. A long line or signature is cut."""
     keys = {key for link in document.links.values() for key in link.symbols[:1]}
     found = []
     for site in document.index.sites_in(document.file, keys):

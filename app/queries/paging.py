@@ -33,7 +33,7 @@ class Window:
 
     @classmethod
     def first(cls, limit: int) -> "Window":
-        """For a list whose cursors are not handed out."""
+        """The first page of a list whose cursors are not handed out."""
         return cls("", 0, limit)
 
     @property

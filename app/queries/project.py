@@ -77,7 +77,7 @@ class Project:
 
     @cached
     def files_by_name(self) -> dict[str, list[File]]:
-        """By the last part of the path."""
+        """The files, grouped by the last part of their paths."""
         files: dict[str, list[File]] = {}
         for file in self.index.files:
             files.setdefault(basename(file.path), []).append(file)
@@ -93,7 +93,7 @@ class Project:
 
     @cached
     def ids_by_folder(self) -> dict[str, BitMap]:
-        """Of the files directly in it."""
+        """Maps each folder to the ids of the files directly in it."""
         return self._ids_by(lambda file: dirname(self.path_of(file)))
 
     def _ids_by(self, group: Callable[[File], str]) -> dict[str, BitMap]:
@@ -109,7 +109,7 @@ class Project:
 
     @cached
     def file_order(self) -> NDArray[np.int64]:
-        """By file id, its place: sources before tests, and then by path."""
+        """Maps each file's id to its rank: sources come before tests, and then paths decide."""
         files = sorted(self.index.files, key=lambda file: file.id in self.test_ids)
         order = np.zeros(self.file_ids.max() + 1, dtype=np.int64)
         order[[file.id for file in files]] = range(len(files))
@@ -129,7 +129,7 @@ class Project:
         return Lines(self.path_listing)
 
     def files_at(self, offsets: Iterable[int]) -> BitMap:
-        """Those whose lines of `path_listing` hold the offsets."""
+        """The ids of the files whose lines in `path_listing` hold the offsets."""
         lines = np.unique(self._path_lines.lines_of(np.fromiter(offsets, dtype=np.int32)))
         return BitMap(self.index.files[line - 1].id for line in lines.tolist())
 

@@ -37,7 +37,7 @@ class Use:
 def references(
     symbol: Symbol, certainty: Certainty, window: Window, role: Role | None = None
 ) -> tuple[Iterator[Use], int]:
-    """Those in the window, in order of path, and how many there are in all.
+    """Gives the uses in the window, in order of path, and the number of all uses.
 
     Only their files are read, each when its turn comes, so they need not all be in memory.
     """

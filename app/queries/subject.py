@@ -17,7 +17,7 @@ from app.values.places import Location, Where
 from indexer.model import Resolution
 
 SECONDS = 3.0
-"""For all the searches that are made about one subject."""
+"""The time that all the searches about one subject may take together."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Subject:
     project: Project
     meaning: Meaning
     at: Position | None = None
-    """None when a symbol is asked for by its id."""
+    """The position, unless a symbol was asked for by its id."""
     folder: str | None = None
-    """Within the project, when a folder is asked about."""
+    """The path within the project, if a folder is asked about."""
     deadline: float = field(default_factory=lambda: time.monotonic() + SECONDS)
 
     @staticmethod
@@ -62,14 +62,14 @@ class Subject:
         return TextRange(self.project, document, *extent)
 
     def find(self, term: tree.Term, *filters: tree.Node) -> Iterator[TextRange]:
-        """Its matches, sources before tests. Raises OutOfTimeError at the deadline."""
+        """Yields the term's matches, sources before tests. Raises OutOfTimeError when late."""
         evaluation = Evaluation(self.project, self.deadline)
         for file in evaluation.in_order(tree.And((*filters, term))):
             for start, end in evaluation.ranges(term, file).tolist():
                 yield TextRange(self.project, self.project.document(file), start, end)
 
     def documents(self, *conditions: tree.Node) -> Iterator[Document]:
-        """Those that meet them all, in the same order and under the same deadline."""
+        """Yields the files that meet all the conditions, in the order and time of `find`."""
         evaluation, query = Evaluation(self.project, self.deadline), tree.And(conditions)
         for file in evaluation.in_order(query):
             if evaluation.holds(query, file):

@@ -14,7 +14,7 @@ SYMBOLS_OF_A_NAME = 3
 
 
 def suggest(catalog: Catalog, typed: str, limit: int) -> Suggestions:
-    """For the last word of a query. Paths take up to a third of the room, or all that is left."""
+    """Completes a query's last word. Paths get a third of the room, or all that symbols leave."""
     last = "".join(typed.split()[-1:])
     field, _, word = last.partition(":")
     if field not in ("defs", "refs", "path"):
@@ -30,7 +30,7 @@ def suggest(catalog: Catalog, typed: str, limit: int) -> Suggestions:
 
 
 def _paths(projects: list[Project], part: str) -> list[str]:
-    """Those whose file name begins with it first, and short ones before long."""
+    """Paths whose file name begins with the part come first, and short ones before long."""
     found = (path for each in projects for path in islice(_holding(each, part), PATHS_READ))
     return sorted(
         found, key=lambda path: (f"/{part}" not in path[path.rfind("/") :].lower(), len(path))

@@ -285,7 +285,7 @@ def external_sites(project: Project, name: str, role: Role, origin: File) -> lis
 
 
 def nearest_first(sites: Iterable[Site], origin: File) -> list[Site]:
-    """By the folders that they share with the origin, then by how few more they lie under."""
+    """Sorts by the number of folders shared with the origin, and then the shallowest first."""
 
     @cache
     def folders(folder: str) -> tuple[int, int]:

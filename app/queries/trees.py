@@ -26,7 +26,7 @@ CALLABLE = (Kind.FUNCTION, Kind.METHOD)
 @dataclass(frozen=True)
 class _Children:
     found: list[tuple[Symbol, bool]]
-    """Each with whether it is only a guess."""
+    """Each symbol, and whether it is only a guess."""
     is_cut: bool
 
     def as_branch(self) -> Branch:

@@ -10,7 +10,7 @@ _HEAD = 8
 
 
 class _Listing:
-    """One name on each line, after an empty first line. Lines are always given in order."""
+    """A text with an empty first line and then a name on each. Searches give lines in order."""
 
     def __init__(self, text: bytes) -> None:
         self._text = text
@@ -41,7 +41,7 @@ class _Listing:
 
 class Vocabulary:
     def __init__(self, names: bytes) -> None:
-        """One on each line, those in the most files first."""
+        """`names` has one on each line, those that occur in the most files first."""
         self._text = _BREAK + names + _BREAK
         self._lower = _Listing(self._text.lower())
         self._initials = _Listing(_initials(self._text))

@@ -77,7 +77,7 @@ class IndexWatcher:
 
 
 def _was_overwritten(before: Stamp, now: Stamp) -> bool:
-    """In place, so that those who have it open lose it too."""
+    """Whether the file changed in place, which also spoils it for those who have it open."""
     return before != now and before[0] == now[0]
 
 

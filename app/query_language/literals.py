@@ -55,7 +55,7 @@ class _Group:
 
 
 def needed_by_regex(pattern: str) -> Needed:
-    """For a pattern that RE2 accepts. It may ask for less than it could, never for more."""
+    """RE2 must accept the pattern. The result may demand less than it could, but never more."""
     groups = [_Group()]
     for piece in _PIECE.finditer(pattern):
         atoms, form = groups[-1].atoms, piece.lastgroup

@@ -111,7 +111,7 @@ def _term(query: str, start: int, depth: int) -> tuple[Token, int]:
 
 
 def escaped(text: str) -> str:
-    """As a regex that matches exactly this text, and that may stand between slashes."""
+    """Writes a regex that matches exactly this text, and that may stand between slashes."""
     return re.sub(r"([\\.+*?()|\[\]{}^$/])", r"\\\1", text)
 
 
@@ -121,7 +121,7 @@ def in_folder(path: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """As a query that means exactly this text."""
+    """Writes a query that means exactly this text."""
     if re.fullmatch(r"[\w@%!#$.*?][\w@%!#$.*?/-]*(?:::[\w~*?]+)*", text) and text not in _OPERATORS:
         return text
     return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'

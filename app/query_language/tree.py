@@ -13,7 +13,7 @@ class Text:
     match_case: bool | None = None
     """None leaves it to the pattern: a capital letter makes case matter."""
     conditions: tuple["Node", ...] = ()
-    """On the kind and role of each match."""
+    """The kind and the role that each match must have."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ Node = Term | Filter | IsKind | IsRole | And | Or | Not
 
 
 def leaves(node: Node, negated: bool = False) -> Iterator[tuple[Node, bool]]:
-    """Each with whether it is negated."""
+    """Yields each term or filter, and whether it is negated."""
     if isinstance(node, And | Or):
         for child in node.children:
             yield from leaves(child, negated)

@@ -62,7 +62,7 @@ class CodeHtml:
     def marked(
         self, code: Code, extent: Range, bold: Sequence[Range], annotation: Annotation | None
     ) -> str:
-        """Within one line, with its findings underlined. The ranges in bold are in order."""
+        """Renders part of one line, with its findings underlined. `bold` must be in order."""
         start, end = extent
         bold = bold[bisect_left(bold, (start,)) : bisect_left(bold, (end,))]
         underlines = _underlines(annotation) if annotation else []

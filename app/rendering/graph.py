@@ -41,7 +41,7 @@ class Box:
 class Drawing:
     boxes: list[Box]
     edges: list[tuple[Edge, str]]
-    """Each with its label, cut to size."""
+    """Each edge, and its label as it is shown."""
     layout: Layout
 
 

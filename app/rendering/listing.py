@@ -39,7 +39,7 @@ class ListingHtml:
         return "".join(pieces) + part(code, position, code.end)
 
     def _annotated(self, chunk: Chunk, annotation: Annotation) -> str:
-        """Such a line is never folded."""
+        """A line with an annotation is never folded."""
         code, start = chunk.code, annotation.offset
         line_break = code.text.find("\n", start - code.offset)
         extent = start, code.end if line_break < 0 else code.offset + line_break

@@ -41,5 +41,5 @@ def tallies(findings: Iterable[Finding]) -> list[tuple[str, str]]:
 
 
 def tally(findings: Iterable[Finding]) -> str:
-    """Such as "2 errors, 1 warning, 40 expected"."""
+    """Counts findings in words, as in "2 errors, 1 warning, 40 expected"."""
     return ", ".join(words for _, words in tallies(findings))

@@ -56,7 +56,7 @@ class RequestContext:
         return {"counterparts": self.browser.counterparts(str(path)) if path else {}, **values}
 
     def stream(self, template: str, /, **values: object) -> StreamingResponse:
-        """For a long page, whose top can be read while the rest is being made."""
+        """Sends a long page so that its top can be read while the rest is being made."""
         page = environment.get_template(template).stream(
             urls=self.urls, **self._with_switcher(values)
         )

@@ -26,7 +26,7 @@ def home(context: Context) -> HTMLResponse:
 
 @router.get("/xref/{path:path}")
 def folder_or_file(context: Context, path: str, line: LineOrColumn = 1) -> Response:
-    """Of a file that is shown in parts, the part with that line."""
+    """If the file is shown in parts, the line picks the part."""
     if not path.strip("/"):
         return home(context)
     if not context.browser.is_file(path):
@@ -42,7 +42,7 @@ def folder_or_file(context: Context, path: str, line: LineOrColumn = 1) -> Respo
 
 @router.get("/beside/{path:path}")
 def beside(context: Context, path: str, source: str | None = None) -> HTMLResponse:
-    """Without `source`, the one that most of the module comes from."""
+    """Without `source`, it shows the one that most of the module comes from."""
     found = context.browser.beside(path, source)
     return context.render(
         "beside.html",

@@ -69,7 +69,7 @@ class Annotation:
 
     location: Location
     offset: int
-    """Of the line's start."""
+    """The offset at which the line starts."""
     findings: list[FileFinding]
     """The gravest first."""
     triggered_by: list[Location]
@@ -90,7 +90,7 @@ class Chunk:
     folded_parts: list[tuple[int, int, Fold]]
     annotations: dict[int, Annotation]
     characters_cut: int
-    """From the end of its last line."""
+    """The number of characters that are left off the end of its last line."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class Row:
     number: int
     extent: Range
     pieces: list[Code]
-    """Of a long line, only the parts around the matches."""
+    """The whole line, or if it is long, the parts around the matches."""
     matches: list[Range]
     role: Role
     kind: Kind | None

@@ -38,7 +38,7 @@ class FolderEntry:
 
     path: str
     language: str | None
-    """None for a folder."""
+    """A folder has no language."""
     file_count: int
     size: int
     lines: int
@@ -93,7 +93,7 @@ class Token(Struct, frozen=True, gc=False):
     style: Style
     role: Role
     target: tuple[int, Target] | None
-    """With its number in the file."""
+    """The target's number in the file, and the target."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class Part:
     """The lines that share a page."""
 
     number: int
-    """From 1, as lines are."""
+    """Parts count from 1, as lines do."""
     first: int
     last: int
 
@@ -120,7 +120,7 @@ class FilePage:
     parts: list[Part]
     findings: list[Finding]
     first_annotation: Annotation | None
-    """That of line 1. A file that could not be read has its findings there, and no lines."""
+    """The annotation of line 1. A file that could not be read has no lines, but findings there."""
     outline: list[OutlineEntry]
     functions: list[tuple[int, int, str | None]]
     """The first line, the last line and the name of each."""

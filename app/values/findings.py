@@ -55,4 +55,4 @@ class CheckCoverage:
     project: str
     untriggered: list[UntriggeredCheck]
     total: int
-    """Of the verifier's checks."""
+    """The number of the verifier's checks, triggered or not."""

@@ -23,7 +23,7 @@ class GraphBlock:
 
 @dataclass(frozen=True)
 class Edge:
-    """At most one leads from a block to another."""
+    """All the branches from one block to another."""
 
     source: int
     target: int
@@ -37,7 +37,7 @@ class ControlFlow:
     path: str
     line: int
     function: str
-    """With its sigil."""
+    """The function's name, with its sigil."""
     blocks: list[GraphBlock] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     labels_only: bool = False

@@ -28,7 +28,7 @@ Where = Location | SymbolId
 class Page(Generic[Item]):
     items: Sequence[Item]
     total: int
-    """Of a list that is not read to its end, this counts only one past the page."""
+    """The list's length. If the list was not read to its end, it counts only one past the page."""
     start: int = 0
     previous: str | None = None
     next: str | None = None

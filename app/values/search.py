@@ -18,7 +18,7 @@ class Line:
     """The first column of each match, and the one after it."""
     role: Role
     kind: Kind | None
-    """Of the symbol that gives the line its role."""
+    """The kind of the symbol that gives the line its role."""
     scope: str | None
 
 
@@ -28,7 +28,7 @@ class SearchHit(Generic[Shown]):
 
     path: str
     total: int
-    """Of its matching lines."""
+    """The number of its matching lines."""
     lines: list[Shown]
 
 
@@ -59,7 +59,7 @@ class SearchPage:
     results: Results[Row]
     facets: Facets
     symbols: list[SymbolRef]
-    """Those of exactly the name that is sought."""
+    """The symbols of exactly the name that is sought."""
 
 
 @dataclass(frozen=True)

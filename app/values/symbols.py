@@ -34,7 +34,7 @@ class SymbolInfo(SymbolRef):
     declaration_count: int
     reference_count: int
     possible_count: int
-    """Of the uses that might mean it."""
+    """The number of uses that only might mean it."""
 
 
 @dataclass(frozen=True)
@@ -113,13 +113,13 @@ class Hover:
 
     resolution: Resolution
     symbol: SymbolInfo | None
-    """None if there is none, or if there are only candidates."""
+    """The symbol that is meant, unless there is none or there are only candidates."""
     doc: str | None
     candidates: list[SymbolRef]
     definition_count: int
-    """Of all the candidates."""
+    """The number of definitions of all the candidates together."""
     debug_location: list[str]
-    """Its own, then where that was inlined."""
+    """The source location, and then each place where that was inlined."""
     notes: list[Note]
     related: list[RelatedGroup]
     intrinsic: IntrinsicRef | None
@@ -131,7 +131,7 @@ class TreeNode:
     signature: str | None
     is_guess: bool = False
     branch: "Branch | None" = None
-    """None until it is opened."""
+    """Its children, or None if they have not been looked up."""
 
 
 @dataclass
@@ -146,7 +146,7 @@ class SymbolPage:
     lists: dict[str, Page[Row]]
     """Any of "definitions", "declarations", "references" and "possible"."""
     trees: dict[str, Branch | None]
-    """None for one that starts closed."""
+    """Each tree by its name. One that starts closed is None."""
     roles: dict[Role, int]
     """How many references have each."""
 
@@ -154,7 +154,7 @@ class SymbolPage:
 @dataclass(frozen=True)
 class DefinitionsPage:
     name: str | None
-    """None if no symbol is at the position."""
+    """The symbol's name, or None if no symbol is at the position."""
     rows: Page[Row]
     only_declared: list[SymbolRef]
 
@@ -164,8 +164,8 @@ class IntrinsicPage:
     qualified_name: str
     records: list[Row]
     overloads: list[tuple[SymbolRef, int]]
-    """Each with the number of modules that declare it."""
+    """Each overload, and the number of modules that declare it."""
     nodes: list[SymbolRef]
     handlers: list[Row]
     folders: list[tuple[str, int]]
-    """Each with the number of its files that declare an overload."""
+    """Each folder, and the number of its files that declare an overload."""

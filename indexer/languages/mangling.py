@@ -18,7 +18,7 @@ _BRACKETS = re.compile(r"[<>()]")
 @dataclass(frozen=True)
 class Parts:
     qualifier: str
-    """Without template arguments, as in `std::vector::`."""
+    """The qualifier has no template arguments, as in `std::vector::`."""
     name: str
     parameters: list[str] | None
     is_const: bool = False
@@ -53,7 +53,7 @@ def split_readable(readable: str) -> Parts:
 
 
 def split_parameters(text: str) -> list[str]:
-    """Of the first list of parameters in a signature, without template arguments."""
+    """Splits a signature's first list of parameters, and drops their template arguments."""
     flat = _without_arguments(_OPERATOR.sub("", text).replace("->", ""), of="<>")
     start = flat.find("(")
     end = next((n for n, depth in _depths(flat, "()") if n > start and depth == 0), len(flat))

@@ -51,9 +51,9 @@ class Language:
     """With --compile-commands, libclang's answers replace the linker's."""
 
     other_code: tuple[str, ...] = ()
-    """The records are outdated by a change to what `analyze` and `linking` import, or to these."""
+    """An edit in these packages outdates the records, like one to `analyze` or `linking`."""
     libraries: tuple[str, ...] = ()
-    """So they are by a new version of one of these."""
+    """A new version of one of these distributions outdates the records too."""
 
     sigils: str = ""
     name_joiners: str = ""
@@ -153,6 +153,6 @@ def language_named(name: str) -> Language:
 
 
 def language_called(word: str) -> Language:
-    """By its name or an alias, in any case."""
+    """Finds a language by its name or an alias, in any case."""
     word = word.lower()
     return next((each for each in LANGUAGES if word in each.aliases), None) or language_named(word)

@@ -71,7 +71,7 @@ class Explanation:
 
 
 class Syntax:
-    """One file's. A language overrides what it offers."""
+    """It answers about one file. A language's subclass overrides what the language offers."""
 
     FOLDS: tuple[Fold, ...] = ()
     HAS_CONTROL_FLOW = False
@@ -83,11 +83,11 @@ class Syntax:
         return None
 
     def foldable_lines(self, start: int, end: int) -> Iterator[Foldable]:
-        """Those that hide all the lines that they touch. It gives at least those in the range."""
+        """Yields what hides all the lines that it touches. Some may lie outside the range."""
         return iter(())
 
     def foldable_parts(self, start: int, end: int) -> Iterator[Foldable]:
-        """Those that hide only themselves, in order. It gives at least those in the range."""
+        """Yields, in order, what hides only a part of a line. Some may lie outside the range."""
         return iter(())
 
     def basic_blocks(self, function: Scope) -> list[BasicBlock]:

@@ -37,13 +37,13 @@ class Expectations:
 
     @cached
     def _failing_runs(self) -> dict[int, Run]:
-        """By line."""
+        """The runs that expect a command to fail, by their lines."""
         runs = filter(tools.expects_failure, self._test.runs)
         return {self._lines.line_of(run.start): run for run in runs}
 
     @cached
     def _checks(self) -> list[Pattern]:
-        """Those that could be about a message. A word or two of a test's output could be chance."""
+        """The patterns that could be about a message. A word or two might match by chance."""
         test = self._test
         prefixes = test.prefixes or {"CHECK"}
         sees_messages = not test.runs or any(map(tools.captures_errors, test.runs))
@@ -66,7 +66,7 @@ class Expectations:
         return any(not any(map(check.matches, own_lines)) for check in self._checks)
 
     def compare(self, module: Module, findings: list[Finding], version: str) -> list[Finding]:
-        """One module's findings with `expected_by` set, and notes where the test is let down."""
+        """Sets `expected_by` in a module's findings, and adds a note if it fails otherwise."""
         if not findings and not (self._test.may_expect_failure and self._failing_runs):
             return []
         first_line = self._lines.line_of(module.start) - 1
@@ -78,7 +78,7 @@ class Expectations:
                 matching[printed] = self._matching(printed, finding)
             nearest = min(matching[printed], key=lambda n: _distance(n, finding), default=None)
             compared.append(replace(finding, expected_by=nearest))
-        return [*compared, *self._disappointments(module, compared, version)]
+        return [*compared, *self._unmet_expectations(module, compared, version)]
 
     def _as_printed(self, finding: Finding, first_line: int, module: Module) -> str:
         if finding.stage is not Stage.PARSE:
@@ -103,7 +103,7 @@ class Expectations:
         is_error = finding.severity is Severity.ERROR
         return lines or [line for line in self._failing_runs if is_error]
 
-    def _disappointments(
+    def _unmet_expectations(
         self, module: Module, findings: list[Finding], version: str
     ) -> Iterator[Finding]:
         if any(finding.stage is Stage.CRASH for finding in findings):

@@ -29,7 +29,7 @@ class _Backend(Protocol):
 
 
 class _Llvmlite:
-    """Its wheel exports wrappers of its own, and not the C API."""
+    """llvmlite's wheel exports wrappers of its own, and not LLVM's C API."""
 
     def __init__(self) -> None:
         from llvmlite.binding import ffi, llvm_version_info
@@ -130,7 +130,7 @@ Request = tuple[Literal["version", "verify", "disassemble"], bytes]
 @dataclass(frozen=True)
 class Library:
     path: str | None = None
-    """Of a libLLVM. Without one, the LLVM inside llvmlite."""
+    """The path of a libLLVM, or None for the LLVM inside llvmlite."""
 
     @cached
     def _backend(self) -> _Backend:

@@ -31,9 +31,9 @@ _NODE = re.compile(r"!(\d+)|!\w+\([^()]*\)|<[^>]*>|null")
 class Marked:
     text: str
     instructions: list[Instruction]
-    """By the number in their marks."""
+    """An instruction's mark holds its index here."""
     nodes: list[Entity]
-    """In the order of the list."""
+    """The numbered nodes, in the order in which the added list names them."""
 
 
 def mark(text: str, file: Analyzed, contents: Contents, fenced: bool) -> Marked:

@@ -31,7 +31,7 @@ class Place:
 
 
 class Placer:
-    """For one module. Complaints about its unmarked text are placed too, but less often exactly."""
+    """It places one module's complaints. Those about the unmarked text are less often exact."""
 
     def __init__(self, file: Analyzed, contents: Contents, marked: Marked) -> None:
         self._file = file
@@ -124,7 +124,7 @@ class Placer:
 
     @cached
     def _debug_records(self) -> list[tuple[Extent, set[int]]]:
-        """Also the calls of intrinsics that LLVM turns into records."""
+        """The extent and the targets of each record, and of each call that LLVM turns into one."""
         spans = self._file.spans
         extents: list[Extent] = []
         for each in self._marked.instructions:
@@ -139,7 +139,7 @@ class Placer:
 
     @cached
     def _definitions(self) -> dict[int, Extent]:
-        """By target."""
+        """The extent of each target's definition."""
         found = {entity.target: _head(entity) for entity in self._contents.entities}
         for function in self._contents.functions:
             found |= {each.target: (each.start, each.end) for each in function.arguments}

@@ -10,7 +10,7 @@ _SAYS_SO = re.compile(r"no longer|deprecated|obsolete|only supported in|not supp
 
 
 class Skew:
-    """For the findings of one file."""
+    """It gives hints for the findings of one file."""
 
     def __init__(self, text: str) -> None:
         self._text = text

@@ -22,7 +22,7 @@ _STRIPPED = "ignoring invalid debug info"
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """From the parser."""
+    """An error or a warning from LLVM's parser."""
 
     message: str
     is_error: bool
@@ -35,9 +35,9 @@ class Diagnostic:
 class Verdict:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     errors: list[Complaint] = field(default_factory=list)
-    """From verifying what the parser left."""
+    """The verifier's complaints about the module that the parser produced."""
     while_parsing: list[Complaint] = field(default_factory=list)
-    """From the parser's own verifying. They are about debug info, unless `ended_process`."""
+    """The parser's own complaints. Unless `ended_process`, they are about debug info."""
     ended_process: bool = False
     crash: Complaint | None = None
 

@@ -23,7 +23,7 @@ from indexer.verifier.skew import Skew
 from indexer.verifier.verdict import Diagnostic, Verdict, judge, read_reply, without_debug_info
 
 MAX_FINDINGS = 1000
-"""For each module."""
+"""The most findings that are kept of one module."""
 MAX_DETAIL = 4000
 
 
@@ -87,7 +87,7 @@ class _File:
 
     @cached
     def _readable(self) -> str:
-        """With blanks for well-formed summary entries, which only `llvm-as` itself can parse."""
+        """The text, with blanks for well-formed summary entries, which only `llvm-as` can parse."""
         text = self._text
         if "^" not in text or all(each.kind is not Kind.SUMMARY for each in self._file.targets):
             return text

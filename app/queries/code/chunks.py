@@ -83,7 +83,7 @@ class Chunks:
         return folded
 
     def _folded_parts(self, start: int, end: int) -> list[tuple[int, int, Fold]]:
-        """Of one that is wrapped, the part on its last line."""
+        """A part that is wrapped is folded only on its last line."""
         text = self._document.text
         return [
             (max(each.start, text.rfind("\n", each.start, each.end) + 1), each.end, each.folds[0])

@@ -26,7 +26,7 @@ class Links:
         document.load_sites(targets)
 
     def of(self, target: int, role: int, offset: int) -> Link | None:
-        """None for a keyword. `offset` is that of a span with this target and role."""
+        """A keyword has no link. `offset` is the start of a span with this target and role."""
         document = self._document
         linkage = document.targets[target].linkage
         if linkage is Linkage.BUILTIN:
@@ -70,7 +70,7 @@ class Links:
 
     @cached
     def _use_counts(self) -> Column:
-        """By target, counted from NOWHERE."""
+        """The number of uses of target `n` is at index `n + 1`."""
         spans = self._document.spans
         used = spans.target[spans.is_use] + 1
         return np.bincount(used, minlength=len(self._document.targets) + 1).astype(np.int32)

@@ -14,7 +14,7 @@ PART_LINES = 25_000
 PART_CHARACTERS = 2 * 2**20
 """Parts are small, since a link to a line of any part loads the first on its way."""
 MAX_SHOWN_LINE = 2**20
-"""Characters. The rest of a line is left to the raw file."""
+"""The most characters that are shown of a line. The rest is left to the raw file."""
 
 
 class Pagination:
@@ -42,7 +42,7 @@ class Pagination:
         return min([self.part_with(line).last, *self.cut_lines[cut : cut + 1]])
 
     def extent(self, first: int, last: int) -> tuple[int, int]:
-        """From the start of one line to the end of what is shown of another."""
+        """The range from the start of the first line to the end of what is shown of the last."""
         start, end = self._lines.extent(last)
         return self._lines.extent(first)[0], min(end, start + MAX_SHOWN_LINE)
 

@@ -21,7 +21,7 @@ class Painter:
             targets.update(document.spans.target[document.spans_within(start, end)].tolist())
         self._links = Links(project, document, targets - {NOWHERE})
         self._looks: dict[tuple[int, int, int], Look] = {}
-        """By target, role and style."""
+        """The look of each combination of target, role and style that was met."""
 
     def paint(self, start: int, end: int) -> Code:
         spans, known = self._document.spans, self._looks

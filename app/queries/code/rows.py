@@ -58,7 +58,7 @@ def line_rows(project: Project, document: Document, lines: Sequence[MatchingLine
 
 
 def range_rows(ranges: Iterable[tuple[TextRange, Role]]) -> list[Row]:
-    """One row for each. Only one file is in memory at a time."""
+    """Makes a row of each range. Only one file is in memory at a time."""
     rows = []
     by_file = groupby(ranges, lambda each: (each[0].project, each[0].document))
     for (project, document), found in by_file:

@@ -66,7 +66,7 @@ def overview(subject: Subject, count: int) -> list[RelatedGroup]:
 
 
 def _take(found: Iterator[Join], count: int) -> tuple[list[Join], bool]:
-    """So many, and whether time ran out first."""
+    """Gives up to `count` joins, and whether time ran out first."""
     taken: list[Join] = []
     try:
         taken.extend(islice(found, count))

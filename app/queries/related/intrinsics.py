@@ -31,11 +31,11 @@ MAX_OVERLOADS = 5000
 class Intrinsic:
     project: Project
     id: str
-    """As in C++: `init_trampoline`."""
+    """Its name in C++, such as `init_trampoline`."""
 
     @staticmethod
     def named(project: Project, name: str) -> "Intrinsic | None":
-        """From a name in IR: its longest part that has a record, or else all but its types."""
+        """The id is the longest start of the name that has a record, or else all but its types."""
         if (plain := plain_id(name)) is None:
             return None
         possible = (Intrinsic(project, id) for id in possible_ids(name))
@@ -47,7 +47,7 @@ class Intrinsic:
 
     @property
     def name(self) -> str:
-        """As in IR, without types. Only a declaration tells a dot from an underscore."""
+        """Its name in IR, without types. Only a declaration tells a dot from an underscore."""
         dotted = f"llvm.{self.id.replace('_', '.')}"
         return next(iter(self.overloads), dotted)[: len(dotted)]
 
@@ -142,7 +142,7 @@ def compiled_to(subject: Subject) -> Iterator[Join]:
 
 
 def in_ir(subject: Subject) -> Iterator[Join]:
-    """From its record or a handler to its declarations."""
+    """Leads from an intrinsic's record, or from a handler, to its declarations in IR."""
     if not ir_symbol(subject) and (intrinsic := intrinsic_of(subject)):
         is_record = subject.symbol and subject.symbol.kind is Kind.RECORD
         yield from _declarations(intrinsic, "declares" if is_record else "handles")
@@ -155,7 +155,7 @@ def _declarations(intrinsic: Intrinsic, relation: str) -> Iterator[Join]:
 
 
 def source_of_node(subject: Subject) -> Iterator[Join]:
-    """From an `ISD::` opcode to the intrinsics whose cases make it."""
+    """Leads from an `ISD::` opcode to the intrinsics whose cases make it."""
     node = subject.symbol
     if not node or node.kind is not Kind.ENUMERATOR or "ISD::" not in node.qualified_name:
         return

@@ -28,7 +28,7 @@ class _Opcode:
 
 @cached
 def _opcodes(project: Project) -> dict[str, _Opcode]:
-    """By spelling: as `Instruction.cpp` prints it, or else the enumerator in lower case."""
+    """A key is as `Instruction.cpp` prints the opcode, or else its enumerator in lower case."""
     spellings: dict[str, str] = {}
     for file in project.files_by_name.get("Instruction.cpp", ()):
         spellings |= opcode_spellings(project.document(file).text)

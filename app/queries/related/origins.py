@@ -29,7 +29,7 @@ def _named(project: Project, name: str) -> list[Site]:
 
 
 def _sources(project: Project, site: Site) -> tuple[list[Symbol], Resolution]:
-    """For a site in IR."""
+    """The symbols in C or C++ that a site in IR may have been compiled from."""
     index = project.index
     readable = index.readable_names([site.name]).get(site.name)
     parts = split_readable(readable) if readable else Parts("", site.name, None)
@@ -59,7 +59,7 @@ def _sources(project: Project, site: Site) -> tuple[list[Symbol], Resolution]:
 
 
 def _best_overloads(symbols: list[Symbol], parts: Parts) -> list[Symbol]:
-    """Those with as many parameters, whose types share the most words."""
+    """Keeps the overloads with the right arity whose parameters' types share the most words."""
     scores = {symbol: likeness(symbol.signature or "", parts) for symbol in symbols}
     fitting = {symbol: score for symbol, score in scores.items() if score is not None}
     return [symbol for symbol, score in fitting.items() if score == max(fitting.values())]

@@ -29,7 +29,7 @@ class Join:
     label: str | None = None
     """A few words on what is there."""
     length: int = 0
-    """Of what is there, unless that is one span."""
+    """The length of the text that is meant, or 0 if that is one span."""
     folder: str | None = None
     """A path. If it is set, the folder is meant, and `position` only says why."""
 

@@ -118,7 +118,7 @@ def _names_from(subject: Subject, stem: str) -> list[str]:
 
 
 def _named(subject: Subject, name: str, kinds: set[Kind]) -> Iterator[Join]:
-    """Its first occurrence in each module, a definition if there is one."""
+    """Leads to the name's definition in each module, or else to its first occurrence there."""
     project = subject.project
     ids = project.ids_by_language.get(IN_IR.name, set[int]())
     naming = (id for id in project.index.files_naming(name) if id in ids)

@@ -30,7 +30,7 @@ class _BackEnd:
 
 @cached
 def _back_ends(project: Project) -> dict[str, _BackEnd]:
-    """By each spelling of an architecture."""
+    """Maps each spelling of an architecture to its back end."""
     found: dict[str, _BackEnd] = {}
     for file in project.index.files:
         if file.path.endswith("TargetInfo.cpp") and dirname(file.path).endswith("/TargetInfo"):
@@ -70,7 +70,7 @@ def tests(subject: Subject) -> Iterator[Join]:
 
 
 def tested_by(subject: Subject) -> Iterator[Join]:
-    """From the folder, or from a line that registers it, to the first mention in each test."""
+    """Leads from a back end's folder, or its registration, to the first mention in each test."""
     project, at = subject.project, subject.at
     meant = {
         name: each

@@ -24,7 +24,7 @@ from indexer.languages.registry import LANGUAGES
 from indexer.store.reader import File
 
 MAX_MATCHES_IN_BLOCK = 50_000
-"""Only a line of that many characters can have more."""
+"""The most matches that are read in one block. Only a very long line can have more."""
 
 
 class OutOfTimeError(Exception):
@@ -119,7 +119,7 @@ class Evaluation:
         return self._texts[term]
 
     def _blocks(self, needed: Needed) -> BitMap | None:
-        """None for all of them."""
+        """The blocks that may hold the needed text, or None if any may."""
         if isinstance(needed, str):
             return self.project.index.blocks_holding(needed)
         parts = [self._blocks(part) for part in needed.parts]

@@ -13,7 +13,7 @@ from app.queries.search.run import Search
 from app.values.search import Facets
 
 SECONDS = 0.015
-"""For reading files just to count them. Past that, the counts are upper bounds."""
+"""The time for reading files just to count them. Past it, the counts are upper bounds."""
 MOST_READ = 200
 FOLDERS = 12
 

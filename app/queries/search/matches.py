@@ -57,7 +57,7 @@ class MatchingLine:
     """Offsets in the file, in order and apart."""
     role: Role
     kind: Kind | None
-    """Of the symbol that gives the line its role."""
+    """The kind of the symbol that gives the line its role."""
     scope: str | None
 
 

@@ -70,7 +70,7 @@ class NamePattern:
         return NamePattern(self.sigil + self.qualifier + name)
 
     def names_in(self, project: Project) -> list[str]:
-        """One more than MAX_WILDCARD_NAMES means that the list was cut."""
+        """The names that fit. A list longer than MAX_WILDCARD_NAMES was cut."""
         if self.is_wild:
             return sorted(
                 {*project.index.names_matching(self.name, MAX_WILDCARD_NAMES + 1), self.written}
@@ -175,7 +175,7 @@ def files_naming(project: Project, names: list[str], *, defining: bool) -> BitMa
 
 
 def files_mentioning(project: Project, pattern: NamePattern) -> BitMap:
-    """For a qualified name: the files in which one of its symbols can occur."""
+    """The files in which a symbol of the qualified name can occur."""
     index = project.index
     named = [
         site
@@ -204,7 +204,7 @@ def occurrences(pattern: NamePattern, document: Document, *, defining: bool) -> 
 
 
 def occurrences_and_mentions(pattern: NamePattern, document: Document) -> Ranges:
-    """Also where the word stands in a comment, a string or plain text."""
+    """Its occurrences, and the places where it is a word in a comment, a string or plain text."""
     words = pattern.words_in(document)
     mentions = words[roles_of(document, spans_of(document, words)) >= Role.COMMENT]
     return np.concatenate((occurrences(pattern, document, defining=False), mentions))

@@ -31,7 +31,7 @@ def plain_lines(project: Project, document: Document, lines: list[MatchingLine])
 
 
 def all_results(search: Search) -> Iterator[Results[Line]]:
-    """One for each file as it is found, and then an empty one that tells whether any was cut."""
+    """Yields each file as it is found. The last result is empty, and tells if any was cut."""
     for _, evaluation, file in search.matching():
         yield Results([search.hit(evaluation, file, 0, plain_lines)], search.is_cut, None)
     yield Results([], search.is_cut, None)

@@ -52,7 +52,7 @@ def _spans(tokens: Tokens, binding: Binding) -> list[Column]:
 
 
 def _table(start: Indices, *others: Indices | Column | int) -> Column:
-    """One row for each of the columns of Spans."""
+    """Stacks the five columns of Spans as the rows of one array."""
     table = np.empty((5, len(start)), np.int32)
     for row, values in enumerate((start, *others)):
         table[row] = int(values) if isinstance(values, int) else values
@@ -69,7 +69,7 @@ def _remarks(text: str, start: int, end: int) -> Column:
 
 
 def _unclosed(text: str, tokens: Tokens) -> str | None:
-    """Such a string or comment swallows the rest of its module, so it is the last token."""
+    """An unclosed string or comment swallows the rest of its module, so it is the last token."""
     if tokens.spelling(len(tokens) - 1).count('"') == 1:
         what, start = "string", tokens.start.item(-1)
     elif len(tokens.comment_start) and text.startswith("/*", tokens.comment_start.item(-1)):

@@ -15,7 +15,7 @@ from indexer.languages.ir.structure import Structure, instructions_near
 from indexer.model import Kind
 
 MAX_DEPTH = 64
-"""Of scopes and of inlining, since broken IR may have a cycle."""
+"""The most levels of scopes or of inlining that are followed. Broken IR may have a cycle."""
 _MAX_DIGITS = 9
 
 
@@ -26,7 +26,7 @@ class SourceFile:
 
     @cached
     def path(self) -> str:
-        """As the compiler's machine had it, but with forward slashes."""
+        """The path on the compiler's machine, with forward slashes."""
         name, folder = (each.replace("\\", "/") for each in (self.filename, self.directory))
         is_absolute = isabs(name) or PureWindowsPath(name).is_absolute()
         return normpath(name if is_absolute else join(folder, name))
@@ -61,10 +61,10 @@ class DebugInfo:
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
         self._files: dict[int, SourceFile | None] = {}
-        """By the start of a file's or a scope's node."""
+        """The source file of each file's or scope's node that was read, by the node's start."""
 
     def located(self, start: int, end: int) -> Iterator[Located]:
-        """Those that overlap the range, in order."""
+        """Yields, in order, whatever has a location and overlaps the range."""
         return (each for each in self._near(start, end) if each.start < end and start < each.end)
 
     def _near(self, start: int, end: int) -> Iterator[Located]:
@@ -80,7 +80,7 @@ class DebugInfo:
                     yield Located(each.start, each.end, own.name_start, own.node_start, is_code)
 
     def frames_within(self, start: int, end: int) -> list[Frame]:
-        """Of the first thing with a location that overlaps the range, or of the node there."""
+        """The location of the first thing in the range that has one, or of the node there."""
         for located in self.located(start, end):
             return self.frames_of(located.node_start)
         for entity in self._structure.entities(start, end):
@@ -89,7 +89,7 @@ class DebugInfo:
         return []
 
     def frames_under(self, offset: int) -> list[Frame]:
-        """Of the token that starts there: a node, its number, `!dbg` or the name of a record."""
+        """The location that a token means: a node, its number, `!dbg` or a record's name."""
         for located in self.located(offset, offset + 1):
             if located.marker == offset:
                 return self.frames_of(located.node_start)
@@ -109,7 +109,7 @@ class DebugInfo:
 
     @cached
     def recorded_paths(self) -> set[str]:
-        """Of all its files, whether or not any code comes from them."""
+        """The paths of all the files that it names, whether or not any code comes from them."""
         return {_source_file(node).path for node in self._structure.nodes_of_kind("DIFile")}
 
     def _file_of(self, fields: dict[str, Operand], depth: int = 0) -> SourceFile | None:

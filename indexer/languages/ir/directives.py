@@ -9,7 +9,7 @@ from indexer.languages.syntax import Named
 
 
 def target_triples(text: str) -> Iterator[Named]:
-    """One for each module that has one."""
+    """A file with several modules may have several."""
     return _directives(text, "target", "triple")
 
 

@@ -18,7 +18,7 @@ from indexer.languages.ir.operands import Operand, read_operands
 from indexer.model import NOWHERE, Kind
 
 DEBUG_PREFIX = "llvm.dbg."
-"""Of the intrinsics and the named metadata that carry debug info."""
+"""The intrinsics and the named metadata that carry debug info have names that start so."""
 
 _AFTER_INSTRUCTION = re.compile(f"[{c.DEBUG_RECORD}{c.USE_LIST}]")
 _RECORD = re.compile(c.DEBUG_RECORD)
@@ -36,7 +36,7 @@ class DebugRecord(Struct, frozen=True, gc=False):
     start: int
     end: int
     node_start: int
-    """Of its last operand, which is its location."""
+    """The start of its last operand, which is its location."""
 
 
 class Instruction(Struct, frozen=True, eq=False):
@@ -45,7 +45,7 @@ class Instruction(Struct, frozen=True, eq=False):
     result: int
     """NOWHERE if it yields no value."""
     records: tuple[DebugRecord, ...]
-    """Those that precede it."""
+    """The debug records that precede it."""
     _excerpt: Excerpt
     _opcode: int
     _stop: int
@@ -67,7 +67,7 @@ class Instruction(Struct, frozen=True, eq=False):
 
     @property
     def operands(self) -> list[Operand]:
-        """In the order written: a callee before its arguments, and a phi's values and blocks."""
+        """They are in the order written, so a callee comes first. A phi's blocks count too."""
         return list(read_operands(self._excerpt, self._opcode, self._stop))
 
     @property
@@ -95,7 +95,7 @@ class Entity(Struct, frozen=True, eq=False):
     _excerpt: Excerpt
     _name: int
     _head: tuple[int, int]
-    """Its tokens up to its body."""
+    """The range of its tokens up to its body."""
 
     @property
     def name(self) -> str:
@@ -103,7 +103,7 @@ class Entity(Struct, frozen=True, eq=False):
 
     @property
     def attachments(self) -> list[Attachment]:
-        """Its own, and not those of its instructions."""
+        """A function's attachments do not include those of its instructions."""
         has_some = self.kind in (Kind.FUNCTION, Kind.GLOBAL)
         return read_attachments(self._excerpt, *self._head) if has_some else []
 

@@ -69,7 +69,7 @@ class Skeleton:
     bodies: list[Body] = field(default_factory=list)
     opcodes: list[int] = field(default_factory=list)
     return_types: list[int] = field(default_factory=list)
-    """Of calls, where the type starts with a `%` name."""
+    """The return types of calls that start with a `%` name."""
     callees: list[int] = field(default_factory=list)
     bare_comdats: list[tuple[int, int]] = field(default_factory=list)
     """Each `comdat` that no name follows, and the name of the entity that it stands in."""
@@ -233,7 +233,7 @@ class _Parser:
         self.next_number += 1
 
     def _is_instruction(self, at: int) -> bool:
-        """Rather than the operation of an `atomicrmw`, or a constant expression."""
+        """The same word may also be the operation of an `atomicrmw`, or a constant expression."""
         category = self.category
         if c.ATOMIC_UPDATE in (category[at - 1], category[at - 2]):
             return False

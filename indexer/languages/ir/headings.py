@@ -18,7 +18,7 @@ _HEADED = frozenset({Kind.FUNCTION, Kind.GLOBAL, Kind.ALIAS, Kind.IFUNC, Kind.TY
 
 
 def find_headings(text: str, tokens: Tokens, skeleton: Skeleton) -> dict[int, Heading]:
-    """By the offset of the name. A function's signature stops before its body."""
+    """Maps the offset of each name to its heading. A function's signature stops before its body."""
     bodies = {body.function.name: body for body in skeleton.bodies if body.function}
     headings = {}
     for statement, stop in skeleton.extents():

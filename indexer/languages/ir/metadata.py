@@ -14,7 +14,7 @@ _ATTACHMENT = re.compile(rf"{c.METADATA_NAME}(?![(={c.END}])")
 
 
 class Node(Struct, frozen=True):
-    """Its operands are read when they are asked for."""
+    """A metadata node. Its operands are read when they are asked for."""
 
     _excerpt: Excerpt
     _first: int
@@ -25,7 +25,7 @@ class Node(Struct, frozen=True):
 
     @property
     def kind(self) -> str:
-        """Such as "DILocation". It is empty for a tuple."""
+        """A specialized node's kind, such as "DILocation". A tuple's is empty."""
         return self._excerpt.tokens.spelling(self._first)[1:]
 
     @property
@@ -63,7 +63,7 @@ def node_written_at(excerpt: Excerpt, token: int) -> Node | None:
 
 
 def read_attachments(excerpt: Excerpt, first: int, stop: int) -> list[Attachment]:
-    """Those after the first of these tokens."""
+    """Reads the attachments in a range of tokens. The first token cannot start one."""
     category, start, end = excerpt.category, excerpt.tokens.start.item, excerpt.tokens.end.item
     attachments = []
     at = first + 1

@@ -33,7 +33,7 @@ class Module:
 
 
 def split_modules(text: str) -> list[Module]:
-    """In order. Parts in other languages, and banners with nothing under them, are left out."""
+    """Parts in other languages, and banners with nothing under them, are left out."""
     if "split-file" in text and (parts := _sections(text, _SEPARATOR, Nature.PART)):
         return [
             part

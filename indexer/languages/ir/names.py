@@ -16,7 +16,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\udc80-\udcff]|\\(?=[0-9a-fA-F]{2})")
 
 
 def read_name(spelling: str) -> Name:
-    """From a name as written, without its sigil or colon."""
+    """`spelling` is a name as it is written, without its sigil or colon."""
     if '"' in spelling:
         return _unescape(spelling[1:].removesuffix('"'))
     if spelling.isdigit() and len(spelling) <= _MAX_DIGITS:
@@ -25,7 +25,7 @@ def read_name(spelling: str) -> Name:
 
 
 def read_string(spelling: str) -> str:
-    """From a string as written, with its quotes."""
+    """`spelling` is a string as it is written, with its quotes."""
     return _bytes_of(spelling.strip('"')).decode(errors="replace")
 
 

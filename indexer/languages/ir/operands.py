@@ -36,7 +36,7 @@ def operand(excerpt: Excerpt, first: int, stop: int, type: str = "", keyword: st
 
 
 def read_operands(excerpt: Excerpt, opcode: int, stop: int) -> Iterator[Operand]:
-    """In the order written, so a callee comes before its arguments."""
+    """Yields the operands in the order written, so a callee comes before its arguments."""
     category, spelling = excerpt.category, excerpt.tokens.spelling
     at = opcode + 1
     while at < stop:

@@ -40,7 +40,7 @@ def overlapping(parts: Sequence[_Part], start: int, end: int) -> Sequence[_Part]
 
 
 def instructions_near(entity: Entity, start: int, end: int) -> Iterator[Instruction]:
-    """Those that overlap the range, and the next one, whose debug records may."""
+    """Yields the instructions in the range, and the next one, whose debug records may be in it."""
     for block in overlapping(entity.blocks, start, entity.end):
         for instruction in overlapping(block.instructions, start, block.end):
             yield instruction
@@ -101,7 +101,7 @@ class Structure:
 
     @cached
     def _extents(self) -> list[tuple[int, int]]:
-        """Of the sections."""
+        """The start and the end of each section."""
         extents = []
         for module in self.modules:
             start = module.start
@@ -118,7 +118,7 @@ class Structure:
             place += 1
 
     def entities(self, start: int, end: int) -> Iterator[Entity]:
-        """Those that overlap the range, in order."""
+        """Yields the entities that overlap the range, in order."""
         for section in self._sections(start, end):
             yield from overlapping(section.entities, start, end)
 
@@ -153,7 +153,7 @@ class Structure:
         return offsets
 
     def nodes_of_kind(self, kind: str) -> list[Node]:
-        """For a kind whose nodes hold no others, and whose offsets and targets are not needed.
+        """The kind must hold no other nodes. The results have no true offsets, and no targets.
 
         Such nodes are scattered over all the sections, so they are copied out and read together.
         """
@@ -164,7 +164,7 @@ class Structure:
         return [node for node in nodes if node and node.kind == kind]
 
     def _extents_of(self, spelling: str) -> Iterator[tuple[int, int]]:
-        """From each token that starts so, up to the next one or to the end of its entity."""
+        """Each range runs from a token that starts so to the next such, or its entity's end."""
         text, spans = self.file.text, self.file.spans
         start = text.find(spelling)
         while start >= 0:

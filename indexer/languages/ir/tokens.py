@@ -36,7 +36,7 @@ _PIECE = re.compile(
 )
 _SPACE = re.compile(r"\s*")
 _WINDOW = 1 << 20
-"""Characters cut at a time: a piece takes ten times its size until it is interned."""
+"""The characters that are cut at a time. A piece takes ten times its size until it is interned."""
 
 _KNOWN = CATEGORY_OF_WORD | {mark: mark for mark in ",()=*<>[]{}"} | {"...": categories.ELLIPSIS}
 _NESTING = categories.among(categories.OPENING).astype(np.int8) - categories.among(
@@ -62,7 +62,7 @@ class Tokens:
     code: NDArray[np.uint8]
     """`category`, for NumPy."""
     depth: Indices
-    """Of brackets, after the token. Broken text shifts it, so only differences mean anything."""
+    """The depth of brackets after each token. Broken text shifts it, so only differences count."""
     comment_start: Indices
     comment_end: Indices
 

@@ -16,7 +16,7 @@ _NEWER_SYNTAX = {
     20: re.compile(r"\bsamesign\b"),
     21: re.compile(r"\bcaptures\(|\bdead_on_return\b|\batomGroup:"),
 }
-"""By the first LLVM that reads it."""
+"""The syntax that each major version of LLVM was the first to read."""
 
 
 def oldest_reader(line: str) -> int:

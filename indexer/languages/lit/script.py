@@ -31,7 +31,7 @@ class ScriptLine:
 @dataclass(frozen=True)
 class Run:
     start: int
-    """Of its first line's keyword."""
+    """The offset of the keyword on its first line."""
     expanded: Text
 
     @cached

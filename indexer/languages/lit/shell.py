@@ -47,7 +47,7 @@ class Text:
 
     @property
     def extent(self) -> tuple[int, int]:
-        """In the file. The text must not be empty."""
+        """The range of the file from its first character to its last. It must not be empty."""
         return self.offsets[0], self.offsets[-1] + 1
 
 
@@ -59,9 +59,9 @@ class Command:
     operator: str = ""
     """What joins it to the command before it, such as "|"."""
     words: list[Text] = field(default_factory=list)
-    """Without their quotes."""
+    """The program and its arguments, without their quotes."""
     redirections: list[tuple[str, str]] = field(default_factory=list)
-    """Such as ("2>&", "1")."""
+    """The operator and the file of each, such as ("2>&", "1")."""
 
     @property
     def is_negated(self) -> bool:

@@ -64,7 +64,7 @@ class _Variables:
         self._test = test
         self._first_target = first_target
         self._latest: dict[str, dict[str, int]] = {}
-        """By name and then by prefix, the most recent last."""
+        """For each name, the target that each prefix last defined, the most recent last."""
         self._namesakes: Counter[int] = Counter()
         self.symbols: list[EmbeddedSymbol] = []
 

@@ -25,7 +25,7 @@ class FileCheckDirective(Struct, frozen=True, gc=False):
     end: int
     prefix: str
     suffix: str
-    """Such as "NEXT", or empty."""
+    """What follows the prefix, such as "NEXT". It may be empty."""
     is_literal: bool
 
 
@@ -54,12 +54,12 @@ class LitTest:
 
     @cached
     def _written_prefixes(self) -> list[set[str]]:
-        """Those of each call of FileCheck."""
+        """The prefixes that each call of FileCheck is given."""
         return [_prefixes_of(each) for each in self.commands if _is_filecheck(each)]
 
     @cached
     def prefixes(self) -> set[str]:
-        """Those that some RUN line enables."""
+        """The prefixes that some RUN line enables."""
         return set(filter(_PREFIX.fullmatch, set[str]().union(*self._written_prefixes)))
 
     @cached
@@ -74,7 +74,7 @@ class LitTest:
 
     @cached
     def directives(self) -> list[FileCheckDirective]:
-        """Those of the enabled prefixes, and those that are plainly meant as directives."""
+        """They include lines that are plainly meant as directives, but that nothing enables."""
         prefixes = {"CHECK", *self.prefixes, *self._evident_prefixes(), *_COMMENTS}
         # Each looks behind only after it has matched, which lets `re` skip ahead by its letters.
         names = (rf"{re.escape(each)}(?<![\w-]{re.escape(each)})" for each in sorted(prefixes))

@@ -31,7 +31,7 @@ def passes(test: LitTest) -> Iterator[Named]:
 
 
 def triples(test: LitTest) -> list[Named]:
-    """In order. The architecture of `-march` counts, and so does a command in a mere comment."""
+    """Finds the triples in order. `-march` counts, and so does a command in a mere comment."""
     text, commands = test.text, list(test.commands)
     for line in _MAY_NAME_TRIPLE.finditer(text):
         start = text.rfind("\n", 0, line.start()) + 1
@@ -55,7 +55,7 @@ def captures_errors(run: Run) -> bool:
 
 
 def grep_patterns(run: Run) -> Iterator[str]:
-    """Those that must be found in what is piped to them."""
+    """Yields the pattern of each `grep` that must find it in what is piped in."""
     for command in run.commands:
         if command.operator == "|" and command.program == "grep" and not command.is_negated:
             words = (word.text for word in command.arguments)
