@@ -52,7 +52,7 @@ class Style(Labelled):
     INSERTED = auto()
     DELETED = auto()
     DIRECTIVE = auto()  # `RUN:`, `CHECK-NEXT:`
-    IDLE_DIRECTIVE = auto()  # one whose prefix no RUN line enables
+    DISABLED_DIRECTIVE = auto()  # one whose prefix no RUN line enables
     ARGUMENT = auto()  # a word of a RUN line
     PATTERN = auto()  # `{{.*}}`
 

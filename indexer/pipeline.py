@@ -71,16 +71,25 @@ def build_index(root: Path, db: Path, options: Options, progress: Progress = _si
     return _Run(root, db, options, progress).run()
 
 
-def index_in_memory(project: str, name: str, content: bytes, options: Options) -> Index:
-    """An index of one file that need not exist. Its path is the last part of the name."""
-    path = sources.printable_name(os.path.basename(name)) or "text"
-    writer, workers = Writer(draft_in_memory()), _Workers(options, _silent)
-    source = Source(path, "", len(content), 0, 0)
-    workers.analyze(writer, [stages.Loaded(source, content)], source.size)
-    workers.link(writer)
-    index = writer.finish(_properties(project))
-    writer.write_overviews([])
-    return index
+class TextIndexer:
+    """Indexes single files, which need not exist, in memory.
+
+    With an `InProcess` executor, its LLVM keeps running between calls, so that each is quick.
+    """
+
+    def __init__(self, options: Options) -> None:
+        self._project = options.name or "text"
+        self._workers = _Workers(options, _silent)
+
+    def index(self, name: str, content: bytes) -> Index:
+        """The file's path is the last part of the name."""
+        path = sources.printable_name(os.path.basename(name)) or "text"
+        writer, source = Writer(draft_in_memory()), Source(path, "", len(content), 0, 0)
+        self._workers.analyze(writer, [stages.Loaded(source, content)], source.size)
+        self._workers.link(writer)
+        index = writer.finish(_properties(self._project))
+        writer.write_overviews([])
+        return index
 
 
 class _Workers:

@@ -5,7 +5,8 @@ from pathlib import Path
 from app.commands.terminal import say
 from app.queries.browser import Browser
 from indexer.errors import UserError
-from indexer.pipeline import Options
+from indexer.pipeline import Options, TextIndexer
+from indexer.processes.pool import InProcess
 from indexer.sources import decode
 
 SHOWN_CHARACTERS = 40
@@ -18,7 +19,8 @@ def run(file: Path) -> None:
         raise UserError(f"cannot read {file}: {error.strerror}") from error
     if text is None:
         raise UserError(f"{file} is not text")
-    browser, path = Browser.from_text(file.name, text, Options(verify=False))
+    indexer = TextIndexer(Options(verify=False, executor=InProcess()))
+    browser, path = Browser.from_text(file.name, text, indexer)
     for token in browser.tokens(path):
         written = f"{token.line}:{token.column}", token.text[:SHOWN_CHARACTERS]
         fields = [*written, token.style.label, token.role.label]

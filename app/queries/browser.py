@@ -60,12 +60,10 @@ from app.values.symbols import (
 from indexer.model import Role
 
 if TYPE_CHECKING:
-    from indexer.pipeline import Options
+    from indexer.pipeline import TextIndexer
 
 Shown = TypeVar("Shown")
 
-TEXT_PROJECT = "text"
-"""The project of a text that is in no index."""
 MAX_PAINTED_CHARACTERS = 100_000
 LIMIT = 100
 
@@ -85,16 +83,18 @@ class Browser:
         return Browser(Catalog.open(paths), seconds)
 
     @staticmethod
-    def from_text(name: str, text: str, options: "Options | None" = None) -> tuple["Browser", str]:
+    def from_text(
+        name: str, text: str, indexer: "TextIndexer | None" = None
+    ) -> tuple["Browser", str]:
         """A browser for a text that is in no index, and the path to ask it about.
 
-        The name tells the language. The text is analyzed, linked and verified as any file is, in
-        child processes unless the options say otherwise.
+        The name tells the language. The text is analyzed, linked and verified as any file is, by
+        default in new child processes. A caller with many texts should keep an indexer.
         """
-        from indexer.pipeline import Options, index_in_memory  # Only this needs the writer.
+        from indexer.pipeline import Options, TextIndexer  # Only this needs the writer.
 
         content = text.encode(errors="replace")
-        project = Project(index_in_memory(TEXT_PROJECT, name, content, options or Options()))
+        project = Project((indexer or TextIndexer(Options())).index(name, content))
         return Browser(Catalog([project])), project.path_of(project.index.files[0])
 
     # Projects, folders and files
@@ -196,7 +196,7 @@ class Browser:
         uses, total = references(symbol, certainty, window, role)
         return window.page([use.as_occurrence() for use in uses], total)
 
-    def fallback(self, at: Location) -> Location | str:
+    def goto_undeclared(self, at: Location) -> Location | str:
         """Gives the record that makes an undeclared name, or else a query that finds the name."""
         subject = Subject.named(self._catalog, at)
         for record in generated.declared_by(subject):

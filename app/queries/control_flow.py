@@ -50,7 +50,7 @@ def _function_around(document: Document, line: int) -> Scope:
         for scope in document.scopes:
             if scope.start <= end and start < scope.end:
                 return scope
-    raise NotFoundError(f"there is no IR function at line {line} of {document.path}")
+    raise NotFoundError(f"there is no function with a graph at line {line} of {document.path}")
 
 
 def _shown(

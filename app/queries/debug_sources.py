@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from posixpath import basename, dirname
-from typing import cast
 
 from app.queries.document import Document
 from app.queries.project import Project
@@ -30,8 +29,7 @@ class Source:
 
 def debug_info(document: Document) -> DebugInfo | None:
     """Gives None if the file's language has no debug info."""
-    has_some = issubclass(document.language.syntax, IrSyntax)
-    return cast(IrSyntax, document.syntax).debug_info if has_some else None
+    return document.syntax.debug_info if isinstance(document.syntax, IrSyntax) else None
 
 
 def find_source(project: Project, module: File, recorded: str) -> Source | None:

@@ -93,7 +93,7 @@ class Document:
         """
         return self._embedding or self
 
-    def around(self, offset: int) -> "Document":
+    def view_for(self, offset: int) -> "Document":
         """The cheapest form of the file that knows all about the offset."""
         span = self.span_at(offset)
         in_comment = span is not None and self.spans.role[span] == Role.COMMENT

@@ -30,8 +30,8 @@ def file_page(project: Project, document: Document, line: int) -> FilePage:
     return FilePage(
         _listing(project, document, part),
         part,
-        pagination(document).parts,
-        project.findings.get(document.file, []),
+        list(pagination(document).parts),
+        list(project.findings.get(document.file, ())),
         Annotations(project, document).on(1),
         outline.outline(document, shown),
         outline.function_lines(document, shown),

@@ -1,7 +1,7 @@
 """What a hover adds about a label, a metadata node, a function or a keyword."""
 
 from app.queries.control_flow import basic_blocks
-from app.queries.positions import Position, TextRange
+from app.queries.positions import TextRange
 from app.queries.symbols import LocalSymbol, Symbol
 from app.values.symbols import Note
 from indexer.languages.registry import language_named
@@ -20,12 +20,13 @@ def notes(symbol: Symbol) -> list[Note]:
     if isinstance(symbol, LocalSymbol) and symbol.kind is Kind.METADATA:
         return _named_nodes(symbol)
     if syntax.HAS_CONTROL_FLOW and symbol.kind in (Kind.LABEL, Kind.FUNCTION):
-        predecessors = _predecessors(symbol.home) if symbol.kind is Kind.LABEL else []
+        predecessors = _predecessors(symbol) if symbol.kind is Kind.LABEL else []
         return [*predecessors, Note(graph=symbol.home.location)]
     return []
 
 
-def _predecessors(label: Position) -> list[Note]:
+def _predecessors(symbol: Symbol) -> list[Note]:
+    label, sigil = symbol.home, symbol.qualified_name.removesuffix(symbol.name)
     document, offset = label.document, label.offset
     function = document.scope_at(offset)
     blocks = basic_blocks(document, function) if function else None
@@ -36,7 +37,7 @@ def _predecessors(label: Position) -> list[Note]:
     ]
     places = tuple(
         (
-            f"%{each.name}",
+            sigil + each.name,
             TextRange(label.project, document, each.start, each.start).position.location,
         )
         for each in sources[:MAX_PREDECESSORS]

@@ -89,7 +89,7 @@ def _certainty(resolution: Resolution) -> Certainty:
 def site_at(position: Position, role: Role) -> TextRange:
     """The name in a definition or declaration. It is empty where the name is not written."""
     start = position.offset
-    document = position.document.around(start)
+    document = position.document.view_for(start)
     span = int(document.spans.start.searchsorted(np.int32(start)))
     while document.spans.role[span] != role and span + 1 < len(document.spans):
         span += 1

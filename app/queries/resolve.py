@@ -33,7 +33,7 @@ NOTHING = Meaning(Resolution.NONE, [], [])
 
 
 def meaning_at(project: Project, document: Document, offset: int) -> Meaning:
-    document = document.around(offset)
+    document = document.view_for(offset)
     target = document.target_at(offset)
     return NOTHING if target is None else meaning_of(project, document, target)
 

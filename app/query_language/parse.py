@@ -9,7 +9,7 @@ from app.query_language import tree
 from app.query_language.patterns import compile_regex
 from app.query_language.tokens import Form, Token, tokenize
 from app.query_language.tree import Node
-from app.query_language.words import language_named, member_named
+from app.query_language.words import canonical_language, member_named
 from indexer.model import Kind, Role
 
 MAX_LENGTH = 1000
@@ -124,7 +124,7 @@ def _leaf(token: Token) -> Node:
         case "path":
             return tree.InPath(text)
         case "lang" | "type":
-            return tree.InLanguage(language_named(value))
+            return tree.InLanguage(canonical_language(value))
         case "project":
             return tree.InProject(value)
         case "finding":

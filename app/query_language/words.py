@@ -20,5 +20,5 @@ def kind_named(label: str) -> Kind:
     return member_named(Kind, label)
 
 
-def language_named(word: str) -> str:
+def canonical_language(word: str) -> str:
     return language_called(word).name

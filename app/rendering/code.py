@@ -10,17 +10,17 @@ from pygments.token import STANDARD_TYPES
 
 from app.rendering.prose import tone
 from app.rendering.urls import Urls
-from app.values.code import Action, Annotation, Code, Link, Look, Range, Row
+from app.values.code import Action, Annotation, Code, Destination, Range, Row, TokenStyle
 from indexer.languages.plain import TOKEN_OF_STYLE
 from indexer.model import STYLE_OF_KIND, Kind, Style
 
 CLASS_OF_STYLE = {style: STANDARD_TYPES[token] for style, token in TOKEN_OF_STYLE.items()} | {
     Style.DIRECTIVE: "directive",
-    Style.IDLE_DIRECTIVE: "directive never",
+    Style.DISABLED_DIRECTIVE: "directive never",
     Style.ARGUMENT: "word",
     Style.PATTERN: "pattern",
 }
-_TITLE_OF_STYLE = {Style.IDLE_DIRECTIVE: ' title="No RUN line enables this prefix"'}
+_TITLE_OF_STYLE = {Style.DISABLED_DIRECTIVE: ' title="No RUN line enables this prefix"'}
 _CLASS_OF_ACTION = {
     Action.JUMP: "",
     Action.CHOOSE: " several",
@@ -39,7 +39,7 @@ class CodeHtml:
         """`page` is the path of the file whose lines are the page's anchors."""
         self._urls = urls
         self._page = page
-        self._tags: dict[Look, tuple[str, str]] = {}
+        self._tags: dict[TokenStyle, tuple[str, str]] = {}
 
     def whole(self, code: Code) -> Markup:
         return Markup(self.part(code, code.offset, code.end))
@@ -89,7 +89,7 @@ class CodeHtml:
             pieces.append(_cut(position, line_end))
         return Markup("".join(pieces))
 
-    def _make_tags(self, look: Look) -> tuple[str, str]:
+    def _make_tags(self, look: TokenStyle) -> tuple[str, str]:
         classes = CLASS_OF_STYLE[look.style]
         if look.link is None:
             tags = f'<span class="{classes}"{_TITLE_OF_STYLE.get(look.style, "")}>', "</span>"
@@ -100,7 +100,7 @@ class CodeHtml:
         self._tags[look] = tags
         return tags
 
-    def _href(self, link: Link) -> str:
+    def _href(self, link: Destination) -> str:
         if link.symbol_id:
             return self._urls.symbol(link.symbol_id)
         if link.action is Action.JUMP:
@@ -113,7 +113,7 @@ class CodeHtml:
 def _escaped_pieces(code: Code, edges: list[int]) -> list[str]:
     """The text between each two edges. It is escaped all at once, which is several times faster."""
     origin, start = code.offset, edges[0]
-    # A browser drops a NUL, which would shift the columns after it. That frees NUL to part pieces.
+    # A browser drops a NUL, which would shift the columns after it. NUL can then separate pieces.
     text = code.text[start - origin : edges[-1] - origin].replace("\0", "\ufffd")
     pieces = [text[first - start : last - start] for first, last in pairwise(edges)]
     return escape("\0".join(pieces), quote=False).split("\0")

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from app import models
-from app.query_language.words import kind_named, language_named
+from app.query_language.words import canonical_language, kind_named
 from app.routes.context import API_ERRORS, MAX_POSITION, AskedAbout, Context, Cursor, Limit, UseRole
 from app.values.places import MAX_LIMIT
 from app.values.symbols import SymbolFilter
@@ -25,7 +25,9 @@ def symbols(
 ) -> models.Symbols:
     """Symbols by name, prefix, initials or substring, best first."""
     only = SymbolFilter(
-        kind_named(kind) if kind else None, language_named(lang) if lang else None, project or None
+        kind_named(kind) if kind else None,
+        canonical_language(lang) if lang else None,
+        project or None,
     )
     page = context.browser.symbols(q, only, cursor, limit)
     return models.Symbols(symbols=[models.Symbol.of(each) for each in page.items], next=page.next)

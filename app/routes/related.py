@@ -32,7 +32,7 @@ def intrinsic_page(context: Context, project: str, name: str) -> HTMLResponse:
 @router.get("/goto/{path:path}")
 def goto(context: Context, path: str, line: LineOrColumn, column: LineOrColumn) -> RedirectResponse:
     """Sends an undeclared name to the record that makes it, or else to a search."""
-    found = context.browser.fallback(Location(path, line, column))
+    found = context.browser.goto_undeclared(Location(path, line, column))
     if isinstance(found, Location):
         return RedirectResponse(context.urls.xref(found.path, found.line))
     return RedirectResponse(context.urls.to("search", q=found))

@@ -29,7 +29,7 @@ class Action(Enum):
     """It searches for the name, since nothing that the name could mean is in the tree."""
 
 
-class Link(Struct, frozen=True, gc=False):
+class Destination(Struct, frozen=True, gc=False):
     action: Action
     symbol_id: str = ""
     path: str = ""
@@ -38,13 +38,13 @@ class Link(Struct, frozen=True, gc=False):
     """Where a JUMP leads, to the line. For CHOOSE and SEARCH, a place where the name stands."""
 
 
-class Look(Struct, frozen=True, eq=False, gc=False):
+class TokenStyle(Struct, frozen=True, eq=False, gc=False):
     """Tokens that look alike share one, so a renderer can key a cache by it."""
 
     style: Style
-    link: Link | None = None
+    link: Destination | None = None
     identity: int = 0
-    """The linked names of one symbol in a file have the same."""
+    """All the occurrences of one symbol in a file share this number."""
     is_definition: bool = False
 
 
@@ -56,7 +56,7 @@ class Code(Struct, frozen=True):
     starts: Sequence[int] = ()
     ends: Sequence[int] = ()
     """The first and the last token may reach beyond the text."""
-    looks: Sequence[Look] = ()
+    looks: Sequence[TokenStyle] = ()
 
     @property
     def end(self) -> int:

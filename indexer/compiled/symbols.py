@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from indexer.compiled.answers import Declaration
+from indexer.linking.links import OUTSIDE_TREE
 from indexer.model import NOWHERE, Kind, Link, Linkage, Resolution, Role, symbol_key
 from indexer.store.reader import Index
 
-OUTSIDE_TREE = Link(Resolution.NONE)
 LOCAL_KINDS = {Kind.PARAMETER, Kind.LOCAL, Kind.LABEL}
 
 

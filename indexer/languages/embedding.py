@@ -1,19 +1,25 @@
 """Laying the spans of an embedded language into the comments that hold it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from indexer.model import Role, Spans
+from indexer.model import Column, Role, Spans
+
+
+def in_comments(spans: Spans, starts: Column, ends: Column) -> NDArray[np.bool_]:
+    """Tells, for each range, whether it lies within one comment."""
+    if not len(spans):
+        return np.zeros(len(starts), np.bool_)
+    around = np.minimum(spans.end.searchsorted(starts, side="right"), len(spans) - 1)
+    is_inside: NDArray[np.bool_] = (spans.start[around] <= starts) & (ends <= spans.end[around])
+    is_inside &= spans.role[around] == Role.COMMENT
+    return is_inside
 
 
 def with_embedded(host: Spans, guest: Spans) -> Spans:
     """Each comment is cut around the guest's spans. One that lies in no comment is left out."""
-    if not len(host):
-        return host
-    around = np.minimum(host.end.searchsorted(guest.start, side="right"), len(host) - 1)
-    is_inside = (host.start[around] <= guest.start) & (guest.end <= host.end[around])
-    is_inside &= host.role[around] == Role.COMMENT
-    outer, inner = _table(host), _table(guest)[:, is_inside]
-    resumed = outer[:, around[is_inside]]
+    outer, inner = _table(host), _table(guest)[:, in_comments(host, guest.start, guest.end)]
+    resumed = outer[:, host.end.searchsorted(inner[0], side="right")]
     resumed[0] = inner[1]
     table = np.concatenate((outer, resumed, inner), axis=1)
     table = table[:, table[0].argsort(kind="stable")]

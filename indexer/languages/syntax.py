@@ -25,7 +25,7 @@ class Foldable(Struct, frozen=True, gc=False):
     folds: tuple[Fold, ...]
 
 
-class Named(Struct, frozen=True, gc=False):
+class NamedRange(Struct, frozen=True, gc=False):
     """Something that a file asks for by name, such as a pass or a triple, and where it does."""
 
     name: str

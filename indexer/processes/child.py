@@ -24,8 +24,6 @@ FAULT = "LLXR failed"
 
 # -P: the working directory may be a user's tree, with an `indexer` folder of its own.
 _COMMAND = (sys.executable, "-P", "-c", f"from {__name__} import serve; serve()")
-_LOADING_ERRORS = (AttributeError, ImportError, OSError)
-"""What Python raises for a native library that is missing, or that lacks a function."""
 
 _log = logging.getLogger("llxr")
 
@@ -74,7 +72,7 @@ class Child(Generic[Item, Result]):
         """`on_log` is given whatever the child logs, during the call that caused it.
 
         `warm_up` is an item that makes the task load its native library. The child runs it once,
-        so that each crash costs only a fork. If the library cannot be loaded, every call says so.
+        so that each crash costs only a fork. If that gives a failure, so does every call.
         """
         self._task = task
         self._memory_bytes = memory_bytes
@@ -191,14 +189,7 @@ def _end_start_up(channel: Connection) -> None:
 
 def _warmed_up(task: Callable[[object], object], item: object) -> Callable[[object], object]:
     """The task, or if it fails on the item, one that always gives that failure."""
-
-    def load(item: object) -> object:
-        try:
-            return task(item)
-        except _LOADING_ERRORS as error:
-            return Failure(_one_line(error))
-
-    outcome = attempt(load, item)
+    outcome = attempt(task, item)
     return (lambda _: outcome) if isinstance(outcome, Failure) else task
 
 

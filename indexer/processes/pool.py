@@ -109,6 +109,15 @@ class Worker(Generic[Item, Result]):
         self._child.stop()
 
 
+class InProcess:
+    """It saves starting workers, but has no deadline, and a crash ends the caller."""
+
+    def map(
+        self, task: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[tuple[Item, Result | Failure]]:
+        return ((item, attempt(task, item)) for item in items)
+
+
 @dataclass(frozen=True)
 class LocalPool:
     jobs: int

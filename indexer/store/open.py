@@ -1,5 +1,6 @@
 """Opens an index for reading."""
 
+import logging
 import shutil
 import sqlite3
 import tempfile
@@ -8,6 +9,8 @@ from pathlib import Path
 from indexer.errors import DamagedIndexError, UserError
 from indexer.store.header import REVISION, is_index
 from indexer.store.reader import Index
+
+_log = logging.getLogger("llxr")
 
 
 def open_index(path: Path) -> Index:
@@ -45,6 +48,9 @@ def _connect(path: Path) -> sqlite3.Connection:
 def _migrated_copy(path: Path) -> sqlite3.Connection:
     from indexer.store.versions import migrate  # Alembic takes a third of a second to import.
 
+    _log.warning(
+        "%s has an older format: until `llxr index` replaces it, a copy is converted", path
+    )
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copyfile(path, Path(folder, path.name)))
         try:

@@ -9,6 +9,7 @@ from os.path import realpath
 from typing import Literal, Protocol
 
 from indexer.caching import cached
+from indexer.processes.child import Failure
 
 _RETURN_STATUS = 2  # LLVMReturnStatusAction
 
@@ -136,8 +137,16 @@ class Library:
     def _backend(self) -> _Backend:
         return _CApi(self.path) if self.path else _Llvmlite()
 
-    def __call__(self, request: Request) -> Answer:
+    def __call__(self, request: Request) -> Answer | Failure:
         action, content = request
+        try:
+            backend = self._backend
+        except (
+            AttributeError,
+            ImportError,
+            OSError,
+        ) as error:  # It is missing, or lacks a function.
+            return Failure(f"{type(error).__name__}: {error}")
         if action == "version":
-            return Answer(text=self._backend.version())
-        return (self._backend.verify if action == "verify" else self._backend.disassemble)(content)
+            return Answer(text=backend.version())
+        return (backend.verify if action == "verify" else backend.disassemble)(content)

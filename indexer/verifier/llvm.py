@@ -44,7 +44,7 @@ class Llvm:
     def __init__(self, library: Library, seconds: float = SECONDS) -> None:
         self._seconds = seconds
         self._stderr = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        self._child = Child[Request, Answer](
+        self._child = Child[Request, Answer | Failure](
             library, MEMORY_BYTES, self._stderr.fileno(), ("version", b"")
         )
 

@@ -16,7 +16,7 @@ class Skew:
         self._text = text
 
     def hint(self, finding: Finding, line: str) -> str | None:
-        """`line` is the text of the finding's own."""
+        """`line` is the text of the line that the finding is on."""
         major = finding.llvm_version.partition(".")[0]
         if finding.severity is not Severity.ERROR or finding.expected or not major.isdecimal():
             return None

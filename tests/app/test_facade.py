@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 import msgspec
+import psutil
 import pytest
 
 from app.errors import NotFoundError
@@ -18,6 +19,8 @@ from app.values.findings import FindingFilter
 from app.values.places import Location
 from app.values.symbols import SymbolFilter
 from indexer.languages.registry import LANGUAGES
+from indexer.pipeline import Options, TextIndexer
+from indexer.processes.pool import InProcess
 from tests.trees import ROOT
 
 MODULE = """\
@@ -51,6 +54,17 @@ def test_a_text_that_is_in_no_index_is_answered_for():
         FindingFilter(message="Instruction does not dominate all uses!")
     ).items
     assert found.finding.line == 5
+
+
+def test_an_indexer_that_is_kept_starts_no_more_processes():
+    indexer = TextIndexer(Options(executor=InProcess()))
+
+    def errors_and_children(text):
+        browser, _ = Browser.from_text("a.ll", text, indexer)
+        return browser.findings(FindingFilter()).total, set(psutil.Process().children())
+
+    errors, children = errors_and_children("@g = global i8 0\n")
+    assert (errors, errors_and_children("@g = global i8 %x\n")) == (0, (1, children))
 
 
 def test_a_text_is_linked_within_itself():
@@ -92,7 +106,7 @@ def test_every_answer_is_made_of_plain_values(index_of):
     arguments = {
         **dict.fromkeys([*of_a_file.split(), "beside", "folder"], (module,)),
         **dict.fromkeys(["resolve", "hover", "definitions", "references", "related"], (method,)),
-        **dict.fromkeys(["fallback", "definitions_page"], (method,)),
+        **dict.fromkeys(["goto_undeclared", "definitions_page"], (method,)),
         **dict.fromkeys(["projects", "check_coverage"], ()),
         **dict.fromkeys(["findings", "findings_page"], (FindingFilter(),)),
         **dict.fromkeys(["search", "search_all"], ("add",)),

@@ -29,7 +29,7 @@ def client(client_of):
     return client_of({"a.ll": IR, "long.ll": chain(20, 80), "huge.ll": chain(1000)})
 
 
-def test_edges_are_labelled_and_names_escaped(client):
+def test_edges_are_labelled_and_names_escaped(client, caplog):
     page = client.get("/graph/p/a.ll?line=5").text
     assert re.findall(r'class="edge( back)?" data-label="(.*?)"', page) == [
         ("", "default"),
@@ -39,6 +39,7 @@ def test_edges_are_labelled_and_names_escaped(client):
     ]
     assert "&lt;b&gt;:" in page
     assert ">0:<" in page
+    assert caplog.messages == []  # A failure of Graphviz would be logged.
 
 
 def test_limits(client):

@@ -117,7 +117,22 @@ def test_all_the_lines_of_a_node_or_a_debug_call_fold(client):
     lines = [int(each.attributes["id"]) for each in shown.all(".debug") if "l" in each.classes]
     assert lines == [11, 12, 15, 16, 17, 18, 19]
     parts = [each.text for each in shown.all(".debug") if "l" not in each.classes]
-    assert parts == ["    !dbg !1", ", !dbg !2", ", !dbg !3", ", !dbg !2"]
+    assert parts == ["!dbg !1", ", !dbg !2", ", !dbg !3", ", !dbg !2"]
+
+
+def test_a_wrapped_attachment_folds_with_its_comma(client_of):
+    client = client_of(
+        {"a.ll": "define void @f() {\n  ret void,\n    !dbg !0, !tag !0\n}\n!0 = !{}\n"},
+        verify=False,
+    )
+    shown = page(client, "/xref/p/a.ll")
+    assert [each.text for each in shown.all(".debug")] == [",", "!dbg !0"]
+    assert [each.text for each in shown.one("#3").all(".metadata")] == [", !tag !0"]
+
+
+def test_a_line_with_only_an_attachment_folds_whole(client_of):
+    client = client_of({"a.ll": "define void @f() {\n  ret void,\n  !tag !{}\n}\n"})
+    assert "metadata" in page(client, "/xref/p/a.ll").one("#3").classes
 
 
 def test_a_graph_numbers_its_blocks_as_the_whole_module_does(client):
@@ -142,6 +157,25 @@ def test_only_a_function_with_c_linkage_is_the_source_of_a_plain_name(client):
     assert related(client, "p/helpers.ll", "@helper") == []
 
 
+@pytest.mark.parametrize(
+    ("source", "is_linked"),
+    [
+        ('extern "C" { int other(); }\nint f(int) { return 0; }', False),
+        ('#include "plain.h"\nint f(int) { return 0; }', False),
+        ('extern "C" {\n#include "plain.h"\n} int f(int) { return 0; }', True),
+        ('extern "C" int f(int);\nint f(int) { return 0; }', True),
+        ('namespace n {\nextern "C" int f(int) { return 0; } }', True),
+    ],
+)
+def test_a_declaration_in_c_gives_no_linkage_to_a_definition_in_cpp(client_of, source, is_linked):
+    tree = {"lib.cpp": source, "plain.h": "int f(int);\n", "m.ll": "declare i32 @f(i32)\n"}
+    if not is_linked:
+        tree |= {"m.c": "int f(int);\n", "m.ll": f'source_filename = "m.c"\n{tree["m.ll"]}'}
+    client, line = client_of(tree), source.count("\n") + 1
+    assert related(client, "p/m.ll", "@f") == [f"p/lib.cpp:{line}"] * is_linked
+    assert related(client, "p/lib.cpp", "f(", line) == ["p/m.ll:1"] * is_linked
+
+
 def test_an_attribute_does_not_end_the_scope_of_a_condition(client):
     found = get(client, "/api/definitions", **position(client, "p/unlikely.cpp", "p->x"))
     assert places(found["definitions"]) == ["p/unlikely.cpp:3"]
@@ -154,6 +188,11 @@ def test_a_check_after_code_defines_its_variable_and_is_not_folded(client):
         "9",
         "10",
     ]
+
+
+def test_a_check_in_a_string_defines_nothing(client_of):
+    client = client_of({"a.ll": '@s = global [1 x i8] c"CHECK: [[X:a]]"\n; CHECK: [[X]]\n'})
+    assert [each.text for each in page(client, "/xref/p/a.ll").one("#2").all("a")] == [""]
 
 
 def test_a_label_names_its_function_and_is_no_use_of_it(client):

@@ -1,4 +1,3 @@
-import ctypes
 import importlib
 import logging
 import os
@@ -11,6 +10,7 @@ import pytest
 
 from indexer.processes.child import Child, Failure
 from indexer.processes.pool import LocalPool
+from indexer.verifier.library import Library
 from tests.trees import ROOT
 
 
@@ -119,12 +119,13 @@ def test_a_child_that_dies_before_it_reads_a_large_task_says_why(child_of, monke
 
 
 def test_a_library_that_cannot_be_loaded_gets_one_line(child_of, tmp_path, caplog):
-    path = str(tmp_path / "missing.so")
-    assert child_of(ctypes.CDLL, warm_up=path).call(path, 60).reason.startswith(f"OSError: {path}")
+    path, asked = str(tmp_path / "libnone.so"), ("version", b"")
+    failure = child_of(Library(path), warm_up=asked).call(asked, 60)
+    assert failure.reason.startswith(f"OSError: {path}")
     assert caplog.messages == []
 
 
-def test_any_other_exception_while_warming_up_is_a_fault(child_of, caplog):
+def test_an_exception_while_warming_up_is_a_fault(child_of, caplog):
     child = child_of(obey, warm_up=Order("raise"))
     assert child.call(Order("a"), 60) == Failure("LLXR failed: ValueError: no")
     assert "Traceback" in caplog.text

@@ -170,6 +170,15 @@ def test_operands_are_those_that_llvm_reads():
     assert compared > 500
 
 
+def test_a_bracket_that_is_left_open_ends_with_its_instruction():
+    body = "  %a = add i8 1, 2, !dbg !DILocation(line: 1\n  ret [1 x i8] [i8 1\n" * 2
+    text = f"define void @f() {{\n{body}"
+    first, second = entities(text)[0].blocks[0].instructions
+    (attachment,) = first.attachments
+    assert attachment.end == first.end
+    assert second.operands[0].text == "[i8 1"
+
+
 def outline_of(text):
     return [
         (entity.start, entity.end, entity.target, [(b.target, b.end) for b in entity.blocks])

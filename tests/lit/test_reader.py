@@ -9,6 +9,7 @@ from lit import ShCommands, ShUtil, TestRunner
 
 from indexer.languages.lit import tools
 from indexer.languages.lit.patterns import Pattern
+from indexer.languages.lit.script import MAX_SUBSTITUTED
 from indexer.languages.lit.test import LitTest
 from tests.trees import program, public_ir
 
@@ -68,6 +69,8 @@ def test_any_line_is_split_as_lit_splits_it(first, rest):
         ("RUN: opt -p sroa", ["sroa", "p"]),
         ("DEFINE: %{run} = opt -passes=gvn\n; RUN: %{run}", ["gvn"]),
         ("RUN: %if asserts %{ opt -gvn %}", ["gvn"]),
+        ("RUN: timeout -v 10 opt -gvn", ["gvn"]),
+        ("RUN: sh -c 'opt -passes=gvn %s'", ["gvn"]),
         ("RUN: grep -sroa", []),
     ],
 )
@@ -94,16 +97,37 @@ def test_prefixes(script, prefixes):
     assert (test.prefixes, test.knows_all_prefixes) == (prefixes, True)
 
 
+def test_a_comment_prefix_may_be_given():
+    test = LitTest("; RUN: FileCheck --comment-prefixes=NOTE\n; NOTE: CHECK: a\n; CHECK: b\n")
+    assert [test.text[each.pattern_start : each.end] for each in test.directives] == [" b"]
+
+
+def test_a_condition_within_a_word_may_hide_a_prefix():
+    assert not LitTest("; RUN: FileCheck --check-prefixes=A,%if x %{B%}\n").knows_all_prefixes
+
+
+def test_not_may_follow_env():
+    runs = LitTest("; RUN: env A=1 not opt\n; RUN: env A=1 opt not\n; RUN: not\n").runs
+    assert list(map(tools.expects_failure, runs)) == [True, False, False]
+
+
 def test_a_quoted_sign_redirects_nothing():
     quoted, redirected = LitTest("; RUN: opt -passes='default<O2>'\n; RUN: opt 2>&1\n").runs
     assert (tools.captures_errors(quoted), tools.captures_errors(redirected)) == (False, True)
 
 
-def test_definitions_that_double_stay_bounded():
+def test_definitions_add_a_bounded_amount_to_a_file():
     doubling = "".join(f"; DEFINE: %{{d{n + 1}}} = %{{d{n}}} %{{d{n}}}\n" for n in range(99))
-    test = LitTest(f"{doubling}; RUN: %{{d99}}\n")
-    assert len(test.runs[0].expanded.text) <= 20_000
+    text = f"; DEFINE: %{{long}} = {'x' * 9000}\n{doubling}" + "; RUN: %{d99} %{long}\n" * 1500
+    test = LitTest(text)
+    assert sum(len(run.expanded.text) for run in test.runs) <= len(text) + MAX_SUBSTITUTED
     assert not test.knows_all_prefixes
+
+
+def test_a_triple_that_is_substituted_covers_only_its_own_text():
+    text = "; DEFINE: %{llc} = llc -mtriple=%{t}\nret\n; DEFINE: %{t} = x86_64\n; RUN: %{llc}\n"
+    (triple,) = tools.triples(LitTest(text))
+    assert text[triple.start : triple.end] == "x86_64"
 
 
 @pytest.mark.parametrize(

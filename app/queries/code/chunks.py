@@ -11,6 +11,7 @@ from app.queries.document import Document
 from app.queries.project import Project
 from app.values.code import Chunk, Range
 from app.values.files import Part
+from indexer.caching import cached
 from indexer.languages.syntax import Fold
 
 CHUNK_LINES = 100
@@ -19,6 +20,12 @@ MAX_SPANS_AT_ONCE = 60_000
 LINES_AT_ONCE = 300
 MAX_SPANS_IN_CHUNK = 50_000
 """A chunk with more stays plain text."""
+
+
+@cached
+def _folds_by_chunk(document: Document) -> dict[int, dict[int, tuple[Fold, ...]]]:
+    """Every page of a file needs all its folds, and a large file's structure is not kept whole."""
+    return {}
 
 
 class Chunks:
@@ -60,19 +67,27 @@ class Chunks:
 
     def _chunk(self, first: int, painter: Painter | None) -> Chunk:
         document, lines, (start, end) = self._document, self._lines(first), self._extent(first)
+        parts = list(self._folded_parts(start, end)) if painter else []
         return Chunk(
             first,
             len(lines),
             painter.paint(start, end) if painter else unpainted(document, start, end),
             painter is None and self._can_paint(first),
-            self._folded_lines(lines, start, end),
-            self._folded_parts(start, end) if painter else [],
+            self._emptied_lines(parts) | self._folded_lines(lines),
+            parts,
             self._annotations.within(lines),
             document.lines.extent(lines[-1])[1] - end,
         )
 
-    def _folded_lines(self, lines: range, start: int, end: int) -> dict[int, tuple[Fold, ...]]:
+    def _folded_lines(self, lines: range) -> dict[int, tuple[Fold, ...]]:
+        known = _folds_by_chunk(self._document)
+        if lines.start not in known:
+            known[lines.start] = self._read_folded_lines(lines)
+        return known[lines.start]
+
+    def _read_folded_lines(self, lines: range) -> dict[int, tuple[Fold, ...]]:
         """Something that shares its first line with what precedes it is not folded."""
+        start, end = self._extent(lines.start)
         text, folded = self._document.text, {}
         starts = self._document.lines.starts[lines.start - 1 : lines.stop - 1].tolist()
         for each in self._document.syntax.foldable_lines(start, end + 1):
@@ -82,11 +97,23 @@ class Chunks:
                     folded[line] = each.folds
         return folded
 
-    def _folded_parts(self, start: int, end: int) -> list[tuple[int, int, Fold]]:
-        """A part that is wrapped is folded only on its last line."""
-        text = self._document.text
-        return [
-            (max(each.start, text.rfind("\n", each.start, each.end) + 1), each.end, each.folds[0])
-            for each in self._document.syntax.foldable_parts(start, end)
-            if start < each.end <= end
-        ]
+    def _folded_parts(self, start: int, end: int) -> Iterator[tuple[int, int, Fold]]:
+        """One that is wrapped has a piece on each line, after that line's indentation."""
+        for each in self._document.syntax.foldable_parts(start, end):
+            position = each.start
+            for piece in self._document.text[each.start : each.end].split("\n"):
+                shown = piece if position == each.start else piece.lstrip()
+                piece_end = position + len(piece)
+                if shown and start < piece_end <= end:
+                    yield piece_end - len(shown), piece_end, each.folds[0]
+                position = piece_end + 1
+
+    def _emptied_lines(self, parts: list[tuple[int, int, Fold]]) -> dict[int, tuple[Fold, ...]]:
+        """A line that holds nothing but one folded part is folded with it."""
+        text, line_of = self._document.text, self._document.lines.line_of
+        return {
+            line_of(start): (fold,)
+            for start, end, fold in parts
+            if text.startswith("\n", end)
+            and not text[text.rfind("\n", 0, start) + 1 : start].strip()
+        }

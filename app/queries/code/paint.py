@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from app.queries.code.links import Links
+from app.queries.code.destinations import Destinations
 from app.queries.document import Document
 from app.queries.project import Project
-from app.values.code import Code, Look, Range
+from app.values.code import Code, Range, TokenStyle
 from indexer.model import NOWHERE, STYLE_OF_KIND, Linkage, Role, Style
 
 
@@ -19,8 +19,8 @@ class Painter:
         targets: set[int] = set()
         for start, end in ranges:
             targets.update(document.spans.target[document.spans_within(start, end)].tolist())
-        self._links = Links(project, document, targets - {NOWHERE})
-        self._looks: dict[tuple[int, int, int], Look] = {}
+        self._destinations = Destinations(project, document, targets - {NOWHERE})
+        self._looks: dict[tuple[int, int, int], TokenStyle] = {}
         """The look of each combination of target, role and style that was met."""
 
     def paint(self, start: int, end: int) -> Code:
@@ -38,17 +38,17 @@ class Painter:
             start, self._document.text[start:end], starts, spans.end[chosen].tolist(), looks
         )
 
-    def _new_look(self, key: tuple[int, int, int], offset: int) -> Look:
+    def _new_look(self, key: tuple[int, int, int], offset: int) -> TokenStyle:
         document, (target, role, _), style = self._document, key, Style(key[2])
-        link = None if target == NOWHERE else self._links.of(target, role, offset)
+        link = None if target == NOWHERE else self._destinations.of(target, role, offset)
         if link is None:
-            look = Look(style)
+            look = TokenStyle(style)
         else:
             if document.targets[target].linkage is Linkage.LINKED:
                 style = STYLE_OF_KIND.get(document.kind_of(target), style)
             stored = document.links.get(target)
             identity = hash(stored.symbols) & 0xFFFFFFFF if stored and stored.symbols else target
-            look = Look(style, link, identity, role == Role.DEFINITION)
+            look = TokenStyle(style, link, identity, role == Role.DEFINITION)
         self._looks[key] = look
         return look
 

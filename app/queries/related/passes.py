@@ -7,7 +7,6 @@ from app.queries.project import Project
 from app.queries.related.rule import IN_IR, Join, is_in_ir, lit_test, regex
 from app.queries.subject import Subject
 from app.queries.symbols import Symbol, nearest_first, symbol_with_key
-from app.query_language.tokens import escaped
 from indexer.caching import cached
 from indexer.languages.cpp.tables import registered_passes
 from indexer.languages.lit import tools
@@ -61,8 +60,7 @@ def tested_by(subject: Subject) -> Iterator[Join]:
             continue
         if all(each.id != symbol.id for each in _classes(project, name)):
             continue
-        as_a_word = regex(rf"(?:RUN|DEFINE):(?:.*[^\w-])?-*{escaped(name)}(?:[^\w-]|$)")
-        for test in subject.documents(IN_IR, as_a_word):
+        for test in subject.documents(IN_IR, regex(tools.may_name_pass(name))):
             if first := next((e for e in tools.passes(lit_test(test)) if e.name == name), None):
                 position = Position(project, test.file, *test.lines.position(first.start))
                 yield Join("tested_by", position, label=name, length=first.end - first.start)

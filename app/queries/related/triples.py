@@ -9,12 +9,11 @@ from app.queries.positions import Position
 from app.queries.project import Project
 from app.queries.related.rule import IN_IR, Join, is_in_ir, lit_test, regex
 from app.queries.subject import Subject
-from app.query_language.tokens import escaped
 from indexer.caching import cached
 from indexer.languages.cpp.tables import architecture_spellings, registered_targets
 from indexer.languages.ir.directives import target_triples
 from indexer.languages.lit import tools
-from indexer.languages.syntax import Named
+from indexer.languages.syntax import NamedRange
 from indexer.languages.triples import architecture, without_version
 from indexer.store.reader import File
 
@@ -52,7 +51,7 @@ def _back_end_of(project: Project, triple: str) -> _BackEnd | None:
 
 
 @cached
-def _triples(test: Document) -> list[Named]:
+def _triples(test: Document) -> list[NamedRange]:
     found = *tools.triples(lit_test(test)), *target_triples(test.text)
     return sorted(found, key=lambda each: each.name_start)
 
@@ -79,8 +78,7 @@ def tested_by(subject: Subject) -> Iterator[Join]:
     }
     if not meant:
         return
-    names = "|".join(map(escaped, sorted(meant)))
-    for test in subject.documents(IN_IR, regex(f"(?:triple|-march)[= ]+[\"']?(?:{names})")):
+    for test in subject.documents(IN_IR, regex(tools.may_name_triple(sorted(meant)))):
         fitting = (e for e in _triples(test) if _back_end_of(project, e.name) in meant.values())
         if first := next(fitting, None):
             position = Position(project, test.file, *test.lines.position(first.name_start))

@@ -12,7 +12,7 @@ from indexer.model import Analyzed
 
 
 def idiom(pattern: str) -> re.Pattern[str]:
-    """A regex over tokens that one space parts. A space within a string reads as a tab."""
+    """A regex over space-separated tokens. A space within a string reads as a tab."""
     return re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])")
 
 

@@ -51,6 +51,16 @@ def find_c_linkage(text: str, language: str, tokens: Tokens | None = None) -> CL
     return CLinkage(tuple(boundaries))
 
 
+def headers_included_as_c(text: str) -> set[str]:
+    """The names, without their folders, of the headers that C++ text includes with C linkage."""
+    if not any(hint in text for hint in _HINTS):
+        return set()
+    tokens = tokenize(text, "cpp")
+    linkage = find_c_linkage(text, "cpp", tokens)
+    headers = (each.header for each in tokens.directives if linkage.holds_at(each.start))
+    return {text[start + 1 : end - 1].rpartition("/")[2] for start, end in filter(None, headers)}
+
+
 def _changes(specifications: list[_Specification], end: int) -> Iterator[tuple[int, bool]]:
     """Yields each token at which another specification becomes the innermost, and if it is C's."""
     enclosing = [_Specification(0, end, False)]

@@ -61,7 +61,8 @@ class DebugInfo:
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
         self._files: dict[int, SourceFile | None] = {}
-        """The source file of each file's or scope's node that was read, by the node's start."""
+        self._levels: dict[int, tuple[Frame | None, int | None]] = {}
+        """Both keep what was read of a node, by its start, so that no section is read twice."""
 
     def located(self, start: int, end: int) -> Iterator[Located]:
         """Yields, in order, whatever has a location and overlaps the range."""
@@ -97,15 +98,26 @@ class DebugInfo:
 
     def frames_of(self, node_start: int) -> list[Frame]:
         frames = []
-        node = self._structure.node_at(node_start)
         for _ in range(MAX_DEPTH):
-            if not node or node.kind not in ("DILocation", "DISubprogram"):
+            start = self._structure.node_start(node_start)
+            if start not in self._levels:
+                self._levels[start] = self._read_level(start)
+            frame, inlined_at = self._levels[start]
+            frames += [frame] if frame else []
+            if inlined_at is None:
                 break
-            fields = node.fields
-            if file := self._file_of(fields):
-                frames.append(Frame(file, _number(fields, "line"), _number(fields, "column")))
-            node = self._node_in(fields, "inlinedAt")
+            node_start = inlined_at
         return frames
+
+    def _read_level(self, start: int) -> tuple[Frame | None, int | None]:
+        """The node's own frame, and the offset of its `inlinedAt`."""
+        node = self._structure.node_at(start)
+        if not node or node.kind not in ("DILocation", "DISubprogram"):
+            return None, None
+        fields = node.fields
+        file = self._file_of(fields)
+        frame = Frame(file, _number(fields, "line"), _number(fields, "column")) if file else None
+        return frame, fields["inlinedAt"].start if "inlinedAt" in fields else None
 
     @cached
     def recorded_paths(self) -> set[str]:
@@ -114,17 +126,20 @@ class DebugInfo:
 
     def _file_of(self, fields: dict[str, Operand], depth: int = 0) -> SourceFile | None:
         """A node that names no file has that of its scope."""
-        node = self._node_in(fields, "file" if "file" in fields else "scope")
-        if not node or depth == MAX_DEPTH:
+        owner = fields.get("file") or fields.get("scope")
+        if not owner or depth == MAX_DEPTH:
             return None
-        if node.start not in self._files:
-            is_file = node.kind == "DIFile"
-            found = _source_file(node) if is_file else self._file_of(node.fields, depth + 1)
-            self._files[node.start] = found
-        return self._files[node.start]
+        start = self._structure.node_start(owner.start)
+        if start not in self._files:
+            self._files[start] = self._read_file(start, depth)
+        return self._files[start]
 
-    def _node_in(self, fields: dict[str, Operand], name: str) -> Node | None:
-        return self._structure.node_at(fields[name].start) if name in fields else None
+    def _read_file(self, start: int, depth: int) -> SourceFile | None:
+        if not (node := self._structure.node_at(start)):
+            return None
+        return (
+            _source_file(node) if node.kind == "DIFile" else self._file_of(node.fields, depth + 1)
+        )
 
 
 def _location_among(attachments: list[Attachment]) -> Attachment | None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from indexer.languages.ir import categories as c
 from indexer.languages.ir.names import read_string
 from indexer.languages.ir.tokens import scan
-from indexer.languages.syntax import Named
+from indexer.languages.syntax import NamedRange
 
 
-def target_triples(text: str) -> Iterator[Named]:
+def target_triples(text: str) -> Iterator[NamedRange]:
     """A file with several modules may have several."""
     return _directives(text, "target", "triple")
 
@@ -20,7 +20,7 @@ def source_filename(head: str) -> str | None:
     return None
 
 
-def _directives(text: str, *words: str) -> Iterator[Named]:
+def _directives(text: str, *words: str) -> Iterator[NamedRange]:
     """It reads only the lines that hold the last word, since many modules may be asked."""
     string = len(words) + 1
     end = 0
@@ -31,4 +31,4 @@ def _directives(text: str, *words: str) -> Iterator[Named]:
         if is_named and tokens.category[string] == c.STRING:
             extent = tokens.start.item(0), tokens.end.item(string)
             value = read_string(tokens.spelling(string))
-            yield Named(value, *extent, tokens.start.item(string) + 1)
+            yield NamedRange(value, *extent, tokens.start.item(string) + 1)

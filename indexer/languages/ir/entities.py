@@ -120,7 +120,7 @@ class Entity(Struct, frozen=True, eq=False):
             return False
         value = first + len(_SUMMARY_HEAD)
         is_balanced = category.count("(", first, stop) == category.count(")", first, stop)
-        end = skip_brackets(category, value) if category[value] == "(" else value + 1
+        end = skip_brackets(category, value, stop) if category[value] == "(" else value + 1
         return is_balanced and end == stop
 
 
@@ -204,9 +204,8 @@ def _records(excerpt: Excerpt, first: int, stop: int) -> tuple[DebugRecord, ...]
     starts = [record.start() for record in _RECORD.finditer(category, first, stop)]
     records = []
     for start, end in zip(starts, [*starts[1:], stop], strict=True):
-        own = category[start:end] + c.END
-        operands = split_arguments(own, 1) if own[1] == "(" else []
-        location = excerpt.tokens.start.item(start + (operands[-1][0] if operands else 0))
+        operands = split_arguments(category, start + 1, end) if category[start + 1] == "(" else []
+        location = excerpt.tokens.start.item(operands[-1][0] if operands else start)
         extent = excerpt.extent(start, category.rfind(")", start, end) + 1)
         records.append(DebugRecord(*extent, location))
     return tuple(records)

@@ -11,6 +11,8 @@ from indexer.languages.ir.operands import Operand, operand
 
 # The same sigil starts the kind of a node and the name of named metadata.
 _ATTACHMENT = re.compile(rf"{c.METADATA_NAME}(?![(={c.END}])")
+_OUTSIDE_NODES = re.compile(f"[={c.TERMINATORS}{c.STORE}{c.END}]")
+"""A node that is left open ends at the first of these."""
 
 
 class Node(Struct, frozen=True):
@@ -18,10 +20,6 @@ class Node(Struct, frozen=True):
 
     _excerpt: Excerpt
     _first: int
-
-    @property
-    def start(self) -> int:
-        return self._excerpt.extent(self._first, self._first)[0]
 
     @property
     def kind(self) -> str:
@@ -32,11 +30,13 @@ class Node(Struct, frozen=True):
     def operands(self) -> list[Operand]:
         """A tuple's elements, with their types, or a specialized node's fields."""
         excerpt = self._excerpt
+        outside = _OUTSIDE_NODES.search(excerpt.category, self._first)
+        stop = outside.start() if outside else self._first
         return [
             operand(excerpt, first + 1, last + 1, keyword=excerpt.tokens.spelling(first)[:-1])
             if excerpt.category[first] == c.LABEL and first < last
             else operand(excerpt, first, last + 1)
-            for first, last in split_arguments(excerpt.category, self._first + 1)
+            for first, last in split_arguments(excerpt.category, self._first + 1, stop)
         ]
 
     @property
@@ -70,7 +70,7 @@ def read_attachments(excerpt: Excerpt, first: int, stop: int) -> list[Attachment
     while (found := _ATTACHMENT.search(category, at, stop)) and found.end() < stop:
         name, node = found.span()
         is_written = category[node] != c.NODE and category[node + 1] in c.OPENING
-        at = min(skip_brackets(category, node + 1), stop) if is_written else node + 1
+        at = max(skip_brackets(category, node + 1, stop), node + 1) if is_written else node + 1
         before = start(name - 1) if category[name - 1] == "," else end(name - 1)
         kind = excerpt.tokens.spelling(name)[1:]
         attachments.append(Attachment(before, end(at - 1), kind, start(name), start(node)))

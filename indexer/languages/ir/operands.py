@@ -44,12 +44,12 @@ def read_operands(excerpt: Excerpt, opcode: int, stop: int) -> Iterator[Operand]
             yield operand(excerpt, at + 1, at + 2, "token", spelling(at))
             at += 2
         elif not _starts_type(excerpt, at):
-            at = _skip_word(excerpt, at)
+            at = _skip_word(excerpt, at, stop)
         elif category[at] == c.METADATA_TYPE and _starts_type(excerpt, at + 1):
             at += 1  # It wraps a typed value.
         else:
             keyword = spelling(at - 1) if category[at - 1] in _WORDS else ""
-            after_type = min(_skip_type(category, at), stop)
+            after_type = min(_skip_type(category, at, stop), stop)
             type = excerpt.text(at, after_type)
             if spelling(opcode) == "phi":
                 yield from _incoming(excerpt, after_type, stop, type)
@@ -66,10 +66,10 @@ def read_operands(excerpt: Excerpt, opcode: int, stop: int) -> Iterator[Operand]
 def _incoming(excerpt: Excerpt, at: int, stop: int, type: str) -> Iterator[Operand]:
     """A phi's values, each followed by its block."""
     while (at := excerpt.category.find("[", at, stop)) >= 0:
-        pair = split_arguments(excerpt.category, at)
+        pair = split_arguments(excerpt.category, at, stop)
         for (first, last), each in zip(pair, (type, "label"), strict=False):
             yield operand(excerpt, first, last + 1, each)
-        at = skip_brackets(excerpt.category, at)
+        at = skip_brackets(excerpt.category, at, stop)
 
 
 def _starts_type(excerpt: Excerpt, at: int) -> bool:
@@ -86,18 +86,18 @@ def _starts_struct(category: str, at: int) -> bool:
     return category.startswith(("{", "<{"), at)
 
 
-def _skip_type(category: str, at: int) -> int:
-    at = skip_brackets(category, at) if category[at] in c.OPENING else at + 1
-    while category[at] in ("*", "(", c.ADDRSPACE):
-        at = skip_brackets(category, at) if category[at] == "(" else at + 1
+def _skip_type(category: str, at: int, stop: int) -> int:
+    at = skip_brackets(category, at, stop) if category[at] in c.OPENING else at + 1
+    while at < stop and category[at] in ("*", "(", c.ADDRSPACE):
+        at = skip_brackets(category, at, stop) if category[at] == "(" else at + 1
     return at
 
 
-def _skip_word(excerpt: Excerpt, at: int) -> int:
+def _skip_word(excerpt: Excerpt, at: int, stop: int) -> int:
     """Steps over a flag or an attribute with its arguments, or over one mark of punctuation."""
     category = excerpt.category
     if category[at] in c.ATTRIBUTES + c.KEYWORD and category[at + 1] == "(":
-        return skip_brackets(category, at + 1)
+        return skip_brackets(category, at + 1, stop)
     has_argument = category[at + 1] == c.NUMBER and excerpt.tokens.spelling(at) == "align"
     return at + 1 + has_argument
 
@@ -105,15 +105,15 @@ def _skip_word(excerpt: Excerpt, at: int) -> int:
 def _find_value(excerpt: Excerpt, at: int, stop: int) -> tuple[int, int]:
     """The value after any attributes. The range is empty if a type stands alone."""
     while at < stop:
-        if (end := _skip_value(excerpt, at)) > at:
+        if (end := _skip_value(excerpt, at, stop)) > at:
             return at, min(end, stop)
         if excerpt.category[at] not in c.ATTRIBUTES + c.KEYWORD + c.STRING + "=":
             break
-        at = _skip_word(excerpt, at)
+        at = _skip_word(excerpt, at, stop)
     return at, at
 
 
-def _skip_value(excerpt: Excerpt, at: int) -> int:
+def _skip_value(excerpt: Excerpt, at: int, stop: int) -> int:
     """Stays where it is if no value starts there."""
     category, word = excerpt.category, excerpt.tokens.spelling(at)
     mark = category[at]
@@ -122,19 +122,19 @@ def _skip_value(excerpt: Excerpt, at: int) -> int:
     if mark in _ONE_TOKEN or word in _CONSTANTS or (mark == c.STRING and word[0] != '"'):
         return at + 1
     if mark in "[{<":
-        return skip_brackets(category, at)
+        return skip_brackets(category, at, stop)
     if word in _BEFORE_GLOBAL:
         return at + 2
     if word == "asm":  # Its flags, its text, a comma and its constraints.
-        return max(category.find(c.STRING, at) + 3, at + 1)
+        return max(category.find(c.STRING, at, stop) + 3, at + 1)
     if (
         mark in c.BINARY + c.OPERATOR + c.METADATA_NAME
         or word in _BEFORE_PARENTHESES
         or word == "!"
     ):
         at += 1
-        while category[at] == c.KEYWORD:
+        while at < stop and category[at] == c.KEYWORD:
             is_range = excerpt.tokens.spelling(at) == "inrange"
-            at = _skip_word(excerpt, at) if is_range else at + 1
-        return skip_brackets(category, at) if category[at] in c.OPENING else at
+            at = _skip_word(excerpt, at, stop) if is_range else at + 1
+        return skip_brackets(category, at, stop) if category[at] in c.OPENING else at
     return at

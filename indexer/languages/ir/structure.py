@@ -125,17 +125,23 @@ class Structure:
     def contents(self, module: Module) -> Contents:
         return Contents(module, list(self.entities(module.start, module.end)))
 
+    def node_start(self, offset: int) -> int:
+        """Follows the number of a node to its definition. Any other offset stays as it is."""
+        spans = self.file.spans
+        span = int(spans.end.searchsorted(np.int32(offset), side="right"))
+        if span == len(spans) or spans.start.item(span) > offset:
+            return offset
+        is_metadata = spans.style.item(span) == Style.METADATA
+        definition = self._definitions.item(spans.target.item(span)) if is_metadata else NOWHERE
+        return offset if definition == NOWHERE else definition
+
     def node_at(self, offset: int) -> Node | None:
         """The metadata node that is written at the offset, or that its number there stands for."""
-        if not (found := self._token_at(offset)):
+        if not (found := self._token_at(self.node_start(offset))):
             return None
         excerpt, token = found
-        if excerpt.category[token] != c.NODE:
-            return node_written_at(excerpt, token)
-        if not (found := self._token_at(self._definitions.item(excerpt.target(token)))):
-            return None
-        excerpt, name = found
-        return node_written_at(excerpt, name + 2)
+        is_definition = excerpt.category.startswith(c.NODE + "=", token)
+        return node_written_at(excerpt, token + 2 * is_definition)
 
     def _token_at(self, offset: int) -> tuple[Excerpt, int] | None:
         for section in self._sections(offset, offset + 1):

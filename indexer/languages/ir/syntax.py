@@ -9,7 +9,7 @@ from indexer.languages.ir.structure import Structure
 from indexer.languages.lit import spans as lit_spans
 from indexer.languages.lit.test import LitTest
 from indexer.languages.syntax import BasicBlock, Embedded, Fold, Foldable, Syntax
-from indexer.model import NOWHERE, Scope
+from indexer.model import Scope
 
 
 class IrSyntax(Syntax):
@@ -31,8 +31,7 @@ class IrSyntax(Syntax):
         return LitTest(self.file.text)
 
     def embedded(self) -> Embedded | None:
-        functions = {each.name: each.target for each in self.file.scopes if each.target != NOWHERE}
-        return lit_spans.embedded(self.test, functions, len(self.file.targets))
+        return lit_spans.embedded(self.test, self.file)
 
     def foldable_lines(self, start: int, end: int) -> Iterator[Foldable]:
         yield from folds.foldable_lines(self.structure, start, end)

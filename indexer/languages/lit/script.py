@@ -9,12 +9,16 @@ from indexer.languages.lit.shell import Command, Text, read_commands
 
 MAX_CHARACTERS = 20_000
 """The most that are read of a RUN or a CHECK line. Some patterns take quadratic time."""
+MAX_SUBSTITUTED = 200_000
+"""The most characters that DEFINEs may put into all the RUN lines of a file."""
 
 # It starts at the colon and looks back, since `re` finds one character far faster than a choice.
 _LINE = re.compile(
     rf":(?:(?<=\b(RUN):)|(?<=\b(DEFINE):)|(?<=\b(REDEFINE):))(.{{0,{MAX_CHARACTERS}}})"
 )
-_DEFINITION = re.compile(r"\s*(%\{[\w:-]+\})\s*=\s*")
+_SUBSTITUTION = re.compile(r"%\{[\w:-]+\}")
+_DEFINITION = re.compile(rf"\s*({_SUBSTITUTION.pattern})\s*=\s*")
+_MAX_NESTING = 10
 _CONDITION = re.compile(r"%if\s[^%]*%\{|%else\s*%\{|%\}")
 
 
@@ -47,12 +51,12 @@ def script_lines(text: str) -> list[ScriptLine]:
 
 def read_runs(text: str, lines: list[ScriptLine]) -> list[Run]:
     runs = []
-    substitutions: dict[str, Text] = {}
+    substitutions = _Substitutions()
     for first, body in _joined(text, lines):
         if first.keyword == "RUN":
-            runs.append(Run(first.start, _expanded(body, substitutions)))
+            runs.append(Run(first.start, substitutions.expand(body).cut(0, MAX_CHARACTERS)))
         elif definition := _DEFINITION.match(body.text):
-            substitutions[definition[1]] = body.cut(definition.end())
+            substitutions.values[definition[1]] = body.cut(definition.end())
     return runs
 
 
@@ -70,17 +74,25 @@ def _joined(text: str, lines: list[ScriptLine]) -> Iterator[tuple[ScriptLine, Te
             first, parts = None, []
 
 
-def _expanded(body: Text, substitutions: dict[str, Text]) -> Text:
-    """As in lit, the latest is applied first, so that it may use those before it."""
-    for name, value in reversed(substitutions.items()):
-        growth = body.text.count(name) * len(value.text)
-        if name in body.text and len(body.text) + growth <= MAX_CHARACTERS:
-            body = _substituted(body, name, value)
-    return body
+class _Substitutions:
+    def __init__(self) -> None:
+        self.values: dict[str, Text] = {}
+        self._room = MAX_SUBSTITUTED
 
+    def expand(self, body: Text) -> Text:
+        """A value may use other substitutions. One that is too long stays as it is written."""
+        for _ in range(_MAX_NESTING):
+            if (expanded := body.replaced(_SUBSTITUTION, self._value)).text == body.text:
+                break
+            body = expanded
+        return body
 
-def _substituted(body: Text, name: str, value: Text) -> Text:
-    return body.replaced(re.compile(re.escape(name)), lambda *_: value)
+    def _value(self, body: Text, use: re.Match[str]) -> Text:
+        value = self.values.get(use[0])
+        if value is None or len(value.text) > self._room:
+            return body.cut(*use.span())
+        self._room -= len(value.text)
+        return value
 
 
 def _without_condition(body: Text, condition: re.Match[str]) -> Text:

@@ -1,9 +1,10 @@
 """The commands of a RUN line, as lit's own shell reads them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile
+from itertools import chain, dropwhile
 
 # An unclosed quote runs to the end.
 _TOKEN = re.compile(
@@ -22,16 +23,19 @@ class Text:
     """Characters that come from a test's file, though not always from one place in it."""
 
     text: str
-    offsets: tuple[int, ...]
+    offsets: Sequence[int]
+    """The offset of each character in the file."""
 
     @staticmethod
     def at(text: str, start: int) -> "Text":
-        return Text(text, tuple(range(start, start + len(text))))
+        return Text(text, range(start, start + len(text)))
 
     @staticmethod
     def joined(parts: Iterable["Text"]) -> "Text":
-        parts = list(parts)
-        offsets = tuple([offset for part in parts for offset in part.offsets])
+        parts = [part for part in parts if part.text]
+        if len(parts) == 1:
+            return parts[0]
+        offsets = array("i", chain.from_iterable(part.offsets for part in parts))
         return Text("".join(part.text for part in parts), offsets)
 
     def cut(self, start: int, end: int | None = None) -> "Text":
@@ -47,8 +51,10 @@ class Text:
 
     @property
     def extent(self) -> tuple[int, int]:
-        """The range of the file from its first character to its last. It must not be empty."""
-        return self.offsets[0], self.offsets[-1] + 1
+        """The range of the file that holds it, or its first part if it was put together."""
+        start = self.offsets[0]
+        jumps = (n for n, offset in enumerate(self.offsets) if offset != start + n)
+        return start, start + next(jumps, len(self.text))
 
 
 Replacement = Callable[[Text, re.Match[str]], Text]
@@ -65,7 +71,8 @@ class Command:
 
     @property
     def is_negated(self) -> bool:
-        return len(self.words) > 1 and self.words[0].text == "not"
+        wrappers = self.words[: -len(self._unwrapped)]
+        return any(word.text == "not" for word in wrappers)
 
     @property
     def _unwrapped(self) -> list[Text]:
@@ -79,6 +86,12 @@ class Command:
     @property
     def arguments(self) -> list[Text]:
         return self._unwrapped[1:]
+
+    @property
+    def inner(self) -> "list[Command]":
+        """The commands that it has a shell run, as in `sh -c "opt %s"`."""
+        scripts = self.options("c") if self.program in ("sh", "bash") else ()
+        return [command for _, script in scripts for command in read_commands(script)]
 
     def options(self, *names: str) -> Iterator[tuple[Text, Text]]:
         """The word and the value of each `-name=value` and `-name value`, with one dash or two."""

@@ -4,37 +4,44 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import compress
 from operator import attrgetter
 from zlib import crc32
 
+import numpy as np
+
+from indexer.languages.embedding import in_comments
 from indexer.languages.lit.patterns import Name, blocks
 from indexer.languages.lit.script import ScriptLine
 from indexer.languages.lit.test import FileCheckDirective, LitTest
 from indexer.languages.syntax import Embedded, EmbeddedSymbol, Fold, Foldable
-from indexer.model import NOWHERE, Kind, Linkage, Role, Spans, Style, Target
+from indexer.model import NOWHERE, Analyzed, Kind, Linkage, Role, Spans, Style, Target
 
 _ARGUMENT = re.compile(r"%?[\w.+][\w.+-]*|--?\w[\w.+-]*")
 _FUNCTION = re.compile(r'@(?:"[^"]+"|[\w.$-]+)|(?<![\w%.$@-])[\w.$]+(?=:|\s*$)')
 _COMMENT_MARKS = "; \t"
 
 # The style, role and target of each sort of span, as plain numbers, which are faster to pack.
-_DIRECTIVE, _IDLE_DIRECTIVE, _WORD, _PATTERN = (
+_DIRECTIVE, _DISABLED_DIRECTIVE, _WORD, _PATTERN = (
     (style.value, Role.COMMENT.value, NOWHERE)
-    for style in (Style.DIRECTIVE, Style.IDLE_DIRECTIVE, Style.ARGUMENT, Style.PATTERN)
+    for style in (Style.DIRECTIVE, Style.DISABLED_DIRECTIVE, Style.ARGUMENT, Style.PATTERN)
 )
 _DEFINITION = Style.CONSTANT.value, Role.DEFINITION.value
 _USE = Style.CONSTANT.value, Role.REFERENCE.value
 
 
-def embedded(test: LitTest, functions: Mapping[str, int], first_target: int) -> Embedded | None:
-    """`functions` has the targets that a `-LABEL` may name. None if the file is no test."""
+def embedded(test: LitTest, host: Analyzed) -> Embedded | None:
+    """Gives None if the file is no test. A `-LABEL` may name one of the host's functions."""
     if not test.script and not test.directives:
         return None
     flat: list[int] = []
-    variables = _Variables(test, first_target)
+    variables = _Variables(test, len(host.targets))
+    functions = {each.name: each.target for each in host.scopes if each.target != NOWHERE}
     taken = 0
     lines: list[ScriptLine | FileCheckDirective] = [*test.script, *test.directives]
-    for line in sorted(lines, key=attrgetter("start")):
+    lines.sort(key=attrgetter("start"))
+    starts = np.array([line.start for line in lines], np.int32)
+    for line in compress(lines, in_comments(host.spans, starts, starts + 1)):
         if line.start < taken:  # One line cannot be shown as both.
             continue
         taken = line.end
@@ -53,7 +60,8 @@ def foldable_lines(test: LitTest, start: int, end: int) -> Iterator[Foldable]:
     first, stop = bisect_left(directives, start, key=key), bisect_left(directives, end, key=key)
     for each in directives[first:stop]:
         line_start = test.text.rfind("\n", 0, each.start) + 1
-        if not test.text[line_start : each.start].strip(_COMMENT_MARKS):
+        before = test.text[line_start : each.start].strip()
+        if before and not before.strip(_COMMENT_MARKS):
             yield Foldable(line_start, each.end, (Fold.CHECKS,))
 
 
@@ -94,8 +102,8 @@ def _add_directive(
     functions: Mapping[str, int],
 ) -> None:
     text, start, end = test.text, directive.pattern_start, directive.end
-    is_idle = test.knows_all_prefixes and directive.prefix not in test.prefixes
-    flat += directive.start, start, *(_IDLE_DIRECTIVE if is_idle else _DIRECTIVE)
+    is_disabled = test.knows_all_prefixes and directive.prefix not in test.prefixes
+    flat += directive.start, start, *(_DISABLED_DIRECTIVE if is_disabled else _DIRECTIVE)
     found = [] if directive.is_literal else list(blocks(text, start, end))
     for position, block_end, names in found:
         for first, last, *about in _bind(text, names, directive, variables) if names else ():

@@ -8,14 +8,12 @@ from indexer.caching import cached
 from indexer.languages.lit.script import MAX_CHARACTERS, Run, ScriptLine, read_runs, script_lines
 from indexer.languages.lit.shell import Command
 
-_SUFFIX = r"NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+"
 _COMMENT_HEAD = re.compile(r"\n[ \t]*+;[; \t]*+([A-Za-z][\w-]*+)(?:\{LITERAL\})?:")
-_SUFFIXED = re.compile(rf"(.*?)-(?:{_SUFFIX})")
+_SUFFIXED = re.compile(r"(.+?)-(NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+)")
 _PREFIX = re.compile(r"[\w-]+")
 _PREFIX_OPTION = re.compile(r"-check-prefix(?:es)?[= ] ?(\S+)")
-_HIDING_SUBSTITUTION = re.compile(r"%\{[\w:-]+\}|%\w*[Cc]heck")
+_HIDING_SUBSTITUTION = re.compile(r"%\{[\w:-]+\}|%\w*[Cc]heck|\S%if")
 _COMMENTS = {"COM", "RUN"}
-"""FileCheck passes over the rest of such a line."""
 _REMARKS = {*_COMMENTS, "NOTE", "TODO", "FIXME", "XXX", "REQUIRES", "UNSUPPORTED", "XFAIL"}
 
 
@@ -45,7 +43,8 @@ class LitTest:
 
     @cached
     def commands(self) -> list[Command]:
-        return [command for run in self.runs for command in run.commands]
+        outer = (command for run in self.runs for command in run.commands)
+        return [each for command in outer for each in (command, *command.inner)]
 
     @cached
     def may_expect_failure(self) -> bool:
@@ -64,7 +63,7 @@ class LitTest:
 
     @cached
     def knows_all_prefixes(self) -> bool:
-        """It does not if it has no RUN line, or if a substitution may stand for some."""
+        """False if there is no RUN line, or if a substitution may hide prefixes."""
         hides_some = any(_HIDING_SUBSTITUTION.search(run.expanded.text) for run in self.runs)
         are_plain = all(written <= self.prefixes for written in self._written_prefixes)
         return bool(self.runs) and are_plain and not hides_some
@@ -75,18 +74,29 @@ class LitTest:
     @cached
     def directives(self) -> list[FileCheckDirective]:
         """They include lines that are plainly meant as directives, but that nothing enables."""
-        prefixes = {"CHECK", *self.prefixes, *self._evident_prefixes(), *_COMMENTS}
-        # Each looks behind only after it has matched, which lets `re` skip ahead by its letters.
-        names = (rf"{re.escape(each)}(?<![\w-]{re.escape(each)})" for each in sorted(prefixes))
-        pattern = (
-            rf"({'|'.join(reversed(list(names)))})(?:-({_SUFFIX}))?(\{{LITERAL\}})?:"
-            rf"(.{{0,{MAX_CHARACTERS}}})"
+        comments = self._comment_prefixes()
+        prefixes = {"CHECK", *self.prefixes, *self._evident_prefixes(), *comments}
+        # Starting with a choice of letters lets `re` skip ahead, however many prefixes there are.
+        initials = re.escape("".join({prefix[0] for prefix in prefixes}))
+        heads = re.compile(rf"([{initials}](?<![\w-].)[\w-]*+)(\{{LITERAL\}})?:")
+        found, position = [], 0
+        while head := heads.search(self.text, position):
+            position = head.end()
+            suffixed = None if head[1] in prefixes else _SUFFIXED.fullmatch(head[1])
+            prefix, suffix = suffixed.groups() if suffixed else (head[1], "")
+            if prefix in prefixes:
+                line_end = self.text.find("\n", position)
+                position = len(self.text) if line_end < 0 else line_end
+                extent = head.start(), head.end(), min(position, head.end() + MAX_CHARACTERS)
+                found.append(FileCheckDirective(*extent, prefix, suffix, bool(head[2])))
+        return [each for each in found if each.prefix not in comments]
+
+    def _comment_prefixes(self) -> set[str]:
+        """FileCheck passes over the rest of a line that has one."""
+        given = (
+            names.text for each in self.commands for _, names in each.options("comment-prefixes")
         )
-        return [
-            FileCheckDirective(each.start(), *each.span(4), each[1], each[2] or "", bool(each[3]))
-            for each in re.finditer(pattern, self.text)
-            if each[1] not in _COMMENTS
-        ]
+        return {*_COMMENTS, *_PREFIX.findall(",".join(given))} - self.prefixes
 
     def _evident_prefixes(self) -> set[str]:
         """The words that start a comment, and begin with CHECK or have a suffix such as -NEXT."""

@@ -1,12 +1,15 @@
 """What a test's commands ask of LLVM's tools."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile
+
+import re2
 
 from indexer.languages.lit.script import MAX_CHARACTERS, Run, script_lines
 from indexer.languages.lit.shell import Command, Text, read_commands
 from indexer.languages.lit.test import LitTest
-from indexer.languages.syntax import Named
+from indexer.languages.syntax import NamedRange
 
 _IN_PIPELINE = re.compile(r"(?:print|verify)<[\w-]+>|(?:require<|invalidate<)?([\w-]+)(?:<[^>]*>)?")
 _FLAG = re.compile(r"--?([\w-]+)")
@@ -17,20 +20,26 @@ _ONLY_READS = re.compile(r"-S|-verify|--?passes=verify|-disable-output|-o=?.+")
 _TEST_INPUT = ("%s", "%t")
 
 
-def passes(test: LitTest) -> Iterator[Named]:
+def passes(test: LitTest) -> Iterator[NamedRange]:
     """Each word that could name a pass, in a pipeline or as a flag."""
     for command in test.commands:
         for _, pipeline in command.options("passes", "p", "aa-pipeline"):
             for each in _IN_PIPELINE.finditer(pipeline.text):
                 name = pipeline.cut(*each.span(each.lastindex or 0))
-                yield Named(name.text, *name.extent, name.offsets[0])
-        if _TAKES_PASSES_AS_FLAGS.fullmatch(command.program):
-            for word in command.arguments:
-                if flag := _FLAG.fullmatch(word.text):
-                    yield Named(flag[1], *word.extent, word.offsets[0])
+                yield NamedRange(name.text, *name.extent, name.offsets[0])
+        for word in _arguments_of_opt(command):
+            if flag := _FLAG.fullmatch(word.text):
+                yield NamedRange(flag[1], *word.extent, word.offsets[0])
 
 
-def triples(test: LitTest) -> list[Named]:
+def _arguments_of_opt(command: Command) -> Iterable[Text]:
+    """Another program may run it, as in `timeout 10 opt`."""
+    if _TAKES_PASSES_AS_FLAGS.fullmatch(command.program):
+        return command.arguments
+    return dropwhile(lambda word: word.text != "opt", command.arguments)
+
+
+def triples(test: LitTest) -> list[NamedRange]:
     """Finds the triples in order. `-march` counts, and so does a command in a mere comment."""
     text, commands = test.text, list(test.commands)
     for line in _MAY_NAME_TRIPLE.finditer(text):
@@ -38,11 +47,29 @@ def triples(test: LitTest) -> list[Named]:
         if not script_lines(written := text[start : line.end()][:MAX_CHARACTERS]):
             commands += read_commands(Text.at(written, start))
     found = {
-        Named(value.text, word.offsets[0], value.extent[1], value.offsets[0])
+        _option(word, value)
         for command in commands
         for word, value in command.options("mtriple", "triple", "override-triple", "march")
     }
     return sorted(found, key=lambda each: each.name_start)
+
+
+def _option(word: Text, value: Text) -> NamedRange:
+    """Its range takes in the flag, unless a continuation or a DEFINE stands between the two."""
+    start, end = value.extent
+    is_together = 0 <= start - word.offsets[0] <= len(word.text) + len(' "')
+    return NamedRange(value.text, word.offsets[0] if is_together else start, end, start)
+
+
+def may_name_pass(name: str) -> str:
+    """A regex in RE2's syntax, which a line of every test that names the pass matches."""
+    return rf"(?:RUN|DEFINE):(?:.*[^\w-])?-*{re2.escape(name)}(?:[^\w-]|$)"
+
+
+def may_name_triple(architectures: Iterable[str]) -> str:
+    """The same for a triple of one of these, in a command or in a module's `target triple`."""
+    names = "|".join(map(re2.escape, architectures))
+    return rf"""(?:triple|-march)[= ]+(?:["']?(?:{names})|[\\%])"""
 
 
 def expects_failure(run: Run) -> bool:

@@ -1,7 +1,5 @@
 """Finds what a scope itself declares, and merges redeclarations into entities."""
 
-from functools import cache
-
 from indexer.languages.cpp.records import Declaration, Frame, Trait
 from indexer.linking.cpp import places
 from indexer.linking.cpp.entities import (
@@ -24,12 +22,6 @@ from indexer.linking.cpp.program import Program
 from indexer.model import Kind
 
 _PRIVATE_IN_SOURCES = frozenset({Kind.TYPE, Kind.ENUMERATOR, Kind.ALIAS})
-
-
-@cache
-def _only(path: str) -> frozenset[str]:
-    """Most entities have one declaration, and those of one file share this set."""
-    return frozenset([path])
 
 
 def _rank(site: Site) -> tuple[bool, bool, bool]:
@@ -92,7 +84,7 @@ def _merge_sites(program: Program, name: str, sites: list[Site]) -> EntitiesBySc
     for (owner, home, _, _), own in symbols.items():
         path, first = own[0]
         if len(own) == 1:
-            paths, is_shared = _only(path), not is_source(path)
+            paths, is_shared = program.only(path), not is_source(path)
         else:
             paths = frozenset([path for path, _ in own])
             is_shared = not all(map(is_source, paths))

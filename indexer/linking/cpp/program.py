@@ -1,5 +1,8 @@
 """The state that the linker's queries share."""
 
+from collections.abc import Callable
+from functools import cache
+
 from indexer.linking.cpp.catalog import Catalog
 from indexer.linking.cpp.entities import Place, Scope
 from indexer.linking.cpp.files import Files
@@ -18,3 +21,5 @@ class Program:
         """The global namespace."""
         self.common_places: dict[str, Place] = {}
         """The place of each context that means the same in every file."""
+        self.only: Callable[[str], frozenset[str]] = cache(lambda path: frozenset([path]))
+        """The set of one path. Most entities have one declaration, and a file's share the set."""

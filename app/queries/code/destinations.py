@@ -6,16 +6,16 @@ import numpy as np
 
 from app.queries.document import Document
 from app.queries.project import Project
-from app.values.code import Action, Link
+from app.values.code import Action, Destination
 from indexer.caching import cached
 from indexer.model import Column, Kind, Linkage, Resolution, Role
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import Site
 
-_CHOOSE, _SEARCH = Link(Action.CHOOSE), Link(Action.SEARCH)
+_CHOOSE, _SEARCH = Destination(Action.CHOOSE), Destination(Action.SEARCH)
 
 
-class Links:
+class Destinations:
     """It answers for the given targets, with a fixed number of queries to the index."""
 
     def __init__(self, project: Project, document: Document, targets: Collection[int]) -> None:
@@ -25,7 +25,7 @@ class Links:
         self._file_id = project.file_id(document.file)
         document.load_sites(targets)
 
-    def of(self, target: int, role: int, offset: int) -> Link | None:
+    def of(self, target: int, role: int, offset: int) -> Destination | None:
         """A keyword has no link. `offset` is the start of a span with this target and role."""
         document = self._document
         linkage = document.targets[target].linkage
@@ -33,10 +33,10 @@ class Links:
             return None
         link = (self._of_local if linkage is Linkage.LOCAL else self._of_shared)(target, role)
         if link.action in (Action.CHOOSE, Action.SEARCH):
-            return Link(link.action, "", document.path, *document.lines.position(offset))
+            return Destination(link.action, "", document.path, *document.lines.position(offset))
         return link
 
-    def _of_shared(self, target: int, role: int) -> Link:
+    def _of_shared(self, target: int, role: int) -> Destination:
         document = self._document
         link = document.links.get(target)
         if link is None or not link.symbols:
@@ -46,7 +46,7 @@ class Links:
         id = self._project.id_of(link.symbols[0])
         if role == Role.DEFINITION:
             unused = target in self._unreferenced and document.kind_of(target) is not Kind.RECORD
-            return Link(Action.DESCRIBE_UNUSED if unused else Action.DESCRIBE, id)
+            return Destination(Action.DESCRIBE_UNUSED if unused else Action.DESCRIBE, id)
         sites = document.leading_sites(target)
         if document.targets[target].linkage is Linkage.EXTERNAL and link.open:
             sites = self._exports.get(document.targets[target].name, sites)
@@ -57,16 +57,16 @@ class Links:
         if defined and several and sites[0].kind is not Kind.NAMESPACE:
             return _CHOOSE
         if several or (not defined and role == Role.DECLARATION):
-            return Link(Action.DESCRIBE, id)
-        return Link(Action.JUMP, "", self._project.path_of(sites[0].file), sites[0].line)
+            return Destination(Action.DESCRIBE, id)
+        return Destination(Action.JUMP, "", self._project.path_of(sites[0].file), sites[0].line)
 
-    def _of_local(self, target: int, role: int) -> Link:
+    def _of_local(self, target: int, role: int) -> Destination:
         document = self._document
         if role == Role.DEFINITION:
             action = Action.DESCRIBE if self._use_counts[target + 1] else Action.DESCRIBE_UNUSED
-            return Link(action, f"{self._file_id}-{document.local_id(target)}")
+            return Destination(action, f"{self._file_id}-{document.local_id(target)}")
         line = int(document.definition_lines[target])
-        return Link(Action.JUMP, "", document.path, line) if line else _SEARCH
+        return Destination(Action.JUMP, "", document.path, line) if line else _SEARCH
 
     @cached
     def _use_counts(self) -> Column:
