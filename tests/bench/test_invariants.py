@@ -10,6 +10,8 @@ from tests.trees import ROOT
 FOUND = [
     ("ir", "define @f(%0 =, br"),
     ("ir", "define void @f() {\n %1 = add i8 0, 0\n %0 = add i8 0, 0\n ret void\n ret void\n}"),
+    ("ir", "store!t,!w !0"),
+    ("lit", "call!b,!g!"),
     ("cpp", "struct S { void inner() {} } outer() {}"),
 ]
 EXAMPLES = {

@@ -97,6 +97,12 @@ def test_prefixes(script, prefixes):
     assert (test.prefixes, test.knows_all_prefixes) == (prefixes, True)
 
 
+def test_two_suffixes_spoil_only_their_own_line():
+    test = LitTest("; RUN: FileCheck -check-prefix=A\n; A-DAG: x\n; A-DAG-SAME: y\n")
+    found = [(each.prefix, each.suffix) for each in test.directives]
+    assert found == [("A", "DAG"), ("A-DAG", "SAME")]
+
+
 def test_a_comment_prefix_may_be_given():
     test = LitTest("; RUN: FileCheck --comment-prefixes=NOTE\n; NOTE: CHECK: a\n; CHECK: b\n")
     assert [test.text[each.pattern_start : each.end] for each in test.directives] == [" b"]

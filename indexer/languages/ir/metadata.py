@@ -9,8 +9,8 @@ from indexer.languages.ir.brackets import skip_brackets, split_arguments
 from indexer.languages.ir.excerpt import Excerpt
 from indexer.languages.ir.operands import Operand, operand
 
-# The same sigil starts the kind of a node and the name of named metadata.
-_ATTACHMENT = re.compile(rf"{c.METADATA_NAME}(?![(={c.END}])")
+# A node follows it: a number, a specialized node's kind, or the lone `!` before a tuple.
+_ATTACHMENT = re.compile(f"{c.METADATA_NAME}(?=[{c.NODE}{c.METADATA_NAME}{c.STRAY}])")
 _OUTSIDE_NODES = re.compile(f"[={c.TERMINATORS}{c.STORE}{c.END}]")
 """A node that is left open ends at the first of these."""
 
@@ -67,7 +67,7 @@ def read_attachments(excerpt: Excerpt, first: int, stop: int) -> list[Attachment
     category, start, end = excerpt.category, excerpt.tokens.start.item, excerpt.tokens.end.item
     attachments = []
     at = first + 1
-    while (found := _ATTACHMENT.search(category, at, stop)) and found.end() < stop:
+    while found := _ATTACHMENT.search(category, at, stop):
         name, node = found.span()
         is_written = category[node] != c.NODE and category[node + 1] in c.OPENING
         at = max(skip_brackets(category, node + 1, stop), node + 1) if is_written else node + 1

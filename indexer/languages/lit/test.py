@@ -82,7 +82,7 @@ class LitTest:
         found, position = [], 0
         while head := heads.search(self.text, position):
             position = head.end()
-            suffixed = None if head[1] in prefixes else _SUFFIXED.fullmatch(head[1])
+            suffixed = None if head[1] in self.prefixes else _SUFFIXED.fullmatch(head[1])
             prefix, suffix = suffixed.groups() if suffixed else (head[1], "")
             if prefix in prefixes:
                 line_end = self.text.find("\n", position)

@@ -15,6 +15,7 @@ _IN_PIPELINE = re.compile(r"(?:print|verify)<[\w-]+>|(?:require<|invalidate<)?([
 _FLAG = re.compile(r"--?([\w-]+)")
 _TAKES_PASSES_AS_FLAGS = re.compile(r"(?:.*\W)?(?:opt|bugpoint)(?:\W.*)?|%.*")
 """A downstream tool such as `my-opt` counts, and so does a substitution, which may be any tool."""
+_TRIPLE_OPTIONS = ("mtriple", "triple", "default-triple", "override-triple", "march")
 _MAY_NAME_TRIPLE = re.compile(r"-(?:m?triple|march)[= ].*")
 _ONLY_READS = re.compile(r"-S|-verify|--?passes=verify|-disable-output|-o=?.+")
 _TEST_INPUT = ("%s", "%t")
@@ -49,7 +50,7 @@ def triples(test: LitTest) -> list[NamedRange]:
     found = {
         _option(word, value)
         for command in commands
-        for word, value in command.options("mtriple", "triple", "override-triple", "march")
+        for word, value in command.options(*_TRIPLE_OPTIONS)
     }
     return sorted(found, key=lambda each: each.name_start)
 
