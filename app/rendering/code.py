@@ -51,12 +51,14 @@ class CodeHtml:
         edges[1:-1:2], edges[2:-1:2] = code.starts[first:stop], code.ends[first:stop]
         edges[1], edges[-2] = max(edges[1], start), min(edges[-2], end)
         pieces = _escaped_pieces(code, edges)
-        for place, look in enumerate(code.looks[first:stop]):
-            opening, closing = self._tags.get(look) or self._make_tags(look)
-            token = pieces[2 * place + 1]
-            if "\n" in token:
-                token = token.replace("\n", f"{closing}\n{opening}")
-            pieces[2 * place + 1] = f"{opening}{token}{closing}"
+        known, make = self._tags.get, self._make_tags
+        tags = [known(style) or make(style) for style in code.styles[first:stop]]
+        pieces[1::2] = [
+            f"{opening}{token}{closing}"
+            if "\n" not in token
+            else opening + token.replace("\n", f"{closing}\n{opening}") + closing
+            for token, (opening, closing) in zip(pieces[1::2], tags, strict=True)
+        ]
         return "".join(pieces)
 
     def marked(
@@ -89,32 +91,32 @@ class CodeHtml:
             pieces.append(_cut(position, line_end))
         return Markup("".join(pieces))
 
-    def _make_tags(self, look: TokenStyle) -> tuple[str, str]:
-        classes = CLASS_OF_STYLE[look.style]
-        if look.link is None:
-            tags = f'<span class="{classes}"{_TITLE_OF_STYLE.get(look.style, "")}>', "</span>"
+    def _make_tags(self, style: TokenStyle) -> tuple[str, str]:
+        classes = CLASS_OF_STYLE[style.colour]
+        if style.destination is None:
+            tags = f'<span class="{classes}"{_TITLE_OF_STYLE.get(style.colour, "")}>', "</span>"
         else:
-            classes += _CLASS_OF_ACTION[look.link.action] + " def" * look.is_definition
-            href = self._href(look.link)
-            tags = f'<a class="{classes}" href="{href}" data-s="{look.identity:x}">', "</a>"
-        self._tags[look] = tags
+            classes += _CLASS_OF_ACTION[style.destination.action] + " def" * style.is_definition
+            href = self._href(style.destination)
+            tags = f'<a class="{classes}" href="{href}" data-s="{style.identity:x}">', "</a>"
+        self._tags[style] = tags
         return tags
 
-    def _href(self, link: Destination) -> str:
-        if link.symbol_id:
-            return self._urls.symbol(link.symbol_id)
-        if link.action is Action.JUMP:
-            is_here = link.path == self._page
-            return f"#{link.line}" if is_here else self._urls.xref(link.path, link.line)
-        route = "definitions" if link.action is Action.CHOOSE else "goto"
-        return f"{self._urls.to(route, link.path)}?line={link.line}&amp;column={link.column}"
+    def _href(self, to: Destination) -> str:
+        if to.symbol_id:
+            return self._urls.symbol(to.symbol_id)
+        if to.action is Action.JUMP:
+            is_here = to.path == self._page
+            return f"#{to.line}" if is_here else self._urls.xref(to.path, to.line)
+        route = "definitions" if to.action is Action.CHOOSE else "goto"
+        return f"{self._urls.to(route, to.path)}?line={to.line}&amp;column={to.column}"
 
 
 def _escaped_pieces(code: Code, edges: list[int]) -> list[str]:
     """The text between each two edges. It is escaped all at once, which is several times faster."""
-    origin, start = code.offset, edges[0]
+    start = edges[0]
     # A browser drops a NUL, which would shift the columns after it. NUL can then separate pieces.
-    text = code.text[start - origin : edges[-1] - origin].replace("\0", "\ufffd")
+    text = code.text[start - code.offset : edges[-1] - code.offset].replace("\0", "\ufffd")
     pieces = [text[first - start : last - start] for first, last in pairwise(edges)]
     return escape("\0".join(pieces), quote=False).split("\0")
 

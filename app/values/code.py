@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ Range = tuple[int, int]
 """A start and an end, as offsets in the file."""
 
 
-class Action(Enum):
+class Action(IntEnum):
     """What a click on a name does."""
 
     JUMP = auto()
@@ -41,8 +41,8 @@ class Destination(Struct, frozen=True, gc=False):
 class TokenStyle(Struct, frozen=True, eq=False, gc=False):
     """Tokens that look alike share one, so a renderer can key a cache by it."""
 
-    style: Style
-    link: Destination | None = None
+    colour: Style
+    destination: Destination | None = None
     identity: int = 0
     """All the occurrences of one symbol in a file share this number."""
     is_definition: bool = False
@@ -56,7 +56,7 @@ class Code(Struct, frozen=True):
     starts: Sequence[int] = ()
     ends: Sequence[int] = ()
     """The first and the last token may reach beyond the text."""
-    looks: Sequence[TokenStyle] = ()
+    styles: Sequence[TokenStyle] = ()
 
     @property
     def end(self) -> int:

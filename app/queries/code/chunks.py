@@ -17,6 +17,8 @@ from indexer.languages.syntax import Fold
 CHUNK_LINES = 100
 MAX_SPANS_AT_ONCE = 60_000
 """Past this, only the top is painted, and the page asks for each further chunk as it nears."""
+EMBEDDING_COST = 4
+"""The limit is this much lower where an embedded language has to be read as well."""
 LINES_AT_ONCE = 300
 MAX_SPANS_IN_CHUNK = 50_000
 """A chunk with more stays plain text."""
@@ -34,12 +36,14 @@ class Chunks:
         self._pagination = pagination(document)
         self._annotations = Annotations(project, document)
         self._document = document.with_embedded
+        self._has_embedded = self._document is not document
 
     def of(self, part: Part) -> Iterator[Chunk]:
         document, first, last = self._document, part.first, part.last
         start, painted_end = self._pagination.extent(first, max(first, last))
         starts = document.spans.start[document.spans_within(start, painted_end)]
-        if len(starts) > MAX_SPANS_AT_ONCE:
+        limit = MAX_SPANS_AT_ONCE // (EMBEDDING_COST if self._has_embedded else 1)
+        if len(starts) > limit:
             top_end = self._pagination.extent(first, min(first + LINES_AT_ONCE - 1, last))[1]
             painted_end = min(top_end, int(starts[MAX_SPANS_AT_ONCE // 10]))
         painter = Painter(self._project, document, [(start, painted_end)])

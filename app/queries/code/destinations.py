@@ -32,7 +32,7 @@ class Destinations:
         if linkage is Linkage.BUILTIN:
             return None
         link = (self._of_local if linkage is Linkage.LOCAL else self._of_shared)(target, role)
-        if link.action in (Action.CHOOSE, Action.SEARCH):
+        if link is _CHOOSE or link is _SEARCH:
             return Destination(link.action, "", document.path, *document.lines.position(offset))
         return link
 

@@ -7,8 +7,11 @@ import numpy as np
 from app.queries.code.destinations import Destinations
 from app.queries.document import Document
 from app.queries.project import Project
-from app.values.code import Code, Range, TokenStyle
-from indexer.model import NOWHERE, STYLE_OF_KIND, Linkage, Role, Style
+from app.values.code import Action, Code, Range, TokenStyle
+from indexer.model import NOWHERE, STYLE_OF_KIND, Link, Linkage, Role, Style
+
+_STYLES = {style.value: style for style in Style}  # Calling an enum is slow.
+_DEFINITION, _LINKED = Role.DEFINITION, Linkage.LINKED
 
 
 class Painter:
@@ -20,37 +23,48 @@ class Painter:
         for start, end in ranges:
             targets.update(document.spans.target[document.spans_within(start, end)].tolist())
         self._destinations = Destinations(project, document, targets - {NOWHERE})
-        self._looks: dict[tuple[int, int, int], TokenStyle] = {}
-        """The look of each combination of target, role and style that was met."""
+        self._by_span: dict[int, TokenStyle] = {}
+        """The key has a span's target, role and style in its bytes."""
+        self._by_link: dict[tuple[Link | None, int], TokenStyle] = {}
+        """Each distinct expression in C++ is a target, but many lead to the same symbol."""
 
     def paint(self, start: int, end: int) -> Code:
-        spans, known = self._document.spans, self._looks
+        spans, known = self._document.spans, self._by_span
         within = self._document.spans_within(start, end)
         chosen = np.flatnonzero(spans.end[within] > spans.start[within]) + within.start
         roles = np.minimum(spans.role[chosen], Role.REFERENCE)  # All uses link alike.
-        keys = (column.tolist() for column in (spans.target[chosen], roles, spans.style[chosen]))
+        keys = (spans.target[chosen].astype(np.int64) << 8 | roles) << 8 | spans.style[chosen]
         starts = spans.start[chosen].tolist()
-        looks = [
-            known.get(key) or self._new_look(key, offset)
-            for key, offset in zip(zip(*keys, strict=True), starts, strict=True)
+        styles = [
+            known.get(key) or self._learn(key, offset)
+            for key, offset in zip(keys.tolist(), starts, strict=True)
         ]
-        return Code(
-            start, self._document.text[start:end], starts, spans.end[chosen].tolist(), looks
-        )
+        text = self._document.text[start:end]
+        return Code(start, text, starts, spans.end[chosen].tolist(), styles)
 
-    def _new_look(self, key: tuple[int, int, int], offset: int) -> TokenStyle:
-        document, (target, role, _), style = self._document, key, Style(key[2])
-        link = None if target == NOWHERE else self._destinations.of(target, role, offset)
-        if link is None:
-            look = TokenStyle(style)
-        else:
-            if document.targets[target].linkage is Linkage.LINKED:
-                style = STYLE_OF_KIND.get(document.kind_of(target), style)
-            stored = document.links.get(target)
-            identity = hash(stored.symbols) & 0xFFFFFFFF if stored and stored.symbols else target
-            look = TokenStyle(style, link, identity, role == Role.DEFINITION)
-        self._looks[key] = look
-        return look
+    def _learn(self, key: int, offset: int) -> TokenStyle:
+        link = self._document.links.get(key >> 16)
+        alike = link, key & 0xFFFF
+        style = self._by_link.get(alike) or self._make(key, link, offset)
+        if link and style.destination and style.destination.action is Action.JUMP:
+            self._by_link[alike] = style
+        self._by_span[key] = style
+        return style
+
+    def _make(self, key: int, link: Link | None, offset: int) -> TokenStyle:
+        document, target, role, style = (
+            self._document,
+            key >> 16,
+            key >> 8 & 255,
+            _STYLES[key & 255],
+        )
+        destination = None if target == NOWHERE else self._destinations.of(target, role, offset)
+        if destination is None:
+            return TokenStyle(style)
+        if document.targets[target].linkage is _LINKED:
+            style = STYLE_OF_KIND.get(document.kind_of(target), style)
+        identity = hash(link.symbols) & 0xFFFFFFFF if link and link.symbols else target
+        return TokenStyle(style, destination, identity, role == _DEFINITION)
 
 
 def unpainted(document: Document, start: int, end: int) -> Code:

@@ -1,6 +1,7 @@
 """A lit test: its RUN lines, and the directives that they give FileCheck."""
 
 import re
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -79,11 +80,10 @@ class LitTest:
         # Starting with a choice of letters lets `re` skip ahead, however many prefixes there are.
         initials = re.escape("".join({prefix[0] for prefix in prefixes}))
         heads = re.compile(rf"([{initials}](?<![\w-].)[\w-]*+)(\{{LITERAL\}})?:")
-        found, position = [], 0
+        found, position, split = [], 0, cache(partial(_split_head, self.prefixes))
         while head := heads.search(self.text, position):
             position = head.end()
-            suffixed = None if head[1] in self.prefixes else _SUFFIXED.fullmatch(head[1])
-            prefix, suffix = suffixed.groups() if suffixed else (head[1], "")
+            prefix, suffix = split(head[1])
             if prefix in prefixes:
                 line_end = self.text.find("\n", position)
                 position = len(self.text) if line_end < 0 else line_end
@@ -107,6 +107,12 @@ class LitTest:
             elif head.startswith("CHECK"):
                 found.add(head)
         return found - _REMARKS
+
+
+def _split_head(enabled: set[str], head: str) -> tuple[str, str]:
+    """Its prefix and its suffix. An enabled prefix may itself end like a suffix."""
+    suffixed = None if head in enabled else _SUFFIXED.fullmatch(head)
+    return (suffixed[1], suffixed[2]) if suffixed else (head, "")
 
 
 def _is_filecheck(command: Command) -> bool:
