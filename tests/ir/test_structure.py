@@ -4,6 +4,8 @@ from pathlib import Path
 
 import llvmlite.binding as llvm
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from indexer.languages.ir import structure as structure_module
 from indexer.languages.ir.analysis import analyze
@@ -191,6 +193,30 @@ def test_sections_leave_no_trace(file, monkeypatch):
     whole = outline_of(file.read_text())
     monkeypatch.setattr(structure_module, "SECTION_CHARACTERS", 1)
     assert outline_of(file.read_text()) == whole
+
+
+NODES = st.sampled_from(
+    [
+        *("!1 = !{}\n", "!2 = distinct !DIFile()\n", "!3 = !DIFile() ; c\n", "!4 = !{!DIFile()}\n"),
+        *("!5 = !DIFile(\n)\n", "!6 = !{} ", "!llvm.dbg.cu = !{}\n", "@g = global i8 0\n", "\n"),
+    ]
+)
+
+
+@given(st.lists(NODES, min_size=1, max_size=5).map("".join), st.data())
+@example("!1 = !{}\n!2 = distinct !DIFile()\n", None)
+def test_lines_that_are_known_without_tokens_are_those_that_tokens_give(text, data):
+    structure = structure_of(text)
+    ends = [n + 1 for n, character in enumerate(text) if character == "\n"] or [len(text)]
+    end = data.draw(st.sampled_from(ends)) if data else len(text)
+    lines = structure.one_line_nodes(0, end)
+    assert lines or data
+    if lines:
+        read = list(structure.entities(0, end))
+        assert [(e.start, e.node.kind.startswith("DI")) for e in read] == [
+            (a, d) for a, _, d in lines
+        ]
+        assert all(each.end <= stop for each, (_, stop, _) in zip(read, lines, strict=True))
 
 
 def test_a_range_costs_only_its_section():

@@ -15,6 +15,9 @@ _DEBUG_ATTACHMENTS = ("dbg", "DIAssignID")
 
 
 def foldable_lines(structure: Structure, start: int, end: int) -> Iterator[Foldable]:
+    if nodes := structure.one_line_nodes(start, end):
+        yield from (Foldable(a, b, _BOTH if is_debug else _METADATA) for a, b, is_debug in nodes)
+        return
     for entity in _entities(structure, start, end):
         if entity.kind is Kind.METADATA:
             yield Foldable(entity.start, entity.end, _BOTH if _is_debug(entity) else _METADATA)

@@ -1,9 +1,11 @@
 """The structure of an analyzed file of IR, read a section at a time as it is asked for."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import pairwise
 from operator import attrgetter
 from typing import Protocol, TypeVar
 
@@ -21,6 +23,8 @@ SECTION_CHARACTERS = 2**16
 """A section is whole entities of one module, and ends at the first chance after this many."""
 KEPT_SECTIONS = 80
 """A section takes about ten times the size of its text."""
+
+_NUMBERED_NODE = re.compile(r"!\d+ = (?:distinct )?!(?:\{|(?P<debug>DI))")
 
 
 class _Extent(Protocol):
@@ -121,6 +125,23 @@ class Structure:
         """Yields the entities that overlap the range, in order."""
         for section in self._sections(start, end):
             yield from overlapping(section.entities, start, end)
+
+    def one_line_nodes(self, start: int, end: int) -> list[tuple[int, int, bool]] | None:
+        """If each line defines one numbered node, its extent and whether it is a `!DI` node.
+
+        Most of a module with debug info is such lines, and their heads spare reading the rest.
+        """
+        text = self.file.text
+        starts = self._cuts[bisect_left(self._cuts, start) : bisect_right(self._cuts, end)]
+        if starts[:1] + starts[-1:] != [start, end]:
+            return None
+        nodes = []
+        for first, stop in pairwise(starts):
+            head = _NUMBERED_NODE.match(text, first)
+            if not head or text.find("\n", first, stop) != stop - 1:
+                return None
+            nodes.append((first, stop - 1, bool(head["debug"])))
+        return nodes
 
     def contents(self, module: Module) -> Contents:
         return Contents(module, list(self.entities(module.start, module.end)))
