@@ -203,6 +203,16 @@ class Spans:
     def __len__(self) -> int:
         return len(self.start)
 
+    def at(self, offset: int) -> int | None:
+        """The index of the span that covers the offset."""
+        span = int(self.end.searchsorted(np.int32(offset), side="right"))
+        return span if span < len(self) and self.start.item(span) <= offset else None
+
+    def within(self, start: int, end: int) -> slice:
+        """The indices of the spans that overlap the range."""
+        first = self.end.searchsorted(np.int32(start), side="right")
+        return slice(int(first), int(self.start.searchsorted(np.int32(end))))
+
     @property
     def is_use(self) -> NDArray[np.bool_]:
         return (self.role > Role.DECLARATION) & (self.role < Role.COMMENT)

@@ -69,7 +69,7 @@ def _shown(
 
 def _pieces(document: Document, start: int, end: int) -> list[tuple[Style | None, str]]:
     spans, text = document.spans, document.text
-    within = document.spans_within(start, end)
+    within = spans.within(start, end)
     pieces: list[tuple[Style | None, str]] = []
     for span in range(within.start, within.stop)[:MAX_TOKENS]:
         pieces.append((None, _squeezed(text[start : spans.start[span]])))

@@ -95,7 +95,7 @@ class Document:
 
     def view_for(self, offset: int) -> "Document":
         """The cheapest form of the file that knows all about the offset."""
-        span = self.span_at(offset)
+        span = self.spans.at(offset)
         in_comment = span is not None and self.spans.role[span] == Role.COMMENT
         return self.with_embedded if in_comment else self
 
@@ -103,17 +103,8 @@ class Document:
         start, end = self.lines.extent(line)
         return self.text[start:end]
 
-    def span_at(self, offset: int) -> int | None:
-        span = int(self.spans.end.searchsorted(np.int32(offset), side="right"))
-        return span if span < len(self.spans) and self.spans.start[span] <= offset else None
-
-    def spans_within(self, start: int, end: int) -> slice:
-        """The indices of the spans that overlap the range."""
-        first = self.spans.end.searchsorted(np.int32(start), side="right")
-        return slice(int(first), int(self.spans.start.searchsorted(np.int32(end))))
-
     def target_at(self, offset: int) -> int | None:
-        span = self.span_at(offset)
+        span = self.spans.at(offset)
         if span is None or self.spans.target[span] == NOWHERE:
             return None
         return int(self.spans.target[span])

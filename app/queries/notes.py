@@ -49,7 +49,7 @@ def _predecessors(symbol: Symbol) -> list[Note]:
 def _named_nodes(node: LocalSymbol) -> list[Note]:
     """The definitions of the other nodes on its line."""
     document = node.document
-    within = document.spans_within(node.home.offset, document.lines.extent(node.home.line)[1])
+    within = document.spans.within(node.home.offset, document.lines.extent(node.home.line)[1])
     named = [
         target
         for target in dict.fromkeys(document.spans.target[within].tolist())

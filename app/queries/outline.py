@@ -67,7 +67,7 @@ def definitions_in(document: Document) -> list[Definition]:
     found = []
     for site in document.index.sites_in(document.file, keys):
         start, end = document.lines.extent(site.line)
-        span = document.span_at(start + site.column - 1)
+        span = document.spans.at(start + site.column - 1)
         if site.role is Role.DEFINITION and site.kind is not Kind.FILE and span is not None:
             length = int(document.spans.end[span] - document.spans.start[span])
             text = document.text[start : min(end, start + site.column + MAX_SIGNATURE)]

@@ -48,7 +48,7 @@ class TextRange:
 
     @property
     def role(self) -> Role:
-        span = self.document.span_at(self.start)
+        span = self.document.spans.at(self.start)
         return Role.TEXT if span is None else Role(self.document.spans.role[span])
 
     @property

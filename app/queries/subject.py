@@ -55,7 +55,7 @@ class Subject:
     @property
     def token(self) -> TextRange | None:
         """The span at the position."""
-        if self.at is None or (span := self.at.document.span_at(self.at.offset)) is None:
+        if self.at is None or (span := self.at.document.spans.at(self.at.offset)) is None:
             return None
         document = self.at.document
         extent = document.spans.start.item(span), document.spans.end.item(span)

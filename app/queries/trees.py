@@ -68,7 +68,7 @@ def _callees(symbol: Symbol) -> _Children:
     for definition in symbol.definitions[:1]:
         document = definition.document
         if scope := document.scope_at(definition.offset):
-            inside = document.spans_within(scope.start, scope.end)
+            inside = document.spans.within(scope.start, scope.end)
             is_call = np.flatnonzero(document.spans.role[inside] == Role.CALL)
             called = dict.fromkeys(document.spans.target[inside][is_call].tolist())
             for target in islice(called, 2 * MAX_CHILDREN):

@@ -41,7 +41,7 @@ class Chunks:
     def of(self, part: Part) -> Iterator[Chunk]:
         document, first, last = self._document, part.first, part.last
         start, painted_end = self._pagination.extent(first, max(first, last))
-        starts = document.spans.start[document.spans_within(start, painted_end)]
+        starts = document.spans.start[document.spans.within(start, painted_end)]
         limit = MAX_SPANS_AT_ONCE // (EMBEDDING_COST if self._has_embedded else 1)
         if len(starts) > limit:
             top_end = self._pagination.extent(first, min(first + LINES_AT_ONCE - 1, last))[1]
@@ -66,7 +66,7 @@ class Chunks:
         return self._pagination.extent(first, self._lines(first)[-1])
 
     def _can_paint(self, first: int) -> bool:
-        within = self._document.spans_within(*self._extent(first))
+        within = self._document.spans.within(*self._extent(first))
         return len(self._document.spans.start[within]) <= MAX_SPANS_IN_CHUNK
 
     def _chunk(self, first: int, painter: Painter | None) -> Chunk:

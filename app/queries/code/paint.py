@@ -21,7 +21,7 @@ class Painter:
         self._document = document
         targets: set[int] = set()
         for start, end in ranges:
-            targets.update(document.spans.target[document.spans_within(start, end)].tolist())
+            targets.update(document.spans.target[document.spans.within(start, end)].tolist())
         self._destinations = Destinations(project, document, targets - {NOWHERE})
         self._by_span: dict[int, TokenStyle] = {}
         """The key has a span's target, role and style in its bytes."""
@@ -30,7 +30,7 @@ class Painter:
 
     def paint(self, start: int, end: int) -> Code:
         spans, known = self._document.spans, self._by_span
-        within = self._document.spans_within(start, end)
+        within = spans.within(start, end)
         chosen = np.flatnonzero(spans.end[within] > spans.start[within]) + within.start
         roles = np.minimum(spans.role[chosen], Role.REFERENCE)  # All uses link alike.
         keys = (spans.target[chosen].astype(np.int64) << 8 | roles) << 8 | spans.style[chosen]

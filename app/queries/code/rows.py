@@ -77,7 +77,7 @@ def position_rows(positions: Iterable[tuple[Position, int]]) -> list[Row]:
 
 def _marked(at: Position, length: int) -> TextRange:
     document, start = at.document, at.offset
-    span = document.span_at(start)
+    span = document.spans.at(start)
     is_token = not length and span is not None and document.spans.start[span] == start
     end = int(document.spans.end[span]) if is_token else start + length
     return TextRange(at.project, document, start, min(end, document.lines.extent(at.line)[1]))

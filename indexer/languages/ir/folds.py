@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-import numpy as np
-
 from indexer.languages.ir.entities import DEBUG_PREFIX, Entity
 from indexer.languages.ir.structure import Structure, instructions_near
 from indexer.languages.syntax import Fold, Foldable
@@ -45,8 +43,7 @@ def _entities(structure: Structure, start: int, end: int) -> Iterable[Entity]:
 
 
 def _has_any(file: Analyzed, start: int, end: int) -> bool:
-    first = file.spans.end.searchsorted(np.int32(start), side="right")
-    styles = file.spans.style[first : file.spans.start.searchsorted(np.int32(end))]
+    styles = file.spans.style[file.spans.within(start, end)]
     return bool((styles == Style.METADATA).any()) or file.text.find(DEBUG_PREFIX, start, end) >= 0
 
 

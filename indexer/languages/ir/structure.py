@@ -149,8 +149,7 @@ class Structure:
     def node_start(self, offset: int) -> int:
         """Follows the number of a node to its definition. Any other offset stays as it is."""
         spans = self.file.spans
-        span = int(spans.end.searchsorted(np.int32(offset), side="right"))
-        if span == len(spans) or spans.start.item(span) > offset:
+        if (span := spans.at(offset)) is None:
             return offset
         is_metadata = spans.style.item(span) == Style.METADATA
         definition = self._definitions.item(spans.target.item(span)) if is_metadata else NOWHERE
