@@ -1,7 +1,7 @@
 """What a hover adds about a label, a metadata node, a function or a keyword."""
 
 from app.queries.control_flow import basic_blocks
-from app.queries.positions import TextRange
+from app.queries.positions import Position
 from app.queries.symbols import LocalSymbol, Symbol
 from app.values.symbols import Note
 from indexer.languages.registry import language_named
@@ -36,10 +36,7 @@ def _predecessors(symbol: Symbol) -> list[Note]:
         each for each in blocks if any(blocks[n].start == offset for n, _ in each.successors)
     ]
     places = tuple(
-        (
-            sigil + each.name,
-            TextRange(label.project, document, each.start, each.start).position.location,
-        )
+        (sigil + each.name, Position.of_offset(label.project, document, each.start).location)
         for each in sources[:MAX_PREDECESSORS]
     )
     cut = f" ({len(places)} of {len(sources)})" if len(places) < len(sources) else ""

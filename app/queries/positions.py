@@ -18,6 +18,10 @@ class Position:
     line: int
     column: int
 
+    @staticmethod
+    def of_offset(project: Project, document: Document, offset: int) -> "Position":
+        return Position(project, document.file, *document.lines.position(offset))
+
     @property
     def location(self) -> Location:
         return Location(self.project.path_of(self.file), self.line, self.column)
@@ -44,7 +48,7 @@ class TextRange:
 
     @property
     def position(self) -> Position:
-        return Position(self.project, self.document.file, *self.document.lines.position(self.start))
+        return Position.of_offset(self.project, self.document, self.start)
 
     @property
     def role(self) -> Role:

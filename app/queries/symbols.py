@@ -126,7 +126,7 @@ class LocalSymbol(Symbol):
     def positions(self, role: Role) -> list[Position]:
         document, spans = self.document, self.document.spans
         starts = spans.start[self._spans[spans.role[self._spans] == role]].tolist()
-        return [Position(self.project, document.file, *document.lines.position(s)) for s in starts]
+        return [Position.of_offset(self.project, document, start) for start in starts]
 
     def count_uses(self, role: Role | None = None) -> Usage:
         spans = self.document.spans

@@ -36,5 +36,5 @@ def _compiled_to(subject: Subject, at: Position) -> Iterator[Join]:
         for source, lines in compiled_from(project, module).items():
             for located in lines.get(at.line, ()) if source.file.id == at.file.id else ():
                 if located.is_code:
-                    place = Position(project, module.file, *module.lines.position(located.start))
+                    place = Position.of_offset(project, module, located.start)
                     yield Join("compiled_to", place, None, source.resolution)

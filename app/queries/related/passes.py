@@ -62,5 +62,5 @@ def tested_by(subject: Subject) -> Iterator[Join]:
             continue
         for test in subject.documents(IN_IR, regex(tools.may_name_pass(name))):
             if first := next((e for e in tools.passes(lit_test(test)) if e.name == name), None):
-                position = Position(project, test.file, *test.lines.position(first.start))
+                position = Position.of_offset(project, test, first.start)
                 yield Join("tested_by", position, label=name, length=first.end - first.start)

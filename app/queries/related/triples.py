@@ -81,6 +81,6 @@ def tested_by(subject: Subject) -> Iterator[Join]:
     for test in subject.documents(IN_IR, regex(tools.may_name_triple(sorted(meant)))):
         fitting = (e for e in _triples(test) if _back_end_of(project, e.name) in meant.values())
         if first := next(fitting, None):
-            position = Position(project, test.file, *test.lines.position(first.name_start))
+            position = Position.of_offset(project, test, first.name_start)
             label = architecture(first.name)
             yield Join("tested_by", position, label=label, length=len(first.name))
