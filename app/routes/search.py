@@ -31,15 +31,10 @@ async def _query_text(
     type: str = "",
     hist: str = "",
 ) -> str:
-    fields = {
-        "full": full,
-        "defs": defs,
-        "refs": refs,
-        "path": path,
-        "language": type,
-        "hist": hist,
-    }
-    return query_from_fields(q=q, projects=request.query_params.getlist("project"), **fields)
+    projects = request.query_params.getlist("project")
+    return query_from_fields(
+        q=q, full=full, defs=defs, refs=refs, path=path, language=type, hist=hist, projects=projects
+    )
 
 
 async def _query_in_file(q: str = "", full: str = "", defs: str = "", refs: str = "") -> str:
