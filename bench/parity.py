@@ -67,9 +67,8 @@ def answer(server: httpx.Client, request: Request) -> tuple[int, Any]:
     response = server.get(request[0], params=request[1])
     body = response.json()
     if isinstance(body, dict) and body.get("next"):
-        body["next"] = body["next"].partition("-")[
-            2
-        ]  # A cursor begins with its index's generation.
+        # A cursor begins with its index's generation.
+        body["next"] = body["next"].partition("-")[2]
     return response.status_code, body
 
 
