@@ -79,6 +79,42 @@ class Occurrence(Location):
         )
 
 
+class InnerLine(BaseModel):
+    line: int
+    text: str
+
+
+class MatchedShape(BaseModel):
+    inner: list[InnerLine] = Field(description="The other instructions that have matched.")
+    names: dict[str, str] = Field(description="What each name of the shape stands for.")
+
+    @classmethod
+    def of(cls, shape: search.MatchedShape) -> Self:
+        inner = [InnerLine(line=number, text=text) for number, text in shape.inner]
+        return cls(inner=inner, names=shape.names)
+
+
+class Totals(BaseModel):
+    files: int
+    matches: int | None = Field(description="Of shapes. It is null for a query without one.")
+    folders: dict[str, int] = Field(description="Matches of shapes, or else files.")
+    types: dict[str, int]
+    constants: dict[str, dict[str, int]] = Field(description="For each `C`, by its value.")
+    truncated: bool = Field(description="Time ran out, so all are lower bounds.")
+
+    @classmethod
+    def of(cls, facets: search.Facets) -> Self:
+        shapes = facets.shapes
+        return cls(
+            files=facets.files,
+            matches=shapes.matches if shapes else None,
+            folders=dict((shapes or facets).folders),
+            types=dict(shapes.types) if shapes else {},
+            constants={k: dict(v) for k, v in shapes.constants.items()} if shapes else {},
+            truncated=not facets.is_exact,
+        )
+
+
 class Line(BaseModel):
     line: int
     text: str
@@ -92,6 +128,7 @@ class Line(BaseModel):
     pass_name: str | None = Field(
         serialization_alias="pass", description="In a pass log, the pass that printed the line."
     )
+    shape: MatchedShape | None = Field(description="Set where a `shape:` term matches.")
 
     @classmethod
     def of(cls, line: search.Line) -> Self:
@@ -104,6 +141,7 @@ class Line(BaseModel):
             scope=line.scope,
             by_spelling=line.by_spelling,
             pass_name=line.section,
+            shape=MatchedShape.of(line.shape) if line.shape else None,
         )
 
 

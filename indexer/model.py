@@ -14,6 +14,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from indexer.dataflow import Dataflow
+
 Column = NDArray[np.int32]
 
 NOWHERE = -1
@@ -229,6 +231,14 @@ Repeat = tuple[int, int, int]
 """The start and end of some lines, and the start of equal lines above. See `indexer.repeats`."""
 
 
+class Side(Labelled):
+    """Which of a file's instructions are meant."""
+
+    CODE = 0
+    CHECKS = 1
+    """Those that its CHECK lines expect."""
+
+
 class Surroundings(Protocol):
     """What the analysis of one file may learn from the others."""
 
@@ -262,6 +272,7 @@ class Analysis:
     offers: dict[str, bytes] = field(default_factory=dict)
     """What it has found out about the fragments that it includes, for their analyses to ask."""
     repeats: list[Repeat] = field(default_factory=list)
+    dataflows: dict[Side, Dataflow] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

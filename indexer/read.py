@@ -9,7 +9,7 @@ from msgspec import structs
 from indexer import packed
 from indexer.findings import Finding
 from indexer.languages.registry import IR, MIR, Language, Preprocessing, recognize
-from indexer.model import Analysis, Analyzed, Kind, Spans, Surroundings
+from indexer.model import Analysis, Analyzed, Kind, Side, Spans, Surroundings
 from indexer.sources import decode, without_colours
 from indexer.surroundings import Asked, Asking, Oracle
 from indexer.verifier.bitcode import is_bitcode, modules_in
@@ -71,6 +71,8 @@ def analyze(
     if not language.analyze:
         return Analysis(Spans.from_flat([]))
     analysis = language.analyze(text, **{"surroundings": surroundings} if surroundings else {})
+    if checked := language.checked and language.checked(text):
+        analysis = replace(analysis, dataflows=analysis.dataflows | {Side.CHECKS: checked})
     if not language.linking:
         return analysis
     # An analyzer is not told the path, so the target that stands for the file has no name yet.

@@ -30,7 +30,8 @@ def code_of(language: Language) -> set[Path]:
     """The source files that make the language's records."""
     linking = (language.linking.exports_of, language.linking.linker) if language.linking else ()
     offers_of = language.preprocessing.offers_of if language.preprocessing else None
-    modules = [_module_of(each) for each in (language.analyze, offers_of, *linking) if each]
+    functions = language.analyze, language.checked, offers_of, *linking
+    modules = [_module_of(each) for each in functions if each]
     return _with_imports({*_files_of(modules), *_other_code(language)}, passing_over=set())
 
 

@@ -71,6 +71,14 @@ class Repeats:
         )
         return np.concatenate([ranges, *copies])
 
+    def shifts_to_copies(self, offset: int) -> list[int]:
+        """Tells how far behind an offset each repeat of it lies."""
+        shifts = self._shifts[:-1]
+        found: list[int] = shifts[
+            (self._originals <= offset) & (offset < self._ends - shifts)
+        ].tolist()
+        return found
+
     def to_store(self, text: str) -> str:
         return "".join(text[a:b] for a, b, shift in self.pieces(0, len(text)) if not shift)
 

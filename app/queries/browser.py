@@ -7,6 +7,7 @@ of `app.errors`. A method whose name ends in `_page` gives all that one page sho
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -15,7 +16,6 @@ from app.queries import files, findings, folders, outline, related, suggest, sym
 from app.queries.catalog import Catalog
 from app.queries.code.chunks import Chunks
 from app.queries.code.paint import Painter, unpainted
-from app.queries.code.rows import line_rows
 from app.queries.control_flow import control_flow
 from app.queries.document import version_of
 from app.queries.history.facade import History
@@ -33,6 +33,7 @@ from app.queries.resolve import Meaning, symbol_with_id
 from app.queries.search import results
 from app.queries.search.facets import count_facets
 from app.queries.search.run import Search, Show, lines_matching
+from app.queries.shape_links import matchers_like
 from app.queries.starting_points import starting_points
 from app.queries.subject import Subject
 from app.queries.timeline import Log
@@ -355,6 +356,10 @@ class Browser:
     def facets(self, query: str) -> Facets:
         return count_facets(self._search(query), self._seconds)
 
+    def matchers(self, query: str) -> Page[list[Row]]:
+        """Guesses which `PatternMatch` expressions look for a shape of the query."""
+        return matchers_like(self._catalog, parse(query))
+
     def cursor_before(self, query: str, cursor: str, limit: int) -> str | None:
         """Gives the cursor of the previous page of results. It is None for the first page."""
         window = self._window(cursor, limit)
@@ -391,7 +396,7 @@ class Browser:
     def lines_matching_page(
         self, path: str, query: str, cursor: str | None, limit: int
     ) -> Page[Row]:
-        return self._lines_matching(path, query, cursor, limit, line_rows)
+        return self._lines_matching(path, query, cursor, limit, partial(results.painted_rows, 0))
 
     def places_meant(self, typed: str) -> list[Location]:
         """Takes a path, or `path:line`. A place's line is 0 if none was given."""

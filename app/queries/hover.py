@@ -6,6 +6,7 @@ from app.queries.expansions import expansion_notes
 from app.queries.ir_files import log_in
 from app.queries.notes import explanation, notes
 from app.queries.related.chains import chains_of
+from app.queries.shape_links import shape_notes
 from app.queries.subject import Subject
 from app.values.symbols import Hover, Note
 from indexer.languages.comments import without_comment_marks
@@ -36,7 +37,8 @@ def hover(subject: Subject, related_count: int = RELATED_IN_CARD) -> Hover:
         meant
         + (notes(meaning.best) if meaning.best else [])
         + expansion_notes(subject)
-        + _fate(subject),
+        + _fate(subject)
+        + shape_notes(subject),
         related.overview(subject, related_count) if related_count else [],
         chains_of(subject),
     )

@@ -18,6 +18,15 @@ EXAMPLES = {
         ("refs:std::string", "Where no symbol has a qualified name, code that spells it counts."),
         ("refs:ptr kind:type", "IR's types, opcodes and attributes count."),
     ],
+    "IR by its shape": [
+        ('shape:"add X, 1"', "An opcode and its operands, without types. add takes either order."),
+        ('shape:"store (add (load P), C), P"', "Parentheses hold what defines an operand."),
+        ('shape:"icmp sle i64 _, _"', "A flag, a predicate or a type is required only if written."),
+        ('shape:"br (oneuse icmp _, _), ..."', "One use. ... stands for the remaining operands."),
+        ('shape:"call _(X, ...)"', "A call. @llvm.ctpop(X) covers all its overloads."),
+        ('shape:"add (phi), 1" role:comment', "In CHECK lines: what the optimizer leaves."),
+        ('shape:"%a = load i64, ptr %p  %b = add i64 %a, 1"', "Pasted IR stands for its shape."),
+    ],
     "Filters": [
         ("ret path:emitted", "A substring of the path, a glob such as *.td, or a /regex/."),
         ("for.cond lang:cpp", "llvm, c, cpp, objc, tablegen or a name of Pygments'. Also type:."),

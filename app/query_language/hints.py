@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from app.errors import BadQueryError
 from app.query_language.parse import parse
+from app.query_language.shapes import query_for_pasted
 from app.query_language.tokens import FIELDS, Form, Token, quoted, tokenize
 from app.query_language.words import canonical_language
 from app.values.search import Hint
@@ -25,6 +26,7 @@ _FIELD_OF_OTHER_NAME = {
     **dict.fromkeys(("language", "langs"), "lang"),
     **dict.fromkeys(("repo", "proj", "projects"), "project"),
     **dict.fromkeys(("content", "text"), "full"),
+    **dict.fromkeys(("shapes", "pattern"), "shape"),
     "findings": "finding",
     **{field: field for field in FIELDS},
 }
@@ -35,10 +37,14 @@ def hints_for(query: str, languages: Collection[str]) -> list[Hint]:
     tokens = list(tokenize(query))
     if flags := next(_regex_flags(query, tokens), None):
         return [flags]
+    if pasted := query_for_pasted(query):
+        return [Hint("Each word is sought as text. IR can be sought by its shape", pasted)]
     hints = list(_about_flags(query, tokens))
     for token in tokens:
         if token.field in ("lang", "type"):
             hints += _about_language(query, token, languages)
+        elif token.form is Form.WORD and token.field == "shape":
+            hints += _about_shape(query, token, tokens)
         elif token.form is Form.WORD:
             hints += _about_word(query, token)
     return [each if _parses(each.query) else Hint(each.text) for each in hints]
@@ -97,6 +103,15 @@ def _about_language(query: str, token: Token, languages: Collection[str]) -> Ite
         known = "" if close else f". The languages here are {', '.join(sorted(languages))}"
         likely = _replaced(query, token, f"{token.field}:{quoted(close[0])}") if close else None
         yield Hint(f"No file is in the language {token.value}{known}", likely)
+
+
+def _about_shape(query: str, token: Token, tokens: list[Token]) -> Iterator[Hint]:
+    later = tokens[tokens.index(token) + 1 :]
+    if later and not later[0].field and later[0].value not in ("AND", "OR", "NOT", ")"):
+        start = token.position + len("shape:")
+        end = next((each.position for each in later if each.field), len(query))
+        likely = f"{query[:start]}{quoted(query[start:end].strip())} {query[end:]}".strip()
+        yield Hint("A shape of several words needs quotes", likely)
 
 
 def _is_unclosed_regex(query: str, token: Token) -> bool:

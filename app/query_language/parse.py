@@ -8,7 +8,8 @@ from dataclasses import replace
 from app.errors import BadQueryError
 from app.query_language import tree
 from app.query_language.patterns import compile_regex
-from app.query_language.tokens import Form, Token, escaped, tokenize
+from app.query_language.shapes import read_shape
+from app.query_language.tokens import Form, Token, escaped, position_in_query, tokenize
 from app.query_language.tree import Node
 from app.query_language.words import canonical_language, member_named
 from indexer.model import Kind, Role
@@ -28,7 +29,7 @@ def parse(query: str) -> Node:
     if len(terms) > MAX_TERMS:
         raise BadQueryError(f"a query may have {MAX_TERMS} terms", terms[MAX_TERMS].position)
     cases = [_case(token) for token in terms if token.field == "case"]
-    parser = _Parser(_without_cases(tokens), len(query))
+    parser = _Parser(_without_cases(tokens), query)
     node = _conditioned(parser.whole())
     if not cases:
         return node
@@ -67,9 +68,9 @@ def _case(token: Token) -> bool:
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token], length: int) -> None:
+    def __init__(self, tokens: list[Token], query: str) -> None:
         self._tokens = deque(tokens)
-        self._length = length
+        self._query = query
 
     def whole(self) -> Node:
         if not self._tokens:
@@ -100,7 +101,7 @@ class _Parser:
         return tree.And(tuple(children)) if children[1:] else children[0]
 
     def _operand(self, depth: int) -> Node:
-        position = self._tokens[0].position if self._tokens else self._length
+        position = self._tokens[0].position if self._tokens else len(self._query)
         if depth > MAX_DEPTH:
             raise BadQueryError(f"a query may nest {MAX_DEPTH} deep", position)
         if self._take("NOT"):
@@ -114,9 +115,12 @@ class _Parser:
             return node
         if not self._tokens or self._tokens[0].form is Form.OPERATOR:
             raise BadQueryError("a term is missing here", position)
+        token = self._tokens.popleft()
         try:
-            return _leaf(self._tokens.popleft())
+            return _leaf(token)
         except BadQueryError as error:
+            if token.field == "shape" and error.position is not None:
+                position = position_in_query(self._query, token, error.position)
             raise BadQueryError(error.cause, position) from error
 
 
@@ -132,6 +136,8 @@ def _leaf(token: Token) -> Node:
     match field:
         case "defs" | "refs":
             return tree.Name(value, defining=field == "defs")
+        case "shape":
+            return tree.Shape(read_shape(value))
         case "path" if token.form is Form.WORD and ("*" in value or "?" in value):
             compile_regex(regex := _regex_of_glob(value), match_case=True)
             return tree.InPath(tree.Text(regex, is_regex=True))

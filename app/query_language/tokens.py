@@ -11,6 +11,7 @@ FIELDS = (
     "full",
     "defs",
     "refs",
+    "shape",
     "path",
     "lang",
     "type",
@@ -108,6 +109,14 @@ def _term(query: str, start: int, depth: int) -> tuple[Token, int]:
     return Token(Form.OPERATOR if is_operator else Form.WORD, word, start, field), position + len(
         word
     )
+
+
+def position_in_query(query: str, token: Token, position: int) -> int:
+    """Takes a position in the value of a token that has a field."""
+    at = token.position + len(f"{token.field}:") + (token.form is Form.QUOTED)
+    for _ in range(position):
+        at += 1 + (token.form is Form.QUOTED and query.startswith(('\\"', "\\\\"), at))
+    return at
 
 
 def escaped(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from indexer.languages.shapes.pattern import Instruction
 from indexer.model import Kind, Role
 
 
@@ -21,6 +22,16 @@ class Name:
     written: str
     defining: bool
     conditions: tuple["Node", ...] = ()
+
+
+@dataclass(frozen=True)
+class Shape:
+    shape: Instruction
+    conditions: tuple["Node", ...] = ()
+
+    def __hash__(self) -> int:
+        """It is looked up for each file, and a tree is slow to hash."""
+        return hash(self.shape.opcode)
 
 
 @dataclass(frozen=True)
@@ -68,7 +79,7 @@ class Not:
     child: "Node"
 
 
-Term = Text | Name
+Term = Text | Name | Shape
 Filter = InPath | InLanguage | InProject | HasFinding
 Node = Term | Filter | IsKind | IsRole | And | Or | Not
 
@@ -86,6 +97,14 @@ def leaves(node: Node, negated: bool = False) -> Iterator[tuple[Node, bool]]:
 
 def wanted_terms(node: Node) -> list[Term]:
     return [leaf for leaf, negated in leaves(node) if isinstance(leaf, Term) and not negated]
+
+
+def wanted_shapes(node: Node) -> list[Instruction]:
+    return [term.shape for term in wanted_terms(node) if isinstance(term, Shape)]
+
+
+def has_shape(node: Node) -> bool:
+    return any(isinstance(leaf, Shape) for leaf, _ in leaves(node))
 
 
 def is_condition(node: Node) -> bool:

@@ -21,6 +21,7 @@ CLASS_OF_STYLE = {style: STANDARD_TYPES[token] for style, token in TOKEN_OF_STYL
     Style.ARGUMENT: "word",
     Style.PATTERN: "pattern",
 }
+NAME_COLOURS = 6
 _TITLE_OF_STYLE = {Style.DISABLED_DIRECTIVE: ' title="No RUN line enables this prefix"'}
 _CLASS_OF_ACTION = {
     Action.JUMP: "",
@@ -88,11 +89,28 @@ class CodeHtml:
         for code in row.pieces:
             if position < code.offset:
                 pieces.append(_cut(position, code.offset))
-            pieces.append(self.marked(code, (code.offset, code.end), row.matches, row.annotation))
+            pieces.append(self._piece(row, code))
             position = code.end
         if position < line_end:
             pieces.append(_cut(position, line_end))
         return Markup("".join(pieces))
+
+    def _piece(self, row: Row, code: Code) -> str:
+        """In the match of a shape it is the operands that stand out, each in its name's colour."""
+        if not row.in_shape:
+            return self.marked(code, (code.offset, code.end), row.matches, row.annotation)
+        pieces, position = list[str](), code.offset
+        for name, number, (start, end) in sorted(row.in_shape.names, key=lambda each: each[2]):
+            start, end = max(start, position), min(end, code.end)
+            if start < end:
+                opening = f'<mark class="name-{number % NAME_COLOURS}" data-name="{escape(name)}">'
+                before, own = (
+                    self.marked(code, e, [], row.annotation)
+                    for e in ((position, start), (start, end))
+                )
+                pieces += before, opening, own, "</mark>"
+                position = end
+        return "".join(pieces) + self.marked(code, (position, code.end), [], row.annotation)
 
     def changed(self, line: DiffLine) -> Markup:
         html = self.marked(line.code, (line.code.offset, line.code.end), line.changed, None)

@@ -111,6 +111,12 @@ def search(
     return models.SearchResults(files=files, truncated=truncated, hints=hints, next=results.next)
 
 
+@router.get("/totals")
+def totals(context: Context, q: str) -> models.Totals:
+    """How many files match. For a shape, also how often, by folder, type and constant."""
+    return models.Totals.of(context.browser.facets(q))
+
+
 @router.get("/lines")
 def lines(
     context: Context, path: str, q: str, limit: Limit = MAX_LIMIT, cursor: Cursor = None

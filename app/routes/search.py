@@ -10,6 +10,7 @@ from app.query_language import tree
 from app.query_language.help import EXAMPLES
 from app.query_language.opengrok import query_from_fields
 from app.query_language.parse import parse
+from app.query_language.shapes import query_for_pasted
 from app.query_language.tokens import quoted
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
@@ -88,6 +89,8 @@ def search_page(
         return help_page(context)
     if before:
         return RedirectResponse(link(cursor=browser.cursor_before(text, before, n)))
+    if pasted := query_for_pasted(text, is_sure=True):
+        return RedirectResponse(context.urls.to("search", q=pasted))
     page = browser.search_page(text, cursor, n, start, around)
     earlier = link(start=max(start - n, 0) or None) if start else None
     return context.render(
@@ -97,6 +100,7 @@ def search_page(
         hints=browser.hints(text) + page.results.hints,
         facets=browser.facets(text) if count else page.facets,
         is_counted=count,
+        matchers=browser.matchers(text) if count else None,
         places=browser.places_meant(text) if "." in text else [],
         context=around,
         previous=link(before=cursor) if cursor else earlier,
@@ -108,6 +112,11 @@ def search_page(
 def facets(context: Context, link: Annotated[_Links, Depends(_links)]) -> HTMLResponse:
     counted = context.browser.facets(link.query)
     return context.render("parts/facets.html", facets=counted, is_counted=True, link=link)
+
+
+@router.get("/fragment/matchers")
+def matchers(context: Context, q: str) -> HTMLResponse:
+    return context.render("parts/matchers.html", matchers=context.browser.matchers(q))
 
 
 @router.get("/more/{path:path}")

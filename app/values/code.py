@@ -107,6 +107,16 @@ class Chunk:
 
 
 @dataclass(frozen=True)
+class InShape:
+    """What a line is to the match of a shape."""
+
+    is_first: bool
+    is_outermost: bool
+    names: list[tuple[str, int, Range]]
+    """Each has its place among the shape's names, and an operand that it stands for."""
+
+
+@dataclass(frozen=True)
 class Row:
     """A single line out of a file."""
 
@@ -124,7 +134,12 @@ class Row:
     by_spelling: bool
     section: str | None
     """The pass, in a log."""
+    in_shape: InShape | None = None
 
     @property
     def is_context(self) -> bool:
         return self.role is Role.TEXT and not self.matches
+
+    @property
+    def is_match(self) -> bool:
+        return self.in_shape.is_outermost if self.in_shape else not self.is_context

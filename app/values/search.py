@@ -21,6 +21,14 @@ class Hint:
 
 
 @dataclass(frozen=True)
+class MatchedShape:
+    inner: list[tuple[int, str]]
+    """The number and the text of the line of each other instruction that has matched."""
+    names: dict[str, str]
+    """What each name stands for, as it is written."""
+
+
+@dataclass(frozen=True)
 class Line:
     number: int
     text: str
@@ -34,6 +42,7 @@ class Line:
     """The line spells the qualified name, but is not known to use a symbol of that name."""
     section: str | None
     """The pass, in a log."""
+    shape: MatchedShape | None
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,16 @@ class FileCount:
 
 
 @dataclass(frozen=True)
+class ShapeTotals:
+    """Each count is of matches, and the largest come first."""
+
+    matches: int
+    folders: list[tuple[str, int]]
+    types: list[tuple[str, int]]
+    constants: dict[str, list[tuple[str, int]]]
+
+
+@dataclass(frozen=True)
 class Facets:
     files: int
     is_exact: bool
@@ -72,6 +91,7 @@ class Facets:
     languages: list[tuple[str, int]]
     folders: list[tuple[str, int]]
     """The children of the deepest folder that holds all the files."""
+    shapes: ShapeTotals | None = None
 
 
 @dataclass(frozen=True)

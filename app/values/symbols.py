@@ -103,6 +103,7 @@ class Note:
     """Names, each with its symbol's id."""
     fate: Location | None = None
     """The line of an instruction in a log."""
+    query: str | None = None
 
 
 @dataclass(frozen=True)

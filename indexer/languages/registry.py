@@ -8,6 +8,7 @@ from typing import Protocol
 
 from pygments.lexers import find_lexer_class_for_filename, get_all_lexers
 
+from indexer.dataflow import Dataflow
 from indexer.languages import cpp, markdown, tablegen
 from indexer.languages.cpp import qualified, recognition
 from indexer.languages.cpp.syntax import CppSyntax
@@ -18,6 +19,7 @@ from indexer.languages.log.syntax import LogSyntax
 from indexer.languages.markdown.syntax import MarkdownSyntax
 from indexer.languages.mir import documents as mir
 from indexer.languages.mir.syntax import MirSyntax
+from indexer.languages.shapes.checks import checked_dataflow
 from indexer.languages.syntax import Syntax
 from indexer.linking import cpp as cpp_linking
 from indexer.linking import tablegen as tablegen_linking
@@ -77,6 +79,8 @@ class Language:
     """It takes the text. Without it, Pygments colours the file when it is shown."""
     preprocessing: Preprocessing | None = None
     """With it, `analyze` also takes `surroundings`."""
+    checked: Callable[[str], Dataflow | None] | None = None
+    """It takes the text of a file that may be a test, and reads the IR that its CHECKs expect."""
     linking: Linking | None = None
     """Without it, a file settles all its names alone."""
     generates: str = ""
@@ -112,6 +116,7 @@ IR = Language(
     claims=_is_meant_as_bitcode,
     is_content_of=is_ir,
     analyze=log.analyze,
+    checked=checked_dataflow,
     is_verified=True,
     other_code=("indexer.verifier",),
     libraries=("pycxxfilt",),
@@ -145,6 +150,7 @@ C = Language(
     suffixes=(".c",),
     claims=recognition.is_preprocessed_c,
     analyze=partial(cpp.analyze, language="c"),
+    checked=checked_dataflow,
     preprocessing=Preprocessing(
         cpp_preprocessing.offers_of, cpp_preprocessing.Oracle, cpp_preprocessing.is_fragment
     ),

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 import zstandard
 
+from indexer.dataflow import INSTRUCTION_COLUMNS, OPERAND_COLUMNS, Dataflow
 from indexer.errors import DamagedIndexError
 from indexer.model import Column, Spans, symbol_key
 
@@ -88,6 +89,27 @@ def from_planes(planes: list[bytes]) -> Column:
         column <<= 8
         column |= plane
     return column
+
+
+def encode_dataflow(dataflow: Dataflow) -> bytes:
+    """All its numbers are split into four planes of bytes at once, which decodes the fastest."""
+    instructions = dataflow.instructions.copy()
+    instructions[:2] = np.diff(instructions[:2], prepend=0)
+    numbers = np.concatenate((instructions.ravel(), dataflow.operands.ravel()), dtype="<i4")
+    return encode(
+        (dataflow.words, len(dataflow), numbers.view(np.uint8).reshape(-1, 4).T.tobytes())
+    )
+
+
+def decode_dataflow(blob: bytes) -> Dataflow:
+    words, count, planes = decode(blob, tuple[list[str], int, bytes])
+    places = np.empty((len(planes) // 4, 4), np.uint8)
+    for place, plane in enumerate(np.frombuffer(planes, np.uint8).reshape(4, -1)):
+        places[:, place] = plane
+    numbers, split = places.view("<i4").ravel(), count * INSTRUCTION_COLUMNS
+    instructions = numbers[:split].reshape(INSTRUCTION_COLUMNS, -1)
+    instructions[:2] = instructions[:2].cumsum(axis=1)
+    return Dataflow(words, instructions, numbers[split:].reshape(OPERAND_COLUMNS, -1))
 
 
 def hash_names(names: Iterable[str]) -> bytes:

@@ -1,7 +1,7 @@
 """Turns one file's records into rows. Workers do this, because there is only one writer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 
 import numpy as np
@@ -19,6 +19,7 @@ from indexer.model import (
     Linked,
     Resolution,
     Role,
+    Side,
     Target,
 )
 from indexer.repeats import Repeats
@@ -28,6 +29,7 @@ from indexer.store.encoding import (
     compress,
     decode,
     encode,
+    encode_dataflow,
     encode_spans,
     hash_names,
     namesake_key,
@@ -95,6 +97,8 @@ class PackedFile:
     surroundings: tuple[bytes, bytes] | None = None
     """Its offers, and what it has asked."""
     repeats: bytes | None = None
+    dataflows: dict[Side, tuple[bytes, list[str]]] = field(default_factory=dict)
+    """Each comes with its keys."""
 
 
 def digest_of(content: bytes) -> bytes:
@@ -123,6 +127,7 @@ def pack_file(
         blocks=list(_blocks(Repeats(analysis.repeats).to_store(text))),
         repeats=encode(analysis.repeats) if analysis.repeats else None,
         analysis=(encode_spans(spans), encode_targets(targets), encode(analysis.scopes)),
+        dataflows={side: (encode_dataflow(e), e.keys()) for side, e in analysis.dataflows.items()},
         defined_names=list(defined),
         used_names=list({target.name for target in targets} - defined),
         readable=[(name, *forms) for name, forms in analysis.readable.items()],

@@ -15,12 +15,13 @@ from pyroaring import BitMap
 
 from indexer.caching import cached
 from indexer.checkout import Checkout
+from indexer.dataflow import Dataflow
 from indexer.errors import DamagedIndexError
 from indexer.findings import Finding, Verification, VerifierCheck
-from indexer.model import Kind, Linkage, Relation, Repeat, Role, Scope, Spans
+from indexer.model import Kind, Linkage, Relation, Repeat, Role, Scope, Side, Spans
 from indexer.repeats import Repeats
 from indexer.store.columns import KINDS, LINKAGES, Links, Targets
-from indexer.store.encoding import SiteTrait, decode, decode_spans, decompress
+from indexer.store.encoding import SiteTrait, decode, decode_dataflow, decode_spans, decompress
 from indexer.store.trigrams import blocks_in, trigrams_of
 
 
@@ -76,7 +77,8 @@ Overview = TypeVar("Overview")
 _ROLES = {role.value: role for role in Role}
 _NO_REPEATS = Repeats()
 
-
+HAS_DATAFLOWS = {"dataflows": "yes"}
+"""An index that was migrated from format 1 lacks this property."""
 MAX_TRIGRAMS = 12
 """The most trigrams that one search decodes. Commoner ones cost more and rule out little."""
 
@@ -212,6 +214,20 @@ class Index:
 
     def links(self, file: File) -> Links:
         return Links(self._blob("links", "links", file))
+
+    @property
+    def has_dataflows(self) -> bool:
+        return HAS_DATAFLOWS.items() <= self.properties.items()
+
+    def dataflow(self, file: File, side: Side) -> Dataflow | None:
+        rows = self._rows(f"SELECT {side.label} FROM dataflows WHERE file = ?", file.id)
+        return decode_dataflow(rows[0][0]) if rows and rows[0][0] else None
+
+    def files_with_opcodes(self, key: str, side: Side) -> BitMap:
+        """Takes one of `Dataflow.keys`."""
+        rows = self._rows("SELECT files FROM opcodes WHERE name = ?", key)
+        entries = np.frombuffer(rows[0][0] if rows else b"", dtype="<u4")
+        return _bitmap(entries[entries & 1 == side] >> 1)
 
     def findings(self) -> dict[File, list[Finding]]:
         """Returns the findings of each file that has some, in order of path."""

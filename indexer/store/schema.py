@@ -61,6 +61,9 @@ repeats = _per_file("repeats", "repeats")
 
 analyses = _per_file("analyses", "spans", "targets", "scopes")
 
+# Only for files that have instructions; see `indexer.dataflow`. A side without any is empty.
+dataflows = _per_file("dataflows", "code", "checks")
+
 # Only for files that have some.
 findings = _per_file("findings", "findings")
 
@@ -135,11 +138,14 @@ edges = Table(
     sqlite_with_rowid=False,
 )
 
+
+def _files_by_name(name: str) -> Table:
+    key = Column("name", Text, primary_key=True)
+    return Table(name, metadata, key, *_blobs("files"), sqlite_with_rowid=False)
+
+
 # The files in which a name occurs, locals included: 32 bits each, 2 * file + whether it defines it.
-names = Table(
-    "names",
-    metadata,
-    Column("name", Text, primary_key=True),
-    *_blobs("files"),
-    sqlite_with_rowid=False,
-)
+names = _files_by_name("names")
+
+# The files whose dataflows have an opcode, or a pair of opcodes: 2 * file + the side.
+opcodes = _files_by_name("opcodes")

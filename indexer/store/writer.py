@@ -2,11 +2,8 @@
 
 import json
 import sqlite3
-from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import partial
-from itertools import islice
 from operator import itemgetter
 
 import numpy as np
@@ -15,11 +12,13 @@ from sqlalchemy import Column
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex
 
+from indexer.model import Side
 from indexer.sources import Source
 from indexer.store import schema
 from indexer.store.encoding import compress, encode, hash_names
+from indexer.store.file_lists import FileLists
 from indexer.store.pack import PackedFile, PackedLinks
-from indexer.store.reader import File, Index
+from indexer.store.reader import HAS_DATAFLOWS, File, Index
 from indexer.store.rows import insert
 from indexer.store.text_writer import TextWriter
 
@@ -28,7 +27,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 _ID = np.dtype("<u4")
 _ANALYZED = (
     *(schema.originals, schema.repeats, schema.analyses, schema.findings),
-    *(schema.surroundings, schema.link_inputs),
+    *(schema.surroundings, schema.link_inputs, schema.dataflows),
 )
 _LINKED = schema.links, schema.link_outputs, schema.sites, schema.mentions, schema.edges
 
@@ -50,8 +49,9 @@ class Writer:
         self._text = TextWriter(connection, properties)
         (self._last_file,) = connection.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
         self._builtins: set[int] = set()
+        self._names = FileLists(connection, schema.names, is_new=self._is_new)
+        self._opcodes = FileLists(connection, schema.opcodes, is_new=self._is_new)
         # These rows arrive in random order. They wait here, and are inserted sorted.
-        self._names: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
         self._mentions: list[NDArray[np.int64]] = []
         for index in schema.sites.indexes if self._is_new else ():
             self._db.execute(f"DROP INDEX {index.name}")
@@ -67,28 +67,14 @@ class Writer:
         self._db.execute(f"DELETE FROM files WHERE id {_AMONG}", (json.dumps(ids),))
         for file in files:
             self._text.remove(file.first_block, file.blocks)
-        self._remove_names(ids)
+        is_removed = np.zeros(self._last_file + 1, dtype=np.bool_)
+        is_removed[ids] = True
+        self._names.remove(is_removed)
+        self._opcodes.remove(is_removed)
 
     def _remove_links(self, ids: list[int]) -> None:
         for table in _LINKED:
             self._db.execute(f"DELETE FROM {table.name} WHERE file {_AMONG}", (json.dumps(ids),))
-
-    def _remove_names(self, ids: list[int]) -> None:
-        is_removed = np.zeros(self._last_file + 1, dtype=np.bool_)
-        is_removed[ids] = True
-        changed: list[tuple[bytes, str]] = []
-        cursor = self._db.execute("SELECT name, files FROM names")
-        while rows := list(islice(cursor, _ROWS_AT_ONCE)):
-            blobs = list(map(itemgetter(1), rows))
-            entries = np.frombuffer(b"".join(blobs), dtype=_ID)
-            ends = np.cumsum(list(map(len, blobs))) // _ID.itemsize
-            hits = np.flatnonzero(is_removed[entries >> 1])
-            for row in np.unique(ends.searchsorted(hits, side="right")).tolist():
-                own = np.frombuffer(blobs[row], dtype=_ID)
-                changed.append((own[~is_removed[own >> 1]].tobytes(), rows[row][0]))
-        self._db.executemany("UPDATE names SET files = ? WHERE name = ?", changed)
-        emptied = ((name,) for files, name in changed if not files)
-        self._db.executemany("DELETE FROM names WHERE name = ?", emptied)
 
     def restamp(self, files: Iterable[tuple[File, Source]]) -> None:
         """Stores the new times of files that were touched but not changed."""
@@ -111,10 +97,13 @@ class Writer:
             insert(db, schema.findings, [(file, packed.findings)])
         if packed.surroundings is not None:
             insert(db, schema.surroundings, [(file, *packed.surroundings)])
-        for name in packed.used_names:
-            self._names[name].append(2 * file)
-        for name in packed.defined_names:
-            self._names[name].append(2 * file + 1)
+        if flows := packed.dataflows:
+            blobs = (flows[side][0] if side in flows else b"" for side in Side)
+            insert(db, schema.dataflows, [(file, *blobs)])
+        for side, (_, keys) in flows.items():
+            self._opcodes.add(keys, file, side)
+        self._names.add(packed.used_names, file, False)
+        self._names.add(packed.defined_names, file, True)
         if isinstance(packed.links, PackedLinks):
             self.add_links(file, packed.links, packed.language)
         else:
@@ -199,8 +188,9 @@ class Writer:
     def finish(self, properties: dict[str, str]) -> Index:
         """Writes the rows that have waited, and returns the draft as an index to read."""
         db = self._db
-        insert(db, schema.properties, (properties | self._text.finish()).items())
-        insert(db, schema.names, map(self._name_row, sorted(self._names)))
+        insert(db, schema.properties, (properties | self._text.finish() | HAS_DATAFLOWS).items())
+        self._names.finish()
+        self._opcodes.finish()
         if self._mentions:
             mentions = np.concatenate(self._mentions)
             order = np.argsort(mentions[:, 0], kind="stable")
@@ -214,11 +204,6 @@ class Writer:
         for index in schema.sites.indexes if self._is_new else ():
             db.execute(str(CreateIndex(index).compile(dialect=sqlite.dialect())))
         return Index(db)
-
-    def _name_row(self, name: str) -> tuple[str, bytes]:
-        query = "SELECT files FROM names WHERE name = ?"
-        earlier = None if self._is_new else self._db.execute(query, (name,)).fetchone()
-        return name, (earlier[0] if earlier else b"") + self._names[name].tobytes()
 
     def write_overviews(self, **records: object) -> None:
         """Each record is stored under its name, beside the vocabulary."""

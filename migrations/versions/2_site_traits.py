@@ -1,4 +1,4 @@
-"""Gives each site its traits, and adds the tables for macros, TableGen's names and pass logs."""
+"""Gives each site its traits, and adds the tables for macros, TableGen, pass logs and shapes."""
 
 import json
 from collections import defaultdict
@@ -39,6 +39,9 @@ def upgrade() -> None:
     op.create_table("link_outputs", _file(), sa.Column("problem", sa.Text()), _blob("exports"))
     op.create_table("surroundings", _file(), _blob("offers"), _blob("asked"))
     op.create_table("repeats", _file(), _blob("repeats"))
+    op.create_table("dataflows", _file(), _blob("code"), _blob("checks"))
+    name = sa.Column("name", sa.Text(), primary_key=True)
+    op.create_table("opcodes", name, _blob("files"), sqlite_with_rowid=False)
 
 
 def _file() -> sa.Column[int]:

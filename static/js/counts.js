@@ -1,4 +1,4 @@
-// A search shows its first page at once, and counts the remaining files after that.
+// A search shows its first page at once, and after that counts the rest and finds the matchers of a shape.
 import { fetchHtml } from "./fragments.js";
 
 const facets = document.querySelector("[data-counting]");
@@ -9,4 +9,11 @@ function show(html) {
   document.getElementById("file-count").textContent = facets.querySelector("[data-total]").dataset.total;
 }
 
-if (facets) fetchHtml(facets.dataset.counting).then(show);
+const matchers = document.querySelector("[data-matchers]");
+
+async function fill() {
+  if (facets) show(await fetchHtml(facets.dataset.counting));
+  if (matchers) matchers.innerHTML = (await fetchHtml(matchers.dataset.matchers)) ?? matchers.innerHTML;
+}
+
+fill();

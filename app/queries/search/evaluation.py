@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
 from operator import and_, or_
 
 import numpy as np
@@ -13,8 +13,17 @@ from pyroaring import BitMap
 from app.queries.document import Document
 from app.queries.project import Project
 from app.queries.search import names, spelled
-from app.queries.search.matches import Ranges, as_ranges, kinds_of, roles_of, spans_of
+from app.queries.search.matches import (
+    Matches,
+    Ranges,
+    as_ranges,
+    kinds_of,
+    on_first_line,
+    roles_of,
+    spans_of,
+)
 from app.queries.search.names import NamePattern
+from app.queries.search.shapes import ShapeMatch, ShapeSearch
 from app.query_language import tree
 from app.query_language.literals import AllOf, Needed
 from app.query_language.patterns import TextPattern
@@ -58,6 +67,8 @@ class Evaluation:
         self._names: dict[tree.Name, NamePattern] = {}
         self._name_files: dict[tree.Name, tuple[Candidates, BitMap]] = {}
         self._name_matches: dict[tree.Name, _NameMatches] = {}
+        self._shapes: dict[tree.Shape, ShapeSearch] = {}
+        self._shape_matches: dict[tree.Shape, tuple[File, list[ShapeMatch]]] = {}
         self._ranges: dict[tree.Term, tuple[File, Ranges]] = {}
 
     def candidates(self, node: Node) -> Candidates:
@@ -89,6 +100,8 @@ class Evaluation:
             case tree.Name():
                 by_symbol, by_spelling = self._files_of_name(node)
                 return Candidates(by_symbol.maybe | by_spelling, by_symbol.sure)
+            case tree.Shape():
+                return Candidates(self._shape(node).files, BitMap())
         ids = self._filtered(node)
         return Candidates(ids, ids)
 
@@ -131,6 +144,16 @@ class Evaluation:
     def _name(self, term: tree.Name) -> NamePattern:
         return self._names.setdefault(term, NamePattern(term.written))
 
+    def _shape(self, term: tree.Shape) -> ShapeSearch:
+        if term not in self._shapes:
+            self._shapes[term] = ShapeSearch(self.project, term)
+        return self._shapes[term]
+
+    def shape_matches(self, term: tree.Shape, file: File) -> list[ShapeMatch]:
+        if term not in self._shape_matches or self._shape_matches[term][0] is not file:
+            self._shape_matches[term] = file, list(self._shape(term).matches(file, self.check_time))
+        return self._shape_matches[term][1]
+
     def _text(self, term: tree.Text) -> tuple[TextPattern, BitMap | None]:
         if term not in self._texts:
             pattern = TextPattern(term)
@@ -161,6 +184,8 @@ class Evaluation:
             case tree.Text() if not node.conditions:
                 pattern = self._text(node)[0]
                 return any(pattern.is_in(text) for _, text in self._pieces(node, file))
+            case tree.Shape():
+                return bool(self.shape_matches(node, file))
             case tree.Text() | tree.Name():
                 return len(self.ranges(node, file)) > 0
         raise ValueError(node)
@@ -180,6 +205,9 @@ class Evaluation:
             return self._ranges[term][1]
         self.check_time()
         document = self.project.document(file)
+        if isinstance(term, tree.Shape):
+            extents = (each.extent for each in self.shape_matches(term, file))
+            return as_ranges([on_first_line(document, each) for each in extents])
         if isinstance(term, tree.Text):
             found = self._text_ranges(term, file)
         elif with_mentions:
@@ -208,7 +236,7 @@ class Evaluation:
         self._name_matches[term] = _NameMatches(file, by_symbol, by_spelling)
         return np.concatenate((by_symbol, by_spelling))
 
-    def lines_by_spelling(self, file: File) -> set[int]:
+    def _lines_by_spelling(self, file: File) -> set[int]:
         """Of the lines just found in the file, those that have only the spelling of a name."""
         found = [each for each in self._name_matches.values() if each.file is file]
         if not any(len(each.by_spelling) for each in found):
@@ -226,16 +254,22 @@ class Evaluation:
                 found.append(as_ranges(pairs) + np.int32(start))
         return self.project.index.repeats(file).from_stored(np.concatenate(found))
 
-    def shown(self, node: Node, file: File, negated: bool = False) -> Iterator[Ranges]:
-        """The matches of the terms through which the query holds."""
+    def shown_terms(self, node: Node, file: File, negated: bool = False) -> Iterator[tree.Term]:
+        """Yields the terms through which the query holds."""
         if isinstance(node, tree.Not):
-            yield from self.shown(node.child, file, not negated)
+            yield from self.shown_terms(node.child, file, not negated)
         elif isinstance(node, tree.And | tree.Or):
             if self.holds(node, file) != negated:
                 for child in node.children:
-                    yield from self.shown(child, file, negated)
+                    yield from self.shown_terms(child, file, negated)
         elif isinstance(node, tree.Term) and not negated and file.id in self.candidates(node).maybe:
-            yield self.ranges(node, file)
+            yield node
+
+    def matches_of(self, terms: list[tree.Term], file: File, ranges: list[Ranges]) -> Matches:
+        """Takes the terms' ranges, which must just have been found."""
+        shapes = (self.shape_matches(e, file) for e in terms if isinstance(e, tree.Shape))
+        about = self._lines_by_spelling(file), list(chain.from_iterable(shapes))
+        return Matches(self.project.document(file), np.concatenate(ranges), *about)
 
     def findings(self, term: tree.HasFinding, file: File) -> list[Finding]:
         word = term.word.lower()

@@ -4,14 +4,17 @@ from collections import Counter
 from posixpath import commonpath
 
 from app.queries.search.run import Search
-from app.values.search import Facets
+from app.queries.search.totals import ShapeTally
+from app.query_language import tree
+from app.values.search import Facets, ShapeTotals
 
 
 def count_facets(search: Search, seconds: float) -> Facets:
     """It reads files for so long. If some are left, the counts are of those known to match."""
     languages: Counter[str] = Counter()
     folders: Counter[str] = Counter()
-    is_exact = search.settle(seconds)
+    tally = ShapeTally(search.query) if tree.wanted_shapes(search.query) else None
+    is_exact = search.settle(seconds, tally.add_file if tally else None)
     for project, ids in search.known_matches():
         for counts, groups in (
             (languages, project.ids_by_language),
@@ -20,7 +23,14 @@ def count_facets(search: Search, seconds: float) -> Facets:
             counts.update(
                 {name: ids.intersection_cardinality(each) for name, each in groups.items()}
             )
-    return Facets(languages.total(), is_exact, (+languages).most_common(), _top_folders(+folders))
+    by_file = (+languages).most_common(), _top_folders(+folders)
+    return Facets(languages.total(), is_exact, *by_file, _totals(tally) if tally else None)
+
+
+def _totals(tally: ShapeTally) -> ShapeTotals:
+    constants = {name: values.most_common() for name, values in tally.constants.items()}
+    folders = _top_folders(tally.folders)
+    return ShapeTotals(tally.folders.total(), folders, tally.types.most_common(), constants)
 
 
 def _top_folders(counts: Counter[str]) -> list[tuple[str, int]]:

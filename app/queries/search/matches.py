@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.queries.document import Document
+from app.queries.search.shapes import ShapeMatch
 from indexer.caching import cached
 from indexer.model import NOWHERE, Column, Kind, Role
 
@@ -62,6 +63,13 @@ class MatchingLine:
     """The kind of the symbol that gives the line its role."""
     scope: str | None
     by_spelling: bool = False
+    shape: ShapeMatch | None = None
+    """The line has its outermost instruction."""
+
+
+def on_first_line(document: Document, extent: tuple[int, int]) -> tuple[int, int]:
+    line_end = document.text.find("\n", *extent)
+    return extent[0], extent[1] if line_end < 0 else line_end
 
 
 def with_context(document: Document, lines: list[MatchingLine], count: int) -> list[MatchingLine]:
@@ -78,10 +86,17 @@ def with_context(document: Document, lines: list[MatchingLine], count: int) -> l
 
 
 class Matches:
-    def __init__(self, document: Document, ranges: Ranges, by_spelling: Container[int]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        ranges: Ranges,
+        by_spelling: Container[int],
+        shapes: list[ShapeMatch],
+    ) -> None:
         """`by_spelling` has the numbers of the lines that only spell a qualified name."""
         self.document = document
         self._by_spelling = by_spelling
+        self._shapes = {each.extent[0]: each for each in shapes}
         self._ranges = ranges[np.lexsort((ranges[:, 1], ranges[:, 0]))]
         lines = document.lines.lines_of(self._ranges[:, 0])
         self._numbers, firsts = np.unique(lines, return_index=True)
@@ -121,13 +136,15 @@ class Matches:
         span = self._spans[leading]
         target = NOWHERE if span == NOWHERE else int(document.spans.target[span])
         kind = Kind.UNKNOWN if target == NOWHERE else document.kind_of(target)
+        ranges = self._ranges[first:end].tolist()
         return MatchingLine(
             int(self._numbers[place]),
-            _merged(self._ranges[first:end].tolist()),
+            _merged(ranges),
             Role(self._roles[leading]),
             None if kind is Kind.UNKNOWN else kind,
             document.scope_name(document.scope_at(int(self._ranges[leading, 0]))),
             int(self._numbers[place]) in self._by_spelling,
+            next((self._shapes[start] for start, _ in ranges if start in self._shapes), None),
         )
 
 

@@ -27,6 +27,8 @@ def sought_name(query: tree.Node) -> str | None:
         return None
     if isinstance(terms[0], tree.Name):
         return terms[0].written
+    if isinstance(terms[0], tree.Shape):
+        return None
     is_name = not terms[0].is_regex and _BARE_NAME.fullmatch(terms[0].pattern)
     return terms[0].pattern if is_name else None
 

@@ -18,6 +18,7 @@ from app.queries.project import Project
 from app.queries.search.evaluation import Evaluation, OutOfTimeError
 from app.queries.search.matches import Matches, MatchingLine, Ranges, as_ranges
 from app.queries.search.rank import ranked, sought_name
+from app.queries.search.shapes import require_dataflows
 from app.query_language import tree
 from app.query_language.tokens import quoted
 from app.values.search import FileCount, Hint, Results, SearchHit
@@ -54,6 +55,9 @@ class Search:
         self.name = sought_name(query)
         self._deadline = deadline = time.monotonic() + seconds
         self.evaluations = [Evaluation(project, deadline) for project in projects.values()]
+        for each in self.evaluations if tree.has_shape(query) else ():
+            if each.candidates(query).maybe:
+                require_dataflows(each.project)
         parts = [ranked(e.project, e.candidates(query).maybe, self.name) for e in self.evaluations]
         files, ranks = (np.concatenate(columns) for columns in zip(*parts, strict=True))
         owners = np.repeat(np.arange(len(parts)), [len(ids) for ids, _ in parts])
@@ -81,16 +85,22 @@ class Search:
             self._unread[evaluation].remove(file.id)
         return file.id in self._matched[evaluation]
 
-    def settle(self, seconds: float) -> bool:
-        """Reads the files that may match, for so long. Tells whether that was all of them."""
+    def settle(self, seconds: float, visit: Callable[[Evaluation, File], None] | None) -> bool:
+        """Reads the files that may match, for so long. Tells whether that was all of them.
+
+        Each file that matches is visited, those that are known already too.
+        """
         deadline = time.monotonic() + seconds
         with suppress(OutOfTimeError):
             for evaluation, unread in self._unread.items():
                 evaluation.deadline = deadline
-                for id in BitMap(unread):
+                for id in [*(self._matched[evaluation] if visit else ()), *unread]:
                     evaluation.check_time()
-                    self._holds(evaluation, evaluation.project.index.file_by_id[id])
-        return not any(self._unread.values())
+                    file = evaluation.project.index.file_by_id[id]
+                    if self._holds(evaluation, file) and visit:
+                        visit(evaluation, file)
+            return True
+        return False
 
     def known_matches(self) -> list[tuple[Project, BitMap]]:
         return [(evaluation.project, ids) for evaluation, ids in self._matched.items()]
@@ -161,14 +171,14 @@ class Search:
         self, evaluation: Evaluation, file: File, lines_per_file: int, show: Show[Shown]
     ) -> SearchHit[Shown]:
         project = evaluation.project
+        terms = list(evaluation.shown_terms(self.query, file))
         ranges = [
-            *evaluation.shown(self.query, file),
+            *(evaluation.ranges(term, file) for term in terms),
             *_finding_ranges(evaluation, self.query, file),
         ]
         if not ranges:
             return SearchHit(project.path_of(file), 0, [], file.id in project.ignored_ids)
-        by_spelling = evaluation.lines_by_spelling(file)
-        matches = Matches(project.document(file), np.concatenate(ranges), by_spelling)
+        matches = evaluation.matches_of(terms, file, ranges)
         if self.name and lines_per_file:
             lines = matches.definitions_first(lines_per_file)
         else:
@@ -199,10 +209,13 @@ def lines_matching(
     """Every line on which a term of the query occurs, and whether a limit hid some."""
     evaluation = Evaluation(project, time.monotonic() + seconds)
     ranges = [as_ranges([]), *_finding_ranges(evaluation, query, document.file)]
+    if tree.has_shape(query):
+        require_dataflows(project)
+    terms = []
     try:
         for term in tree.wanted_terms(query):
             ranges.append(evaluation.ranges(term, document.file, with_mentions=True))
+            terms.append(term)
     except OutOfTimeError:
         evaluation.is_cut = True
-    by_spelling = evaluation.lines_by_spelling(document.file)
-    return Matches(document, np.concatenate(ranges), by_spelling), evaluation.is_cut
+    return evaluation.matches_of(terms, document.file, ranges), evaluation.is_cut

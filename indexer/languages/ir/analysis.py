@@ -7,12 +7,13 @@ import numpy as np
 
 from indexer.languages.ir import categories
 from indexer.languages.ir.binding import Binding, bind
+from indexer.languages.ir.dataflow import DataflowBuilder
 from indexer.languages.ir.grammar import parse
 from indexer.languages.ir.modules import split_modules
 from indexer.languages.ir.symbols import Symbols
 from indexer.languages.ir.tokens import Indices, Tokens, scan
 from indexer.languages.mangling import readable_names
-from indexer.model import NOWHERE, Analysis, Column, Role, Spans, Style
+from indexer.model import NOWHERE, Analysis, Column, Role, Side, Spans, Style
 
 _REMARK = re.compile(r"^(?:((?:.|//)--- |(?:[;#] ?)?\*\*\* IR )|[ \t]*+;).*", re.MULTILINE)
 
@@ -34,14 +35,18 @@ class Builder:
     def __init__(self, text: str) -> None:
         self.text = text
         self.symbols = Symbols()
+        self.dataflow = DataflowBuilder()
         self._flat = array("i")
         """Five numbers for each span. Thousands of small arrays would keep their memory."""
         self._problem: str | None = None
 
     def add_module(self, start: int, end: int) -> None:
         tokens = scan(self.text, start, end)
-        for table in _spans(tokens, bind(self.text, tokens, parse(tokens), self.symbols)):
+        skeleton = parse(tokens)
+        binding = bind(self.text, tokens, skeleton, self.symbols)
+        for table in _spans(tokens, binding):
             self.add_table(table)
+        self.dataflow.add(self.text, tokens, skeleton, np.flatnonzero(binding.style == Style.CLASS))
         self._problem = self._problem or _unclosed(self.text, tokens)
 
     def add_remarks(self, start: int, end: int) -> None:
@@ -69,7 +74,8 @@ class Builder:
         symbols = self.symbols
         readable = readable_names(dict.fromkeys(e.name for e in symbols.targets if e.sigil == "@"))
         records = Spans(*self.table()), symbols.targets, symbols.scopes, symbols.headings
-        return Analysis(*records, problem=self._problem, readable=readable)
+        dataflows = {Side.CODE: dataflow} if (dataflow := self.dataflow.finish()) else {}
+        return Analysis(*records, problem=self._problem, readable=readable, dataflows=dataflows)
 
 
 def _spans(tokens: Tokens, binding: Binding) -> list[Column]:

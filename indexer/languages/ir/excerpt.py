@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from indexer.caching import cached
+from indexer.languages.ir.layout import marks_of
 from indexer.languages.ir.tokens import scan
-from indexer.model import NOWHERE, Analyzed, Kind
+from indexer.model import NOWHERE, Analyzed, Kind, Style
 
 
 class Excerpt:
@@ -20,17 +22,18 @@ class Excerpt:
         is_written = ~is_empty & (targets != NOWHERE)
         self._targets = np.full(len(self.category), NOWHERE, np.int32)
         self._targets[tokens.start.searchsorted(starts[is_written])] = targets[is_written]
+        self._type_starts = starts[spans.style[within] == Style.CLASS]
         self._unnamed: dict[int, list[int]] = {}
         unnamed = tokens.start.searchsorted(starts[is_empty]).tolist()
         for token, target in zip(unnamed, targets[is_empty].tolist(), strict=True):
             self._unnamed.setdefault(token, []).append(target)
 
+    @cached
+    def marks(self) -> str:
+        return marks_of(self.tokens, self.tokens.start.searchsorted(self._type_starts))
+
     def target(self, token: int) -> int:
         return int(self._targets.item(token))
-
-    def kind(self, token: int) -> Kind:
-        target = self.target(token)
-        return Kind.UNKNOWN if target == NOWHERE else self.file.targets[target].kind
 
     def unnamed(self, token: int, *, block: bool = False) -> int:
         """The target of the value, or of the block, that starts at the token and has no name."""

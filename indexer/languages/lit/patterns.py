@@ -9,7 +9,7 @@ import re2
 
 # A variable's regex may hold a class, and that a named class: `[[X:[[:alpha:]_]+]]`.
 _CLASS = r"\[(?:[^\[\]\\]|\\.|\[[^\]]*+\])*+\]"
-_BLOCK = re.compile(rf"\{{\{{(.*?)\}}\}}|\[\[(?!\[)((?:[^\[\]\\]++|\\.|{_CLASS})++)\]\]")
+BLOCK = re.compile(rf"\{{\{{(.*?)\}}\}}|\[\[(?!\[)((?:[^\[\]\\]++|\\.|{_CLASS})++)\]\]")
 _STRING_VARIABLE = re.compile(r"(\$?[A-Za-z_]\w*)(:|$)")
 _NUMERIC_VARIABLE = re.compile(r"(?<![\w@%.])(\$?[A-Za-z_]\w*+)(?!\s*\()\s*(:?)")
 _NUMERIC = re.compile(r"#?(?:%[#.\d]*([udxX]),)?(?:(\$?\w+):)?(?:==)?(.*)")
@@ -26,7 +26,7 @@ Name = tuple[int, int, bool]
 
 def blocks(text: str, start: int, end: int) -> Iterator[tuple[int, int, list[Name]]]:
     """The start and end of each `{{regex}}` and `[[substitution]]`, with the variables in it."""
-    for block in _BLOCK.finditer(text, start, end):
+    for block in BLOCK.finditer(text, start, end):
         if block[2] is None:
             found = []
         elif block[2].startswith("#"):
@@ -70,12 +70,12 @@ class Pattern:
 
     def _longest_word(self) -> str:
         """Looking for it spares compiling nearly all of a test's thousands of patterns."""
-        literal = self.text if self.is_literal else _BLOCK.sub(" ", self.text)
+        literal = self.text if self.is_literal else BLOCK.sub(" ", self.text)
         return max(literal.split(), key=len, default="")
 
     def _regexes(self, variables: dict[str, str], defined: "_Definitions") -> Iterator[str]:
         position = 0
-        for block in () if self.is_literal else _BLOCK.finditer(self.text):
+        for block in () if self.is_literal else BLOCK.finditer(self.text):
             yield re2.escape(self.text[position : block.start()])
             if block[2] is None:
                 yield f"(?:{block[1]})"

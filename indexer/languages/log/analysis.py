@@ -57,7 +57,7 @@ def _add_diff(builder: Builder, dump: Dump) -> None:
     for start, end in diff_sections(builder.text, dump):
         builder.add_remarks(position, start)
         lines, position = builder.text[start:end].split("\n"), end
-        new, old = (_read_side(builder, lines, other) for other in "-+")
+        new, old = (_read_side(builder, lines, other, start) for other in "-+")
         is_removed = np.repeat([e[:1] == "-" for e in lines], [len(e) + 1 for e in lines])
         shared = dict(zip(new[0].tolist(), new[4].tolist(), strict=True))
         definitions = old[:, (old[3] == Role.DEFINITION) & (old[0] < old[1]) & ~is_removed[old[0]]]
@@ -73,7 +73,7 @@ def _add_diff(builder: Builder, dump: Dump) -> None:
             builder.add_span(*sign.span(), style, Role.TEXT)
 
 
-def _read_side(builder: Builder, lines: list[str], other: str) -> Column:
+def _read_side(builder: Builder, lines: list[str], other: str, start: int) -> Column:
     """Gives the spans of a copy in which the signs and the other side's lines are blank."""
     kept = (" " * len(e) if e[:1] == other else e and " " + e[1:] for e in lines)
     side = Builder("\n".join(kept))
@@ -81,7 +81,9 @@ def _read_side(builder: Builder, lines: list[str], other: str) -> Column:
     if MACHINE_HEAD.search(side.text):
         BodyReader(side, NOWHERE).read(0, len(side.text))
     else:
+        side.dataflow, builder.dataflow.shift = builder.dataflow, start
         side.add_module(0, len(side.text))
+        builder.dataflow.shift = 0
     return side.table()
 
 

@@ -1,0 +1,1 @@
+"""Search by shape against a program on LLVM's own parser and PatternMatch."""

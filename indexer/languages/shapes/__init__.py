@@ -1,0 +1,1 @@
+"""Shapes of IR: their language, and finding them in a dataflow."""
