@@ -158,11 +158,14 @@ def check(
         ),
     ] = None,
     expected: Annotated[bool, Option(help="List the findings that tests expect.")] = True,
+    strict: Annotated[
+        bool, Option("--strict", help="Fail on notes too, such as a negative test that passes.")
+    ] = False,
 ) -> None:
     """Verify IR, with no index. Exits 1 on an error that no test expects, or with no verdict."""
     from app.commands.check import run
 
-    raise typer.Exit(run(paths, llvm, format, baseline, expected=expected))
+    raise typer.Exit(run(paths, llvm, format, baseline, expected=expected, strict=strict))
 
 
 @cli.command()

@@ -18,11 +18,13 @@ from indexer.processes.child import Failure
 from indexer.processes.pool import LocalPool, usable_cores
 from indexer.read import read_file, text_of
 from indexer.verifier.choosing import Choice, choose_llvm
+from indexer.verifier.reporting import CUT_SHORT
 from indexer.verifier.stated import stated_version
 from indexer.verifier.verify import Verifier
 
 STANDARD_INPUT = Path("-")
 STANDARD_INPUT_NAME = "<stdin>"
+_EMPTY = "This is empty, so whatever was to write it has failed"
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,17 @@ class Reported:
     fails: bool
     """A file that was named fails also if it was not verified."""
 
+    @property
+    def may_hide_others(self) -> bool:
+        """No baseline excuses it."""
+        return self.finding.message in (_EMPTY, CUT_SHORT)
+
 
 @dataclass(frozen=True)
 class _CheckFile:
     llvm: Choice
     stated: int | None
+    is_strict: bool
 
     @cached
     def _verifier(self) -> Verifier:
@@ -58,8 +66,7 @@ class _CheckFile:
 
     def __call__(self, file: Input) -> list[Reported]:
         if not file.content.strip() and file.path.endswith((STANDARD_INPUT_NAME, ".bc")):
-            message = "This is empty, so whatever was to write it has failed"
-            note = Finding(Severity.NOTE, Stage.PARSE, message, message, self.llvm.version)
+            note = Finding(Severity.NOTE, Stage.PARSE, _EMPTY, _EMPTY, self.llvm.version)
             return [Reported(file.path, replace(note, is_unjudged=True), "", fails=True)]
         read = read_file(file.path, file.content, self._verifier, language=IR)
         lines = Lines(read.text if read.findings else "")
@@ -68,19 +75,26 @@ class _CheckFile:
                 file.path,
                 finding,
                 read.text[slice(*lines.extent(finding.line))],
-                finding.fails or (finding.is_unjudged and not file.folder),
+                self._fails(finding, is_named=not file.folder),
             )
             for finding in read.findings
         ]
 
+    def _fails(self, finding: Finding, is_named: bool) -> bool:
+        is_note = finding.severity is Severity.NOTE
+        return finding.fails or (finding.is_unjudged and is_named) or (is_note and self.is_strict)
+
 
 class Checker:
-    def __init__(self, llvm: str | None, paths: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, llvm: str | None, paths: Sequence[Path] = (), *, strict: bool = False
+    ) -> None:
         """`llvm` is what --llvm takes. `paths` are asked which LLVM they are meant for."""
         choice = choose_llvm(llvm)
-        places = dict.fromkeys(each if each.is_dir() else each.parent for each in paths)
-        stated = next(filter(None, map(stated_version, places)), None)
-        self._check_file = _CheckFile(choice, stated.major if stated else None)
+        places = dict.fromkeys((e, True) if e.is_dir() else (e.parent, False) for e in paths)
+        found = (stated_version(folder, looks_inside=is_named) for folder, is_named in places)
+        stated = next(filter(None, found), None)
+        self._check_file = _CheckFile(choice, stated.major if stated else None, strict)
         self.verification = Verification(choice.version, stated)
 
     def check(self, files: Iterable[Input]) -> Iterator[tuple[Input, list[Reported]]]:
@@ -115,7 +129,7 @@ def _found_in(folder: Path, name: str, on_skip: Callable[[str, str], None]) -> I
                 on_skip(shown, entry.reason)
         elif may_be_ir:
             content = _read(shown, Path(entry.location))
-            if recognize(shown, text_of(content)).is_verified:
+            if recognize(shown, text_of(content) if content else None).is_verified:
                 yield Input(shown, content, folder)
 
 

@@ -60,6 +60,11 @@ class Expectations:
         }
         return suffix != ".mir" and not programs.isdisjoint(_READ_ONLY_IR)
 
+    def is_read_whole(self) -> bool:
+        """A tool may be given `%s` itself, though `split-file` cuts it into parts."""
+        whole = (command for command, read in self._readers if read == Source())
+        return any(command.program in _READ_ONLY_IR for command in whole)
+
     def forms_of(self, source: Source) -> list[Source]:
         """Gives what tools read of it: itself, or what `sed` and `cat` make of it."""
         if all(command.program not in ("sed", "cat") for command in self._test.commands):

@@ -20,6 +20,7 @@ from indexer.verifier.verdict import Diagnostic, Verdict, judge, without_debug_i
 MAX_FINDINGS = 1000
 """The most findings that are kept of one module."""
 MAX_DETAIL = 4000
+CUT_SHORT = f"Only the first {MAX_FINDINGS:,} findings of a module are kept"
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,11 @@ class Report:
     @cached
     def _contents(self) -> Contents:
         return self._file.structure.contents(self._module)
+
+    @property
+    def skips_summaries(self) -> bool:
+        own = slice(self._module.start, self._module.end)
+        return self._text is not self._file.text and self._text[own] != self._file.text[own]
 
     def by(self, reporter: Reporter) -> "Report":
         return Report(reporter, self._file, self._module)
@@ -126,7 +132,7 @@ class Report:
             severity = Severity.ERROR if complaint.message in remaining else Severity.WARNING
             yield self._file.placed(self.reporter.complaint(complaint, severity), place)
         if len(complaints) > MAX_FINDINGS:
-            yield self.note(f"Only the first {MAX_FINDINGS:,} findings of a module are kept")
+            yield self.note(CUT_SHORT)
 
     def _places(
         self,

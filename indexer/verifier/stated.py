@@ -20,9 +20,9 @@ _STATEMENT = re.compile(
 )
 
 
-def stated_version(path: Path) -> StatedVersion | None:
-    """It looks in the folder, in its own folders, and upwards as far as the checkout's root."""
-    for base, folder in _folders(path.absolute()):
+def stated_version(path: Path, *, looks_inside: bool = True) -> StatedVersion | None:
+    """It looks in the folder, perhaps in its own folders, and upwards to the checkout's root."""
+    for base, folder in _folders(path.absolute(), looks_inside):
         for file in (folder / name for name in _FILES):
             with suppress(OSError):
                 if file.is_file() and (found := _STATEMENT.search(decode(file.read_bytes()) or "")):
@@ -30,12 +30,12 @@ def stated_version(path: Path) -> StatedVersion | None:
     return None
 
 
-def _folders(path: Path) -> Iterator[tuple[Path, Path]]:
+def _folders(path: Path, looks_inside: bool) -> Iterator[tuple[Path, Path]]:
     """Yields each after the folder from which its files are named."""
     for folder in (path, *path.parents):
         yield folder, folder
         with suppress(OSError):
-            if folder == path:
+            if folder == path and looks_inside:
                 yield from ((path, inner) for inner in sorted(path.glob("*/")))
             if (folder / ".git").exists():
                 return

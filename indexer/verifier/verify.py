@@ -21,6 +21,9 @@ from indexer.verifier.rewriting import Rewriting
 from indexer.verifier.skew import Skew
 from indexer.verifier.verdict import read_reply
 
+MAX_PASTED_INTO = 2**22
+"""A longer log is not tried as one module."""
+
 
 class Verifier:
     def __init__(self, choice: Choice, stated: int | None = None) -> None:
@@ -89,27 +92,37 @@ class _Verification:
 
     def findings(self) -> Iterator[Finding]:
         modules, note = self._file.structure.modules, self._verifier.reporter.note
+        whole = Module(0, len(self._file.text), Nature.FILE)
         if self._file.is_log:
-            found = logs.findings(self._verifier.reporter, self._file)
-            yield from (replace(each, hint=self._skew.hint(each)) for each in found)
+            yield from (replace(each, hint=self._skew.hint(each)) for each in self._of_log(whole))
             return
         if is_flex(self._file.text):
             yield _unjudged(note, "a Flex source")
             return
         if modules and modules[0].nature is Nature.APPENDED:
-            whole = Module(0, len(self._file.text), Nature.FILE)
             if Report(self._verifier.reporter, self._file, whole).verdict.is_parse_error:
                 message = f"This is {len(modules)} modules, so each was verified alone"
                 yield replace(note(message), is_unjudged=True)
             else:
                 modules = [whole]
+        is_split = any(each.nature is Nature.PART for each in modules)
         modules = [each for each in modules if self._expectations.is_meant_as_ir(each)]
+        modules += [whole] * (is_split and self._expectations.is_read_whole())
         if not modules and any(each.program == "split-file" for each in self._test.commands):
             yield _unjudged(note, "a test with no part of IR")
         elif not modules:
             yield _unjudged(note, "no module of IR")
         for finding in (each for module in modules for each in self._of_module(module)):
             yield replace(finding, hint=self._skew.hint(finding))
+
+    def _of_log(self, whole: Module) -> list[Finding]:
+        """A module into which someone has pasted a banner looks like a log, but parses as one."""
+        found = list(logs.findings(self._verifier.reporter, self._file))
+        if whole.end <= MAX_PASTED_INTO and all(each.is_unjudged for each in found):
+            report = Report(self._verifier.reporter, self._file, whole)
+            if report.verdict.is_rejected and not report.verdict.is_parse_error:
+                return list(report.findings())
+        return found
 
     def _of_module(self, module: Module) -> Iterator[Finding]:
         file, source = self._file, source_of(module)
@@ -124,6 +137,8 @@ class _Verification:
             yield _unjudged(report.note, "a fragment of a module")
         else:
             yield from self._of_forms(report, self._expectations.forms_of(source))
+            if report.skips_summaries and report.verdict.is_accepted:
+                yield report.note("Its summary entries were not checked: give --llvm an llvm-as")
 
     def _of_forms(self, as_written: Report, forms: list[Source]) -> Iterator[Finding]:
         if as_written.verdict.is_rejected and all(each.is_derived for each in forms):

@@ -130,3 +130,19 @@ def test_sarif_has_what_github_requires(check, tmp_path):
     rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
     assert rule["id"] == result["ruleId"]
     assert all(rule[each]["text"] for each in ("shortDescription", "fullDescription", "help"))
+
+
+def test_strict_fails_on_a_negative_test_that_is_accepted(check, tmp_path):
+    write_tree(tmp_path, {"mended.ll": "; RUN: not llvm-as %s\n@g = global i8 0\n"})
+    assert [check("mended.ll", *flags).returncode for flags in ([], ["--strict"])] == [0, 1]
+
+
+def test_no_baseline_excuses_empty_bitcode(check, tmp_path):
+    write_tree(tmp_path, {"out/empty.bc": b"", "out/good.ll": ""})
+    (tmp_path / "known.json").write_text(check("out", "--format", "json").stdout)
+    assert check("out", "--baseline", "known.json").returncode == 1
+
+
+def test_a_folder_beside_a_file_does_not_state_its_version(check, tmp_path):
+    write_tree(tmp_path, {"other/CMakeLists.txt": "find_package(LLVM 9)\n"})
+    assert "states LLVM" not in check("good.ll").stderr

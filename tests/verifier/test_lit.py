@@ -38,6 +38,10 @@ ABOUT_PARSING = [
     "XFAIL: *\nRUN: llvm-as < %s",
     "RUN: llvm-as < %s\nEND.\nXFAIL: *",
     "RUN: not llvm-as < %/s",
+    "RUN: not llvm-as < %s \\",
+    f"RUN: {PIPED} --check-prefx=CHECK\nCHECK: undefined",
+    f"RUN: {PIPED} -vv --dump-input=never\nCHECK: undefined",
+    f"RUN: {PIPED}\nCHECK-SAME: undefined",
     "RUN: cp %s %t.ll\nRUN: not llvm-as %t.ll\nRUN: mv %t.ll %t2.ll\nRUN: llvm-as %t2.ll",
     *(
         f"RUN: not llvm-as < %s 2>&1 | {step} | FileCheck %s\nCHECK: {words}"
@@ -63,6 +67,7 @@ ABOUT_VERIFYING = [
     f"RUN: {PIPED}\nCHECK: {FIRST}\nCHECK-NOT: {SECOND}",
     f"RUN: {PIPED}\nCHECK-COUNT-2: {FIRST}",
     "RUN: not opt -passes=verify %s -S 2>&1 | FileCheck %s\nCHECK: input module is broken",
+    f"RUN: {PIPED}\nCHECK-NOT: other\nCHECK-NEXT: {FIRST}",
     "RUN: llvm-as -disable-verify %s -o %t",
     "RUN: llvm-as -disable-verify %s -o %t\nRUN: opt -S %t",
     "RUN: opt -disable-verify -passes=verify -S %s",
@@ -73,6 +78,7 @@ ABOUT_VERIFYING = [
 ]
 PARTS = ";--- a.ll\n@a = global i8* @b\n;--- b.ll\n@b = global i8 0\n;--- c.txt\n@c = oops\n"
 ABOUT_PARTS = [
+    "RUN: split-file %s %t\nRUN: not llvm-as %t/a.ll\nRUN: llvm-as %s -o %t/c",
     "RUN: split-file %s %t\nRUN: not llvm-as %t/a.ll\nRUN: llvm-as %t/b.ll",
     "RUN: split-file %s %t\nRUN: llvm-as %t/a.ll\nRUN: not llvm-as %t/b.ll",
     "RUN: split-file %s %t\nRUN: cat %t/a.ll %t/b.ll | llvm-as -o %t/c.bc",
@@ -117,3 +123,15 @@ def test_a_part_in_another_language_is_not_judged(verify):
 def test_only_a_command_splits_a_test(verify):
     text = "; RUN: llvm-as %s\n; No split-file here.\n;--- a.txt\noops\n"
     assert [each.line for each in verify(text) if each.fails] == [4]
+
+
+def test_a_module_is_judged_whole_though_a_banner_was_pasted_into_it(verify):
+    text = (
+        f"{UNVERIFIED}; *** IR Dump After GVNPass on f ***\ndefine void @f() {{\n  ret void\n}}\n"
+    )
+    assert [each.line for each in verify(text) if each.fails] == [1, 2]
+
+
+def test_summary_entries_that_were_passed_over_are_told_of(verify):
+    (note,) = verify('@g = global i8 0\n^0 = module: (pth: "a")\n')
+    assert "summary entries were not checked" in note.message

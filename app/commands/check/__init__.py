@@ -25,11 +25,17 @@ class _Outcome:
 
 
 def run(
-    paths: list[Path], llvm: str | None, format: str, baseline: Path | None, *, expected: bool
+    paths: list[Path],
+    llvm: str | None,
+    format: str,
+    baseline: Path | None,
+    *,
+    expected: bool,
+    strict: bool,
 ) -> int:
     """Without `expected`, what tests expect is counted but not listed."""
     known = Baseline.read(baseline) if baseline else None
-    checker, outcome = Checker(llvm, paths), _Outcome()
+    checker, outcome = Checker(llvm, paths, strict=strict), _Outcome()
     seen = set()
     for file, reported in checker.check(read_inputs(dict.fromkeys(paths), _report_skip)):
         if not any(each.finding.is_unjudged for each in reported):

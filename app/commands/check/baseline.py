@@ -50,4 +50,6 @@ class Baseline:
         """Yields each finding, and whether it is new."""
         known = self._by_path.get(os.path.abspath(of_one_file[0].path), []) if of_one_file else []
         new = new_among([each.finding.identity for each in of_one_file], known)
-        return ((each, place in new) for place, each in enumerate(of_one_file))
+        return (
+            (each, place in new or each.may_hide_others) for place, each in enumerate(of_one_file)
+        )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from indexer.languages.lit.patterns import Pattern
@@ -12,6 +13,12 @@ VALUED_FLAGS = (
     *("check-prefix", "check-prefixes", "comment-prefixes", "implicit-check-not", "input-file"),
     *("dump-input", "dump-input-context", "dump-input-filter", "D"),
 )
+_FLAGS = {
+    *VALUED_FLAGS,
+    *("allow-deprecated-dag-overlap", "allow-empty", "allow-unused-prefixes", "color", "v", "vv"),
+    *("enable-var-scope", "ignore-case", "match-full-lines", "strict-whitespace"),
+    "dump-input-on-failure",
+}
 _BLANKS = re.compile(r"[ \t]+")
 _DEFINITION = re.compile(r"-D(?:#(?:%[^,]*,)?)?(\$?\w+)=(.*)")
 
@@ -44,9 +51,19 @@ def run_filecheck(
     command: Command, line: int, checks: Sequence[Check], output: str, path: str
 ) -> Outcome:
     """`line` is the command's own, which is blamed for what no check can be. `path` is `%s`."""
-    if not checks or not (output or command.has_flag("allow-empty")):
+    if not checks or not (output or command.has_flag("allow-empty")) or _is_misspelled(command):
         return Outcome(line)
+    first = next((each for each in checks if each.suffix not in ("DAG", "NOT")), None)
+    if first and first.suffix in ("NEXT", "SAME", "EMPTY"):  # It has nothing to follow.
+        return Outcome(first.line)
     return _Matcher(command, line, output, path).run(checks)
+
+
+def _is_misspelled(command: Command) -> bool:
+    """It goes by nearness, since a newer FileCheck may have more flags than are listed."""
+    flags = (word.text.lstrip("-") for word in command.arguments if word.text.startswith("-"))
+    unknown = {flag.partition("=")[0] for flag in flags if not flag.startswith("D")} - _FLAGS
+    return any(get_close_matches(each, _FLAGS, 1, cutoff=0.85) for each in unknown)
 
 
 class _Matcher:

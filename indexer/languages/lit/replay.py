@@ -108,6 +108,8 @@ class _Shell:
                 # A `;` counts as `&&`, since it also stands between the branches of an `%if`.
                 if (pipeline[0].operator == "||") == (failed_line is not None):
                     failed_line = self._run_pipeline(pipeline)
+            if run.expanded.text.endswith("\\"):  # No line continues it.
+                failed_line = self._line
             self._replayed.failed_line = self._replayed.failed_line or failed_line
         return self._replayed
 
