@@ -27,10 +27,11 @@ from app.queries.paging import Window
 from app.queries.pastes import is_paste
 from app.queries.project import Project
 from app.queries.references import Certainty, references
-from app.queries.related import chains, generated
+from app.queries.related import builtins, chains, generated
 from app.queries.related.fields import fields_of
 from app.queries.resolve import Meaning, symbol_with_id
 from app.queries.search import results
+from app.queries.search.advice import inherited_names
 from app.queries.search.facets import count_facets
 from app.queries.search.run import Search, Show, lines_matching
 from app.queries.shape_links import matchers_like
@@ -292,6 +293,8 @@ class Browser:
         if not token or (target := token.document.target_at(token.start)) is None:
             raise NotFoundError(f"no name is at line {at.line}, column {at.column} of {at.path}")
         name = token.document.targets[target]
+        if builtin := builtins.named(subject.project, name.name):
+            return builtin.home.location
         within = f" project:{subject.project.name}" * is_paste(subject.project.name)
         return f"refs:{quoted(name.sigil + name.name)}{within}"
 
@@ -350,8 +353,9 @@ class Browser:
 
     def hints(self, query: str) -> list[Hint]:
         """It is empty unless the query probably means something else than was intended."""
-        projects = self._catalog.projects.values()
-        return hints_for(query, {name for each in projects for name in each.ids_by_language})
+        projects = list(self._catalog.projects.values())
+        languages = {name for each in projects for name in each.ids_by_language}
+        return hints_for(query, languages) + inherited_names(projects, parse(query))
 
     def facets(self, query: str) -> Facets:
         return count_facets(self._search(query), self._seconds)

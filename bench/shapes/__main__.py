@@ -26,7 +26,7 @@ def seconds_of(work: Callable[..., object], *arguments: object) -> float:
 
 
 def all_matches(address: str, shape: str) -> Found:
-    found, cursor = Found(), {}
+    found, cursor = Found(), dict[str, str]()
     while True:
         asked = {"q": f'shape:"{shape}"', "limit": 1000, "lines_per_file": 0} | cursor
         answer = json.load(urlopen(f"{address}/api/search?{urlencode(asked)}"))

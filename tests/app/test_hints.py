@@ -129,3 +129,27 @@ def test_an_error_keeps_what_was_typed(client):
     assert 'value="full:rcs~ path:lib"' in client.get("/search?full=rcs~&path=lib").text
     response = client.get("/findings?path=p/lbi&severity=error")
     assert (response.status_code, 'value="p/lbi"' in response.text) == (404, True)
+
+
+NAMES = """
+    struct Base { bool hasCount(); };
+    struct Middle : Base {};
+    struct Derived : Middle {};
+    enum { BI__builtin_count };
+    bool f(Derived d) { return d.hasCount() + __builtin_count(); }
+"""
+
+
+def test_a_name_that_is_nearly_right_is_offered(client_of):
+    client = client_of({"a.cpp": NAMES})
+    for query, likely in {
+        "refs:Derived::hasCount": "refs:Base::hasCount",
+        "refs:Base::hascount": "refs:Base::hasCount",
+        "refs:d.hasCount()": "refs:hasCount",
+        "refs:&Base::hasCount": "refs:Base::hasCount",
+        "defs:__builtin_count": "defs:BI__builtin_count",
+    }.items():
+        (hint,) = get(client, "/api/search", q=query)["hints"]
+        assert hint.endswith(f"try {likely}")
+    followed = client.get("/goto/p/a.cpp?line=5&column=45", follow_redirects=False)
+    assert followed.headers["location"] == "/xref/p/a.cpp#4"

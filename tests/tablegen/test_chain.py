@@ -122,7 +122,7 @@ def test_one_page_follows_an_intrinsic_target_by_target(client):
     zed = shown.one("#target-Zed")
     assert [[cell.words for cell in row.all("td")] for row in zed.one(".selected").all("tr")] == [
         [],
-        ["POPW POPrm", "none", "ZedInstrInfo.td:24"],
+        ["POPW POPrm", "none in the pattern", "ZedInstrInfo.td:24"],
         ["POPrr", "HasCount +count", "ZedInstrInfo.td:22"],
     ]
     assert zed.one(".lowered").one("td").words == "WIDE"

@@ -100,13 +100,18 @@ def related_page(subject: Subject, window: Window, relation: str) -> RelatedPage
 def overview(subject: Subject, count: int) -> list[RelatedGroup]:
     """The first few lines of each relation across languages."""
     groups: dict[str, dict[object, Join]] = {}
+    unfinished: set[str] = set()
     subjects = list(islice(generated.with_records_made(subject), 1 + generated.MADE_IN_CARD))
     for rule in _ACROSS_LANGUAGES:
-        for each in _take(chain.from_iterable(_applied(rule, e) for e in subjects), count + 1)[0]:
+        taken, is_late = _take(chain.from_iterable(_applied(rule, e) for e in subjects), count + 1)
+        if is_late or len(taken) > count:  # Several may share a line, and be shown as one.
+            unfinished.update(each.relation for each in taken)
+        for each in taken:
             line = each.folder or (each.position.file, each.position.line)
             groups.setdefault(each.relation, {}).setdefault(line, each)
+    unfinished.update(name for name, found in groups.items() if len(found) > count)
     return [
-        RelatedGroup(name, [each.as_value() for each in found.values()][:count], len(found) > count)
+        RelatedGroup(name, [each.as_value() for each in found.values()][:count], name in unfinished)
         for name, found in groups.items()
     ]
 

@@ -242,8 +242,10 @@ class _Chain:
             is_alike = any(word in basename(path) for word in words)
             return "CodeGen/" not in path, not is_alike, len(path), path
 
-        folder = f"/{back_end.name.lower()}/"
-        own = sorted((s for s in self._declarations if folder in s.file.path.lower()), key=rank)
+        name = back_end.name.lower()
+        is_its_own = all(each.id.startswith(f"{name}_") for each in self.intrinsics)
+        own = [s for s in self._declarations if is_its_own or f"/{name}/" in s.file.path.lower()]
+        own.sort(key=rank)
         shown = own[: self._count]
         return Some(
             [Location(self.project.path_of(s.file), s.line, s.column) for s in shown], len(own)

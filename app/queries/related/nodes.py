@@ -22,6 +22,9 @@ _PLUMBING = ("INTRINSIC_", "MERGE_VALUES", "BITCAST", "TRUNCATE", "_EXTEND", "To
 _FAMILIES = {"VP": "vp", "STRICT": "constrained"}
 """A generic node has such a word in its name if, and only if, its intrinsic has the other."""
 _SHORTEST_WORD = 3
+_BUILDER_VERBS = "get", "visit"
+_MAX_BUILDERS = 2
+"""The most calls that lie between a case and its opcode."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,15 @@ def is_alike(name: str, node: Symbol) -> bool:
     """The two share a word, as `sqrt` and `FSQRT` do."""
     words, other = name.lower().split("_"), node.name.lower().replace("_", "")
     shares = any(word in other for word in words if len(word) >= _SHORTEST_WORD and word.isalpha())
-    return shares or other in words or (len(other) > _SHORTEST_WORD and other in "".join(words))
+    is_within = other in words or (len(other) > _SHORTEST_WORD and other in "".join(words))
+    return shares or is_within or _abbreviates(other, words[-1])
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    """As `fma` does `fmuladd`."""
+    letters = iter(word)
+    is_start = len(short) >= _SHORTEST_WORD and short[0] == word[:1]
+    return is_start and all(letter in letters for letter in short)
 
 
 def _is_of_family(name: str, node: Symbol) -> bool:
@@ -78,6 +89,7 @@ def made_at(origin: TextRange, name: str) -> list[Made]:
     if cases.is_case_label(document.analyzed, origin.start):
         made = cases.nodes_made(document.analyzed, (origin.start, origin.end))
         found = [*_nodes_at(project, document, made), *_made_by_helper(origin, name)]
+        found += _made_by_builders(origin, name)
     else:
         named = (meaning_of(project, document, target).best for target in names_in_row(origin))
         found = [each for each in named if each and opcode_of(each)]
@@ -129,6 +141,55 @@ def _made_by_helper(label: TextRange, name: str) -> list[Symbol]:
     return [node for node in nodes if is_alike(name, node) and _is_named_after(helper.name, node)]
 
 
+def _what_it_builds(function: str) -> str:
+    """It is `maskedload` for `visitMaskedLoad` and `getMaskedLoad`, and empty for other verbs."""
+    name = function.rpartition("::")[2]
+    return next((name[len(e) :].lower() for e in _BUILDER_VERBS if name.startswith(e)), "")
+
+
+def _is_builder_of(function: str, node: Symbol) -> bool:
+    """A node's name may shorten a word to its first letter, as `MLOAD` does."""
+    word = node.name.lower().replace("_", "")
+    return len(word) > _SHORTEST_WORD and _what_it_builds(function).endswith(word[1:])
+
+
+def _made_by_builders(label: TextRange, name: str) -> Iterator[Symbol]:
+    """Follows the calls that are named after the intrinsic, down to the one that has the opcode."""
+    project, wanted = label.project, name.removeprefix("experimental_").replace("_", "")
+    is_intrinsic = cases.qualifier_of(label.document.analyzed, label.start) == "Intrinsic"
+    body = (
+        cases.body_of(label.document.analyzed, (label.start, label.end)) if is_intrinsic else None
+    )
+    bodies = [(label.document, *body)] if body else []
+    for _ in range(_MAX_BUILDERS):
+        called = (
+            meaning_of(project, document, target).best
+            for document, start, end in bodies
+            for target in names_in(document, start, end)
+            if _what_it_builds(document.targets[target].name) == wanted
+        )
+        homes, bodies = [each.home for each in called if each and each.definitions], []
+        for home in dict.fromkeys(homes):
+            if scope := home.document.scope_at(home.offset):
+                named = cases.nodes_named(home.document.text, scope.start, scope.end)
+                found = _nodes_at(project, home.document, named)
+                yield from (node for node in found if _is_builder_of(scope.name, node))
+                bodies.append((home.document, scope.start, scope.end))
+
+
+def _calls_of_builder(subject: Subject, use: TextRange, depth: int) -> Iterator[TextRange]:
+    """Yields the calls of the function around the use, and those of its callers of that name."""
+    scope = use.document.scope_at(use.start)
+    if not scope or scope.target == NOWHERE or not depth:
+        return
+    builder = meaning_of(use.project, use.document, scope.target).best
+    for call in uses(subject, builder) if builder else ():
+        yield call
+        caller = call.document.scope_at(call.start)
+        if caller and _what_it_builds(caller.name) == _what_it_builds(scope.name):
+            yield from _calls_of_builder(subject, call, depth - 1)
+
+
 def uses(
     subject: Subject, node: Symbol, is_wanted: Callable[[File], bool] = bool
 ) -> Iterator[TextRange]:
@@ -145,12 +206,16 @@ def possible_origins(subject: Subject, node: Symbol, qualifier: str) -> Iterator
 
     A use that may be in the row of a table, or that is pasted with another node, is yielded too.
     """
-    helpers = set()
+    helpers, builders = set(), set()
     for use in uses(subject, node):
         document, scope = use.document, use.document.scope_at(use.start)
         if not scope or pasted_nodes(use) or names_in_row(use):
             yield use
             continue
+        if qualifier == "Intrinsic" and _is_builder_of(scope.name, node) and scope not in builders:
+            builders.add(scope)
+            for call in _calls_of_builder(subject, use, _MAX_BUILDERS):
+                yield from _labels_above(call, qualifier)
         is_helper = scope.target != NOWHERE and _is_named_after(scope.name, node)
         is_near = cases.may_be_in_case(document.text, use.start, qualifier)
         if not (is_helper or is_near) or not cases.is_built(document.analyzed, use.start):

@@ -15,12 +15,12 @@ from app.queries.document import Document
 from app.queries.paging import Window
 from app.queries.pastes import is_paste
 from app.queries.project import Project
+from app.queries.search.advice import near_names
 from app.queries.search.evaluation import Evaluation, OutOfTimeError
 from app.queries.search.matches import Matches, MatchingLine, Ranges, as_ranges
 from app.queries.search.rank import ranked, sought_name
 from app.queries.search.shapes import require_dataflows
 from app.query_language import tree
-from app.query_language.tokens import quoted
 from app.values.search import FileCount, Hint, Results, SearchHit
 from indexer.store.reader import File
 
@@ -135,24 +135,15 @@ class Search:
         return Results(hits, self.is_cut, None, self.instead() if is_fruitless else [])
 
     def instead(self) -> list[Hint]:
-        """Where a name finds nothing, it offers its uses, or the name in another case."""
-        match tree.wanted_terms(self.query):
-            case [tree.Name(written, defining)] if "::" not in written:
-                vocabularies = (each.project.vocabulary for each in self.evaluations)
-                alike = [name for each in vocabularies for name in each.in_any_case(written)]
-                if alike and written not in alike:
-                    query = f"{'defs' if defining else 'refs'}:{quoted(alike[0])}"
-                    return [Hint("Case matters in a name", query)]
-            case [tree.Name(written, defining=True)] if "::" in written:
-                with suppress(OutOfTimeError):
-                    if not self._finds(written, True) and self._finds(written, False):
-                        return [
-                            Hint("No definition matches, but uses do", f"refs:{quoted(written)}")
-                        ]
+        """Where a name finds nothing, it offers one that is near it."""
+        with suppress(OutOfTimeError):
+            match tree.wanted_terms(self.query):
+                case [tree.Name() as term]:
+                    return near_names([e.project for e in self.evaluations], term, self._finds)
         return []
 
-    def _finds(self, name: str, defining: bool) -> bool:
-        return any(Search(self._catalog, tree.Name(name, defining), HINT_SECONDS).matching())
+    def _finds(self, name: tree.Name) -> bool:
+        return any(Search(self._catalog, name, HINT_SECONDS).matching())
 
     def count(self) -> FileCount:
         count = 0

@@ -25,6 +25,8 @@ _BEFORE_NODE = r"(?:get\w*Node \(|return|[=?:]) (?:\w+ :: )?\w*ISD ::"
 _BEFORE_PASSED_NODE = r"[(,] \w+ISD ::"
 _NODE = idiom(rf"(?:{_BEFORE_NODE}|{_BEFORE_PASSED_NODE}) (\w+)")
 _BUILDS = idiom(rf"(?:{_BEFORE_NODE}|{_BEFORE_PASSED_NODE})$")
+_GENERIC_NODE = idiom(r"ISD :: (\w+)")
+_BRACE = idiom(r"[{}]")
 _HELPER = idiom(r"(?:\{ )?(?:return )?(\w+) \(")
 _MACRO_ROW = re.compile(r"[ \t]*[A-Z][A-Z\d_]*\([\w, ]*\);?$", re.MULTILINE)
 _BRACKET = re.compile(r"[(){}]")
@@ -127,10 +129,24 @@ def nodes_made(file: Analyzed, label: Extent) -> Iterator[Extent]:
     is_of_node = (qualifier_of(file, label[0]) or "").endswith("ISD")
     following = (_NEXT_NODE_CASE if is_of_node else _NEXT_CASE).search(body.text)
     if (following or function_end >= 0) and not _NESTED_SWITCH.match(body.text):
-        for node in _NODE.finditer(
-            body.text, 0, following.start() if following else len(body.text)
-        ):
-            yield body.extent(node, 1)
+        end = _end_of_block(body.text, following.start() if following else len(body.text))
+        yield from (body.extent(node, 1) for node in _NODE.finditer(body.text, 0, end))
+
+
+def nodes_named(text: str, start: int, end: int) -> Iterator[Extent]:
+    """Every generic opcode that is written, whatever is done with it."""
+    excerpt = Excerpt(text, start, end)
+    return (excerpt.extent(node, 1) for node in excerpt.find(_GENERIC_NODE))
+
+
+def _end_of_block(tokens: str, end: int) -> int:
+    """The last case of an inner `switch` ends where that does."""
+    depth = 0
+    for brace in _BRACE.finditer(tokens, 0, end):
+        depth += 1 if brace[0] == "{" else -1
+        if depth < 0:
+            return brace.start()
+    return end
 
 
 def _body_start(text: str, label_end: int) -> int | None:
