@@ -8,6 +8,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.caching import cached
+
 INSTRUCTION_COLUMNS, OPERAND_COLUMNS = 8, 4
 
 
@@ -46,10 +48,16 @@ class Dataflow:
         value = self.value[operand]
         return self.words[value >> 1] if value & 1 else ""
 
-    def with_opcode(self, opcode: str) -> list[int]:
-        word = self.words.index(opcode) if opcode in self.words else -1
-        found: list[int] = np.flatnonzero(self.instructions[3] == word).tolist()
-        return found
+    def have_opcode(self, opcode: str) -> NDArray[np.bool_]:
+        return np.equal(
+            self.instructions[3], self.words.index(opcode) if opcode in self.words else -1
+        )
+
+    @cached
+    def users(self) -> NDArray[np.int32]:
+        """The instruction of each operand."""
+        counts = np.diff(self.instructions[1], prepend=np.int32(0))
+        return np.arange(len(self), dtype=np.int32).repeat(counts)
 
     def instruction_at(self, offset: int) -> int | None:
         starts, _, lengths = self.instructions[:3]
@@ -59,8 +67,7 @@ class Dataflow:
     def moved(self, place: Callable[[NDArray[np.int64]], NDArray[np.int64]]) -> "Dataflow":
         """`place` gives the offsets in another text for offsets in this one's."""
         instructions, operands = self.instructions.copy(), self.operands.copy()
-        starts, stops, lengths = self.instructions[:3].astype(np.int64)
-        users = np.arange(len(self)).repeat(np.diff(stops, prepend=0))
+        (starts, _, lengths), users = self.instructions[:3].astype(np.int64), self.users
         firsts = starts[users] + operands[2]
         instructions[0] = place(starts)
         instructions[2] = place(starts + lengths) - instructions[0]
@@ -71,8 +78,7 @@ class Dataflow:
     def keys(self) -> list[str]:
         """Gives each opcode, and each pair of an opcode and that of one of its operands."""
         opcodes, values, words = self.instructions[3].astype(np.int64), self.operands[0], self.words
-        users = opcodes.repeat(np.diff(self.instructions[1], prepend=0))
-        is_defined = values & 1 == 0
+        users, is_defined = opcodes[self.users], values & 1 == 0
         pairs = set((users[is_defined] << 32 | opcodes[values[is_defined] >> 1]).tolist())
         paired = (pair_key(words[each >> 32], words[each & 0xFFFFFFFF]) for each in pairs)
         return [*(words[each] for each in set(opcodes.tolist())), *paired]

@@ -15,7 +15,7 @@ from tests.trees import public_ir
 
 def matching(shape, flow, text):
     shape, matcher = parse(shape), Matcher(flow)
-    roots = (e for e in flow.with_opcode(shape.opcode) if matcher.match(shape, e) is not None)
+    roots = (e for e in matcher.candidates(shape) if matcher.match(shape, e) is not None)
     return [text[flow.start[each] :][: flow.length[each]] for each in roots]
 
 
@@ -197,6 +197,7 @@ def test_every_instruction_has_the_shape_that_is_written_from_it():
         flow = analyze(file.read_text(errors="replace")).dataflows.get(Side.CODE)
         for at in range(len(flow) if flow else 0):
             if shape := shape_at(flow, at):
+                assert at in Matcher(flow).candidates(shape)
                 assert Matcher(flow).match(parse(str(shape)), at) is not None, (file, str(shape))
                 count += 1
     assert count > 1000

@@ -160,7 +160,7 @@ LEAVES = ["%a", "%b", "0", "-1", "255", "3"]
 
 
 def random_function(chance):
-    choices = (LEAVES + list(range(n)) * 2 for n in range(chance.randrange(1, 9)))
+    choices = (LEAVES + list(range(n)) * 2 for n in range(chance.choice([2, 4, 6, 8, 8, 120])))
     return [(chance.choice(OPCODES), *chance.choices(each, k=2)) for each in choices]
 
 

@@ -91,7 +91,7 @@ class ShapeSearch:
 
     def _matches_in(self, flow: Dataflow, check_time: Callable[[], None]) -> Iterator[ShapeMatch]:
         matcher = Matcher(flow)
-        for root in flow.with_opcode(self._shape.opcode):
+        for root in matcher.candidates(self._shape):
             check_time()
             if (steps := matcher.match(self._shape, root)) is not None:
                 yield ShapeMatch(self, flow, root, steps)

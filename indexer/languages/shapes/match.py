@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from indexer.dataflow import Dataflow, pair_key
 from indexer.languages.ir.intrinsics import possible_names
 from indexer.languages.shapes import opcodes
@@ -16,6 +19,9 @@ from indexer.languages.shapes.pattern import (
     instructions_in,
 )
 from indexer.languages.shapes.types import is_type, type_of
+
+_FEW = 12
+"""So many candidates are quicker to try than to sift."""
 
 
 class Step(NamedTuple):
@@ -53,6 +59,38 @@ def identity_of(dataflow: Dataflow, operand: int) -> object:
 class Matcher:
     def __init__(self, dataflow: Dataflow) -> None:
         self._flow = dataflow
+
+    def candidates(self, shape: Instruction) -> list[int]:
+        """Gives the instructions that `match` may accept."""
+        found: list[int] = np.flatnonzero(self._may_match(shape)).tolist()
+        return found
+
+    def _may_match(self, shape: Instruction) -> NDArray[np.bool_]:
+        """It asks only that each of the shape's operands is like some operand."""
+        flow = self._flow
+        possible = flow.have_opcode(shape.opcode)
+        for operand in shape.operands if np.count_nonzero(possible) > _FEW else ():
+            own = np.flatnonzero(possible[flow.users])
+            values = flow.operands[0, own]
+            if isinstance(operand, Instruction):
+                own = own[
+                    (values & 1 == 0) & self._may_match(operand).take(values >> 1, mode="clip")
+                ]
+            elif isinstance(operand, Literal) or operand.is_constant:
+                own = own[self._fit(operand, own)]
+            else:
+                continue
+            possible = np.zeros_like(possible)
+            possible[flow.users[own]] = True
+        return possible
+
+    def _fit(self, leaf: Literal | Name, operands: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """It tries each distinct value and type once. No instruction is a constant."""
+        values, types = self._flow.operands[:2, operands].astype(np.int64)
+        keys = (values << 32 | types) * (values & 1)
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        fits = [list(self._operand(leaf, 0, each, ())) != [] for each in operands[firsts].tolist()]
+        return np.array(fits, np.bool_)[places]
 
     def match(self, shape: Instruction, instruction: int) -> Steps | None:
         """Gives the first way in which the instruction has the shape."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from indexer.caching import cached
 from indexer.languages.ir.intrinsics import plain_id
 from indexer.languages.shapes import opcodes
 
@@ -18,7 +19,7 @@ class Name:
 
     text: str
 
-    @property
+    @cached
     def is_constant(self) -> bool:
         return bool(re.fullmatch(r"C\d*", self.text))
 
@@ -56,7 +57,7 @@ class Instruction:
         callee = self.operands[0] if self.opcode in opcodes.CALLS and self.operands else None
         return plain_id(callee.text[1:]) if isinstance(callee, Literal) else None
 
-    @property
+    @cached
     def swappable(self) -> int | None:
         """The place of the first of two operands that may change places."""
         if self.opcode in opcodes.COMMUTATIVE or self.opcode in opcodes.COMPARISONS:
