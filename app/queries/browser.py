@@ -197,9 +197,9 @@ class Browser:
     def beside(self, path: str, source: str | None = None, line: int = 0) -> Beside:
         return files.beside(*self._catalog.locate(path), source, line)
 
-    def control_flow(self, path: str, line: int) -> ControlFlow:
+    def control_flow(self, path: str, line: int, function: str = "") -> ControlFlow:
         project, document = self._catalog.locate(path)
-        return control_flow(document, line, project.findings.get(document.file, []))
+        return control_flow(document, line, project.findings.get(document.file, []), function)
 
     def valid_module(self, path: str) -> str:
         """Gives the text of a file that is one module, against which LLVM has said nothing."""

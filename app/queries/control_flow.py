@@ -24,8 +24,11 @@ def basic_blocks(document: Document, function: Scope) -> list[BasicBlock] | None
     return None if is_too_long else document.syntax.basic_blocks(function)
 
 
-def control_flow(document: Document, line: int, findings: list[Finding]) -> ControlFlow:
-    """The graph of the function around the line."""
+def control_flow(
+    document: Document, line: int, findings: list[Finding], named: str = ""
+) -> ControlFlow:
+    """The graph of the function around the line, or else of the nearest that is named so."""
+    line = _line_in(document, named, line) if named else line
     document = document.view_of_repeat(
         document.lines.extent(min(line, len(document.lines.starts)))[0]
     )
@@ -52,6 +55,15 @@ def control_flow(document: Document, line: int, findings: list[Finding]) -> Cont
     labels_only = sum(len(block.instructions) for block in blocks) > MAX_INSTRUCTIONS
     shown = [_shown(document, block, placed, labels_only) for block in blocks]
     return replace(graph, blocks=shown, edges=_edges(blocks), labels_only=labels_only)
+
+
+def _line_in(document: Document, function: str, near: int) -> int:
+    scopes = document.scopes_within(0, len(document.text))
+    named = (each for each in scopes if each.name in (function, function[1:]))
+    extents = (map(document.lines.line_of, (each.start, each.end - 1)) for each in named)
+    if lines := [min(max(near, first), last) for first, last in extents]:
+        return min(lines, key=lambda line: abs(line - near))
+    raise NotFoundError(f"there is no function {function} in {document.path}")
 
 
 def _function_around(document: Document, line: int) -> Scope:

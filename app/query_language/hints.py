@@ -17,7 +17,9 @@ _TOOL = re.compile(
 )
 _PLAINLY_A_FLAG = re.compile(r".*[=-].*|[A-Z]|O[0-3sz]|W(?:all|error|extra)|f(?:PI[CE]|pi[ce])")
 _REGEX_WITH_FLAGS = re.compile(r"/((?:[^/\\]|\\.)+)/([gimsx]{1,3})(?![^\s)])")
-_REGEX_IN_TEXT = re.compile(r"\w\.[*+]|\.[*+]\w|\\[bdsw(.]|\[\w-\w\]|^\w+(?:\|\w+)+$")
+_REGEX_IN_TEXT = re.compile(r"\w\.[*+]|\.[*+]\w|\\[bdsw(.]|\[\w-\w\]|^\w+(?:\|\w+)+$|^\^[A-Za-z]")
+_GLUED = re.compile(r'"[^"\\]*"=(?:"[^"\\]*"|\w+)')
+_OPERATORS = {"or": "OR", "||": "OR", "not": "NOT", "&&": "AND"}
 _GROUP = re.compile(r"\(([^()]+)\)")
 _FIELD_OF_OTHER_NAME = {
     **dict.fromkeys(("def", "definition", "definitions", "sym"), "defs"),
@@ -39,7 +41,7 @@ def hints_for(query: str, languages: Collection[str]) -> list[Hint]:
         return [flags]
     if pasted := query_for_pasted(query):
         return [Hint("Each word is sought as text. IR can be sought by its shape", pasted)]
-    hints = list(_about_flags(query, tokens))
+    hints = [*_about_flags(query, tokens), *_about_joints(query, tokens)]
     for token in tokens:
         if token.field in ("lang", "type"):
             hints += _about_language(query, token, languages)
@@ -84,6 +86,32 @@ def _about_flags(query: str, tokens: list[Token]) -> Iterator[Hint]:
             )
 
 
+def _about_joints(query: str, tokens: list[Token]) -> Iterator[Hint]:
+    """Looks at what stands between terms."""
+    for before, token in pairwise([None, *tokens]):
+        assert token
+        start, is_inner = token.position, before and token is not tokens[-1]
+        if token.form is Form.WORD and not token.field and is_inner and token.value in _OPERATORS:
+            meant = _OPERATORS[token.value]
+            yield Hint(
+                f"{token.value} is text. The operator is {meant}", _replaced(query, token, meant)
+            )
+        elif (
+            query[start - 1 : start] == "+"
+            and token.form is Form.WORD
+            and not token.field
+            and tokens == [token]
+        ):
+            yield Hint("A leading + is dropped. A feature needs quotes", quoted(query.strip()))
+    if glued := next((e for e in _GLUED.finditer(query) if _starts_token(e, tokens)), None):
+        likely = query[: glued.start()] + quoted(glued[0]) + query[glued.end() :]
+        yield Hint(f"{glued[0]} is read as two terms, without its quotes", likely)
+
+
+def _starts_token(found: re.Match[str], tokens: list[Token]) -> bool:
+    return any(each.position == found.start() for each in tokens)
+
+
 def _regex_flags(query: str, tokens: list[Token]) -> Iterator[Hint]:
     """Such a regex is not read as one, so it may have been cut into several words."""
     for token in tokens:
@@ -118,7 +146,8 @@ def _is_unclosed_regex(query: str, token: Token) -> bool:
     """A path may well start with a slash, so there it takes another sign of a regex."""
     is_alone = query[token.position :].replace("\\/", "").count("/") == 1
     is_path = token.field == "path" and not re.search(r"[\\^$|]", token.value)
-    return bool(re.match(r"/[^/*=]", token.value)) and is_alone and not is_path
+    is_option = query.count(" /") > 1  # As those of Windows' tools are written.
+    return bool(re.match(r"/[^/*=]", token.value)) and is_alone and not (is_path or is_option)
 
 
 def _about_word(query: str, token: Token) -> Iterator[Hint]:
@@ -143,6 +172,9 @@ def _about_word(query: str, token: Token) -> Iterator[Hint]:
         yield Hint(
             "This regex has no closing /, so it is plain text", _replaced(query, token, closed)
         )
+    elif field == "path" and re.search(r"\\\.|^\^|\$$", value) and "*" not in value:
+        likely = _replaced(query, token, "path:/" + re.sub(r"(?<!\\)/", r"\\/", value) + "/")
+        yield Hint(f"{value} is plain text. A regex stands between slashes", likely)
     elif field not in (None, "full"):
         return
     elif rest[:1] not in ("", ":") and (meant := _FIELD_OF_OTHER_NAME.get(head.lower())):

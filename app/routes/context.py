@@ -59,7 +59,8 @@ class RequestContext:
         missing = next((e.missing for e in self.browser.projects() if e.name == name), [])
         counterparts = self.browser.counterparts(str(path)) if path and not is_paste(name) else {}
         pastes = {"takes_pastes": self.takes_pastes, "is_paste": is_paste(name)}
-        return {"counterparts": counterparts, "missing": missing, **pastes, **values}
+        about = {"missing": missing, "generation": self.browser.generation}
+        return {"counterparts": counterparts, **about, **pastes, **values}
 
     def stream(self, template: str, /, **values: object) -> StreamingResponse:
         """Sends a long page so that its top can be read while the rest is being made."""

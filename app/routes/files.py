@@ -73,8 +73,9 @@ def beside(
 
 
 @router.get("/graph/{path:path}", dependencies=[SAME_VERSION])
-def graph(context: Context, path: str, line: LineOrColumn) -> HTMLResponse:
-    flow = context.browser.control_flow(path, line)
+def graph(context: Context, path: str, line: LineOrColumn, function: str = "") -> HTMLResponse:
+    """`function` outranks the line, which a new index may have moved."""
+    flow = context.browser.control_flow(path, line, function)
     drawing = None if flow.problem else draw(flow)
     return context.render(
         "graph.html",

@@ -5,16 +5,17 @@ import { numberOf, reveal, topLine, topOf } from "./view.js";
 
 const listing = document.querySelector(".listing:not(.aside)");
 
-function lineOfName() {
-  const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
+/** A name may have its qualifier, which is in the entry's title. */
+function lineOfName(anchor = location.hash) {
+  const name = new URLSearchParams(`name=${anchor.slice(1)}`).get("name").replace(/^[@%]|\(\)$/g, "");
   const named = [...document.querySelectorAll(".outline a")].filter(
-    (entry) => entry.textContent.replace(/^[@%]/, "") === name,
+    ({ textContent, title }) => textContent.replace(/^[@%]/, "") === name || (name.includes("::") && title.replace(" ", "::").endsWith(`::${name}`)),
   );
   return (named.find((entry) => !entry.matches(".declared")) ?? named[0])?.hash;
 }
 
-function selectedRange() {
-  const [, from, to] = (lineOfName() ?? location.hash).match(/^#L?(\d+)(?:-L?(\d+))?$/) ?? [];
+function selectedRange(anchor = location.hash) {
+  const [, from, to] = (lineOfName(anchor) ?? anchor).match(/^#L?(\d+)(?:-L?(\d+))?$/) ?? [];
   return from ? [+from, +(to ?? from)].sort((a, b) => a - b) : null;
 }
 
@@ -120,7 +121,10 @@ document.addEventListener("copy", (event) => {
 
 document.getElementById("go-to")?.addEventListener("submit", (event) => {
   event.preventDefault();
-  location.hash = event.target.elements.line.value.trim();
+  const typed = event.target.elements.line.value.trim();
+  const anchor = `#${typed.replace(/^:?(\d+)(?::\d*)*$/, "$1")}`;
+  if (!selectedRange(anchor)) return say(`${typed} is no line, and no name in the outline.`);
+  location.hash = anchor;
   event.target.reset();
   goToSelection();
   const line = document.getElementById(selectedRange()?.[0]);

@@ -1,7 +1,7 @@
 // Selecting a line on one side lights up its lines on the other. `#12` is in the IR, `#s12` in the source.
 import { markSelection, select } from "./anchors.js";
-import { recall, setAnchor } from "./memory.js";
-import "./place.js";
+import { setAnchor, setParameters } from "./memory.js";
+import { isReturn } from "./place.js";
 import { say } from "./status.js";
 import { reveal } from "./view.js";
 
@@ -56,8 +56,9 @@ document.querySelector(".beside").addEventListener("click", (event) => {
   showPair();
 });
 document.addEventListener("lines-selected", pair);
-addEventListener("popstate", () => recall("view") || showPair());
+addEventListener("popstate", () => isReturn || showPair());
 
 for (const number in compiled) sourceLine(number)?.classList.add("has-code");
 pair();
-if (!recall("view")) showPair();
+if (!isReturn) showPair();
+setParameters({ v: null });

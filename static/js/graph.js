@@ -1,10 +1,11 @@
 // Pan and zoom for the control-flow graph.
-import { recall, remember } from "./memory.js";
+import { recall, remember, setParameters } from "./memory.js";
 
 const graph = document.getElementById("graph");
 const scene = document.getElementById("scene");
 const [width, height] = ["width", "height"].map((name) => Number(graph.getAttribute(name)));
 const MARGIN = 16, STEP = 60, LEGIBLE = 0.6, DRAG_THRESHOLD = 4;
+setParameters({ v: null, function: graph.dataset.function });
 let x = 0, y = 0, scale = 1, travelled = 0;
 
 function pan(right, down) {

@@ -4,5 +4,6 @@ import "./cuts.js";
 import "./focus.js";
 import "./folds.js";
 import "./keys.js";
+import "./links.js";
 import "./suggestions.js";
 import "./trees.js";

@@ -26,6 +26,13 @@ export function remember(name, value) {
 /** Changes the address's anchor, and stays in the same entry. */
 export const setAnchor = (anchor) => history.replaceState(history.state, "", anchor);
 
+/** Makes the address one that outlasts this index. Null removes a parameter. */
+export function setParameters(parameters) {
+  const url = new URL(location);
+  for (const [name, value] of Object.entries(parameters)) value === null ? url.searchParams.delete(name) : url.searchParams.set(name, value);
+  history.replaceState(history.state, "", url);
+}
+
 const keys = Object.keys(sessionStorage).filter((each) => each.startsWith("place-")).sort();
 keys.slice(0, -KEPT_ENTRIES).forEach((each) => sessionStorage.removeItem(each));
 load();

@@ -37,10 +37,17 @@ const followSoon = () => requestAnimationFrame(() => requestAnimationFrame(follo
 for (const event of ["scroll", "lines-selected"]) document.addEventListener(event, followSoon, { passive: true });
 followSoon();
 
-document.querySelector(".outline input")?.addEventListener("input", ({ target }) => {
-  const wanted = target.value.toLowerCase();
+const filter = document.querySelector(".outline input");
+
+function applyFilter() {
+  const wanted = filter?.value.toLowerCase();
   for (const entry of entries) entry.hidden = !entry.title.toLowerCase().includes(wanted);
-});
+}
+
+filter?.addEventListener("input", applyFilter);
+// The browser fills the box again on Back, and tells nobody.
+addEventListener("pageshow", () => setTimeout(() => filter?.value && applyFilter()));
+document.getElementById("show-outline")?.addEventListener("change", () => here?.scrollIntoView({ block: "nearest" }));
 
 // In a narrow window the outline lies over the code, and closes once it has been used.
 document.querySelector(".outline div")?.addEventListener("click", () => (document.getElementById("show-outline").checked = false));

@@ -1,10 +1,11 @@
 // Back, Forward and Reload return to what was read, and to what had the focus.
 // A browser's own way goes by pixels, which are only estimates in a long listing.
-import { goToSelection, markSelection, moveSelection } from "./anchors.js";
+import { goToSelection, markSelection, moveSelection, select } from "./anchors.js";
 import { paint } from "./chunks.js";
+import { takeLink } from "./links.js";
 import { recall, remember } from "./memory.js";
 import { say } from "./status.js";
-import { goToPlace, lineOf, numberOf, placeIn } from "./view.js";
+import { goToPlace, lineLike, lineOf, numberOf, placeIn } from "./view.js";
 
 const listings = [...document.querySelectorAll(".listing")];
 const linksOn = (line) => [...line.querySelectorAll("a:not(.n)")];
@@ -17,9 +18,30 @@ async function restoreFocus(focus) {
   if (recall("name") === focus) linksOn(line)[focus.place]?.focus({ preventScroll: true });
 }
 
+/** A link's line is that of the index, and of the project, that its own page showed. */
+function refindLine() {
+  const link = takeLink();
+  const number = +location.hash.slice(1);
+  if (!number || !link || (link.generation === document.documentElement.dataset.generation && !link.isSwitch)) return;
+  const defining = [...document.querySelectorAll(".outline a")].filter((entry) => entry.textContent === link.texts[0]);
+  const listing = listings.at(-1);
+  const isThere = !link.isSwitch && lineOf(listing, number)?.textContent.includes(link.texts[0]);
+  const among = defining.map((entry) => lineOf(listing, +entry.hash.slice(1))).filter(Boolean);
+  const line = isThere ? lineOf(listing, number) : lineLike(listing, number, link.texts, among.length ? among : undefined);
+  if (line && numberOf(line) === number) return;
+  if (line) select(numberOf(line));
+  const cause = link.isSwitch ? "This project's file differs." : "The index has changed since the last page was loaded.";
+  say(`${cause} ${line ? "The line was found again by its text." : "The line's text was not found, so this may be another."}`);
+}
+
+/** Whether this entry of the history has been read before. */
+export let isReturn;
+
 function arrive() {
   const view = recall("view");
+  isReturn = Boolean(view);
   if (!view) {
+    refindLine();
     goToSelection();
     return save();
   }

@@ -44,25 +44,29 @@ export function placeIn(listing) {
     number: numberOf(line),
     offset: line.getBoundingClientRect().top - topOf(listing),
     version: listing.dataset.version,
-    texts: Array.from({ length: TELLING_LINES }, (_, below) => textOf(listing, numberOf(line) + below)),
+    texts: textsFrom(listing, numberOf(line)),
   };
 }
 
-const textOf = (listing, number) => lineOf(listing, number)?.textContent.slice(0, 100) ?? "";
+export const textsFrom = (listing, number) =>
+  Array.from({ length: TELLING_LINES }, (_, below) => lineOf(listing, number + below)?.textContent.slice(0, 100) ?? "");
 
-/** If the file has changed, the place is where most of the same lines stand, and of those the nearest. */
-function lineAt(listing, { number, version, texts }) {
-  if (version === listing.dataset.version) return lineOf(listing, number);
-  const lines = [...listing.querySelectorAll(".l")];
-  const now = lines.map((line) => line.textContent.slice(0, 100));
-  let best = { line: lineOf(listing, number), score: 0 };
-  lines.forEach((line, place) => {
-    const same = texts.reduce((sum, text, below) => sum + (now[place + below] === text) * text.trim().length, 0);
-    const score = same - Math.abs(numberOf(line) - number) / lines.length;
+/** Of the lines from which most of these texts follow one another, the nearest. */
+export function lineLike(listing, number, texts, lines = [...listing.querySelectorAll(".l")]) {
+  const wanted = texts.map((text) => text.trim());
+  const now = new Map([...listing.querySelectorAll(".l")].map((line) => [numberOf(line), line.textContent]));
+  let best = { line: null, score: 0 };
+  for (const line of lines) {
+    const first = numberOf(line);
+    const same = wanted.reduce((sum, text, below) => sum + (now.get(first + below)?.includes(text) ? text.length : 0), 0);
+    const score = same - Math.abs(first - number) / (now.size + number);
     if (score > best.score) best = { line, score };
-  });
+  }
   return best.line;
 }
+
+const lineAt = (listing, { number, version, texts }) =>
+  (version !== listing.dataset.version && lineLike(listing, number, texts)) || lineOf(listing, number);
 
 /** A folded line gives way to the next that is shown. */
 function shownFrom(listing, line) {

@@ -44,6 +44,12 @@ def client(client_of):
         ("defs:(a OR b) c~ i8*", "( defs:a OR defs:b ) c~ i8*"),
         ("a.*(", None),
         ("x -def:y", "x -defs:y"),
+        ("defs:a or defs:b", "defs:a OR defs:b"),
+        ("a || b", "a OR b"),
+        ("+sve2", '"+sve2"'),
+        ('x "a-b"="true"', r'x "\"a-b\"=\"true\""'),
+        (r"x path:IR/.+\.cpp$", r"x path:/IR\/.+\.cpp$/"),
+        ("^static", "/^static/"),
     ],
 )
 def test_a_hint_gives_the_likely_query(query, likely):
@@ -54,7 +60,7 @@ def test_a_hint_gives_the_likely_query(query, likely):
     "query",
     [
         *("define -phi", 'opt "-O2"', "opt --help", "a -path:x-y", "x -> y", "/usr/bin/env"),
-        *('"a /b/i c"', "path:lib -alpha"),
+        *('"a /b/i c"', "path:lib -alpha", "lld-link /debug /opt:ref", "or i32", "a +b"),
         *("//", "/*", "i8*", "file: !1", "def::x", "path:/tmp", "/a/ lang:c++", "NOT x-y z"),
     ],
 )
@@ -146,6 +152,7 @@ def test_a_name_that_is_nearly_right_is_offered(client_of):
         "refs:Derived::hasCount": "refs:Base::hasCount",
         "refs:Base::hascount": "refs:Base::hasCount",
         "refs:d.hasCount()": "refs:hasCount",
+        "defs:Middle kind:function": "defs:Middle",
         "refs:&Base::hasCount": "refs:Base::hasCount",
         "defs:__builtin_count": "defs:BI__builtin_count",
     }.items():
@@ -153,3 +160,14 @@ def test_a_name_that_is_nearly_right_is_offered(client_of):
         assert hint.endswith(f"try {likely}")
     followed = client.get("/goto/p/a.cpp?line=5&column=45", follow_redirects=False)
     assert followed.headers["location"] == "/xref/p/a.cpp#4"
+
+
+def test_a_path_that_no_file_has_is_blamed(client):
+    (hint,) = get(client, "/api/search", q="alpha path:./lib")["hints"]
+    assert hint.startswith("No file matches a path:")
+
+
+def test_pasted_code_that_is_no_query_can_be_sought_as_text(client):
+    links = page(client, "/search", 400, q='f(N && "bad")').one("main").all("a")
+    assert client.get(links[0].attributes["href"]).status_code == 200
+    assert links[0].text == "Search for all of it as text"

@@ -9,6 +9,7 @@ PAGES = [
     "/xref/p",
     "/xref/examples/broken/dominance.ll#3",
     "/xref/examples/compiler/CodeGen.cpp#20-24",
+    '/search?q=shape:"store (add (load P), C), P" OR shape:"mul X, Y"&count=true',
     "/search?q=emit+-O2+OR+Builder&context=2",
     "/more/p/shape.cpp?defs=Side",
     "/definitions/p/shape.cpp?line=10&column=1",

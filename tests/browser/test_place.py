@@ -132,6 +132,8 @@ def test_the_keyboard_reaches_a_line_its_names_and_their_cards(visit_in_each):
     page.keyboard.press("c")
     expect(page.locator("#card a").first).to_be_focused()
     page.keyboard.press("Shift+Tab")
+    expect(page.locator("#card .shape")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile(r"/more/p/large\.ll\?q=defs"))
     page.get_by_role("link", name="all uses").click()
@@ -154,3 +156,23 @@ def test_following_a_folded_node_fetches_only_its_own_chunk(visit):
     expect(page.locator('[id="20051"] a.def')).to_be_in_viewport()
     page.wait_for_load_state("networkidle")
     assert len(fetched) == 1
+
+
+def test_beside_opens_with_the_source_line_in_view(visit):
+    page = visit(f"/beside/{MODULE}#s20", viewport={"width": 640, "height": 400})
+    expect(page.locator(".aside .paired")).to_be_in_viewport()
+
+
+def test_going_to_a_line_takes_a_column_and_a_qualified_name(visit):
+    page = visit("/xref/examples/compiler/Builder.cpp")
+    entry = page.locator(".outline a[title*='Builder::']").last
+    name = "Builder::" + entry.text_content()
+    for typed, line in (
+        ("3:5", "3"),
+        (name, entry.get_attribute("href")[1:]),
+        ("3", "3"),
+        ("no", "3"),
+    ):
+        page.locator("#go-to input").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.locator(".selected")).to_have_id(line)

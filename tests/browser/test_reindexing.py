@@ -1,7 +1,9 @@
 """An open page never mixes two indexes."""
 
 import re
+import time
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -12,6 +14,7 @@ from tests.processes import serving
 from tests.trees import write_tree
 
 TEXT = "".join(f"int Left{n}, Right{n};\n" for n in range(400))
+FUNCTIONS = "".join(f"define void @f{n}() {{\n  ret void\n}}\n" for n in range(9))
 
 
 @pytest.fixture
@@ -19,7 +22,9 @@ def site(tmp_path):
     """Gives the address, and a function that indexes the tree again with a.c changed."""
 
     def index(text, name=None):
-        files = {"a.c": text} | {f"{n}.txt": "word\n" for n in range(30)}
+        files = {"a.c": text, "a.ll": "; A line.\n" * text.count("added") + FUNCTIONS} | {
+            f"{n}.txt": "word\n" for n in range(30)
+        }
         options = Options(name, executor=InProcess())
         build_index(write_tree(tmp_path / "tree", files), tmp_path / "a.db", options)
 
@@ -54,6 +59,37 @@ def test_the_switcher_keeps_the_line_and_closes_on_escape(site, visit_in_each):
     click_in_place(page.locator(".switcher summary"))
     click_in_place(page.locator(".switcher").get_by_text("two"))
     expect(page).to_have_url(re.compile(r"/xref/two/a\.c#200$"))
+
+
+def add_lines(site, count):
+    site[1]("int added;\n" * count + TEXT)
+    while "added" not in httpx.get(f"{site[0]}/raw/one/a.c").text:
+        time.sleep(0.1)
+
+
+def test_a_link_of_an_earlier_index_finds_its_line_again(site, visit):
+    page = visit(f"{site[0]}/search?q=Right199+project:one")
+    add_lines(site, 30)
+    page.locator(".rows .n").click()
+    expect(page.locator(".selected")).to_have_id("230")
+    expect(page.locator("#status")).to_contain_text("The index has changed")
+
+
+def test_the_switcher_finds_the_line_in_a_file_that_differs(site, visit):
+    add_lines(site, 30)
+    page = visit(f"{site[0]}/xref/two/a.c#200")
+    click_in_place(page.locator(".switcher summary"))
+    click_in_place(page.locator(".switcher").get_by_text("one"))
+    expect(page.locator(".selected")).to_have_id("230")
+
+
+def test_a_graph_is_still_of_its_function_after_a_reload(site, visit):
+    page = visit(f"{site[0]}/xref/one/a.ll#14")
+    page.get_by_role("link", name="Graph").click()
+    expect(page).to_have_url(re.compile("function="))
+    add_lines(site, 6)
+    page.reload()
+    expect(page.locator("h1")).to_have_text("@f4")
 
 
 def test_a_failed_fetch_is_told(visit):

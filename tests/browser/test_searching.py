@@ -56,3 +56,12 @@ def test_counts_are_filled_in_after_the_first_page(visit_in_each, index_of):
         page = visit_in_each(f"{address}/search?q=/ab.?cde/")
         expect(page.locator("#file-count")).to_have_text("300 files")
         expect(page.locator("aside .count")).to_have_text("300")
+
+
+def test_a_card_leads_to_the_search_for_its_shape(visit):
+    page = visit("/xref/examples/emitted/squares.ll")
+    page.locator('[id="16"] .def').hover()
+    page.locator("#card .shape").click()
+    expect(page.locator("#file-count")).to_contain_text("1 match in 1 file")
+    expect(page.locator(".rows mark").first).to_be_visible()
+    expect(page.locator(".matchers")).to_contain_text("No one PatternMatch expression")

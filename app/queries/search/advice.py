@@ -23,8 +23,10 @@ def near_names(
 ) -> list[Hint]:
     """Takes a term that has found nothing. Only a name that finds something is offered."""
     written, defining = term.written, term.defining
-    if finds(tree.Name(written, defining)):  # Then the rest of the query has ruled it out.
-        return []
+    if finds(tree.Name(written, defining)):
+        return [Hint("The kind or the role rules out all", _query(written, defining))] * bool(
+            term.conditions
+        )
     bare = written.partition("(")[0].lstrip("&*!").rstrip(";,").replace("->", ".")
     qualifier, separator, name = written.rpartition("::")
     alike = (each for project in projects for each in project.vocabulary.in_any_case(name))

@@ -135,7 +135,12 @@ class Search:
         return Results(hits, self.is_cut, None, self.instead() if is_fruitless else [])
 
     def instead(self) -> list[Hint]:
-        """Where a name finds nothing, it offers one that is near it."""
+        """Where nothing is found, it tells which filter is to blame, or offers a near name."""
+        for leaf, negated in tree.leaves(self.query):
+            is_path = isinstance(leaf, tree.InPath) and not negated
+            if is_path and not any(each.candidates(leaf).maybe for each in self.evaluations):
+                names = " or ".join(f"{each.project.name}/" for each in self.evaluations)
+                return [Hint(f"No file matches a path: of the query. Paths start with {names}")]
         with suppress(OutOfTimeError):
             match tree.wanted_terms(self.query):
                 case [tree.Name() as term]:
