@@ -50,7 +50,7 @@ class Reported:
 
     @property
     def may_hide_others(self) -> bool:
-        """No baseline excuses it."""
+        """It counts as new, whatever a baseline holds."""
         return self.finding.message in (_EMPTY, CUT_SHORT)
 
 

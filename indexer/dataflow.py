@@ -49,9 +49,9 @@ class Dataflow:
         return self.words[value >> 1] if value & 1 else ""
 
     def have_opcode(self, opcode: str) -> NDArray[np.bool_]:
-        return np.equal(
-            self.instructions[3], self.words.index(opcode) if opcode in self.words else -1
-        )
+        word = self.words.index(opcode) if opcode in self.words else -1
+        mask: NDArray[np.bool_] = self.instructions[3] == word
+        return mask
 
     @cached
     def users(self) -> NDArray[np.int32]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from app.errors import BadQueryError
 from app.query_language.parse import parse
-from app.query_language.shapes import query_for_pasted
+from app.query_language.shapes import doubts_about, query_for_pasted, read_shape
 from app.query_language.tokens import FIELDS, Form, Token, quoted, tokenize
 from app.query_language.words import canonical_language
 from app.values.search import Hint
@@ -45,7 +45,7 @@ def hints_for(query: str, languages: Collection[str]) -> list[Hint]:
     for token in tokens:
         if token.field in ("lang", "type"):
             hints += _about_language(query, token, languages)
-        elif token.form is Form.WORD and token.field == "shape":
+        elif token.field == "shape":
             hints += _about_shape(query, token, tokens)
         elif token.form is Form.WORD:
             hints += _about_word(query, token)
@@ -134,7 +134,8 @@ def _about_language(query: str, token: Token, languages: Collection[str]) -> Ite
 
 
 def _about_shape(query: str, token: Token, tokens: list[Token]) -> Iterator[Hint]:
-    later = tokens[tokens.index(token) + 1 :]
+    yield from map(Hint, doubts_about(read_shape(token.value)))
+    later = tokens[tokens.index(token) + 1 :] if token.form is Form.WORD else []
     if later and not later[0].field and later[0].value not in ("AND", "OR", "NOT", ")"):
         start = token.position + len("shape:")
         end = next((each.position for each in later if each.field), len(query))

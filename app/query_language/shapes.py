@@ -1,10 +1,16 @@
 """The value of `shape:`, and queries that are written from shapes."""
 
+import re
+from collections.abc import Iterator
+
 from app.errors import BadQueryError
-from app.query_language.tokens import quoted
+from app.query_language.tokens import FIELDS, quoted
 from indexer.languages.shapes.examples import is_pasted_ir, shape_of_pasted
+from indexer.languages.shapes.opcodes import WITH_FLAG_ARGUMENT
 from indexer.languages.shapes.parse import ShapeError, parse
-from indexer.languages.shapes.pattern import Instruction
+from indexer.languages.shapes.pattern import Instruction, instructions_in, names_in
+
+_FILTER = re.compile(rf"""(?<!\S)-?(?:{"|".join(FIELDS)}):(?:"[^"]*"|\S+)""")
 
 
 def read_shape(text: str) -> Instruction:
@@ -23,6 +29,21 @@ def shape_query(shape: Instruction) -> str:
 
 def query_for_pasted(text: str, *, is_sure: bool = False) -> str | None:
     """Takes a whole query. It is sure to be meant as a shape if one line uses another's result."""
-    shape = shape_of_pasted(text) if is_pasted_ir(text, at_start=True) else None
-    is_linked = shape and any(isinstance(each, Instruction) for each in shape.operands)
-    return shape_query(shape) if shape and (is_linked or not is_sure) else None
+    filters = [each[0] for each in _FILTER.finditer(text)]
+    lines = _FILTER.sub("", text)
+    shape = shape_of_pasted(lines) if is_pasted_ir(lines, at_start=True) else None
+    if not shape or " OR " in lines:
+        return None
+    is_linked = any(isinstance(each, Instruction) for each in shape.operands)
+    return " ".join([shape_query(shape), *filters]) if is_linked or not is_sure else None
+
+
+def doubts_about(shape: Instruction) -> Iterator[str]:
+    """Yields what probably finds less than was meant, or more."""
+    for each in instructions_in(shape):
+        count = WITH_FLAG_ARGUMENT.get(each.intrinsic or "", 0)
+        if len(each.operands) == count and not each.is_open:  # The callee is one of them.
+            yield f"{each.operands[0]} takes {count} arguments, and the last is a flag: add _"
+    for name in names_in(shape):
+        if re.fullmatch(r"[A-Z]\w*[a-z]C\d*", name.text):
+            yield f"{name} is any value. Only C, C1, C2 and so on are constants"

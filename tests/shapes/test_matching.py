@@ -62,6 +62,12 @@ SPLAT = (
         ("fmul X, 1.0", "fmul x86_fp80 %x, 0xK3FFF8000000000000000", "fmul float %x, 2.0"),
         ("fmul X, 1.0", "fmul fp128 %x, 0xL00000000000000003FFF000000000000", "fmul half %x, %y"),
         ("fadd nnan X, Y", "fadd fast float %x, %y", "fadd ninf float %x, %y"),
+        ("fmul X, C", "fmul <2 x float> %x, splat (float 2.0)", "fmul float %x, undef"),
+        ("and X, 0xFF", "and i16 %x, 255", "and i16 %x, 15"),
+        ("alloca %T", "alloca %T, align 8", "alloca i8, i8 %x"),
+        ("load %T, ptr P", "load %T, ptr %x", "load i8, ptr %x"),
+        ("getelementptr %struct.S, P, 1", "getelementptr %struct.S, ptr %x, i8 1", "ret void"),
+        ("getelementptr %p, 1", "getelementptr %T, ptr %x, i8 1", "getelementptr i8, ptr %x, i8 2"),
         ("shl nsw _, C", "shl nuw nsw i8 %x, 1", "shl nuw i8 %x, 1"),
         ("add i64 X, Y", "add i64 %x, %y", "add <2 x i64> %x, %y"),
         ("add <2 x i8> (sub), Y", NEGATED + "add <2 x i8> %n, %y", "ret void"),
@@ -114,6 +120,10 @@ def test_a_name_means_nothing_in_another_function():
         ("^X & -X", "an opcode is missing"),
         ("and X, ^(sub 0, X", "never closed"),
         ("and X, Y^)", "closes nothing"),
+        ("xor (^not X), Y", "write xor X, -1"),
+        ("^umin(X, C)", "call @llvm.umin"),
+        ("icmp ^Pred X, 0", "leave it out"),
+        ("and X, 255 ^--> X", "one side"),
         ("and X^", "takes 2 operands"),
         ("and X, Y^, Z", "takes no more"),
         ("and X ^Y", "a comma"),
@@ -167,6 +177,28 @@ def test_check_lines_are_read_by_prefix_and_by_function(shape, found):
     assert [each.removesuffix("{{$}}") for each in matches] == found
 
 
+def test_the_prefixes_of_one_run_are_read_together():
+    text = """; RUN: opt | FileCheck %s --check-prefixes=CHECK,LE
+        ; CHECK-LABEL: @f(
+        ; LE-NEXT: [[A:%.*]] = mul i8 [[X:%.*]], 3
+        ; CHECK-LABEL: @g(
+        ; CHECK: call i8 @h()
+        ; LE-NEXT: [[B:%.*]] = add i8 [[A]], %1
+        ; CHECK-NEXT: [[C:%.*]] = freeze i8 [[B]]
+        ; LE-NEXT: indirectbr ptr [[B]], []
+    """
+    shapes = "freeze (add)", "indirectbr", "add (mul), _", "add (call), _", "freeze (oneuse add)"
+    assert [len(matching(each, checked_dataflow(text), text)) for each in shapes] == [1, 1, 0, 0, 0]
+
+
+def test_one_candidate_cannot_outlast_the_deadline():
+    text = "%a = add i8 %x, %x\n%b = add i8 %a, %a\n%c = add i8 %b, %b\n"
+    turns_left = [None, None]
+    matcher = Matcher(analyze(text).dataflows[Side.CODE], turns_left.pop)
+    with pytest.raises(IndexError):
+        matcher.match(parse("add (add _, _), (add _, 1)"), 2)
+
+
 def test_checks_of_assembly_hold_no_instructions():
     text = "; RUN: llc | FileCheck %s\n; CHECK: add x0, x1, 1\n; CHECK: call f\n; CHECK: ret\n"
     assert checked_dataflow(text) is None
@@ -178,6 +210,7 @@ def test_checks_of_assembly_hold_no_instructions():
         "%n = sub nsw i8 0, %x\n%r = and i8 %n, %x",
         "  %n = sub nsw i8 0, %x ; negate   %r = and i8 %n, %x, !dbg !7   ret i8 %r",
         "define i8 @f(i8 %x) { entry: %n = sub nsw i8 0, %x %r = and i8 %n, %x ret i8 %r }",
+        "%n = sub nsw i8 0, %x  %r = and i8 %n, %x  call void @use(i8 %r)",
         "+  %n = sub nsw i8 0, %x +  %r = and i8 %n, %x",
         "; CHECK: [[N:%.*]] = sub nsw i8 0, [[X:%.*]] ; CHECK: [[R:%.*]] = and i8 [[N]], [[X]]",
     ],
@@ -212,6 +245,8 @@ def test_every_instruction_has_the_shape_that_is_written_from_it():
         ("m_SpecificICmp(ICmpInst::ICMP_EQ, m_Value(C), m_Zero())", ["icmp eq %C, 0"]),
         ("m_Intrinsic<Intrinsic::usub_sat>(m_Value(A))", ["call @llvm.usub.sat(A, ...)"]),
         ("m_Add(const LHS &L, const RHS &R)", []),
+        ("m_FCmp(P, m_Value(A), m_Zero())", ["fcmp A, 0.0"]),
+        ("m_Shuffle(m_Value(), m_Poison(), m_Mask(M))", ["shufflevector _, poison, _"]),
         ("m_Value(X)", []),
     ],
 )

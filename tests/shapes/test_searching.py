@@ -132,6 +132,23 @@ def test_pasted_ir_is_a_shape_on_the_page_and_a_hint_elsewhere(client):
     assert found(client, f'shape:"{pasted}"') == found(client, LOWEST_BIT)
 
 
+def test_the_filters_beside_pasted_ir_stay(client):
+    heading = page(client, "/search", q="%n = sub i8 0, %x %r = and i8 %n, %x path:test").one("h1")
+    assert heading.text.endswith('X" path:test')
+
+
+@pytest.mark.parametrize(
+    ("shape", "told"),
+    [
+        ("call @llvm.ctlz(X)", "takes 2 arguments"),
+        ("call @nowhere(X)", "No file has @nowhere"),
+        ("and X, MaskC", "MaskC is any value"),
+    ],
+)
+def test_a_shape_that_means_something_else_gets_a_hint(client, shape, told):
+    assert told in get(client, "/api/search", q=f'shape:"{shape}"')["hints"][0]
+
+
 def test_a_shape_without_quotes_gets_a_hint(client):
     (hint,) = get(client, "/api/search", q="shape:and X, (sub 0, X) path:test")["hints"]
     assert hint.endswith(f"try {LOWEST_BIT} path:test")
@@ -141,7 +158,7 @@ def test_an_index_of_the_first_format_says_to_index_again(tmp_path):
     db = tmp_path / "old.db"
     db.write_bytes(lzma.decompress((ROOT / "tests/formats/1.db.xz").read_bytes()))
     with pytest.raises(BadQueryError, match="llxr index"):
-        Browser.open([db]).search("shape:ret")
+        Browser.open([db]).search("shape:ret role:comment lang:cpp")
 
 
 def test_an_update_forgets_the_old_instructions(tmp_path):

@@ -7,6 +7,7 @@ from app.queries.search.names import NamePattern
 from app.query_language import tree
 from app.query_language.tokens import quoted
 from app.values.search import Hint
+from indexer.languages.shapes.pattern import Instruction, Literal, parts_of
 from indexer.model import Kind, Relation, Role
 from indexer.store.reader import Index, Site
 
@@ -23,28 +24,40 @@ def near_names(
 ) -> list[Hint]:
     """Takes a term that has found nothing. Only a name that finds something is offered."""
     written, defining = term.written, term.defining
-    if finds(tree.Name(written, defining)):
-        return [Hint("The kind or the role rules out all", _query(written, defining))] * bool(
-            term.conditions
-        )
+    if finds(term):  # Then the rest of the query has ruled it out.
+        return []
     bare = written.partition("(")[0].lstrip("&*!").rstrip(";,").replace("->", ".")
     qualifier, separator, name = written.rpartition("::")
     alike = (each for project in projects for each in project.vocabulary.in_any_case(name))
     offers = [
+        ("The kind or the role rules out all", written, defining),
         *(("Case matters in a name", qualifier + separator + each, defining) for each in alike),
         ("A name is written alone", bare, defining),
         ("A name is written alone", bare.rpartition(".")[2], defining),
         ("Clang's sources give a builtin a prefix", _BUILTIN_PREFIX + written, defining),
-        *[("No definition matches, but uses do", written, False)] * bool(qualifier),
     ]
+    if qualifier:
+        offers.append(("No definition matches, but uses do", written, False))
     for text, other, is_defining in offers:
-        if (
-            other
-            and (other, is_defining) != (written, defining)
-            and finds(tree.Name(other, is_defining))
-        ):
+        if other and (offered := tree.Name(other, is_defining)) != term and finds(offered):
             return [Hint(text, _query(other, is_defining))]
     return []
+
+
+def unknown_globals(projects: Sequence[Project], shape: Instruction) -> list[Hint]:
+    def is_known(name: str) -> bool:
+        globs = name, f"{name}.*"
+        return any(each.index.names_matching(glob, 1) for each in projects for glob in globs)
+
+    names = (str(e)[1:] for e in parts_of(shape) if isinstance(e, Literal) and e.text[0] == "@")
+    return [
+        Hint(
+            f"No file has @{name}"
+            + (f". Some have @llvm.{name}" if is_known(f"llvm.{name}") else "")
+        )
+        for name in names
+        if not is_known(name)
+    ]
 
 
 def inherited_names(projects: Sequence[Project], query: tree.Node) -> list[Hint]:

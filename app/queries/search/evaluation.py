@@ -28,6 +28,7 @@ from app.query_language import tree
 from app.query_language.literals import AllOf, Needed
 from app.query_language.patterns import TextPattern
 from app.query_language.tree import Node
+from indexer.allowance import check_allowance
 from indexer.findings import Finding
 from indexer.languages.registry import LANGUAGES
 from indexer.model import Kind, Role
@@ -196,6 +197,7 @@ class Evaluation:
             yield piece
 
     def check_time(self) -> None:
+        check_allowance()
         if time.monotonic() > self.deadline:
             raise OutOfTimeError
 

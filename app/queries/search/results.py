@@ -86,7 +86,7 @@ def _lines_of_shape(
 ) -> Iterator[tuple[MatchingLine, InShape | None]]:
     assert root.shape
     lines, bindings = {}, root.shape.bindings
-    for extent in root.shape.inner:
+    for extent in [*(each[2] for each in bindings), *root.shape.inner]:
         number = document.lines.line_of(extent[0])
         lines[number] = MatchingLine(
             number, [on_first_line(document, extent)], Role.TEXT, None, None

@@ -15,7 +15,7 @@ from app.queries.document import Document
 from app.queries.paging import Window
 from app.queries.pastes import is_paste
 from app.queries.project import Project
-from app.queries.search.advice import near_names
+from app.queries.search.advice import near_names, unknown_globals
 from app.queries.search.evaluation import Evaluation, OutOfTimeError
 from app.queries.search.matches import Matches, MatchingLine, Ranges, as_ranges
 from app.queries.search.rank import ranked, sought_name
@@ -145,6 +145,8 @@ class Search:
             match tree.wanted_terms(self.query):
                 case [tree.Name() as term]:
                     return near_names([e.project for e in self.evaluations], term, self._finds)
+                case [tree.Shape(shape)]:
+                    return unknown_globals([e.project for e in self.evaluations], shape)
         return []
 
     def _finds(self, name: tree.Name) -> bool:

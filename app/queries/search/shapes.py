@@ -69,7 +69,7 @@ class ShapeSearch:
     def _files_with(self, side: Side) -> BitMap:
         project, index = self._project, self._project.index
         if not index.has_dataflows:
-            holding = (each.name for each in LANGUAGES if each.is_verified or each.holds)
+            holding = (each.name for each in LANGUAGES if each.checked or each.holds)
             return BitMap.union(*(project.ids_by_language.get(e, BitMap()) for e in holding))
         sets = [index.files_with_opcodes(key, side) for key in keys_needed(self._shape)]
         for each in parts_of(self._shape):
@@ -90,9 +90,8 @@ class ShapeSearch:
                     yield from _copies(match, repeats) if repeats else ()
 
     def _matches_in(self, flow: Dataflow, check_time: Callable[[], None]) -> Iterator[ShapeMatch]:
-        matcher = Matcher(flow)
+        matcher = Matcher(flow, check_time)
         for root in matcher.candidates(self._shape):
-            check_time()
             if (steps := matcher.match(self._shape, root)) is not None:
                 yield ShapeMatch(self, flow, root, steps)
 
@@ -108,7 +107,7 @@ def _sides(term: tree.Shape) -> list[Side]:
     if (tree.IsRole(Role.COMMENT), False) not in tree.leaves(condition):
         return [Side.CODE]
     roles = {role for role in Role for kind in Kind if tree.admits(condition, kind, role)}
-    return [Side.CODE] * bool(roles - {Role.COMMENT}) + [Side.CHECKS]
+    return list(Side) if roles - {Role.COMMENT} else [Side.CHECKS]
 
 
 def require_dataflows(project: Project) -> None:

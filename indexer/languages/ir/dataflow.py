@@ -19,9 +19,14 @@ _LOCAL = Kind.LOCAL  # Enums are slow to read.
 
 
 def dataflow_of(text: str) -> Dataflow | None:
-    """Reads one module, or some loose instructions, without analyzing it."""
+    """Reads one module, or some loose instructions, without analyzing it.
+
+    Lines may be missing, so a result without a name gets no number.
+    """
     tokens, builder = scan(text, 0, len(text)), DataflowBuilder()
     skeleton = parse(tokens)
+    for body in skeleton.bodies:
+        body.definitions = [each for each in body.definitions if each[3]]
     is_type = tokens.code == ord(c.LOCAL)
     is_type[find_values(tokens, skeleton)] = False
     is_type[:-1] &= tokens.code[1:] != ord("=")

@@ -74,24 +74,24 @@ class LitTest:
         return any(each.has_flag("leading-lines") for each in self.commands)
 
     @cached
-    def _written_prefixes(self) -> list[set[str]]:
+    def prefix_groups(self) -> list[set[str]]:
         """The prefixes that each call of FileCheck is given."""
         return [prefixes_of(each) for each in self.commands if _is_filecheck(each)]
 
     @cached
     def prefixes(self) -> set[str]:
         """The prefixes that some RUN line enables."""
-        return set(filter(_PREFIX.fullmatch, set[str]().union(*self._written_prefixes)))
+        return set(filter(_PREFIX.fullmatch, set[str]().union(*self.prefix_groups)))
 
     @cached
     def knows_all_prefixes(self) -> bool:
         """False if there is no RUN line, or if a substitution may hide prefixes."""
         hides_some = any(_HIDING_SUBSTITUTION.search(run.expanded.text) for run in self.runs)
-        are_plain = all(written <= self.prefixes for written in self._written_prefixes)
+        are_plain = all(written <= self.prefixes for written in self.prefix_groups)
         return bool(self.runs) and are_plain and not hides_some
 
     def are_checked_together(self, first: str, second: str) -> bool:
-        return first == second or any({first, second} <= each for each in self._written_prefixes)
+        return first == second or any({first, second} <= each for each in self.prefix_groups)
 
     @cached
     def directives(self) -> list[FileCheckDirective]:

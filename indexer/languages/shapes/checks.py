@@ -1,9 +1,8 @@
 """The IR that a test's CHECK lines expect, as a dataflow."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,32 +13,29 @@ from indexer.languages.lit.patterns import BLOCK
 from indexer.languages.lit.test import LitTest
 from indexer.languages.shapes import opcodes
 
+MAX_GROUPS = 100
+"""The most distinct sets of prefixes that are read in one test."""
+
+_RESULT = rf"[%\[{{]\S{{1,200}}+ = (?:\w*tail )?(?:{'|'.join(opcodes.ALL)})\b"
+_NO_RESULT = rf"(?:\w*tail )?(?:{'|'.join(opcodes.MAY_LACK_RESULT)})\b"
+_TYPE = r"i\d+\b|ptr |void\b|label |b?float|half|double|fp128|x86_fp80|[<\[]\d+ x|<vscale|<?\{ "
 # An opcode is told from an assembler's mnemonic by the result before it, or the type after it.
-_TYPE = r"(?:i\d+|ptr|void|label|half|bfloat|float|double|fp128|x86_fp80|<\d+ x|<vscale|\{ )"
-_INSTRUCTION = (
-    rf"[ \t]*+(?:[%\[{{]\S++ = (?:\w*tail )?(?:{'|'.join(opcodes.ALL)})\b|unreachable|fence \w"
-    rf"|(?:\w*tail )?(?:call|invoke|ret|br|store|switch|resume) (?:\w+ )*?(?:{_TYPE}|\[\[|%\w+ ))"
-)
-_SOME_CHECK = re.compile(f":{_INSTRUCTION}")
-_LINE = re.compile(rf"{_INSTRUCTION}|[ \t]*+(?:to label |i\d+ \S+, label |\]$)")
+_SURELY_IR = rf"[ \t]*+(?:{_RESULT}|unreachable|{_NO_RESULT} (?:\w+ ){{0,9}}?(?:{_TYPE}|%[\w.]+ ))"
+_SOME_CHECK, _SURE_LINE = re.compile(f":{_SURELY_IR}"), re.compile(_SURELY_IR)
+_LINE = re.compile(rf"[ \t]*+(?:{_RESULT}|{_NO_RESULT}|to label |i\d+ \S+, label |\]$)")
 _FUNCTION_HEAD = re.compile(r"[ \t]*+define\b")
 _NEW_FUNCTION = "define @f()\n"
 _WITH_SIGIL = re.compile(rf"([%@!#]?(?:{BLOCK.pattern}))")
 _VARIABLE = re.compile(r"([%@!#]?)\[\[#?([^:]*)(?::|\]\]$)")
 
 
+Extent = tuple[int, int]
+
+
 def checked_dataflow(text: str) -> Dataflow | None:
-    """Each prefix is read by itself, and each `-LABEL` starts a function."""
     if "RUN:" not in text or not _SOME_CHECK.search(text):
         return None
-    test, extents = LitTest(text), defaultdict(list)
-    for each in test.directives:
-        if each.suffix == "LABEL" or _FUNCTION_HEAD.match(text, each.pattern_start, each.end):
-            extents[each.prefix].append((each.start, each.start))
-        elif each.suffix != "NOT" and _LINE.match(text, each.pattern_start, each.end):
-            extents[each.prefix].append((each.pattern_start, each.end))
-    enabled = [e for e in extents if e in test.prefixes or not test.knows_all_prefixes]
-    kept = [extent for prefix in enabled for extent in [(0, 0), *extents[prefix]]]
+    kept = [extent for body in _bodies(LitTest(text)) for extent in [(0, 0), *body]]
     lines = [f"{text[start:end]}\n" if start < end else _NEW_FUNCTION for start, end in kept]
     written, rewritten = _rewritten("".join(lines))
     if not (flow := dataflow_of("".join(rewritten))):
@@ -48,6 +44,30 @@ def checked_dataflow(text: str) -> Dataflow | None:
     return flow.moved(
         lambda at: _moved(_moved(at, rewritten, _starts(written)), lines, line_starts)
     )
+
+
+def _bodies(test: LitTest) -> list[tuple[Extent, ...]]:
+    """Gives the distinct runs of lines that the calls of FileCheck have for one function."""
+    text, directives = test.text, [each for each in test.directives if each.suffix != "NOT"]
+    of_ir = {e.prefix for e in directives if _SURE_LINE.match(text, e.pattern_start, e.end)}
+    lines: list[tuple[str, Extent | None]] = []
+    for each in directives:
+        if each.suffix == "LABEL" or _FUNCTION_HEAD.match(text, each.pattern_start, each.end):
+            lines.append((each.prefix, None))
+        elif each.prefix in of_ir and _LINE.match(text, each.pattern_start, each.end):
+            lines.append((each.prefix, (each.pattern_start, each.end)))
+    unknown = set() if test.knows_all_prefixes else of_ir - test.prefixes
+    groups = [
+        *map(frozenset, test.prefix_groups),
+        *(frozenset({e, "CHECK"}) for e in sorted(unknown)),
+    ]
+    bodies: dict[tuple[Extent, ...], None] = {}
+    for group in list(dict.fromkeys(each for each in groups if each & of_ir))[:MAX_GROUPS]:
+        own = (extent for prefix, extent in lines if prefix in group)
+        bodies.update(
+            (tuple(filter(None, run)), None) for is_code, run in groupby(own, bool) if is_code
+        )
+    return list(bodies)
 
 
 def as_plain_ir(text: str) -> str:

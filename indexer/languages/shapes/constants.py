@@ -10,7 +10,7 @@ import numpy as np
 WORDS = "true", "false", "null", "none", "poison", "undef", "zeroinitializer"
 
 _INTEGER = re.compile(r"[-+]?\d{1,4000}|[us]0x[0-9A-Fa-f]{1,3000}")
-_DECIMAL = re.compile(r"[-+]?(?:\d+\.\d*(?:[eE][-+]?\d+)?|inf)")
+_DECIMAL = re.compile(r"[-+]?(?:\d+\.\d*(?:[eE][-+]?\d+)?|\d+e[-+]\d+|inf)")
 _BITS = re.compile(r"(f?0x[HRKLM]?)([0-9A-Fa-f]{1,32})")
 _LANE_TYPE = re.compile(r"<(?:vscale x )?\d+ x (.+)>")
 _INTEGER_TYPE = re.compile(r"i(\d{1,7})")
@@ -46,6 +46,10 @@ def is_integer(word: str) -> bool:
     return bool(_INTEGER.fullmatch(word))
 
 
+def is_float(constant: Constant) -> bool:
+    return isinstance(constant, str) and constant not in WORDS and is_literal(constant)
+
+
 def is_literal(word: str) -> bool:
     return word in WORDS or any(each.fullmatch(word) for each in (_INTEGER, _DECIMAL, _BITS))
 
@@ -68,6 +72,8 @@ def is_spelled_by(literal: str, text: str, type: str) -> bool:
     constant = constant_of(text, type)
     if is_integer(literal):
         return isinstance(constant, Integer) and constant.equals(_number(literal))
+    if isinstance(constant, Integer) and re.fullmatch(r"0x[0-9A-Fa-f]+", literal):
+        return constant.equals(int(literal, 16))
     if literal == "zeroinitializer" and type[:1] not in "<[{%":
         return False
     return constant == _scalar(literal, _lane_type(type))

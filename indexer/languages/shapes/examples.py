@@ -22,6 +22,7 @@ from indexer.languages.shapes.pattern import (
     Shape,
     instructions_in,
 )
+from indexer.languages.shapes.types import type_of
 
 MAX_OPERANDS = 6
 """Any further ones are left open."""
@@ -43,15 +44,23 @@ def is_pasted_ir(text: str, *, at_start: bool = False) -> bool:
 def shape_of_pasted(text: str) -> Instruction | None:
     """Takes lines of IR, of a diff or of CHECKs, which may have lost their line ends.
 
-    The shape is the largest that they hold. What only passes it on, like a `ret`, is left off.
+    The shape is the largest that they hold. What only uses it, like `ret` or `@use`, is left off.
     """
     flow = dataflow_of(as_plain_ir(_LINE_START.sub("\n", _CHECK_HEAD.sub("\n", text))))
-    shapes = [shape_at(flow, at, MAX_DEPTH) for at in reversed(range(len(flow)))] if flow else []
-    return max(filter(None, shapes), key=_interest, default=None)
+    if not flow:
+        return None
+    shapes = {at: shape_at(flow, at, MAX_DEPTH) for at in reversed(range(len(flow)))}
+    ranks = {
+        shape: (not _only_uses(flow, at), len(instructions_in(shape)))
+        for at, shape in shapes.items()
+        if shape
+    }
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _interest(shape: Instruction) -> tuple[bool, int]:
-    return shape.opcode not in opcodes.TERMINATORS, len(instructions_in(shape))
+def _only_uses(flow: Dataflow, at: int) -> bool:
+    opcode = flow.words[flow.opcode[at]]
+    return opcode in opcodes.TERMINATORS or (opcode == "call" and type_of(flow, at) == "void")
 
 
 def shape_at(dataflow: Dataflow, instruction: int, depth: int = 2) -> Instruction | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from indexer.languages.shapes import opcodes
-from indexer.languages.shapes.constants import is_integer
+from indexer.languages.shapes.constants import WORDS
 from indexer.languages.shapes.pattern import (
     ANYTHING,
     Instruction,
@@ -35,7 +35,7 @@ def _like(sought: Shape, written: Shape, bound: _Bindings) -> Iterator[_Bindings
     elif sought in bound:
         if bound[sought] == written != ANYTHING:
             yield bound
-    elif not sought.is_constant or _is_integer(written):
+    elif not sought.is_constant or _is_number(written):
         yield bound | {sought: written}
 
 
@@ -55,18 +55,19 @@ def _orders(sought: Instruction, written: Instruction) -> Iterator[list[Shape]]:
 def _all_like(pairs: list[tuple[Shape, Shape]], bound: _Bindings) -> Iterator[_Bindings]:
     if not pairs:
         yield bound
-    for further in _like(*pairs[0], bound) if pairs else ():
+        return
+    for further in _like(*pairs[0], bound):
         yield from _all_like(pairs[1:], further)
 
 
 def _is_same(literal: str, written: Shape) -> bool:
     if not isinstance(written, Literal):
-        return is_integer(literal) and _is_integer(written)
+        return literal[0] != "@" and literal not in WORDS and _is_number(written)
     own, other = (_SAME_VALUES.get(e, e).replace("_", ".") for e in (literal, written.text))
     return own == other or (own.startswith(f"{other}.") and own[0] == "@")
 
 
-def _is_integer(shape: Shape) -> bool:
+def _is_number(shape: Shape) -> bool:
     if isinstance(shape, Literal):
-        return is_integer(shape.text)
+        return shape.text[0] != "@" and shape.text not in WORDS
     return isinstance(shape, Name) and shape.is_constant

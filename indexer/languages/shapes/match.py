@@ -1,6 +1,6 @@
 """Finding a shape in a dataflow."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,13 @@ from numpy.typing import NDArray
 from indexer.dataflow import Dataflow, pair_key
 from indexer.languages.ir.intrinsics import possible_names
 from indexer.languages.shapes import opcodes
-from indexer.languages.shapes.constants import Constant, Integer, constant_of, is_spelled_by
+from indexer.languages.shapes.constants import (
+    Constant,
+    Integer,
+    constant_of,
+    is_float,
+    is_spelled_by,
+)
 from indexer.languages.shapes.pattern import (
     ANYTHING,
     Instruction,
@@ -57,8 +63,9 @@ def identity_of(dataflow: Dataflow, operand: int) -> object:
 
 
 class Matcher:
-    def __init__(self, dataflow: Dataflow) -> None:
-        self._flow = dataflow
+    def __init__(self, dataflow: Dataflow, check_time: Callable[[], None] = lambda: None) -> None:
+        """`check_time` may raise, since one candidate can take exponential time."""
+        self._flow, self._check_time = dataflow, check_time
 
     def candidates(self, shape: Instruction) -> list[int]:
         """Gives the instructions that `match` may accept."""
@@ -97,6 +104,7 @@ class Matcher:
         return next(self._instruction(shape, instruction, ()), None)
 
     def _instruction(self, shape: Instruction, at: int, steps: Steps) -> Iterator[Steps]:
+        self._check_time()
         flow = self._flow
         operands = flow.operands_of(at)
         spare = len(operands) - len(shape.operands)
@@ -164,7 +172,10 @@ class Matcher:
         for step in steps:
             if step.shape == name:
                 return identity_of(flow, step.operand) == identity_of(flow, operand)
-        return not name.is_constant or isinstance(constant_at(flow, operand), Integer)
+        if not name.is_constant:
+            return True
+        constant = constant_at(flow, operand)
+        return is_float(constant) if name.is_float else isinstance(constant, Integer)
 
 
 def _is_overload(name: str, start: str) -> bool:

@@ -17,6 +17,7 @@ def _of_category(categories: str) -> frozenset[str]:
 ALL = _of_category(c.OPCODES)
 CALLS = _of_category(c.CALLS)
 TERMINATORS = _of_category(c.TERMINATOR)
+MAY_LACK_RESULT = CALLS | _of_category(c.WITHOUT_RESULT)
 CASTS = _words(
     """trunc zext sext fptrunc fpext uitofp sitofp fptoui fptosi inttoptr ptrtoint ptrtoaddr bitcast
     addrspacecast"""
@@ -37,6 +38,9 @@ COMMUTATIVE_INTRINSICS = _words(
     uadd_sat sadd_with_overflow uadd_with_overflow smul_with_overflow umul_with_overflow smul_fix
     umul_fix smul_fix_sat umul_fix_sat"""
 )
+
+WITH_FLAG_ARGUMENT = {"abs": 2, "ctlz": 2, "cttz": 2, "memcpy": 4, "memmove": 4, "memset": 4}
+"""The arguments of the intrinsics whose last one people leave out."""
 
 PREDICATES = {
     "icmp": _words("eq ne ugt uge ult ule sgt sge slt sle"),

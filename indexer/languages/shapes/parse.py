@@ -1,6 +1,7 @@
 """From the text of a shape to its tree."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -19,6 +20,8 @@ from indexer.languages.shapes.pattern import (
     Shape,
 )
 
+_NAMED_TYPES = "%struct.", "%class.", "%union.", '%"'
+_SPELLED_OUT = {"gep": "getelementptr", "not": "xor X, -1", "neg": "sub 0, X"}
 _AFTER_OPERAND = ",", ")", "to", ""
 
 
@@ -72,6 +75,8 @@ class _Parser:
             return self._error("parentheses hold one instruction, as in (add X, Y)")
         if self._word() == ")":
             return self._error("this parenthesis closes nothing")
+        if self._word().startswith(("--", "=")) or (self._word(), self._word(1)) == ("-", ">"):
+            return self._error("a shape is one side of a fold: leave out the other")
         return self._error(f"a comma or a parenthesis is missing before {self._word()}")
 
     def _enclosed(self, depth: int) -> Shape:
@@ -97,22 +102,46 @@ class _Parser:
         has_one_use, tail = bool(self._take("oneuse")), self._take(*opcodes.TAILS)
         opcode = self._opcode()
         flags, predicate = self._flags(opcode)
-        type = self._type()
+        type = self._type(is_sure=self._has_named_type(opcode))
         is_call = opcode in opcodes.CALLS
         typed, is_open = self._call(depth) if is_call else self._operands(opcode, depth)
         cast_type = self._cast_type() if opcode in opcodes.CASTS else ""
         types, operands = tuple(each[0] for each in typed), tuple(each[1] for each in typed)
-        words = (tail, *flags) if tail else flags
-        about = words, predicate, type, types if any(types) else (), cast_type, has_one_use
-        return Instruction(opcode, operands, is_open, *about)
+        return Instruction(
+            opcode,
+            operands,
+            is_open,
+            flags=(tail, *flags) if tail else flags,
+            predicate=predicate,
+            type=type,
+            operand_types=types if any(types) else (),
+            cast_type=cast_type,
+            has_one_use=has_one_use,
+        )
+
+    def _has_named_type(self, opcode: str) -> bool:
+        """Some instructions write a type alone, where a `%` name could also be a value."""
+        if opcode == "getelementptr":
+            is_before_type = self._word(1) == "," and starts_type(self._marks, self._at + 2)
+            return is_before_type or self._word(3) == "*" or self._word().startswith(_NAMED_TYPES)
+        return opcode == "alloca" or (opcode == "load" and self._word(1) == ",")
 
     def _opcode(self) -> str:
         if opcode := self._take(*opcodes.ALL):
             return opcode
         word = self._word()
+        if word and word[0] in "'\u2018\u201c":
+            raise self._error('a shape stands between straight double quotes, as in "add X, 1"')
         if not word.isidentifier() or (word[0].isupper() and word.lower() not in opcodes.ALL):
             raise self._error("an opcode is missing here, as in: and X, (sub 0, X)")
-        nearest = "getelementptr" if word == "gep" else _nearest(word, opcodes.ALL)
+        if word in _SPELLED_OUT:
+            raise self._error(f"{word} is no opcode: write {_SPELLED_OUT[word]}")
+        if self._word(1) == "(" and not get_close_matches(word, opcodes.ALL, 1, cutoff=0.7):
+            name = word.replace("_", ".")
+            raise self._error(
+                f"{word} is no opcode. If it is an intrinsic, write call @llvm.{name}("
+            )
+        nearest = _nearest(word, opcodes.ALL)
         raise self._error(
             f"{word} is no opcode: the nearest is {nearest}. "
             "An intrinsic is written as in: call @llvm.ctpop(X)"
@@ -128,11 +157,16 @@ class _Parser:
                 flags.append(flag)
             elif not predicate and self._word() in predicates:
                 predicate = self._take(*predicates)
+            elif predicates and self._word(1) not in _AFTER_OPERAND and self._is_name():
+                raise self._error("a predicate cannot have a name: leave it out to take any")
             elif self._marks[self._at] in c.KEYWORD + c.ATTRIBUTE and self._is_stray_word():
                 choices = ", ".join(sorted(known | predicates)) or "none"
                 raise self._error(f"{self._word()} is no flag of {opcode}, which takes {choices}")
             else:
                 return tuple(flags), predicate
+
+    def _is_name(self) -> bool:
+        return self._word() == "_" or (self._word().isidentifier() and self._word()[0].isupper())
 
     def _is_stray_word(self) -> bool:
         is_lower = self._word()[0].islower() and self._word() != "oneuse"
@@ -173,7 +207,7 @@ class _Parser:
 
     def _operands(self, opcode: str, depth: int) -> tuple[list[tuple[str, Shape]], bool]:
         """With none written, any will do."""
-        if opcode == "load" or opcode in ("getelementptr", "alloca"):
+        if opcode in ("load", "getelementptr", "alloca"):
             self._at += self._word() == "," and self._word(-1) != opcode  # After a type alone.
         if self._word() in _AFTER_OPERAND:
             return [], True
@@ -200,7 +234,12 @@ class _Parser:
             return self._instruction(depth + 1)
         if opcode in opcodes.ON_FLOATS and is_integer(word):
             raise self._error(f"{opcode} takes no integer: write {word}.0")
-        return self._value()
+        value = self._value()
+        return (
+            replace(value, is_float=True)
+            if opcode in opcodes.ON_FLOATS and isinstance(value, Name)
+            else value
+        )
 
     def _value(self) -> Shape:
         word, mark = self._word(), self._marks[self._at]
@@ -209,7 +248,7 @@ class _Parser:
             value = Literal(f"@{self._tokens.name(self._at)}")
         elif is_literal(word):
             value = Literal(word)
-        elif mark == c.LOCAL or word == "_" or (word.isidentifier() and word[0].isupper()):
+        elif mark == c.LOCAL or self._is_name():
             value = Name(word)
         elif word in opcodes.ALL:
             raise self._error(f"an instruction stands in parentheses, as in ({word} ...)")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from indexer.caching import cached
 from indexer.languages.ir.intrinsics import plain_id
@@ -18,6 +18,8 @@ class Name:
     """It is any value, and the same one wherever the name stands. `_` binds nothing."""
 
     text: str
+    is_float: bool = field(default=False, compare=False)
+    """It stands where only a float can, so as a constant it is one."""
 
     @cached
     def is_constant(self) -> bool:

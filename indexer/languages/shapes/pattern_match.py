@@ -51,11 +51,11 @@ _INTRINSICS = {
     "fcanonicalize": "canonicalize",
 }
 _LITERALS = {"zero": "0", "zeroint": "0", "one": "1", "allones": "-1", "poison": "poison"}
-_LITERALS |= {"undef": "undef", "fpone": "1.0", "negzerofp": "-0.0"}
+_LITERALS |= {"undefvalue": "undef", "fpone": "1.0", "negzerofp": "-0.0"}
 _LITERALS |= {"poszerofp": "0.0", "anyzerofp": "0.0"}
 _VALUES = "value", "specific", "deferred", "instruction"
-_SOME_INTEGER = re.compile(
-    "apint|constantint|(imm)?constant$|specificint|checkedint|.*power2|.*mask(orzero)?$"
+_SOME_CONSTANT = re.compile(
+    "apint|apfloat|constantfp|constantint|(imm)?constant$|specificint|checkedint|.*power2|.*mask(orzero)?$"
     "|(non)?negative|.*positive|maxsigned"
 )
 
@@ -124,6 +124,8 @@ class _Translator:
         if isinstance(call, str) or not (parts := _MATCHER.fullmatch(call.name)):
             return [ANYTHING]
         flag, name = parts[1].lower(), parts[2].lower().removesuffix("forbidpoison")
+        if name == "undef":
+            return [Literal("poison"), Literal("undef")]
         if leaf := self._leaf(name, call.arguments[-1] if call.arguments else ""):
             return [leaf]
         predicate, arguments = "", call.arguments
@@ -138,11 +140,13 @@ class _Translator:
 
     def _leaf(self, name: str, argument: _Call | str) -> Shape | None:
         variable = argument if isinstance(argument, str) else ""
+        if name == "mask":  # That of a shuffle.
+            return ANYTHING
         if name in _LITERALS:
             return Literal(_LITERALS[name])
         if name.startswith("specific") and is_literal(variable):
             return Literal(variable)
-        if _SOME_INTEGER.match(name):
+        if _SOME_CONSTANT.match(name):
             number = sum(each.is_constant for each in self._names.values()) + 1
             return self._names.setdefault(variable or f"#{number}", Name(f"C{number}"))
         if name in _VALUES and variable:
@@ -180,6 +184,8 @@ def _made(name: str, template: list[str], operands: tuple[Shape, ...]) -> Iterat
 
 def _instruction(opcode: str, *operands: Shape) -> Instruction:
     count = opcodes.OPERAND_COUNTS.get(opcode)
+    if opcode in opcodes.ON_FLOATS:
+        operands = tuple(Literal("0.0") if each == Literal("0") else each for each in operands)
     return Instruction(opcode, operands[:count], is_open=count is None or len(operands) < count)
 
 

@@ -1,0 +1,52 @@
+"""The time that the work for one request may take, and whether anybody still waits for it.
+
+Each read of an index checks the allowance of its context, so no query has to pass it on.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+
+class StoppedError(Exception):
+    """The work has run out of time, or is no longer wanted."""
+
+
+class Allowance:
+    def __init__(self, seconds: float = math.inf) -> None:
+        self._deadline = time.monotonic() + seconds
+
+    def withdraw(self) -> None:
+        """Any thread may call this."""
+        self._deadline = -math.inf
+
+    @property
+    def is_over(self) -> bool:
+        return time.monotonic() > self._deadline
+
+
+_current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+
+
+@contextmanager
+def allowing(seconds: float = math.inf) -> Iterator[Allowance]:
+    """It holds for the threads that inherit this context too, and stops them when it ends."""
+    allowance = Allowance(seconds)
+    token = _current.set(allowance)
+    try:
+        yield allowance
+    finally:
+        allowance.withdraw()
+        _current.reset(token)
+
+
+def must_stop() -> bool:
+    allowance = _current.get()
+    return allowance is not None and allowance.is_over
+
+
+def check_allowance() -> None:
+    if must_stop():
+        raise StoppedError
