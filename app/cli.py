@@ -169,6 +169,37 @@ def check(
 
 
 @cli.command()
+def lsp(
+    db: Annotated[
+        list[Path] | None, Option(help="An index, for C++ and TableGen.", readable=False)
+    ] = None,
+    llvm: Llvm = None,
+    stdio: Annotated[bool, Option("--stdio", hidden=True)] = False,  # Some editors always pass it.
+) -> None:
+    """Answer an editor on standard input and output. IR needs no index."""
+    from app.commands.lsp import run
+
+    run(db or [], llvm)
+
+
+@cli.command()
+def mcp(
+    db: Annotated[
+        list[Path] | None, Option(help="An index, or a folder of them.", readable=False)
+    ] = None,
+    repository: Annotated[
+        list[Path] | None,
+        Option(metavar="CHECKOUT", help="A git checkout, for history.", readable=False),
+    ] = None,
+    llvm: Llvm = None,
+) -> None:
+    """Answer a coding agent on standard input and output."""
+    from app.commands.mcp import run
+
+    run(db, repository, llvm)
+
+
+@cli.command()
 def dump(file: Path) -> None:
     """Print the spans and targets of one source file."""
     from app.commands.dump import run

@@ -10,10 +10,12 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
+from starlette.routing import Route
 
 from app.queries.pastes import Pastes
 from app.queries.watcher import IndexWatcher
 from app.routes import (
+    agents,
     api,
     files,
     findings,
@@ -68,6 +70,7 @@ def create_app(settings: Settings) -> FastAPI:
         opengrok,
     ):
         app.include_router(routes.router)
+    app.router.routes.append(Route("/mcp", agents.McpEndpoint(app.state.watcher, settings)))
     app.mount("/static", StaticFiles(directory=data_folder("static")))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     handle_errors(app)

@@ -23,6 +23,7 @@ class Settings(BaseSettings):
     cors_origins: list[str] = []
     token: SecretStr | None = None
     allowed_hosts: list[str] = []
+    editor_url: str = Field("", pattern=r"^([a-zA-Z][\w+.-]*://.*)?$")
     workers: int = Field(1, ge=1)
     request_log: bool = True
     wait: bool = False

@@ -28,7 +28,7 @@ from indexer.sources import Skip, Source
 from indexer.store.draft import Draft, HeldIndex, holding, working_files
 from indexer.store.memory import draft_in_memory
 from indexer.store.open import open_index
-from indexer.store.pack import digest_of
+from indexer.store.pack import root_digest
 from indexer.store.reader import Index
 from indexer.store.relink import Relinker
 from indexer.store.writer import Writer
@@ -91,6 +91,7 @@ class TextIndexer:
     def __init__(self, options: Options) -> None:
         self._project = options.name or "text"
         self._workers = _workers(options, _silent)
+        self.judge = self._workers.analyze_file.llvm.version
 
     def index(self, name: str, content: bytes) -> Index:
         """The file's path is the last part of the name."""
@@ -118,7 +119,7 @@ class _Run:
         self._db, self._is_one_file = db, root.is_file()
         self._progress = progress
         self._summary = Summary(_project_name(root, options.name))
-        self._root_digest = digest_of(bytes(root.resolve())).hex()
+        self._root_digest = root_digest(root)
         self._is_named = options.name is not None
         commands = options.compile_commands
         self._build = open_build(commands) if commands else None

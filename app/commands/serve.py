@@ -39,9 +39,9 @@ _LOGGING = {
 
 
 def run(source: Path | None, **flags: Any) -> None:
-    settings = _settings(flags)
+    settings = settings_from(flags)
     for checkout in settings.repository:
-        _require_checkout(checkout)
+        require_checkout(checkout)
     if source and source.is_dir() and settings.is_on_loopback:
         settings.repository = [*settings.repository, source]
     # Before indexing, so that a port in use is no surprise minutes later.
@@ -91,7 +91,7 @@ def _app(settings: Settings) -> FastAPI:
     return app
 
 
-def _settings(flags: dict[str, Any]) -> Settings:
+def settings_from(flags: dict[str, Any]) -> Settings:
     try:
         return Settings(**{name: value for name, value in flags.items() if value not in (None, [])})
     except ValidationError as error:
@@ -99,7 +99,7 @@ def _settings(flags: dict[str, Any]) -> Settings:
         raise UserError(f"the setting {problem['loc'][0]}: {problem['msg']}") from error
 
 
-def _require_checkout(folder: Path) -> None:
+def require_checkout(folder: Path) -> None:
     try:
         Git(folder).run("rev-parse", "--git-dir")
     except GitError as error:

@@ -12,7 +12,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from app.errors import BadQueryError, ChangedFileError, NotFoundError
-from app.queries import files, findings, folders, outline, related, suggest, symbol_page, trees
+from app.queries import (
+    editing,
+    files,
+    findings,
+    folders,
+    outline,
+    related,
+    suggest,
+    symbol_page,
+    trees,
+)
 from app.queries.catalog import Catalog
 from app.queries.code.chunks import Chunks
 from app.queries.code.paint import Painter, unpainted
@@ -21,8 +31,8 @@ from app.queries.document import version_of
 from app.queries.history.facade import History
 from app.queries.hover import hover
 from app.queries.ir_differences import module_diff
-from app.queries.ir_files import is_module, is_valid_module
-from app.queries.lookup import find_symbols
+from app.queries.ir_files import is_ir_text, is_module, is_valid_module
+from app.queries.lookup import find_symbols, symbols_named
 from app.queries.paging import Window
 from app.queries.pastes import is_paste
 from app.queries.project import Project
@@ -38,10 +48,12 @@ from app.queries.shape_links import matchers_like
 from app.queries.starting_points import starting_points
 from app.queries.subject import Subject
 from app.queries.timeline import Log
+from app.queries.trees_on_disk import project_at
 from app.queries.triage import triage
 from app.query_language.hints import hints_for
 from app.query_language.parse import parse
 from app.query_language.tokens import quoted
+from app.query_language.tree import Text
 from app.values.chains import ChainPage
 from app.values.code import Chunk, Code, Row
 from app.values.files import (
@@ -50,9 +62,11 @@ from app.values.files import (
     FileInfo,
     FilePage,
     Folder,
+    Mark,
     OutlineEntry,
     ProjectInfo,
     Readme,
+    Region,
     Token,
 )
 from app.values.findings import CheckCoverage, FileFinding, FindingFilter, Grouping, Triage
@@ -63,6 +77,7 @@ from app.values.records import RecordFields
 from app.values.search import Facets, FileCount, Hint, Line, Results, SearchPage, Suggestions
 from app.values.symbols import (
     Branch,
+    ChainRef,
     DefinitionsPage,
     Hover,
     Occurrence,
@@ -72,9 +87,11 @@ from app.values.symbols import (
     SymbolFilter,
     SymbolInfo,
     SymbolPage,
+    SymbolRef,
 )
 from app.values.timeline import Fate, LoggedFunction, Step, TimelinePage
 from indexer.model import Role
+from indexer.store.pack import digest_of
 
 if TYPE_CHECKING:
     from indexer.pipeline import TextIndexer
@@ -117,7 +134,22 @@ class Browser:
         project = Project((indexer or TextIndexer(Options())).index(name, content))
         return Browser(Catalog([project])), project.path_of(project.index.files[0])
 
+    def with_text(self, name: str, text: str, indexer: "TextIndexer") -> tuple["Browser", str]:
+        """It is like `from_text`, but the text's names lead into these projects."""
+        index = indexer.index(name, text.encode(errors="replace"))
+        browser = Browser(self._catalog.with_guest(index), self._seconds)
+        return browser, f"{index.project}/{index.files[0].path}"
+
+    @staticmethod
+    def is_ir(name: str, text: str) -> bool:
+        """Tells whether it is IR, MIR or a log of those, which needs no other file to be read."""
+        return is_ir_text(name, text)
+
     # Projects, folders and files
+
+    def project_at(self, folder: Path) -> str | None:
+        """Tells which project a folder on this machine is the tree of."""
+        return project_at(self._catalog, folder)
 
     def projects(self) -> list[ProjectInfo]:
         return [
@@ -170,12 +202,30 @@ class Browser:
         project, document = self._catalog.locate(path)
         return project.index.content(document.file)
 
+    def has_content(self, path: str, content: bytes) -> bool:
+        """It is quicker than comparing with `content`."""
+        return self._catalog.locate(path)[1].file.digest == digest_of(content)
+
     def tokens(self, path: str) -> Iterator[Token]:
         return files.tokens(self._catalog.locate(path)[1])
 
     def outline(self, path: str) -> list[OutlineEntry]:
         document = self._catalog.locate(path)[1]
         return outline.outline(document, range(1, document.lines.count + 1))
+
+    def regions(self, path: str) -> list[Region]:
+        return editing.regions(self._catalog.locate(path)[1])
+
+    def token(self, at: Location) -> Mark | None:
+        return editing.token_mark(self._catalog.locate(at.path)[1], at)
+
+    def marks(self, at: Location) -> list[Mark]:
+        """Gives the places in the same file that have the symbol at the position."""
+        return editing.marks(Subject.named(self._catalog, at))
+
+    def renamed(self, at: Location, name: str) -> list[tuple[Mark, str]]:
+        """Gives the edits that rename a value or a label of IR."""
+        return editing.renamed(Subject.named(self._catalog, at), name)
 
     def definitions_in(self, path: str) -> list[Definition]:
         return outline.definitions_in(self._catalog.locate(path)[1])
@@ -251,6 +301,10 @@ class Browser:
         page = find_symbols(self._catalog, typed, only, self._window(cursor, limit))
         return page.map(lambda symbol: symbol.as_info())
 
+    def symbols_named(self, name: str, limit: int) -> list[SymbolInfo]:
+        """Gives the shared symbols of exactly that name, the best first."""
+        return [each.as_info() for each in symbols_named(self._catalog, name, limit)]
+
     def resolve(self, where: Where) -> Resolved:
         meaning = self._meaning(where)
         return Resolved(meaning.resolution, [symbol.as_info() for symbol in meaning.symbols])
@@ -302,6 +356,12 @@ class Browser:
         """`name` is a relation of a hierarchy, such as "derived", or "callers" or "callees"."""
         return trees.grow(symbol_with_id(self._catalog, id), name, self.generation)
 
+    def calls(
+        self, id: SymbolId, incoming: bool, limit: int = LIMIT
+    ) -> Page[tuple[SymbolRef, list[Occurrence]]]:
+        """Gives each caller, or each callee, with its calls."""
+        return trees.calls(symbol_with_id(self._catalog, id), self._window(None, limit), incoming)
+
     def symbol_page(
         self,
         id: SymbolId,
@@ -333,6 +393,10 @@ class Browser:
         """Evaluates a TableGen record. A name that is generated from one stands for it."""
         symbol = self._meaning(where).best
         return fields_of(next(iter(generated.records_behind(symbol)), symbol))
+
+    def chains_named(self, name: str) -> list[ChainRef]:
+        """Takes the name of an intrinsic, a node or a builtin."""
+        return chains.chains_sought(self._catalog, Text(name))
 
     def intrinsic_page(self, project: str, name: str, target: str = "") -> ChainPage:
         """With a target's name, it has that one alone, in full."""

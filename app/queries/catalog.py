@@ -1,6 +1,7 @@
 """The projects that one server or command answers for."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import lru_cache, partial
 from pathlib import Path
 from posixpath import dirname
@@ -12,6 +13,7 @@ from app.queries.project import Project
 from indexer.errors import UserError
 from indexer.model import symbol_key
 from indexer.store.open import open_index
+from indexer.store.reader import Index
 
 OPEN_PASTES = 4
 
@@ -29,6 +31,7 @@ class Catalog:
         """A paste is not among the projects. It is found only by its name, and uses them all."""
         self._pastes = pastes
         self.projects: dict[str, Project] = {}
+        self.guests: dict[str, Project] = {}
         for project in sorted(projects, key=lambda project: project.name):
             if self.projects.setdefault(project.name, project) is not project:
                 raise UserError(f"two indexes are named {project.name}: give one another --name")
@@ -63,7 +66,15 @@ class Catalog:
             raise UserError("the folder holds no index, which would be named *.db")
         return catalog
 
+    def with_guest(self, index: Index) -> "Catalog":
+        """Like a paste, a guest uses all the projects, and is found only by its name."""
+        catalog = copy(self)
+        catalog.guests = {index.project: Project(index, [*self.projects.values()])}
+        return catalog
+
     def project(self, name: str) -> Project:
+        if name in self.guests:
+            return self.guests[name]
         if name in self.projects:
             return self.projects[name]
         if self._pastes and (index := self._pastes.index_of(name)):

@@ -3,7 +3,11 @@
 from app.queries.document import Document
 from app.queries.project import Project
 from indexer.languages.log.syntax import LogSyntax
-from indexer.languages.registry import IR
+from indexer.languages.registry import IR, MIR, recognize
+
+
+def is_ir_text(name: str, text: str) -> bool:
+    return recognize(name, text) in (IR, MIR)
 
 
 def _syntax(document: Document) -> LogSyntax | None:

@@ -7,21 +7,20 @@ import numpy as np
 
 from app.queries.document import Document
 from app.queries.symbols import MAX_SIGNATURE
-from app.values.files import Definition, OutlineEntry
+from app.values.files import MAX_OUTLINE, Definition, OutlineEntry
 from indexer.languages.mangling import split_readable
 from indexer.languages.syntax import Section
 from indexer.model import Kind, Linkage, Role
 
-MAX_ENTRIES = 3000
 MAX_NAME = 2000
 
 _LEFT_OUT = {Kind.FILE, Kind.NAMESPACE, Kind.ENUMERATOR, Kind.COMDAT, Kind.PARAMETER}
 
 
 def outline(document: Document, shown: range) -> list[OutlineEntry]:
-    """The first MAX_ENTRIES shared symbols on those lines, but for classes only declared."""
+    """The first MAX_OUTLINE shared symbols on those lines, but for classes only declared."""
     if sections := document.syntax.sections if document.language.syntax.HAS_SECTIONS else ():
-        return list(islice(_of_sections(document, sections, shown), MAX_ENTRIES))
+        return list(islice(_of_sections(document, sections, shown), MAX_OUTLINE))
     spans = document.spans
     shared = (
         number
@@ -33,7 +32,7 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
     begin, end = document.lines.lines_of(spans.start[chosen]).searchsorted(
         [shown.start, shown.stop]
     )
-    chosen = chosen[begin:end][:MAX_ENTRIES]
+    chosen = chosen[begin:end][:MAX_OUTLINE]
     targets = spans.target[chosen].tolist()
     lines = document.lines.lines_of(spans.start[chosen]).tolist()
     document.load_sites(targets)

@@ -31,7 +31,8 @@ class Use:
     def as_occurrence(self) -> Occurrence:
         at = self.range.position
         text = self.range.document.line_text(at.line)
-        return Occurrence(at.location, self.role, self.range.scope, text, self.resolution)
+        length = self.range.end - self.range.start
+        return Occurrence(at.location, self.role, self.range.scope, text, self.resolution, length)
 
 
 def references(

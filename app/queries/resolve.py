@@ -81,7 +81,8 @@ def _among(resolution: Resolution, symbols: list[Symbol]) -> Meaning:
 
 def symbol_with_id(catalog: Catalog, id: str) -> Symbol:
     if parsed := _ID.fullmatch(id):
-        for project in [catalog.project(parsed[2])] if parsed[2] else catalog.projects.values():
+        listed = [*catalog.guests.values(), *catalog.projects.values()]
+        for project in [catalog.project(parsed[2])] if parsed[2] else listed:
             if symbol := _in_project(project, parsed[1], parsed[3]):
                 return symbol
     raise NotFoundError(f"no symbol has the id {id}")

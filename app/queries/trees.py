@@ -1,19 +1,19 @@
 """Symbols that lead to more of their sort: bases and overrides, callers and callees."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
-from functools import partial
-from itertools import filterfalse
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 
 import numpy as np
 
 from app.errors import NotFoundError
 from app.queries.paging import Window
-from app.queries.references import Certainty, references
-from app.queries.resolve import meaning_of
+from app.queries.positions import TextRange
+from app.queries.references import Certainty, Use, references
+from app.queries.resolve import NOTHING, meaning_of
 from app.queries.symbols import SharedSymbol, Symbol, symbol_with_key
 from app.values.places import Page
-from app.values.symbols import Branch, TreeNode
+from app.values.symbols import Branch, Occurrence, SymbolRef, TreeNode
 from indexer.model import NOWHERE, Kind, Relation, Resolution, Role
 
 CHILDREN_ON_PAGE = 300
@@ -61,30 +61,57 @@ def _hierarchy(relation: Relation, forward: bool, symbol: Symbol, window: Window
     return window.cut(_distinct((e, False) for e in along_edges(symbol, relation, forward=forward)))
 
 
-def _callers(symbol: Symbol, window: Window) -> _Children:
+_Call = tuple[Symbol, Use]
+"""A call, and the function at its other end."""
+
+
+def _incoming(symbol: Symbol, window: Window) -> Page[_Call]:
     calls, total = references(symbol, Certainty.CERTAIN, window, Role.CALL)
-    functions = dict.fromkeys(
-        (call.document, scope.target)
-        for call in (use.range for use in calls)
-        if (scope := call.document.scope_at(call.start)) and scope.target != NOWHERE
-    )
-    callers = (meaning_of(symbol.project, document, target).best for document, target in functions)
-    return window.page(_distinct((each, False) for each in callers if each), total)
+    function_of = cache(lambda document, target: meaning_of(symbol.project, document, target).best)
+    scoped = ((call, call.range.document.scope_at(call.range.start)) for call in calls)
+    found = [
+        (caller, call)
+        for call, scope in scoped
+        if scope and scope.target != NOWHERE
+        if (caller := function_of(call.range.document, scope.target))
+    ]
+    return window.page(found, total)
+
+
+def _outgoing(symbol: Symbol) -> Iterator[_Call]:
+    for definition in symbol.definitions[:1]:
+        document, spans = definition.document, definition.document.spans
+        meaning_for = cache(partial(meaning_of, symbol.project, document))
+        if scope := document.scope_at(definition.offset):
+            inside = spans.within(scope.start, scope.end)
+            for span in (np.flatnonzero(spans.role[inside] == Role.CALL) + inside.start).tolist():
+                target = spans.target.item(span)
+                meaning = NOTHING if document.is_void(target) else meaning_for(target)
+                if meaning.best and meaning.best.kind in CALLABLE:
+                    extent = spans.start.item(span), spans.end.item(span)
+                    at = TextRange(symbol.project.owner_of(document.file), document, *extent)
+                    yield meaning.best, Use(at, Role.CALL, meaning.resolution)
+
+
+def _callers(symbol: Symbol, window: Window) -> _Children:
+    page = _incoming(symbol, window)
+    return page.holding(_distinct((caller, False) for caller, _ in page.items))
 
 
 def _callees(symbol: Symbol, window: Window) -> _Children:
-    found = []
-    for definition in symbol.definitions[:1]:
-        document = definition.document
-        if scope := document.scope_at(definition.offset):
-            inside = document.spans.within(scope.start, scope.end)
-            is_call = np.flatnonzero(document.spans.role[inside] == Role.CALL)
-            called = dict.fromkeys(document.spans.target[inside][is_call].tolist())
-            for target in filterfalse(document.is_void, called):
-                meaning = meaning_of(symbol.project, document, target)
-                if meaning.best and meaning.best.kind in CALLABLE:
-                    found.append((meaning.best, meaning.resolution is Resolution.CANDIDATES))
+    found = ((each, call.resolution is Resolution.CANDIDATES) for each, call in _outgoing(symbol))
     return window.cut(_distinct(found))
+
+
+def calls(
+    symbol: Symbol, window: Window, incoming: bool
+) -> Page[tuple[SymbolRef, list[Occurrence]]]:
+    """Gives each caller or callee with its calls. The window counts those."""
+    page = _incoming(symbol, window) if incoming else window.take(_outgoing(symbol))
+    groups: dict[str, tuple[SymbolRef, list[Occurrence]]] = {}
+    for other, call in page.items:
+        groups.setdefault(other.id, (other.as_ref(), []))[1].append(call.as_occurrence())
+    return page.holding(list(groups.values()))
 
 
 HIERARCHIES: dict[str, Callable[[Symbol, Window], _Children]] = {

@@ -11,6 +11,7 @@ from app.queries.browser import Browser
 from app.queries.catalog import Catalog, index_files
 from app.queries.pastes import Pastes
 from app.queries.project import Project
+from indexer.allowance import allowing
 from indexer.errors import UserError
 from indexer.store.open import open_index
 
@@ -41,6 +42,13 @@ class IndexWatcher:
     def browser(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
         if not self._catalog.projects:
             raise NotReadyError("the first index is not ready yet")
+        return Browser(self._catalog, seconds, checkouts)
+
+    def latest(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
+        """It opens what has changed first. The browser may have no project."""
+        if self.is_stale:
+            with allowing():  # Others wait for it too, so its caller may not stop it.
+                self.refresh()
         return Browser(self._catalog, seconds, checkouts)
 
     def _look(self) -> dict[Path, Stamp]:

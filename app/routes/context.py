@@ -48,6 +48,7 @@ class RequestContext:
     browser: Browser
     urls: Urls
     takes_pastes: bool
+    editor_url: str
 
     def render(self, template: str, /, **values: object) -> HTMLResponse:
         return render(self.urls, template, **self._with_switcher(values))
@@ -78,7 +79,7 @@ async def _context(request: Request) -> RequestContext:
     settings = request.app.state.settings
     browser = watcher.browser(settings.search_seconds, settings.repository)
     request.state.generation, request.state.browser = browser.generation, browser
-    return RequestContext(browser, urls_for(request), bool(watcher.pastes))
+    return RequestContext(browser, urls_for(request), bool(watcher.pastes), settings.editor_url)
 
 
 Context = Annotated[RequestContext, Depends(_context)]

@@ -54,7 +54,13 @@ def folder_or_file(context: Context, path: str, line: LineOrColumn = 1, r: str =
         return context.render("folder.html", folder=folder, readme=browser.readme(folder), **values)
     page = browser.file_page(path, line)
     respond = context.stream if page.listing.file.size > STREAMED_BYTES else context.render
-    return respond("file.html", page=page, html=ListingHtml(context.urls, path), **values)
+    return respond(
+        "file.html",
+        page=page,
+        editor_url=context.editor_url,
+        html=ListingHtml(context.urls, path),
+        **values,
+    )
 
 
 @router.get("/beside/{path:path}", dependencies=[SAME_VERSION])

@@ -56,7 +56,7 @@ class RootPath:
 class AccessControl:
     """Lets in only the allowed hosts and, if there is a token, those who have it.
 
-    No other site may write.
+    No other site may write, or reach the tools for agents.
     """
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
@@ -82,7 +82,9 @@ class AccessControl:
             response = _refuse(request, 401, "give the token, as a bearer token or as the password")
             response.headers["WWW-Authenticate"] = 'Basic realm="LLXR", charset="UTF-8"'
             return response
-        if request.method not in ("GET", "OPTIONS") and _is_from_another_site(request.headers):
+        is_reading = request.method in ("GET", "OPTIONS")
+        is_for_agents = request.scope["path"] == f"{request.scope['root_path']}/mcp"
+        if (is_for_agents or not is_reading) and _is_from_another_site(request.headers):
             return _refuse(request, 403, "a page of another site may not change anything here")
         return None
 

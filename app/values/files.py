@@ -10,6 +10,8 @@ from indexer.findings import Finding, Verification
 from indexer.languages.syntax import Fold
 from indexer.model import Kind, Role, Style, Target
 
+MAX_OUTLINE = 3000
+
 
 @dataclass(frozen=True)
 class ProjectInfo:
@@ -112,6 +114,25 @@ class Token(Struct, frozen=True, gc=False):
     role: Role
     target: tuple[int, Target] | None
     """The target's number in the file, and the target."""
+
+
+class Mark(Struct, frozen=True, gc=False):
+    """A name, or a part of one, within a line."""
+
+    line: int
+    column: int
+    length: int
+    role: Role
+
+
+class Region(Struct, frozen=True, gc=False):
+    """Lines that an editor may fold."""
+
+    first: int
+    last: int
+    function: str = ""
+    """It is set if they are one."""
+    is_comment: bool = False
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,7 @@ class Occurrence:
     text: str
     """The whole line."""
     resolution: Resolution
+    length: int
 
 
 @dataclass(frozen=True)

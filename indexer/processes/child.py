@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
 
+from indexer.allowance import StoppedError
 from indexer.processes.logs import LogEntry, current_item, forward_logs, name_of
 
 Item = TypeVar("Item")
@@ -42,6 +43,8 @@ def attempt(task: Callable[[Item], Result], item: Item) -> Result | Failure:
     token = current_item.set(item)
     try:
         return task(item)
+    except StoppedError:
+        raise
     except Exception as error:
         return _failure_from(error, name_of(item))
     finally:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
@@ -103,6 +104,11 @@ class PackedFile:
 
 def digest_of(content: bytes) -> bytes:
     return blake2b(content, digest_size=16).digest()
+
+
+def root_digest(root: Path) -> str:
+    """An index can tell its own tree by this, and gives away no path of the machine."""
+    return digest_of(bytes(root.resolve())).hex()
 
 
 def pack_file(

@@ -13,6 +13,7 @@ from msgspec import Raw, Struct, msgpack
 from numpy.typing import NDArray
 from pyroaring import BitMap
 
+from indexer.allowance import check_allowance, must_stop
 from indexer.caching import cached
 from indexer.checkout import Checkout
 from indexer.dataflow import Dataflow
@@ -76,6 +77,7 @@ class Mention(Struct, frozen=True, gc=False):
 Overview = TypeVar("Overview")
 _ROLES = {role.value: role for role in Role}
 _NO_REPEATS = Repeats()
+_STEPS_BETWEEN_CHECKS = 100_000
 
 HAS_DATAFLOWS = {"dataflows": "yes"}
 """An index that was migrated from format 1 lacks this property."""
@@ -93,6 +95,7 @@ class Index:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._lock = Lock()
         self._db = connection
+        connection.set_progress_handler(must_stop, _STEPS_BETWEEN_CHECKS)
         self.properties: dict[str, str] = dict(self._rows("SELECT name, value FROM properties"))
         rows = self._rows(
             f"""
@@ -116,9 +119,11 @@ class Index:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:
+            check_allowance()
             try:
                 return self._db.execute(query, values).fetchall()
             except sqlite3.DatabaseError as error:
+                check_allowance()
                 raise DamagedIndexError(error) from error
 
     def is_sound(self) -> bool:

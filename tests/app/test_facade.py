@@ -120,6 +120,15 @@ def test_every_answer_is_made_of_plain_values(index_of):
         "readme": (browser.folder("p"),),
         "require_version": (module, browser.file(module).version),
         "matchers": ("shape:add",),
+        "has_content": (module, b""),
+        "is_ir": ("a.ll", ""),
+        "project_at": (ROOT,),
+        "regions": (module,),
+        **dict.fromkeys(["token", "marks"], (method,)),
+        "renamed": (Location(module, 6, 3), "total"),
+        "symbols_named": ("f", 2),
+        "calls": (id, True),
+        "chains_named": ("llvm.ctpop",),
         "starting_points": ("p",),
         "code": (module, 0, 200),
         "symbols": ("f", SymbolFilter()),
@@ -140,7 +149,11 @@ def test_every_answer_is_made_of_plain_values(index_of):
         "timeline_page": ("p/a.log", "energy", 375, 345),
         "completions": ("f", [], 9),
     }
-    methods = {name for name in vars(Browser) if name[0] != "_"} - {"open", "from_text"}
+    methods = {name for name in vars(Browser) if name[0] != "_"} - {
+        "open",
+        "from_text",
+        "with_text",
+    }
     assert arguments.keys() == methods
     for name, given in arguments.items():
         assert_plain(getattr(browser, name)(*given))

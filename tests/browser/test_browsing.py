@@ -115,3 +115,14 @@ def test_a_pass_and_a_string_literal_have_cards(visit):
     page = visit("/xref/examples/compiler/CodeGen.cpp")
     page.get_by_text('"for.cond"').hover()
     expect(page.locator("#card")).to_contain_text("squares.ll")
+
+
+def test_a_reader_may_have_a_link_to_their_editor(visit):
+    page = visit("/xref/p/large.ll#26")
+    link = page.locator("#open-in-editor")
+    expect(link).to_be_hidden()
+    page.keyboard.press("?")
+    page.locator("#editor-url").fill("vscode://file/src/{project}/{path}:{line}")
+    page.reload()
+    link.focus()
+    expect(link).to_have_attribute("href", "vscode://file/src/p/large.ll:26")

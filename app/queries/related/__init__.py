@@ -52,12 +52,14 @@ _ONLY_LISTED: tuple[Rule, ...] = (
 """These would crowd a card, which leads to the chain's page instead."""
 _COSTLY: dict[Rule, str] = {
     intrinsics.source_of_node: "source",
-    lowerings.source: "source",
-    lowerings.handled_by: "handled_by",
-    lowerings.compiled_to: "compiled_to",
     patterns.selects_through_nodes: "selects",
 }
 """These read every use of a node, so they do not run where another relation is wanted."""
+_RELATIONS = {
+    *("declares", "declared_by", "emits", "emitted_by", "handles", "handled_by", "compiled_to"),
+    *("source", "tests", "tested_by", "triggers", "triggered_by", "selects", "selected_by"),
+    *("matched_by", "folds", "folded_into", "requires", "required_by"),
+}
 _INTO_USED: tuple[Rule, ...] = (
     *(intrinsics.declared_by, intrinsics.compiled_to, intrinsics.handled_by, opcodes.from_opcode),
     *(passes.tests, triples.tests, flags.tests),
@@ -72,10 +74,16 @@ def _applied(rule: Rule, subject: Subject) -> Iterator[Join]:
         yield from rule(replace(subject, project=used))
 
 
+def _may_give(rule: Rule, relation: str) -> bool:
+    """A rule that is named after a relation gives no other."""
+    own = _COSTLY.get(rule) or (rule.__name__ if rule.__name__ in _RELATIONS else relation)
+    return relation in ("", own)
+
+
 def joins(subject: Subject, window: Window, relation: str = "") -> Page[Join]:
     """Rule by rule, the likeliest first in each."""
     rules = hierarchy.related, generated.generated_by, generated.generates, *_ACROSS_LANGUAGES
-    chosen = [r for r in (*rules, *_ONLY_LISTED) if relation in ("", _COSTLY.get(r, relation))]
+    chosen = [r for r in (*rules, *_ONLY_LISTED) if _may_give(r, relation)]
     found: list[Join] = []
     is_cut = False
     try:

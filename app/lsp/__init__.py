@@ -1,0 +1,1 @@
+"""`llxr lsp`: the facade's answers in the Language Server Protocol."""

@@ -1,0 +1,174 @@
+"""From a name to its definitions, its uses and its hierarchies."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from lsprotocol import types
+
+from app.lsp.kinds import symbol_kind
+from app.lsp.texts import View
+from app.lsp.workspace import Workspace
+from app.rendering.prose import counted
+from app.values.places import Location, SymbolId
+from app.values.symbols import SymbolFilter, SymbolRef
+from indexer.model import Kind
+
+MAX_PLACES = 5000
+MAX_JOINS = 200
+MAX_SYMBOLS = 100
+
+Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
+AtPosition = types.TextDocumentPositionParams
+
+
+@dataclass(frozen=True)
+class Navigation:
+    workspace: Workspace
+    warn: Callable[[str], None]
+
+    def _asked(self, params: AtPosition) -> Iterator[tuple[View, Location]]:
+        views = list(self.workspace.views(params.text_document.uri))
+        found = [(view, at) for view in views if (at := view.location_of(params.position))]
+        if views and not found:
+            self.warn("This code was edited after it was indexed, so LLXR cannot be sure of it.")
+        return iter(found)
+
+    def _located(
+        self, view: View, places: Sequence[tuple[Location, int]], total: int = 0
+    ) -> list[types.Location]:
+        """Each place comes with its length. `total` counts those beyond the limit too."""
+        located = [self.workspace.locate(at, view, length) for at, length in places]
+        if missing := located.count(None):
+            self.warn(f"LLXR leaves out {counted(missing, 'place')} on lines that have changed.")
+        if total > len(places):
+            self.warn(f"LLXR lists the first {len(places):,} of {total:,}.")
+        return [each for each in located if each]
+
+    def definition(self, params: AtPosition) -> list[types.Location]:
+        """What has no definition leads to what it stands for, such as an intrinsic's record."""
+        asked = list(self._asked(params))
+        for view, at in asked:
+            page = view.browser.definitions(at, limit=MAX_JOINS)
+            if places := page.items or _joined(view, at, "declared_by", "tests"):
+                return self._located(view, [(each, 0) for each in places], page.total)
+        return self._declarations(asked)
+
+    def declaration(self, params: AtPosition) -> list[types.Location]:
+        return self._declarations(self._asked(params)) or self.definition(params)
+
+    def _declarations(self, asked: Iterable[tuple[View, Location]]) -> list[types.Location]:
+        for view, at in asked:
+            for symbol in view.browser.resolve(at).symbols[:1]:
+                places = [(each, 0) for each in symbol.declarations]
+                return self._located(view, places, symbol.declaration_count)
+        return []
+
+    def implementation(self, params: AtPosition) -> list[types.Location]:
+        for view, at in self._asked(params):
+            if places := _joined(view, at, "overridden_by", "handled_by", "selected_by"):
+                return self._located(view, [(each, 0) for each in places[:MAX_JOINS]], len(places))
+        return []
+
+    def references(self, params: types.ReferenceParams) -> list[types.Location]:
+        for view, at in self._asked(AtPosition(params.text_document, params.position)):
+            resolved = view.browser.resolve(at)
+            if len(resolved.symbols) > 1:
+                name = resolved.symbols[0].qualified_name
+                self.warn(f"Several symbols could be meant. These are the uses of {name}.")
+            for symbol in resolved.symbols[:1]:
+                page = view.browser.references(at, limit=MAX_PLACES)
+                sites = [*symbol.definitions, *symbol.declarations]
+                places = [(each, 0) for each in sites if params.context.include_declaration]
+                total = page.total + len(places)
+                places += [(each.location, each.length) for each in page.items]
+                return self._located(view, places, total)
+        return []
+
+    def symbols(self, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+        typed = params.query.strip()[:1000]
+        browser = self.workspace.browser()
+        found = browser.symbols(typed, SymbolFilter(), limit=MAX_SYMBOLS).items if typed else []
+        return [
+            types.SymbolInformation(location, each.qualified_name, symbol_kind(each.kind))
+            for each in found
+            if each.home and (location := self.workspace.locate(each.home, None))
+        ]
+
+    def _item(self, kind: type[Item], symbol: SymbolRef, view: View) -> Item | None:
+        """It remembers the buffer that was asked about, whose own symbols are in no index."""
+        if not (symbol.home and (at := self.workspace.locate(symbol.home, view))):
+            return None
+        data = {"id": symbol.id, "asked": view.uri, "path": view.path}
+        about = symbol.qualified_name, symbol_kind(symbol.kind), at.uri, at.range, at.range
+        return kind(*about, data=data)
+
+    def _prepared(self, params: AtPosition, kind: type[Item], *kinds: Kind) -> list[Item]:
+        for view, at in self._asked(params):
+            symbols = (each for each in view.browser.resolve(at).symbols if each.kind in kinds)
+            return [item for each in symbols if (item := self._item(kind, each, view))]
+        return []
+
+    def _behind(self, item: Item) -> Iterator[tuple[View, SymbolId]]:
+        data = item.data or {}
+        views = self.workspace.views(data.get("asked", ""))
+        return ((view, SymbolId(data["id"])) for view in views if view.path == data["path"])
+
+    def prepare_calls(self, params: AtPosition) -> list[types.CallHierarchyItem]:
+        return self._prepared(params, types.CallHierarchyItem, Kind.FUNCTION, Kind.METHOD)
+
+    def _calls(
+        self, item: types.CallHierarchyItem, *, incoming: bool
+    ) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
+        for view, id in self._behind(item):
+            page = view.browser.calls(id, incoming=incoming, limit=MAX_PLACES)
+            if page.next:
+                self.warn(f"LLXR lists the first {MAX_PLACES:,} of {page.total:,} calls.")
+            for symbol, calls in page.items:
+                located = self._located(view, [(each.location, each.length) for each in calls])
+                if other := self._item(types.CallHierarchyItem, symbol, view):
+                    yield other, [each.range for each in located]
+
+    def incoming(
+        self, params: types.CallHierarchyIncomingCallsParams
+    ) -> list[types.CallHierarchyIncomingCall]:
+        found = self._calls(params.item, incoming=True)
+        return [types.CallHierarchyIncomingCall(*each) for each in found]
+
+    def outgoing(
+        self, params: types.CallHierarchyOutgoingCallsParams
+    ) -> list[types.CallHierarchyOutgoingCall]:
+        found = self._calls(params.item, incoming=False)
+        return [types.CallHierarchyOutgoingCall(*each) for each in found]
+
+    def prepare_types(self, params: AtPosition) -> list[types.TypeHierarchyItem]:
+        kinds = Kind.CLASS, Kind.RECORD, Kind.MULTICLASS
+        return self._prepared(params, types.TypeHierarchyItem, *kinds)
+
+    def _relatives(
+        self, item: types.TypeHierarchyItem, relation: str
+    ) -> list[types.TypeHierarchyItem]:
+        for view, id in self._behind(item):
+            page = view.browser.related(id, relation, limit=MAX_PLACES)
+            if page.next or page.truncated:
+                self.warn(f"LLXR lists only the first {len(page.items):,}.")
+            symbols = (each.symbol for each in page.items if each.symbol)
+            return [e for s in symbols if (e := self._item(types.TypeHierarchyItem, s, view))]
+        return []
+
+    def supertypes(
+        self, params: types.TypeHierarchySupertypesParams
+    ) -> list[types.TypeHierarchyItem]:
+        return self._relatives(params.item, "base")
+
+    def subtypes(self, params: types.TypeHierarchySubtypesParams) -> list[types.TypeHierarchyItem]:
+        return self._relatives(params.item, "derived")
+
+
+def _joined(view: View, at: Location, *relations: str) -> list[Location]:
+    """Gives the places of the first of these relations that has any."""
+    for relation in relations:
+        found = view.browser.related(at, relation, limit=MAX_PLACES).items
+        if places := [each.location for each in found if not each.is_folder]:
+            return places
+    return []

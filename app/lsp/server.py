@@ -1,0 +1,98 @@
+"""The protocol's methods, and what answers each."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from app.lsp.diagnostics import Diagnostics
+from app.lsp.documents import Documents
+from app.lsp.navigation import Navigation
+from app.lsp.workspace import Buffer, Workspace
+from indexer.allowance import allowing
+from indexer.errors import UserError
+
+
+def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
+    # pygls applies a partial change to lines that also end at a form feed, and so spoils the text.
+    whole = types.TextDocumentSyncKind.Full
+    server = LanguageServer("llxr", version("llxr"), text_document_sync_kind=whole)
+    _follow_buffers(server, workspace, llvm)
+    loop: list[asyncio.AbstractEventLoop] = []
+
+    @server.feature(types.INITIALIZED)
+    def initialized(params: types.InitializedParams) -> None:
+        own = server.workspace
+        roots = [*(each.uri for each in own.folders.values()), own.root_uri]
+        workspace.folders = [Path(path) for uri in roots if uri and (path := to_fs_path(uri))]
+        workspace.codec = own.position_codec
+        loop.append(asyncio.get_running_loop())
+
+    def warn(message: str) -> None:
+        params = types.ShowMessageParams(types.MessageType.Warning, message)
+        loop[0].call_soon_threadsafe(server.window_show_message, params)
+
+    navigation, documents = Navigation(workspace, warn), Documents(workspace, warn)
+    answers: dict[str, Callable[[Any], object]] = {
+        types.TEXT_DOCUMENT_DEFINITION: navigation.definition,
+        types.TEXT_DOCUMENT_DECLARATION: navigation.declaration,
+        types.TEXT_DOCUMENT_IMPLEMENTATION: navigation.implementation,
+        types.TEXT_DOCUMENT_REFERENCES: navigation.references,
+        types.WORKSPACE_SYMBOL: navigation.symbols,
+        types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: navigation.prepare_calls,
+        types.CALL_HIERARCHY_INCOMING_CALLS: navigation.incoming,
+        types.CALL_HIERARCHY_OUTGOING_CALLS: navigation.outgoing,
+        types.TEXT_DOCUMENT_PREPARE_TYPE_HIERARCHY: navigation.prepare_types,
+        types.TYPE_HIERARCHY_SUPERTYPES: navigation.supertypes,
+        types.TYPE_HIERARCHY_SUBTYPES: navigation.subtypes,
+        types.TEXT_DOCUMENT_HOVER: documents.hover,
+        types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: documents.highlights,
+        types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: documents.outline,
+        types.TEXT_DOCUMENT_FOLDING_RANGE: documents.folds,
+        types.TEXT_DOCUMENT_PREPARE_RENAME: documents.prepare_rename,
+        types.TEXT_DOCUMENT_RENAME: documents.rename,
+    }
+    for method, answer in answers.items():
+        server.feature(method)(_in_thread(answer))
+    return server
+
+
+def _in_thread(answer: Callable[[Any], object]) -> Callable[[Any], Awaitable[object]]:
+    """Cancelling the request ends the allowance, which stops the thread at its next read."""
+
+    async def handle(params: Any) -> object:
+        try:
+            with allowing():
+                return await asyncio.to_thread(answer, params)
+        except UserError as error:
+            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from error
+
+    return handle
+
+
+def _follow_buffers(server: LanguageServer, workspace: Workspace, llvm: str | None) -> None:
+    diagnostics = Diagnostics(workspace, llvm, server.text_document_publish_diagnostics)
+    updates: set[asyncio.Task[None]] = set()
+
+    def changed(
+        params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams,
+    ) -> None:
+        """It is no coroutine, so that the buffer is in place before the next request is read."""
+        own = server.workspace.get_text_document(uri := params.text_document.uri)
+        workspace.buffers[uri] = Buffer(uri, own.source, own.version or 0, own.language_id or "")
+        updates.add(task := asyncio.create_task(diagnostics.update(workspace.buffers[uri])))
+        task.add_done_callback(updates.discard)
+
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(lambda params: changed(params))
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(lambda params: changed(params))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        workspace.close(params.text_document.uri)
+        diagnostics.clear(params.text_document.uri)

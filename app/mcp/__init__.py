@@ -1,0 +1,1 @@
+"""`llxr mcp` and `/mcp`: the facade's answers as tools for coding agents."""

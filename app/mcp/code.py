@@ -1,0 +1,252 @@
+"""The tools that find and read code. Each docstring is what a model is told of its tool."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from app.errors import BadQueryError
+from app.mcp.answers import CHARACTERS, clipped, fitting, listed, place, within
+from app.mcp.parameters import Characters, Column, Cursor, FilePath, LineNumber, Name
+from app.mcp.subjects import MAX_NAMESAKES, described, named, position, subject, whole_path
+from app.queries.browser import Browser
+from app.rendering.prose import counted
+from app.values.places import Page
+from app.values.search import Line, SearchHit
+from app.values.symbols import Hover, Occurrence, Related, SymbolInfo
+from indexer.model import Resolution, Role
+
+LINES_PER_FILE = 5
+MAX_FILES = 100
+SITES = 5
+
+
+def _line(path: str, line: Line) -> str:
+    inner = (
+        [f"\n    {number}: {clipped(text)}" for number, text in line.shape.inner]
+        if line.shape
+        else []
+    )
+    about = [line.scope and f"in {line.scope}", line.section, line.by_spelling and "by spelling"]
+    tags = "".join(f"  [{each}]" for each in about if each)
+    text = clipped(line.text, line.columns[0][0] if line.columns else 1)
+    return f"{path}:{line.number}: {text}{tags}{''.join(inner)}"
+
+
+def _hit(hit: SearchHit[Line]) -> str:
+    rest = hit.total - len(hit.lines)
+    more = [f"  [{rest:,} more in this file: search with this path]"] * bool(rest)
+    return "\n".join([*(_line(hit.path, each) for each in hit.lines), *more]) or hit.path
+
+
+def search(
+    browser: Browser,
+    q: str,
+    path: Annotated[str, Field(description="One file, all of whose matches are wanted.")] = "",
+    cursor: Cursor = "",
+    max_characters: Characters = CHARACTERS,
+) -> str:
+    """Search the indexed code, in place of grep. Gives `path:line: text`, definitions first.
+
+    Terms are combined file by file, with OR, -term and parentheses:
+    - `word`, `"any text"`, `/regex/`. Case matters only with a capital. Quote flags: `"-O2"`.
+    - `defs:NAME`, `refs:NAME`: symbols, also those that macros and TableGen make. NAME may be
+      qualified, and have * and ?.
+    - `shape:"and X, (sub 0, X)"`: LLVM IR by opcodes and operands, as InstCombine's comments write
+      a fold. X is any value, C an integer constant, _ anything; `call @llvm.ctpop(X)` is a call.
+      With `role:comment` it searches tests' CHECK lines, which is what the optimizer leaves.
+    - Filters: `path:lib/IR`, `path:*.td`, `lang:cpp` (or llvm, tablegen), `kind:class`,
+      `role:call`, `project:NAME`, `finding:error`.
+    """
+    hints = [f"[{each}]" for each in browser.hints(q)]
+    if path:
+        file = whole_path(browser, path)
+        found = listed(
+            lambda limit: browser.lines_matching(file, q, cursor, limit),
+            lambda line: _line(file, line),
+            max_characters,
+            f"No line of {file} matches.",
+        )
+        return "\n".join([*hints, found])
+
+    def ask(limit: int) -> Page[SearchHit[Line]]:
+        results = browser.search(q, cursor, min(limit, MAX_FILES), LINES_PER_FILE)
+        hints[:] = [f"[{each}]" for each in results.hints]
+        return Page(results.hits, 0, next=results.next, truncated=results.truncated)
+
+    found = listed(ask, _hit, max_characters, "No line matches.")
+    return "\n".join([*hints, *([] if cursor else _totals(browser, q)), found])
+
+
+def _totals(browser: Browser, query: str) -> list[str]:
+    """Only a shape is counted, since there the number is the question."""
+    if "shape:" not in query or not (totals := (facets := browser.facets(query)).shapes):
+        return []
+    tables = {"Folders": totals.folders, "Types": totals.types} | totals.constants
+    at_least = "" if facets.is_exact else "At least "
+    lines = [f"{at_least}{totals.matches:,} matches in {counted(facets.files, 'file')}."]
+    for title, counts in tables.items():
+        first = "; ".join(f"{name[:60]} ({number:,})" for name, number in counts[:6])
+        lines += [f"{title}: {first}{'; …' * (len(counts) > 6)}"] * bool(counts)
+    return lines
+
+
+def _sites(symbol: SymbolInfo) -> list[str]:
+    lines = [f"{described(symbol)}, {counted(symbol.reference_count, 'reference')}"]
+    lines += [f"  {clipped(' '.join(symbol.signature.split()))}"] if symbol.signature else []
+    for word, places, total in (
+        ("defined", symbol.definitions, symbol.definition_count),
+        ("declared", symbol.declarations, symbol.declaration_count),
+    ):
+        others = [place(each) for each in places[:SITES] if each != symbol.home]
+        rest = f" and {total - SITES:,} more" * (total > SITES)
+        lines += [f"  also {word} at {', '.join(others)}{rest}"] * bool(others)
+    return lines
+
+
+def _about(hover: Hover) -> Iterator[str]:
+    yield from (hover.doc or "").splitlines()
+    yield from hover.debug_location
+    for note in hover.notes:
+        names = [name for name, _ in (*note.places, *note.symbols)]
+        yield from filter(
+            None, [" ".join([note.text, note.code, *names, note.query or ""]).strip()]
+        )
+    for group in hover.related:
+        yield from map(_relation, group.first)
+        yield from [f'[More: related(relation="{group.relation}")]'] * group.has_more
+
+
+def definition(
+    browser: Browser,
+    name: Name = "",
+    path: FilePath = "",
+    line: LineNumber = 0,
+    column: Column = 0,
+    max_characters: Characters = CHARACTERS,
+) -> str:
+    """Where a symbol is defined, with its signature and doc comment.
+
+    Give `name` alone, or `path`, `line` and the `name` on that line. It works in C, C++, TableGen
+    and IR, and leads from a generated name or an intrinsic to its TableGen record.
+    """
+    if name.strip() and not (path or line):
+        symbols = named(browser, name)
+        hover = browser.hover(symbols[0].id)
+    else:
+        at = position(browser, name, path, line, column)
+        symbols, hover = browser.resolve(at).symbols, browser.hover(at)
+    lines = [each for symbol in symbols[:MAX_NAMESAKES] for each in _sites(symbol)]
+    if len(symbols) > 1:
+        lines.insert(0, "Several symbols could be meant, the likeliest first:")
+    if len(symbols) > MAX_NAMESAKES:
+        lines.append("[There are more: qualify the name, or search for defs:NAME.]")
+    lines += _about(hover) if len(symbols) < 2 else []
+    unknown = "LLXR knows no symbol there. It may be outside the tree: try search with refs:NAME."
+    return within(lines, max_characters, "raise max_characters") or unknown
+
+
+def _use(use: Occurrence) -> str:
+    scope = f"  [in {use.scope}]" if use.scope else ""
+    guess = "  [maybe]" * (use.resolution is Resolution.CANDIDATES)
+    return f"{place(use.location)}: {clipped(use.text, use.location.column)}{scope}{guess}"
+
+
+def references(
+    browser: Browser,
+    name: Name = "",
+    path: FilePath = "",
+    line: LineNumber = 0,
+    column: Column = 0,
+    role: Literal["any", "call", "read", "write"] = "any",
+    cursor: Cursor = "",
+    max_characters: Characters = CHARACTERS,
+) -> str:
+    """The uses of one symbol, without its namesakes and without comments.
+
+    Give `name` alone, or `path`, `line` and the `name` on that line. `role="call"` gives the
+    callers. To narrow by folder, or to take all overloads together, search for `refs:NAME`.
+    """
+    where, heading = subject(browser, name, path, line, column)
+    if not heading:
+        raise BadQueryError("LLXR knows no symbol there: try search with refs:NAME")
+    only, totals = None if role == "any" else Role[role.upper()], []
+
+    def ask(limit: int) -> Page[Occurrence]:
+        page = browser.references(where, cursor, limit, possible=True, role=only)
+        totals.append(page.total)
+        return page
+
+    found = listed(ask, _use, max_characters - len(heading), "")
+    return f"{heading}{counted(totals[0], 'use')}\n{found}".rstrip()
+
+
+def _relation(related: Related) -> str:
+    at = f"{related.location.path}/" if related.is_folder else place(related.location)
+    name = related.symbol.qualified_name if related.symbol else ""
+    guess = "[maybe]" * (related.resolution is Resolution.CANDIDATES)
+    return " ".join(filter(None, [f"{related.relation}: {at}", name, related.label, guess]))
+
+
+def related(
+    browser: Browser,
+    name: Name = "",
+    path: FilePath = "",
+    line: LineNumber = 0,
+    column: Column = 0,
+    relation: Annotated[str, Field(description="Only this one. By default all.")] = "",
+    cursor: Cursor = "",
+    max_characters: Characters = CHARACTERS,
+) -> str:
+    """What a symbol, a pass's name in a RUN line or a string is joined to, across languages.
+
+    Give `name` alone, or `path`, `line` and the `name` on that line. Relations come in pairs:
+    base/derived, overrides/overridden_by, declares/declared_by (TableGen), emits/emitted_by,
+    handles/handled_by (lowering), selects/selected_by (instructions), requires/required_by
+    (features), compiled_to/source, tests/tested_by, triggers/triggered_by (verifier checks).
+    """
+    where, heading = subject(browser, name, path, line, column)
+    nothing = f"Nothing is known as {relation}. Without `relation`, all are listed."
+    return heading + listed(
+        lambda limit: browser.related(where, relation, cursor, limit),
+        _relation,
+        max_characters - len(heading),
+        nothing if relation else "LLXR knows of no relation.",
+    )
+
+
+def read(
+    browser: Browser,
+    path: Annotated[str, Field(description="A file or a folder. Empty lists the projects.")] = "",
+    first: LineNumber = 1,
+    last: Annotated[int, Field(ge=0, description="The last line. By default as far as fits.")] = 0,
+    max_characters: Characters = CHARACTERS,
+) -> str:
+    """Numbered lines of a file as it was indexed, or the entries of a folder.
+
+    Bitcode comes disassembled. Find the line with search or definition first, and read around it.
+    """
+    path, first = whole_path(browser, path), max(first, 1)
+    if path and browser.is_file(path):
+        if (file := browser.file(path)).is_binary:
+            return f"{path} is binary."
+        items, unit = browser.text(path).split("\n")[: file.lines], "line"
+    else:
+        entries = browser.folder(path).entries
+        items = [
+            f"{e.path}/ ({counted(e.file_count, 'file')})" if e.is_folder else e.path
+            for e in entries
+        ]
+        unit = "entry"
+    if first > max(len(items), 1) or 0 < last < first:
+        raise BadQueryError(f"first must be from 1 to {len(items):,}, and last no less than first")
+    last = min(last or len(items), len(items))
+    wanted = range(first, min(last, first + max_characters) + 1)
+    lines = [f"{number}: {items[number - 1]}" for number in wanted]
+    lines = lines[: fitting(lines, max_characters)]
+    if lines and len(lines[0]) > max_characters:
+        rest = len(lines[0]) - max_characters
+        lines[0] = f"{lines[0][:max_characters]}… [{rest:,} more characters: raise max_characters]"
+    if (following := first + len(lines)) <= last:
+        lines.append(f"[It goes on to {unit} {len(items):,}: call again with first={following}.]")
+    return "\n".join(lines) or f"{path} is empty."

@@ -1,0 +1,188 @@
+"""The tools about what LLVM does. Each docstring is what a model is told of its tool."""
+
+from collections.abc import Iterator
+from threading import Lock
+from typing import Annotated
+
+from pydantic import Field
+
+from app.errors import BadQueryError
+from app.mcp.answers import CHARACTERS, clipped, place, within
+from app.mcp.parameters import Characters, FilePath
+from app.mcp.subjects import whole_path
+from app.queries.browser import Browser
+from app.rendering.prose import tally
+from app.values.chains import ChainPage, Selecting, Some, TargetChain
+from app.values.findings import FileFinding, FindingFilter
+from app.values.history import Diff
+from app.values.timeline import Event, Step
+from indexer.caching import cached
+from indexer.model import Resolution
+from indexer.pipeline import Options, TextIndexer
+from indexer.processes.pool import InProcess
+
+MAX_CHECKED = 2_000_000
+MAX_FINDINGS = 2000
+
+
+class Checking:
+    """It keeps one LLVM running, which takes one text at a time."""
+
+    def __init__(self, llvm: str | None) -> None:
+        self._llvm, self._lock = llvm, Lock()
+
+    @cached
+    def _indexer(self) -> TextIndexer:
+        return TextIndexer(Options("~text", llvm=self._llvm, executor=InProcess()))
+
+    def check(
+        self,
+        browser: Browser,
+        text: Annotated[str, Field(max_length=MAX_CHECKED, description="A whole module of IR.")],
+        max_characters: Characters = CHARACTERS,
+    ) -> str:
+        """Have LLVM parse and verify IR, as llvm-as does. Gives each error with its line.
+
+        Where LLVM's sources are indexed, it also gives the check that raised it. Use it on any IR
+        that you write. An error that the text's own RUN and CHECK lines expect is marked so.
+        """
+        if not text.strip():
+            raise BadQueryError("text is empty: give the module itself, and not its path")
+        with self._lock:
+            joined, path = browser.with_text("text.ll", text, self._indexer)
+        found = joined.findings(FindingFilter(path), limit=MAX_FINDINGS).items
+        verdict = tally(each.finding for each in found) or "the module is valid"
+        lines = [f"LLVM {self._indexer.judge}: {verdict}", *map(_finding, found)]
+        return within(lines, max_characters, "mend these first")
+
+
+def _finding(found: FileFinding) -> str:
+    finding = found.finding
+    severity = "expected " * finding.expected + finding.severity.label
+    lines = [f"{finding.line}:{finding.column}: {severity}: {clipped(finding.message)}"]
+    lines += [clipped(finding.text, finding.column)] if finding.text else []
+    lines += [finding.hint] if finding.hint else []
+    sureness = "" if found.has_sure_check else "maybe "
+    lines += [f"{sureness}raised at {place(each)}" for each in found.checks[:1]]
+    return "\n    ".join(lines)
+
+
+def chain(
+    browser: Browser,
+    name: Annotated[str, Field(description="As `llvm.ctpop`, `ISD::CTPOP` or `X86ISD::RDRAND`.")],
+    target: Annotated[str, Field(description="A back end such as X86, to have it in full.")] = "",
+    max_characters: Characters = CHARACTERS,
+) -> str:
+    """Follow an intrinsic or a SelectionDAG node from Clang's builtin down to instructions.
+
+    For each back end it gives where it is lowered, what selects it, the features needed, and tests.
+    Hops through C++ are inferred, and types are not followed.
+    """
+    if not (chains := browser.chains_named(name.strip())):
+        raise BadQueryError(f"no intrinsic, node or builtin is named {name}: try search first")
+    ask = browser.node_page if chains[0].is_node else browser.intrinsic_page
+    lines = list(_chain(ask(chains[0].project, chains[0].name, target)))
+    return within(lines, max_characters, "raise max_characters" if target else "name one target")
+
+
+def _row(title: str, items: list[str], total: int = 0) -> list[str]:
+    rest = f" and {total - len(items):,} more" * (total > len(items))
+    return [f"{title}: {', '.join(items)}{rest}"] * bool(items)
+
+
+def _chain(page: ChainPage) -> Iterator[str]:
+    head = page.head
+    yield f"{head.subject.name} " + " ".join(f"{e.path}:{e.number}" for e in head.definitions)
+    yield from ["[Time ran out, so some may be missing.]"] * page.is_cut
+    yield from _row(
+        "builtins",
+        [f"{e.name} {place(e.location)}" for e in head.builtins[:10]],
+        len(head.builtins),
+    )
+    yield from _row("made from", [each.name for each in head.sources[:30]], len(head.sources))
+    yield from _row("becomes", [each.name for each in head.nodes])
+    shared = page.shared.lowering
+    yield from _row(
+        "common lowering", [f"{e.path}:{e.number}" for e in shared.items[:8]], shared.total
+    )
+    for target in page.targets:
+        yield from _target(target)
+    yield from _row("nothing found in", [name for name, _ in page.empty_targets])
+
+
+def _target(target: TargetChain) -> Iterator[str]:
+    lowering = target.stage.lowering
+    yield target.name
+    yield from _row("  lowering", [f"{e.path}:{e.number}" for e in lowering.items], lowering.total)
+    yield from _selecting("  selected by", target.selecting)
+    for node, selecting in target.becomes:
+        yield f"  lowered to {node.name}"
+        yield from _selecting("    selected by", selecting)
+    yield from _selecting("  folded into", target.folding)
+    yield from _row("  tests", [each.path for each in target.tests.items], target.tests.total)
+
+
+def _selecting(title: str, groups: Some[Selecting]) -> Iterator[str]:
+    for group in groups.items:
+        names = [each.text or "?" for each in group.instructions.items]
+        needs = " ".join(each.predicate.text for each in group.needs)
+        pattern = "".join(f" {place(each)}" for each in group.patterns.items[:1])
+        for row in _row(title, names, group.instructions.total):
+            yield row + f" [needs {needs}]" * bool(needs) + pattern
+    yield from [f"{title}: {groups.rest:,} more groups"] * bool(groups.rest)
+
+
+def timeline(
+    browser: Browser,
+    path: FilePath,
+    function: Annotated[str, Field(description="Without its sigil.")] = "",
+    step: Annotated[int, Field(ge=0, description="The line of a pass, to have its diff.")] = 0,
+    line: Annotated[int, Field(ge=0, description="An instruction's line, for its fate.")] = 0,
+    max_characters: Characters = CHARACTERS,
+) -> str:
+    """Which pass did it, in an indexed log of -print-after-all or -print-changed.
+
+    With `path` alone it lists the functions. With `function`, the passes that changed it; add
+    `step` for what one changed. With `line`, the passes that made and removed that instruction.
+    """
+    path = whole_path(browser, path)
+    if line:
+        if not (fate := browser.fate(path, line)):
+            raise BadQueryError(f"no instruction of a dump is on line {line}")
+        lines = [f"{clipped(fate.instruction)} in {fate.function}"]
+        lines += ["[This is a guess.]"] * (fate.resolution is Resolution.CANDIDATES)
+        lines += [_event("made", fate.created) if fate.created else "there from the start"]
+        lines += [_event("changed", each) for each in fate.changed]
+        lines += [_event("removed", fate.removed) if fate.removed else "stays to the end"]
+    elif not function:
+        lines = [
+            f"{e.name} {e.readable}" if e.readable != e.name else e.name
+            for e in browser.logged_functions(path)
+        ]
+    else:
+        page = browser.timeline_page(path, function.removeprefix("@"), step or None)
+        changing = [each for each in page.steps if each.changed]
+        if step and page.chosen and page.diff:
+            lines = [_step(path, page.chosen), *_diff(page.diff)]
+        else:
+            lines = [f"{len(changing):,} of {len(page.steps):,} passes changed it:"]
+            lines += (_step(path, each) for each in changing)
+        lines += [f"[{page.problem}]"] if page.problem else []
+    return within(lines, max_characters, "raise max_characters") or "The log shows no function."
+
+
+def _step(path: str, step: Step) -> str:
+    size = f" ({step.size:,} instructions)" if step.size is not None else ""
+    return f"{path}:{step.line}: {step.name}{size}{' [maybe]' * step.is_guess}"
+
+
+def _event(what: str, event: Event) -> str:
+    return f"{what} by {event.step.name} (step={event.step.line}), see line {event.line}"
+
+
+def _diff(diff: Diff) -> Iterator[str]:
+    for block in diff.blocks:
+        yield from ["…"] * bool(block.skipped)
+        sides = [(" ", block.new)] if block.is_same else [("-", block.old), ("+", block.new)]
+        yield from (f"{sign}{e.number}: {clipped(e.code.text)}" for sign, own in sides for e in own)
+    yield from [f"[{diff.problem}]"] if diff.problem else []

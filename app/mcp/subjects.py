@@ -1,0 +1,80 @@
+"""From an agent's words for a file or a symbol to the facade's. An error tells how to mend them."""
+
+import re
+
+from app.errors import BadQueryError, NotFoundError
+from app.mcp.answers import clipped, place
+from app.queries.browser import Browser
+from app.values.places import Location, Where
+from app.values.symbols import SymbolFilter, SymbolInfo
+
+MAX_NAMESAKES = 8
+
+
+def whole_path(browser: Browser, path: str) -> str:
+    """An agent may know a file by its path in a checkout, which will do if only one file fits."""
+    is_absolute, path = path.strip().startswith("/"), path.strip().removeprefix("./").strip("/")
+    try:
+        return browser.folder(path).path if not browser.is_file(path) else path
+    except NotFoundError as error:
+        projects = [each.name for each in browser.projects()]
+        near = [each.path for each in browser.places_meant(path)]
+        fitting = [each for each in near if each.endswith(f"/{path}")]
+        fitting += [e for e in near if is_absolute and path.endswith("/" + e.partition("/")[2])]
+        if len(fitting) == 1:
+            return fitting[0]
+        advice = f"Did you mean {' or '.join(near)}?" if near else "read() lists a folder."
+        start = " or ".join(f"{each}/" for each in projects)
+        raise NotFoundError(f"{error}. A path starts with {start}. {advice}") from error
+
+
+def described(symbol: SymbolInfo) -> str:
+    home = f" at {place(symbol.home)}" if symbol.home else ""
+    return f"{symbol.kind.label} {symbol.demangled or symbol.qualified_name}{home}"
+
+
+def position(browser: Browser, name: str, path: str, line: int, column: int) -> Location:
+    if not (path and line):
+        raise BadQueryError("give name alone, or path and line with the name that stands there")
+    lines = browser.text(path := whole_path(browser, path)).split("\n")
+    if line > browser.file(path).lines:
+        raise BadQueryError(f"{path} has only {browser.file(path).lines:,} lines")
+    text, word = lines[line - 1], name.rpartition("::")[2].removesuffix("()")
+    if column and not word:
+        return Location(path, line, column)
+    alone = re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text) if word else ()
+    found = sorted((each.start() + 1 for each in alone), key=lambda each: abs(each - column))
+    if not found:
+        wanted = f"{name} is not on that line" if name else "give the name that is meant too"
+        raise BadQueryError(f"{wanted}. It reads: {clipped(text)}")
+    places = [Location(path, line, each) for each in found]
+    is_own = (at for at in places if (token := browser.token(at)) and token.length <= len(word) + 1)
+    return next(is_own, places[0])
+
+
+def named(browser: Browser, name: str) -> list[SymbolInfo]:
+    name = name.strip().removesuffix("()")
+    if found := browser.symbols_named(name, MAX_NAMESAKES + 1):
+        return found
+    near = browser.symbols(name.rpartition("::")[2] or name, SymbolFilter(), limit=5).items
+    hints = [f"{each}." for each in browser.hints(f'defs:"{name}"')] if '"' not in name else []
+    hints += [f"Near names: {', '.join(each.qualified_name for each in near)}."] * bool(near)
+    hints += ["A local needs path and line. search() finds any text."]
+    raise NotFoundError(f"no symbol is named {name}. {' '.join(hints)}")
+
+
+def subject(browser: Browser, name: str, path: str, line: int, column: int) -> tuple[Where, str]:
+    """Gives also a heading, which says what was taken to be meant, and what else might be."""
+    where: Where
+    if name.strip() and not (path or line):
+        symbols = named(browser, name)
+        where = symbols[0].id
+    else:
+        where = position(browser, name, path, line, column)
+        symbols = browser.resolve(where).symbols
+    lines = [described(each) for each in symbols[:1]]
+    if others := symbols[1:MAX_NAMESAKES]:
+        lines.append("[Others could be meant. Ask for one by its path, line and name:")
+        lines += (f"  {described(each)}" for each in others)
+        lines[-1] += " and more]" if len(symbols) > MAX_NAMESAKES else "]"
+    return where, "".join(f"{each}\n" for each in lines)

@@ -1,0 +1,148 @@
+import asyncio
+import os
+import re
+
+import httpx
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from app.mcp.server import create_server
+from app.queries.browser import Browser
+from tests.checkouts import commit
+from tests.processes import LLXR, serving
+from tests.tablegen.tree import TREE
+from tests.trees import ROOT
+
+MANY = "int counted();\n" + "".join(f"int f{n}() {{ return counted(); }}\n" for n in range(400))
+FILES = TREE | {
+    "many.cpp": MANY,
+    "two.cpp": "struct A { int size(); };\nstruct B : A { int size(); };\n",
+    "a.ll": "define i8 @f(i8 %x) {\n  %n = sub i8 0, %x\n  %r = and i8 %n, %x\n  ret i8 %r\n}\n",
+    "energy.log": (ROOT / "examples/passes/energy.log").read_bytes(),
+    **{f"notes/{n}.txt": f"a remark of {'some length ' * 9}\n" for n in range(40)},
+}
+CALLS = {
+    "search": (
+        {"q": 'shape:"and X, (sub 0, X)"'},
+        "p/a.ll:3: %r = and i8 %n, %x  [in f]\n    2: %n",
+    ),
+    "definition": ({"name": "Zed::POPrr"}, "ZedInstrInfo.td:22"),
+    "references": ({"path": "a.ll", "line": 1, "name": "%x"}, "2 uses\np/a.ll:2: %n = sub"),
+    "related": ({"name": "A", "relation": "derived"}, "derived: p/two.cpp:2 B"),
+    "read": ({"path": "p/a.ll", "first": 4, "last": 4}, "4:   ret i8 %r"),
+    "check": ({"text": "@g = global i8 oops\n"}, "1:16: error: "),
+    "chain": ({"name": "llvm.ctpop", "target": "Zed"}, "selected by: POPrr [needs HasCount]"),
+    "timeline": ({"path": "p/energy.log", "function": "energy"}, "SROAPass"),
+    "history": ({"path": "p/a.ll", "first": 2}, "test: Add everything"),
+}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    commit(root := tmp_path_factory.mktemp("checkout"), "Add everything", FILES)
+    return root
+
+
+@pytest.fixture(scope="module")
+def db(root, index_of):
+    return index_of(root)
+
+
+@pytest.fixture(scope="module")
+def address(root, db):
+    arguments = "--db", db, "--repository", root, "--root-path", "/code"
+    with serving(*arguments, env=os.environ | {"LLXR_TOKEN": "secret"}) as address:
+        yield address
+
+
+async def call_each(server):
+    async with Client(server) as client:
+        tools = (await client.list_tools()).tools
+        assert {each.name for each in tools} == CALLS.keys()
+        assert all(each.description and each.annotations.read_only_hint for each in tools)
+        for name, (arguments, expected) in CALLS.items():
+            result = await client.call_tool(name, arguments)
+            assert expected in result.content[0].text, name
+            assert not result.is_error
+
+
+def test_every_tool_answers_on_standard_input(root, db):
+    arguments = ["mcp", "--db", str(db), "--repository", str(root)]
+    asyncio.run(call_each(StdioServerParameters(command=str(LLXR), args=arguments)))
+
+
+def test_every_tool_answers_over_http(address):
+    http = httpx2.AsyncClient(headers={"Authorization": "Bearer secret"}, timeout=60)
+    asyncio.run(call_each(streamable_http_client(f"{address}/mcp", http_client=http)))
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Authorization": "Bearer wrong"}, 401),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Host": "other.example"}, 400),
+    ],
+)
+def test_the_guards_hold_for_an_older_client_too(address, headers, status):
+    given = {"Authorization": "Bearer secret", "Accept": "application/json, text/event-stream"}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    response = httpx.post(f"{address}/mcp", json=message, headers=given | headers, timeout=60)
+    assert response.status_code == status
+
+
+@pytest.fixture(scope="module")
+def call(db):
+    browser = Browser.open([db])
+    server = create_server(lambda: browser)
+
+    async def ask(name, arguments):
+        async with Client(server) as client:
+            return (await client.call_tool(name, arguments)).content[0].text
+
+    return lambda tool, **arguments: asyncio.run(ask(tool, arguments))
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "count"),
+    [
+        ("references", {"name": "counted"}, 400),
+        ("search", {"q": "counted", "path": "many.cpp"}, 401),
+        ("search", {"q": "remark path:notes"}, 40),
+        ("read", {"path": "p/many.cpp"}, 401),
+    ],
+)
+def test_an_answer_keeps_its_size_and_going_on_loses_nothing(call, tool, arguments, count):
+    lines, more = [], {}
+    while True:
+        answer = call(tool, **arguments, **more, max_characters=4000)
+        assert len(answer) <= 4000
+        lines += re.findall(r"^(?:\S+:)?\d+: .*", answer, re.MULTILINE)
+        if not (onward := re.search(r'call again with (\w+)="?([\w-]+)', answer)):
+            break
+        more = {onward[1]: onward[2]}
+    assert more
+    assert len(set(lines)) == len(lines) == count
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "told"),
+    [
+        ("definition", {"name": "counte"}, "Near names: counted"),
+        ("definition", {"name": "B::size", "line": 1}, "give name alone, or path and line"),
+        ("definition", {"path": "a.ll", "line": 2, "name": "%y"}, "It reads: %n = sub i8 0, %x"),
+        ("definition", {"path": "a.ll", "line": 9, "column": 1}, "has only 5 lines"),
+        ("references", {"name": "size"}, "Others could be meant"),
+        ("read", {"path": "wrong/Builder.cpp"}, "Did you mean p/lib/Builder.cpp?"),
+        ("search", {"q": 'shape:"sbu X, Y"'}, "the nearest is sub"),
+        ("search", {"q": "opt -O2"}, 'try opt "-O2"'),
+        ("timeline", {"path": "p/a.ll"}, "log"),
+        ("check", {"text": "  ret i32 0\n"}, "not verified"),
+        ("check", {"text": "@g = global i8 0\n"}, "the module is valid"),
+    ],
+)
+def test_a_wrong_or_unclear_call_is_told_what_to_do(call, tool, arguments, told):
+    assert told in call(tool, **arguments)
