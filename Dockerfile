@@ -1,9 +1,10 @@
-# BASE needs Python 3.11 or later, with its venv module, and git or apt.
+# BASE needs Python 3.11 or later, with its venv module, and apt or else the packages below.
 ARG BASE=docker.io/library/python:3.12-slim
 FROM ${BASE}
 
-RUN command -v git || (apt-get update && apt-get install -y --no-install-recommends git \
-    && rm -r /var/lib/apt/lists/*)
+# pygraphviz's wheel needs the libraries.
+RUN ! command -v apt-get || (apt-get update && apt-get install -y --no-install-recommends \
+    git libexpat1 libglib2.0-0 libx11-6 libxext6 libxrender1 && rm -r /var/lib/apt/lists/*)
 
 COPY . /src
 RUN python3 -m venv /opt/llxr \

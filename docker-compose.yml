@@ -15,7 +15,8 @@ services:
       - -c
       - >-
         name=$$(basename "$${PROJECT:-$$SOURCE}"); case "$$name" in .|..|/) name=source;; esac;
-        exec llxr index /source --db /index/llxr.db --name "$$name" --every "$$INTERVAL" $$OPTIONS
+        set -f; eval "set -- $$OPTIONS";
+        exec llxr index /source --db /index/llxr.db --name "$$name" --every "$$INTERVAL" "$$@"
     environment:
       PROJECT: "${LLXR_PROJECT:-}"
       SOURCE: "${LLXR_SOURCE:-examples}"
@@ -43,7 +44,7 @@ services:
       LLXR_EDITOR_URL: "${LLXR_EDITOR_URL:-}"
       LLXR_ROOT_PATH: "${LLXR_ROOT_PATH:-}"
       LLXR_TOKEN: "${LLXR_TOKEN:-}"
-      LLXR_WORKERS: "${LLXR_WORKERS:-1}"
+      LLXR_WORKERS: "${LLXR_WORKERS:-}"
     ports:
       - "${LLXR_BIND:-127.0.0.1}:${LLXR_PORT:-8000}:8000"
     volumes:

@@ -112,7 +112,9 @@ def serve(
     host: Annotated[str | None, Option(help="The address; by default 127.0.0.1.")] = None,
     port: Annotated[int | None, Option(help="The port; by default 8000.")] = None,
     root_path: Annotated[str | None, Option(help="The path prefix behind a proxy.")] = None,
-    workers: Annotated[int | None, Option(help="Server processes; by default 1.")] = None,
+    workers: Annotated[
+        int | None, Option(help="Processes; by default one per core, up to 4.")
+    ] = None,
     wait: Annotated[bool, Option("--wait", help="Start before the index exists.")] = False,
 ) -> None:
     """Serve indexes as pages and a JSON API. Settings are also LLXR_* variables."""

@@ -15,6 +15,7 @@ from starlette.routing import Route
 from app.queries.pastes import Pastes
 from app.queries.watcher import IndexWatcher
 from app.routes import (
+    admission,
     agents,
     api,
     files,
@@ -33,8 +34,8 @@ from app.routes.errors import handle_errors
 from app.settings import Settings
 from indexer.data import data_folder
 
-THREADS = 8
-"""The most requests that are worked on at once. More would only take more memory."""
+THREADS = 2 * (admission.FRESH + admission.SLOW) + 8
+"""The rest are for static files, pastes and pages that are being sent."""
 
 
 @asynccontextmanager
@@ -77,6 +78,7 @@ def create_app(settings: Settings) -> FastAPI:
 
     # A request meets these in the reverse order. A browser's preflight carries no token.
     app.add_middleware(guards.ETags)
+    app.add_middleware(admission.Admission, seconds=settings.seconds_for_request)
     app.add_middleware(guards.AccessControl, settings=settings)
     app.add_middleware(CORSMiddleware, allow_origins=settings.cors_origins, allow_headers=["*"])
     app.add_middleware(GZipMiddleware, compresslevel=1)

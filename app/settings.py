@@ -4,6 +4,10 @@ from pathlib import Path
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from indexer.processes.pool import usable_cores
+
+MAX_DEFAULT_WORKERS = 4
+
 
 class Settings(BaseSettings):
     """The server's settings. Each is an `LLXR_*` variable, and some are flags too."""
@@ -24,10 +28,11 @@ class Settings(BaseSettings):
     token: SecretStr | None = None
     allowed_hosts: list[str] = []
     editor_url: str = Field("", pattern=r"^([a-zA-Z][\w+.-]*://.*)?$")
-    workers: int = Field(1, ge=1)
+    workers: int = Field(default_factory=lambda: min(usable_cores(), MAX_DEFAULT_WORKERS), ge=1)
     request_log: bool = True
     wait: bool = False
     search_seconds: float = Field(5, gt=0)
+    request_seconds: float = Field(15, gt=0)
 
     @field_validator("db", "repository", "cors_origins", "allowed_hosts", mode="before")
     @classmethod
@@ -38,6 +43,11 @@ class Settings(BaseSettings):
     @classmethod
     def _with_one_leading_slash(cls, value: str) -> str:
         return f"/{value.strip('/')}".rstrip("/")
+
+    @property
+    def seconds_for_request(self) -> float:
+        """A search that runs out of time must still be able to give what it has found."""
+        return max(self.request_seconds, 2 * self.search_seconds + 5)
 
     @property
     def is_on_loopback(self) -> bool:

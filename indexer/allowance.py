@@ -17,14 +17,18 @@ class StoppedError(Exception):
 class Allowance:
     def __init__(self, seconds: float = math.inf) -> None:
         self._deadline = time.monotonic() + seconds
+        self._is_withdrawn = False
+
+    def lift_deadline(self) -> None:
+        self._deadline = math.inf
 
     def withdraw(self) -> None:
         """Any thread may call this."""
-        self._deadline = -math.inf
+        self._is_withdrawn = True
 
     @property
     def is_over(self) -> bool:
-        return time.monotonic() > self._deadline
+        return self._is_withdrawn or time.monotonic() > self._deadline
 
 
 _current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)

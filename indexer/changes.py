@@ -12,6 +12,8 @@ from indexer.store.reader import File, Index
 
 CLOCK_TICK_NS = 2 * 10**9
 """The coarsest of file systems' clocks. A file can change again within one, and keep its times."""
+RETRIED = "; the next run tries again"
+"""It ends the problem of a file whose worker has failed, which may not be the file's fault."""
 
 
 @dataclass
@@ -56,7 +58,8 @@ def _compare(last: Index, found: list[Source], outdated: set[str]) -> Changes:
     unseen = dict(last.file_by_path)
     for source in found:
         file = unseen.get(source.path)
-        if file is None or not outdated.isdisjoint((ALL, file.language)):
+        has_failed = file and (file.problem or "").endswith(RETRIED)
+        if file is None or has_failed or not outdated.isdisjoint((ALL, file.language)):
             changes.added.append(source)
             continue
         times = source.size, source.modified_ns, source.changed_ns

@@ -136,7 +136,9 @@ class _Run:
         self._recipes = recipes(judge=repr(self._workers.analyze_file), build=repr(self._build))
 
     def run(self) -> Summary:
-        with holding(self._db) as held:
+        pool = self._workers.executor
+        keeping = pool.keeping_workers() if isinstance(pool, LocalPool) else nullcontext()
+        with holding(self._db) as held, keeping:
             last = held.last()
             if last and self._is_one_file and len(last.files) > 1:
                 raise UserError(f"{self._db} is the index of a tree: give --db another file")

@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from indexer import stages
 from indexer.borrowing import Borrowed, Digests, Exports, UsedIndexes, differing, digests_of
+from indexer.changes import RETRIED
 from indexer.languages.registry import (
     LANGUAGES,
     LINKINGS,
@@ -130,7 +131,9 @@ class Update:
         with self._workers.progress(stage, sum(source.size for source in sources)) as advance:
             for loaded, packed in self._workers.executor.map(task, self._load(sources)):
                 if isinstance(packed, Failure):
-                    packed = stages.keep_text_only(loaded, f"not analyzed: {packed.reason}")
+                    packed = stages.keep_text_only(
+                        loaded, f"not analyzed: {packed.reason}{RETRIED}"
+                    )
                 self._writer.add_file(loaded.source, packed)
                 count += 1
                 advance(loaded.source.size)
@@ -168,7 +171,7 @@ class Update:
         with self._workers.progress("Linking", len(files)) as advance:
             for waiting, packed in self._workers.executor.map(task, work):
                 if isinstance(packed, Failure):
-                    packed = stages.leave_unlinked(waiting, f"not linked: {packed.reason}")
+                    packed = stages.leave_unlinked(waiting, f"not linked: {packed.reason}{RETRIED}")
                 writer.add_links(waiting.file, packed, waiting.language)
                 advance(1)
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings
@@ -10,6 +12,8 @@ from tests.trees import ROOT, write_tree
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+os.environ["LLXR_WORKERS"] = "1"  # More would only make each server slower to start.
 
 
 @pytest.fixture(scope="session")

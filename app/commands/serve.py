@@ -4,6 +4,7 @@ import ctypes
 import gc
 import os
 import socket
+import sys
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -87,6 +88,7 @@ def _app(settings: Settings) -> FastAPI:
     app = create_app(settings)
     # Otherwise a full collection, which takes 50 ms, falls into every few requests.
     gc.freeze()
+    sys.setswitchinterval(0.001)  # A short request waits so long for each turn beside a long one.
     gc.set_threshold(10_000, 2, 2)
     return app
 

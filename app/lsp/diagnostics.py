@@ -57,7 +57,7 @@ class Diagnostics:
         if not Browser.is_ir(buffer.name, buffer.text):
             return []
         browser, path = Browser.from_text(buffer.name, buffer.text, self._indexer)
-        view = View(browser, path, buffer.uri, buffer.text, self._workspace.codec)
+        view = View(browser, path, buffer.uri, buffer.text, self._workspace.codec, is_own=True)
         found = browser.findings(FindingFilter(), limit=MAX_DIAGNOSTICS).items
         return [_diagnostic(view, each.finding) for each in found]
 

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from app.lsp.kinds import symbol_kind
 from app.lsp.texts import MAX_COLUMN, View
-from app.lsp.workspace import BUFFER_PROJECT, Workspace
+from app.lsp.workspace import Workspace
 from app.rendering.cards import card_markdown
 from app.values.files import MAX_OUTLINE, Mark
 from app.values.places import Location
@@ -51,7 +51,7 @@ class Documents:
         return [
             types.DocumentHighlight(found, kinds.Write if mark.role in _WRITING else kinds.Read)
             for mark in view.browser.marks(asked[1])
-            if (found := _range(view, mark))
+            if not view.is_doubtful(mark.line) and (found := _range(view, mark))
         ]
 
     def outline(self, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
@@ -84,13 +84,13 @@ class Documents:
 
     def prepare_rename(self, params: AtPosition) -> types.Range | None:
         asked = self._asked(params)
-        if not asked or not self._is_own(asked[0]) or not asked[0].browser.marks(asked[1]):
+        if not asked or not self._can_rename(asked[0]) or not asked[0].browser.marks(asked[1]):
             return None
         token = asked[0].browser.token(asked[1])
         return _range(asked[0], token) if token else None
 
     def rename(self, params: types.RenameParams) -> types.WorkspaceEdit:
-        if not (asked := self._asked(params)) or not self._is_own(asked[0]):
+        if not (asked := self._asked(params)) or not self._can_rename(asked[0]):
             raise UserError("names can be changed only in a module of IR")
         view, edits = asked[0], []
         for mark, text in view.browser.renamed(asked[1], params.new_name):
@@ -100,5 +100,5 @@ class Documents:
         return types.WorkspaceEdit({view.uri: edits})
 
     @staticmethod
-    def _is_own(view: View) -> bool:
-        return view.path.startswith(f"{BUFFER_PROJECT}/")
+    def _can_rename(view: View) -> bool:
+        return view.is_own and view.browser.can_rename_in(view.path)

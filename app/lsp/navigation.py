@@ -37,10 +37,12 @@ class Navigation:
     def _located(
         self, view: View, places: Sequence[tuple[Location, int]], total: int = 0
     ) -> list[types.Location]:
-        """Each place comes with its length. `total` counts those beyond the limit too."""
-        located = [self.workspace.locate(at, view, length) for at, length in places]
+        """A use comes with its length, and any other place with 0. `total` counts all there are."""
+        located = [
+            self.workspace.locate(at, view, length, is_use=length > 0) for at, length in places
+        ]
         if missing := located.count(None):
-            self.warn(f"LLXR leaves out {counted(missing, 'place')} on lines that have changed.")
+            self.warn(f"LLXR leaves out {counted(missing, 'place')} in code that has changed.")
         if total > len(places):
             self.warn(f"LLXR lists the first {len(places):,} of {total:,}.")
         return [each for each in located if each]
@@ -50,7 +52,8 @@ class Navigation:
         asked = list(self._asked(params))
         for view, at in asked:
             page = view.browser.definitions(at, limit=MAX_JOINS)
-            if places := page.items or _joined(view, at, "declared_by", "tests"):
+            relations = ("declared_by", "tests") if view is asked[0][0] else ()
+            if places := page.items or _joined(view, at, *relations):
                 return self._located(view, [(each, 0) for each in places], page.total)
         return self._declarations(asked)
 
@@ -60,6 +63,8 @@ class Navigation:
     def _declarations(self, asked: Iterable[tuple[View, Location]]) -> list[types.Location]:
         for view, at in asked:
             for symbol in view.browser.resolve(at).symbols[:1]:
+                if own := [(each, 0) for each in symbol.declarations if each.path == at.path]:
+                    return self._located(view, own)
                 places = [(each, 0) for each in symbol.declarations]
                 return self._located(view, places, symbol.declaration_count)
         return []
@@ -78,6 +83,8 @@ class Navigation:
                 self.warn(f"Several symbols could be meant. These are the uses of {name}.")
             for symbol in resolved.symbols[:1]:
                 page = view.browser.references(at, limit=MAX_PLACES)
+                if not view.is_own:
+                    self._warn_of_new_uses(symbol.name)
                 sites = [*symbol.definitions, *symbol.declarations]
                 places = [(each, 0) for each in sites if params.context.include_declaration]
                 total = page.total + len(places)
@@ -85,14 +92,22 @@ class Navigation:
                 return self._located(view, places, total)
         return []
 
+    def _warn_of_new_uses(self, name: str) -> None:
+        if count := self.workspace.buffers_adding(name):
+            self.warn(f"{name} is also on new lines in {counted(count, 'file')}: index again.")
+
     def symbols(self, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+        """Editors ask at each key, so a list that is only the best of many gets no message."""
         typed = params.query.strip()[:1000]
         browser = self.workspace.browser()
         found = browser.symbols(typed, SymbolFilter(), limit=MAX_SYMBOLS).items if typed else []
+        located = [(each, self.workspace.locate(each.home, None)) for each in found if each.home]
+        if moved := [each.qualified_name for each, at in located if not at and each.name == typed]:
+            self.warn(f"LLXR leaves out {moved[0]}, whose line has changed.")
         return [
-            types.SymbolInformation(location, each.qualified_name, symbol_kind(each.kind))
-            for each in found
-            if each.home and (location := self.workspace.locate(each.home, None))
+            types.SymbolInformation(at, each.qualified_name, symbol_kind(each.kind))
+            for each, at in located
+            if at
         ]
 
     def _item(self, kind: type[Item], symbol: SymbolRef, view: View) -> Item | None:
@@ -124,9 +139,12 @@ class Navigation:
             page = view.browser.calls(id, incoming=incoming, limit=MAX_PLACES)
             if page.next:
                 self.warn(f"LLXR lists the first {MAX_PLACES:,} of {page.total:,} calls.")
+            for base in view.browser.related(id, "overrides").items[:1] if incoming else ():
+                name = base.symbol.qualified_name if base.symbol else "another method"
+                self.warn(f"It overrides {name}, whose calls may reach it too.")
             for symbol, calls in page.items:
                 located = self._located(view, [(each.location, each.length) for each in calls])
-                if other := self._item(types.CallHierarchyItem, symbol, view):
+                if located and (other := self._item(types.CallHierarchyItem, symbol, view)):
                     yield other, [each.range for each in located]
 
     def incoming(

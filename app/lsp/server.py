@@ -1,6 +1,7 @@
 """The protocol's methods, and what answers each."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -19,10 +20,19 @@ from indexer.allowance import allowing
 from indexer.errors import UserError
 
 
+class _RefusalError(JsonRpcException):
+    """It is an ordinary answer, which pygls would log with a traceback."""
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and record.exc_info[0] is _RefusalError)
+
+
 def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
     # pygls applies a partial change to lines that also end at a form feed, and so spoils the text.
     whole = types.TextDocumentSyncKind.Full
     server = LanguageServer("llxr", version("llxr"), text_document_sync_kind=whole)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_worth_logging)
     _follow_buffers(server, workspace, llvm)
     loop: list[asyncio.AbstractEventLoop] = []
 
@@ -59,19 +69,28 @@ def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
         types.TEXT_DOCUMENT_RENAME: documents.rename,
     }
     for method, answer in answers.items():
-        server.feature(method)(_in_thread(answer))
+        server.feature(method)(_in_thread(answer, workspace))
     return server
 
 
-def _in_thread(answer: Callable[[Any], object]) -> Callable[[Any], Awaitable[object]]:
+def _in_thread(
+    answer: Callable[[Any], object], workspace: Workspace
+) -> Callable[[Any], Awaitable[object]]:
     """Cancelling the request ends the allowance, which stops the thread at its next read."""
 
     async def handle(params: Any) -> object:
+        uri = params.text_document.uri if hasattr(params, "text_document") else ""
+        buffer = workspace.buffers.get(uri)  # No later message has been read yet.
         try:
             with allowing():
-                return await asyncio.to_thread(answer, params)
+                result = await asyncio.to_thread(answer, params)
         except UserError as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from error
+            raise _RefusalError(str(error), types.LSPErrorCodes.RequestFailed) from None
+        if workspace.buffers.get(uri) is not buffer:
+            raise _RefusalError(
+                "the text has changed meanwhile", types.LSPErrorCodes.ContentModified
+            )
+        return result
 
     return handle
 
@@ -94,5 +113,5 @@ def _follow_buffers(server: LanguageServer, workspace: Workspace, llvm: str | No
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
-        workspace.close(params.text_document.uri)
+        workspace.buffers.pop(params.text_document.uri, None)
         diagnostics.clear(params.text_document.uri)

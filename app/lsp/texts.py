@@ -1,6 +1,5 @@
 """A file as the editor has it, beside the text that LLXR has read."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,21 +7,13 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from app.queries.browser import Browser
-from app.values.files import Region
+from app.values.files import Drift
 from app.values.places import Location
 from indexer.caching import cached
-from indexer.sequences import runs_of
+from indexer.model import Kind
 
 MAX_COLUMN = 2**31
-
-_LINE_END = re.compile(r"\r\n?|\n")
-_WORD = re.compile(r"\w+")
-_REMARK = re.compile(r"\s*(?://.*)?")
-
-
-def lines_of(text: str) -> list[str]:
-    """The protocol knows only these three line ends."""
-    return _LINE_END.split(text) if "\r" in text else text.split("\n")
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 @dataclass(frozen=True)
@@ -35,35 +26,32 @@ class View:
     text: str
     """The editor's."""
     codec: PositionCodec
+    is_own: bool = False
+    """LLXR has read this very buffer, and no index."""
 
     @cached
     def lines(self) -> Sequence[str]:
-        return lines_of(self.text)
+        """The protocol knows only these three line ends."""
+        return self.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     @cached
-    def _read(self) -> Sequence[str]:
-        if self.browser.has_content(self.path, self.text.encode(errors="replace")):
-            return self.lines
-        text = self.browser.text(self.path)
-        return self.lines if text == self.text else lines_of(text)
-
-    @cached
-    def _same(self) -> dict[int, int] | None:
-        """Maps the editor's lines to LLXR's, counting from 0. It is None if all are the same."""
-        if self._read is self.lines:
+    def drift(self) -> Drift | None:
+        is_plain = not self.text.startswith(_BYTE_ORDER_MARK) and "\x1b" not in self.text
+        if is_plain and self.browser.has_content(self.path, self.text.encode(errors="replace")):
             return None
-        runs = runs_of(self.lines, self._read)
-        return {
-            a: b for is_same, own, read in runs if is_same for a, b in zip(own, read, strict=True)
-        }
+        return self.browser.drift(self.path, self.lines)
 
     @cached
     def _back(self) -> dict[int, int]:
-        return {read: own for own, read in (self._same or {}).items()}
+        return {read: own for own, read in self.drift.same.items()} if self.drift else {}
 
     def line_here(self, line: int) -> int | None:
         """Takes one of LLXR's lines, which count from 1."""
-        return line - 1 if self._same is None else self._back.get(line - 1)
+        return self._back.get(line - 1) if self.drift else line - 1
+
+    def is_doubtful(self, line: int) -> bool:
+        """An edit may have changed what the names on that line of LLXR's mean."""
+        return bool(self.drift and not self.is_own and line - 1 in self.drift.doubtful)
 
     def range_of(self, line: int, column: int, length: int = 0) -> types.Range | None:
         if (own := self.line_here(line)) is None or own >= len(self.lines):
@@ -74,7 +62,7 @@ class View:
 
     def location_of(self, position: types.Position) -> Location | None:
         """A cursor just after a name means that name."""
-        line = position.line if self._same is None else self._same.get(position.line)
+        line = self.drift.same.get(position.line) if self.drift else position.line
         if line is None or position.line >= len(self.lines):
             return None
         within = types.Position(0, position.character)
@@ -83,46 +71,14 @@ class View:
         at, before = (Location(self.path, line + 1, column + each) for each in (1, 0))
         is_after = column > 0 and not self.browser.token(at) and not text[column - 1].isspace()
         at = before if is_after else at
-        return None if self._may_differ(at, position.line) else at
+        return None if self.is_doubtful(at.line) and not self._is_settled(at, text) else at
 
-    @cached
-    def _edited(self) -> tuple[list[int], list[int]]:
-        """The lines of code that were added, and those that were removed."""
-        return (
-            [n for n, e in enumerate(self.lines) if n not in (self._same or ()) and _is_code(e)],
-            [n for n, e in enumerate(self._read) if n not in self._back and _is_code(e)],
-        )
-
-    def _may_differ(self, at: Location, own_line: int) -> bool:
-        """An edit may change what a name means if it has that name, or is in the same function.
-
-        A name that is written with its qualifier does not depend on its function.
-        """
-        if self._same is None or not (token := self.browser.token(at)):
+    def _is_settled(self, at: Location, text: str) -> bool:
+        """A qualified enumerator, such as an opcode, stays what it is unless it was edited."""
+        token, symbols = self.browser.token(at), self.browser.resolve(at).symbols
+        if not (self.drift and token and len(symbols) == 1 and symbols[0].kind is Kind.ENUMERATOR):
             return False
-        added, removed = self._edited
-        text = self.lines[own_line]
-        words = set(_WORD.findall(text, token.column - 1, token.column - 1 + token.length))
-        edited = [*(self.lines[n] for n in added), *(self._read[n] for n in removed)]
-        if any(words.intersection(_WORD.findall(each)) for each in edited):
-            return True
-        for region in () if text.endswith("::", 0, token.column - 1) else self._functions:
-            if region.first <= at.line <= region.last:
-                first, last = self.line_here(region.first), self.line_here(region.last)
-                is_cut = any(region.first <= n + 1 <= region.last for n in removed)
-                if (
-                    is_cut
-                    or first is None
-                    or last is None
-                    or any(first <= n <= last for n in added)
-                ):
-                    return True
-        return False
-
-    @cached
-    def _functions(self) -> list[Region]:
-        return [each for each in self.browser.regions(self.path) if each.function]
-
-
-def _is_code(line: str) -> bool:
-    return not _REMARK.fullmatch(line)
+        *_, qualifier, name = ["", *symbols[0].qualified_name.split("::")]
+        is_written = text.endswith(f"{qualifier}::", 0, token.column - 1)
+        edited = (each.replace(f"{qualifier}::", "") for each in self.drift.added)
+        return is_written and not any(name in each or qualifier in each for each in edited)

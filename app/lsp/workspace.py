@@ -3,7 +3,7 @@
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -32,6 +32,9 @@ class Buffer:
     text: str
     version: int
     language_id: str
+    lock: Lock = field(default_factory=Lock)
+    views: dict[str, View | None] = field(default_factory=dict)
+    """What LLXR has read of it, by the generation of the indexes that it is joined to."""
 
     @property
     def name(self) -> str:
@@ -51,14 +54,9 @@ class Workspace:
         self.browser, self._scratch = browser, scratch
         self._roots: dict[str, Path] = {}
         self._indexer = TextIndexer(Options(BUFFER_PROJECT, verify=False, executor=InProcess()))
-        self._own: dict[str, tuple[Buffer, str, View | None]] = {}
-        self._lock = Lock()
         self._project_at = lru_cache(1024)(lambda folder, _: self.browser().project_at(folder))
+        self._root_near = lru_cache(1024)(self._find_root)
         self._indexed = lru_cache(KEPT_VIEWS)(self._read)
-
-    def close(self, uri: str) -> None:
-        self.buffers.pop(uri, None)
-        self._own.pop(uri, None)
 
     def views(self, uri: str) -> Iterator[View]:
         """Yields a buffer of IR as it is now, and then the file as it was indexed."""
@@ -71,14 +69,21 @@ class Workspace:
         if not (buffer := self.buffers.get(uri)):
             return None
         browser = self.browser()
-        with self._lock:
-            if self._own.get(uri, ())[:2] != (buffer, browser.generation):
+        with buffer.lock:
+            if browser.generation not in buffer.views:
                 view = None
                 if browser.is_ir(buffer.name, buffer.text):
                     joined, path = browser.with_text(buffer.name, buffer.text, self._indexer)
-                    view = View(joined, path, uri, buffer.text, self.codec)
-                self._own[uri] = buffer, browser.generation, view
-            return self._own[uri][2]
+                    view = View(joined, path, uri, buffer.text, self.codec, is_own=True)
+                buffer.views.clear()
+                buffer.views[browser.generation] = view
+            return buffer.views[browser.generation]
+
+    def buffers_adding(self, name: str) -> int:
+        """Counts the open files in which a line that is not indexed has the name."""
+        paths = ((self._path_of(uri), uri) for uri in list(self.buffers))
+        views = (self._indexed_view(path, uri) for path, uri in paths if path)
+        return sum(any(name in line for line in e.drift.added) for e in views if e and e.drift)
 
     def _path_of(self, uri: str) -> str | None:
         """Finds the indexed file, and remembers where its tree is."""
@@ -93,13 +98,18 @@ class Workspace:
                     return path
         return None
 
-    def _root_of(self, project: str) -> Path | None:
-        if project in self._roots:
-            return self._roots[project]
-        generation = self.browser().generation
-        near = (folder for each in self.folders for folder in (each, *each.parents))
-        found = (each for each in near if self._project_at(each, generation) == project)
-        return next(found, None)
+    def _root_of(self, project: str, asked: View | None) -> Path | None:
+        """Of several checkouts, that of the asking file comes first, and then the workspace."""
+        file = to_fs_path(asked.uri) if asked else None
+        places = [*([Path(file).parent] if file else []), *self.folders]
+        return self._root_near(
+            project, tuple(places), self.browser().generation
+        ) or self._roots.get(project)
+
+    def _find_root(self, project: str, places: tuple[Path, ...], generation: str) -> Path | None:
+        own = (each for each in places if not each.is_relative_to(self._scratch))
+        near = (folder for each in own for folder in (each, *each.parents))
+        return next((e for e in near if self._project_at(e, generation) == project), None)
 
     def _indexed_view(self, path: str, uri: str) -> View | None:
         generation = self.browser().generation
@@ -124,7 +134,7 @@ class Workspace:
         if asked and path == asked.path:
             return asked
         project, _, inner = path.partition("/")
-        root = self._root_of(project)
+        root = self._root_of(project, asked)
         file = root / inner if root else self._copy(path)
         return self._indexed_view(path, self._uri_of(file))
 
@@ -142,8 +152,12 @@ class Workspace:
             file.chmod(stat.S_IRUSR)
         return file
 
-    def locate(self, at: Location, asked: View | None, length: int = 0) -> types.Location | None:
-        """It is None if that line has changed since it was indexed."""
+    def locate(
+        self, at: Location, asked: View | None, length: int = 0, *, is_use: bool = False
+    ) -> types.Location | None:
+        """It is None if that line has changed since it was indexed, or if a use may have."""
         view = self.view_of(at.path, asked)
-        found = view.range_of(at.line, at.column, length) if view else None
-        return types.Location(view.uri, found) if view and found else None
+        if not view or (is_use and view.is_doubtful(at.line)):
+            return None
+        found = view.range_of(at.line, at.column, length)
+        return types.Location(view.uri, found) if found else None

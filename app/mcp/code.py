@@ -10,6 +10,8 @@ from app.mcp.answers import CHARACTERS, clipped, fitting, listed, place, within
 from app.mcp.parameters import Characters, Column, Cursor, FilePath, LineNumber, Name
 from app.mcp.subjects import MAX_NAMESAKES, described, named, position, subject, whole_path
 from app.queries.browser import Browser
+from app.query_language.parse import parse
+from app.query_language.tokens import escaped, in_folder
 from app.rendering.prose import counted
 from app.values.places import Page
 from app.values.search import Line, SearchHit
@@ -19,6 +21,13 @@ from indexer.model import Resolution, Role
 LINES_PER_FILE = 5
 MAX_FILES = 100
 SITES = 5
+
+Relation = Literal[
+    "", "base", "derived", "overrides", "overridden_by", "declares", "declared_by", "generates",
+    "generated_by", "emits", "emitted_by", "handles", "handled_by", "compiled_to", "source",
+    "tests", "tested_by", "triggers", "triggered_by", "matches", "matched_by", "selects",
+    "selected_by", "folds", "folded_into", "requires", "required_by",
+]  # fmt: skip
 
 
 def _line(path: str, line: Line) -> str:
@@ -42,7 +51,7 @@ def _hit(hit: SearchHit[Line]) -> str:
 def search(
     browser: Browser,
     q: str,
-    path: Annotated[str, Field(description="One file, all of whose matches are wanted.")] = "",
+    path: Annotated[str, Field(description="A folder, or a file to have all of.")] = "",
     cursor: Cursor = "",
     max_characters: Characters = CHARACTERS,
 ) -> str:
@@ -58,16 +67,11 @@ def search(
     - Filters: `path:lib/IR`, `path:*.td`, `lang:cpp` (or llvm, tablegen), `kind:class`,
       `role:call`, `project:NAME`, `finding:error`.
     """
-    hints = [f"[{each}]" for each in browser.hints(q)]
-    if path:
-        file = whole_path(browser, path)
-        found = listed(
-            lambda limit: browser.lines_matching(file, q, cursor, limit),
-            lambda line: _line(file, line),
-            max_characters,
-            f"No line of {file} matches.",
-        )
-        return "\n".join([*hints, found])
+    parse(q)
+    hints: list[str] = []
+    if path and browser.is_file(path := whole_path(browser, path)):
+        return _search_file(browser, q, path, cursor, max_characters)
+    q = f"( {q} ) {in_folder(path)}" if path else q
 
     def ask(limit: int) -> Page[SearchHit[Line]]:
         results = browser.search(q, cursor, min(limit, MAX_FILES), LINES_PER_FILE)
@@ -76,6 +80,24 @@ def search(
 
     found = listed(ask, _hit, max_characters, "No line matches.")
     return "\n".join([*hints, *([] if cursor else _totals(browser, q)), found])
+
+
+def _search_file(browser: Browser, query: str, path: str, cursor: str, characters: int) -> str:
+    """Lines Matching would add the mentions of a name, so this pages through the file's own hit."""
+    results = browser.search(f"( {query} ) path:/^{escaped(path)}$/")
+    lines = [line for hit in results.hits for line in hit.lines]
+    if cursor and not cursor.isdecimal():
+        raise BadQueryError("the cursor is of a search without this path")
+    start = int(cursor[:9] or 0)
+
+    def ask(limit: int) -> Page[Line]:
+        following = str(start + limit) if start + limit < len(lines) else None
+        return Page(
+            lines[start : start + limit], len(lines), next=following, truncated=results.truncated
+        )
+
+    found = listed(ask, lambda line: _line(path, line), characters, f"No line of {path} matches.")
+    return "\n".join([*(f"[{each}]" for each in results.hints), found])
 
 
 def _totals(browser: Browser, query: str) -> list[str]:
@@ -130,8 +152,8 @@ def definition(
     Give `name` alone, or `path`, `line` and the `name` on that line. It works in C, C++, TableGen
     and IR, and leads from a generated name or an intrinsic to its TableGen record.
     """
-    if name.strip() and not (path or line):
-        symbols = named(browser, name)
+    if name.strip() and not line:
+        symbols = named(browser, name, path)
         hover = browser.hover(symbols[0].id)
     else:
         at = position(browser, name, path, line, column)
@@ -170,6 +192,8 @@ def references(
     where, heading = subject(browser, name, path, line, column)
     if not heading:
         raise BadQueryError("LLXR knows no symbol there: try search with refs:NAME")
+    for base in browser.related(where, "overrides").items[:1]:
+        heading += f"[Calls may also reach it through what it overrides: {_relation(base)}]\n"
     only, totals = None if role == "any" else Role[role.upper()], []
 
     def ask(limit: int) -> Page[Occurrence]:
@@ -194,13 +218,14 @@ def related(
     path: FilePath = "",
     line: LineNumber = 0,
     column: Column = 0,
-    relation: Annotated[str, Field(description="Only this one. By default all.")] = "",
+    relation: Relation = "",
     cursor: Cursor = "",
     max_characters: Characters = CHARACTERS,
 ) -> str:
-    """What a symbol, a pass's name in a RUN line or a string is joined to, across languages.
+    """What a symbol or a word on a line is joined to, across languages.
 
-    Give `name` alone, or `path`, `line` and the `name` on that line. Relations come in pairs:
+    Give `name` alone, or `path`, `line` and the `name` on that line. A pass goes by its class,
+    such as `GVNPass`, or by its place in a RUN line. Relations come in pairs:
     base/derived, overrides/overridden_by, declares/declared_by (TableGen), emits/emitted_by,
     handles/handled_by (lowering), selects/selected_by (instructions), requires/required_by
     (features), compiled_to/source, tests/tested_by, triggers/triggered_by (verifier checks).

@@ -21,8 +21,9 @@ from indexer.model import Resolution
 from indexer.pipeline import Options, TextIndexer
 from indexer.processes.pool import InProcess
 
-MAX_CHECKED = 2_000_000
+MAX_CHECKED = 1_000_000
 MAX_FINDINGS = 2000
+BRIEF = 8
 
 
 class Checking:
@@ -76,7 +77,8 @@ def chain(
     """Follow an intrinsic or a SelectionDAG node from Clang's builtin down to instructions.
 
     For each back end it gives where it is lowered, what selects it, the features needed, and tests.
-    Hops through C++ are inferred, and types are not followed.
+    Hops through C++ are inferred, and types are not followed. Name a `target` for whole lists;
+    related(relation="tested_by") has all the tests.
     """
     if not (chains := browser.chains_named(name.strip())):
         raise BadQueryError(f"no intrinsic, node or builtin is named {name}: try search first")
@@ -91,19 +93,21 @@ def _row(title: str, items: list[str], total: int = 0) -> list[str]:
 
 
 def _chain(page: ChainPage) -> Iterator[str]:
-    head = page.head
+    head, most = page.head, None if page.only else BRIEF
     yield f"{head.subject.name} " + " ".join(f"{e.path}:{e.number}" for e in head.definitions)
     yield from ["[Time ran out, so some may be missing.]"] * page.is_cut
     yield from _row(
         "builtins",
-        [f"{e.name} {place(e.location)}" for e in head.builtins[:10]],
+        [f"{e.name} {place(e.location)}" for e in head.builtins[:most]],
         len(head.builtins),
     )
-    yield from _row("made from", [each.name for each in head.sources[:30]], len(head.sources))
+    yield from _row("made from", [each.name for each in head.sources[:most]], len(head.sources))
     yield from _row("becomes", [each.name for each in head.nodes])
+    handlers = [f"{e.path}:{e.number} ({e.scope})" for e in head.handlers if e.scope]
+    yield from _row("handled by", handlers[:most], len(handlers))
     shared = page.shared.lowering
     yield from _row(
-        "common lowering", [f"{e.path}:{e.number}" for e in shared.items[:8]], shared.total
+        "common lowering", [f"{e.path}:{e.number}" for e in shared.items[:most]], shared.total
     )
     for target in page.targets:
         yield from _target(target)
@@ -119,7 +123,9 @@ def _target(target: TargetChain) -> Iterator[str]:
         yield f"  lowered to {node.name}"
         yield from _selecting("    selected by", selecting)
     yield from _selecting("  folded into", target.folding)
-    yield from _row("  tests", [each.path for each in target.tests.items], target.tests.total)
+    yield from _row(
+        "  tests", [each.path for each in target.tests.items[:BRIEF]], target.tests.total
+    )
 
 
 def _selecting(title: str, groups: Some[Selecting]) -> Iterator[str]:
@@ -162,6 +168,8 @@ def timeline(
     else:
         page = browser.timeline_page(path, function.removeprefix("@"), step or None)
         changing = [each for each in page.steps if each.changed]
+        if step and all(each.line != step for each in page.steps):
+            raise BadQueryError(f"no pass starts on line {step}: leave out step to list them")
         if step and page.chosen and page.diff:
             lines = [_step(path, page.chosen), *_diff(page.diff)]
         else:
@@ -172,7 +180,11 @@ def timeline(
 
 
 def _step(path: str, step: Step) -> str:
-    size = f" ({step.size:,} instructions)" if step.size is not None else ""
+    size = (
+        f" ({step.size:,} instructions{' in the loop' * step.is_loop})"
+        if step.size is not None
+        else ""
+    )
     return f"{path}:{step.line}: {step.name}{size}{' [maybe]' * step.is_guess}"
 
 

@@ -1,21 +1,24 @@
 """The tools, put together."""
 
-import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from functools import wraps
 from importlib.metadata import version
+from typing import Any
 
+from anyio import CapacityLimiter, to_thread
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from app.errors import NotReadyError
 from app.mcp import code, compilers, history
 from app.queries.browser import Browser
 from indexer.allowance import StoppedError, allowing
 from indexer.errors import UserError
 
 SECONDS = 60
+THREADS = 4
 
 _INSTRUCTIONS = """\
 LLXR knows the names in an indexed LLVM-based tree: C, C++, TableGen and IR, with those that macros
@@ -24,31 +27,50 @@ around a result. A path is PROJECT/path/in/tree, and read() lists the projects. 
 the tree as it was last indexed. Text in [brackets] is a remark, such as how to get the rest."""
 
 
+class _Server(MCPServer[None]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], *more: Any, **named: Any
+    ) -> Any:
+        """The SDK passes over an unknown argument, which would answer another question."""
+        for tool in await self.list_tools():
+            known = list(tool.input_schema.get("properties", {}))
+            if tool.name == name and (unknown := [each for each in arguments if each not in known]):
+                raise ToolError(f"{name} has no {unknown[0]}. It takes {', '.join(known)}")
+        return await super().call_tool(name, arguments, *more, **named)
+
+
 def create_server(browser: Callable[[], Browser], llvm: str | None = None) -> MCPServer[None]:
-    server = MCPServer[None](
-        "llxr", instructions=_INSTRUCTIONS, version=version("llxr"), log_level=None
-    )
+    server = _Server("llxr", instructions=_INSTRUCTIONS, version=version("llxr"), log_level=None)
     tools: list[Callable[..., str]] = [
         *(code.search, code.definition, code.references, code.related, code.read),
         *(compilers.Checking(llvm).check, compilers.chain, compilers.timeline, history.history),
     ]
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    checks, others = CapacityLimiter(1), CapacityLimiter(THREADS)
     for tool in tools:
+        served = _served(tool, browser, checks if tool.__name__ == "check" else others)
         about = inspect.getdoc(tool)
-        server.add_tool(_served(tool, browser), None, None, about, hints, structured_output=False)
+        server.add_tool(served, None, None, about, hints, structured_output=False)
     return server
 
 
 def _served(
-    tool: Callable[..., str], browser: Callable[[], Browser]
+    tool: Callable[..., str], browser: Callable[[], Browser], limiter: CapacityLimiter
 ) -> Callable[..., Awaitable[str]]:
     """Fills the tool's first parameter, and hides it. A call that is cancelled stops its thread."""
+
+    def answer(arguments: dict[str, object]) -> str:
+        if not (current := browser()).projects():
+            raise NotReadyError("the first index is not ready yet: try again later")
+        return tool(current, **arguments)
 
     @wraps(tool)
     async def call(**arguments: object) -> str:
         try:
             with allowing(SECONDS):
-                return await asyncio.to_thread(lambda: tool(browser(), **arguments))
+                return await to_thread.run_sync(
+                    answer, arguments, abandon_on_cancel=True, limiter=limiter
+                )
         except UserError as error:
             raise ToolError(str(error)) from error
         except StoppedError as error:

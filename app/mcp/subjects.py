@@ -1,23 +1,32 @@
 """From an agent's words for a file or a symbol to the facade's. An error tells how to mend them."""
 
-import re
+from contextlib import suppress
 
 from app.errors import BadQueryError, NotFoundError
 from app.mcp.answers import clipped, place
 from app.queries.browser import Browser
 from app.values.places import Location, Where
 from app.values.symbols import SymbolFilter, SymbolInfo
+from indexer.languages.edits import places_of
 
 MAX_NAMESAKES = 8
+MAX_WITHIN = 100
+
+
+def _known(browser: Browser, path: str) -> str:
+    return path if not path or browser.is_file(path) else browser.folder(path).path
 
 
 def whole_path(browser: Browser, path: str) -> str:
     """An agent may know a file by its path in a checkout, which will do if only one file fits."""
     is_absolute, path = path.strip().startswith("/"), path.strip().removeprefix("./").strip("/")
     try:
-        return browser.folder(path).path if not browser.is_file(path) else path
+        return _known(browser, path)
     except NotFoundError as error:
         projects = [each.name for each in browser.projects()]
+        for project in projects:
+            with suppress(NotFoundError):
+                return _known(browser, f"{project}/{path}")
         near = [each.path for each in browser.places_meant(path)]
         fitting = [each for each in near if each.endswith(f"/{path}")]
         fitting += [e for e in near if is_absolute and path.endswith("/" + e.partition("/")[2])]
@@ -42,22 +51,44 @@ def position(browser: Browser, name: str, path: str, line: int, column: int) -> 
     text, word = lines[line - 1], name.rpartition("::")[2].removesuffix("()")
     if column and not word:
         return Location(path, line, column)
-    alone = re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text) if word else ()
-    found = sorted((each.start() + 1 for each in alone), key=lambda each: abs(each - column))
+    found = sorted(places_of(word, text) if word else [], key=lambda each: abs(each - column))
     if not found:
+        near = sorted(
+            range(max(line - 20, 1), min(line + 20, len(lines)) + 1), key=lambda n: abs(n - line)
+        )
+        other = next((n for n in near if word and places_of(word, lines[n - 1])), None)
         wanted = f"{name} is not on that line" if name else "give the name that is meant too"
-        raise BadQueryError(f"{wanted}. It reads: {clipped(text)}")
+        raise BadQueryError(
+            f"{wanted}, but on line {other}" if other else f"{wanted}. It reads: {clipped(text)}"
+        )
     places = [Location(path, line, each) for each in found]
     is_own = (at for at in places if (token := browser.token(at)) and token.length <= len(word) + 1)
     return next(is_own, places[0])
 
 
-def named(browser: Browser, name: str) -> list[SymbolInfo]:
-    name = name.strip().removesuffix("()")
-    if found := browser.symbols_named(name, MAX_NAMESAKES + 1):
-        return found
+def named(browser: Browser, name: str, path: str = "") -> list[SymbolInfo]:
+    """With a path, only those that have a site in that file or folder count."""
+    name, within = name.strip(), f"{whole_path(browser, path)}/" if path else ""
+    intrinsic = "Intrinsic::" + name.removeprefix("@").removeprefix("llvm.").replace(".", "_")
+    for spelling in name, name.removesuffix("()"), *([intrinsic] if "llvm." in name else []):
+        found = browser.symbols_named(spelling, MAX_WITHIN if path else MAX_NAMESAKES + 1)
+        sites = ((each, [*each.definitions, *each.declarations]) for each in found)
+        fitting = [
+            each
+            for each, own in sites
+            if not path or any(f"{e.path}/".startswith(within) for e in own)
+        ]
+        if fitting:
+            return fitting
+        if found:
+            raise NotFoundError(f"{name} is not defined in {path}, but as {described(found[0])}")
+    name = name.removesuffix("()")
     near = browser.symbols(name.rpartition("::")[2] or name, SymbolFilter(), limit=5).items
-    hints = [f"{each}." for each in browser.hints(f'defs:"{name}"')] if '"' not in name else []
+    hints = (
+        [f"{each}.".replace("try defs:", "try ") for each in browser.hints(f'defs:"{name}"')]
+        if '"' not in name
+        else []
+    )
     hints += [f"Near names: {', '.join(each.qualified_name for each in near)}."] * bool(near)
     hints += ["A local needs path and line. search() finds any text."]
     raise NotFoundError(f"no symbol is named {name}. {' '.join(hints)}")
@@ -66,8 +97,8 @@ def named(browser: Browser, name: str) -> list[SymbolInfo]:
 def subject(browser: Browser, name: str, path: str, line: int, column: int) -> tuple[Where, str]:
     """Gives also a heading, which says what was taken to be meant, and what else might be."""
     where: Where
-    if name.strip() and not (path or line):
-        symbols = named(browser, name)
+    if name.strip() and not line:
+        symbols = named(browser, name, path)
         where = symbols[0].id
     else:
         where = position(browser, name, path, line, column)

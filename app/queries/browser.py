@@ -28,6 +28,7 @@ from app.queries.code.chunks import Chunks
 from app.queries.code.paint import Painter, unpainted
 from app.queries.control_flow import control_flow
 from app.queries.document import version_of
+from app.queries.drift import drift
 from app.queries.history.facade import History
 from app.queries.hover import hover
 from app.queries.ir_differences import module_diff
@@ -59,6 +60,7 @@ from app.values.code import Chunk, Code, Row
 from app.values.files import (
     Beside,
     Definition,
+    Drift,
     FileInfo,
     FilePage,
     Folder,
@@ -206,6 +208,9 @@ class Browser:
         """It is quicker than comparing with `content`."""
         return self._catalog.locate(path)[1].file.digest == digest_of(content)
 
+    def drift(self, path: str, lines: Sequence[str]) -> Drift:
+        return drift(self._catalog.locate(path)[1], lines)
+
     def tokens(self, path: str) -> Iterator[Token]:
         return files.tokens(self._catalog.locate(path)[1])
 
@@ -222,6 +227,9 @@ class Browser:
     def marks(self, at: Location) -> list[Mark]:
         """Gives the places in the same file that have the symbol at the position."""
         return editing.marks(Subject.named(self._catalog, at))
+
+    def can_rename_in(self, path: str) -> bool:
+        return editing.can_rename_in(self._catalog.locate(path)[1])
 
     def renamed(self, at: Location, name: str) -> list[tuple[Mark, str]]:
         """Gives the edits that rename a value or a label of IR."""
@@ -419,7 +427,7 @@ class Browser:
         """It is empty unless the query probably means something else than was intended."""
         projects = list(self._catalog.projects.values())
         languages = {name for each in projects for name in each.ids_by_language}
-        return hints_for(query, languages) + inherited_names(projects, parse(query))
+        return inherited_names(projects, parse(query)) + hints_for(query, languages)
 
     def facets(self, query: str) -> Facets:
         return count_facets(self._search(query), self._seconds)

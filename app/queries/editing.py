@@ -46,9 +46,13 @@ def marks(subject: Subject) -> list[Mark]:
     return [_mark(document, *each) for each in zip(*columns, strict=True)]
 
 
+def can_rename_in(document: Document) -> bool:
+    return document.language is IR and not log_in(document)
+
+
 def renamed(subject: Subject, name: str) -> list[tuple[Mark, str]]:
     at = subject.at
-    if not at or at.document.language is not IR or log_in(at.document):
+    if not at or not can_rename_in(at.document):
         raise BadQueryError("names can be changed only in a module of IR")
     if (target := at.document.target_at(at.offset)) is None:
         raise BadQueryError("no value and no label is here")

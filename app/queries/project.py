@@ -15,6 +15,7 @@ from app.queries.document import Document
 from app.queries.pastes import is_paste
 from app.queries.verifier_checks import VerifierChecks
 from app.queries.vocabulary import Vocabulary
+from indexer.allowance import check_allowance
 from indexer.caching import cached
 from indexer.checkout import Checkout
 from indexer.findings import Finding, Verification
@@ -60,6 +61,7 @@ class Project:
         return f"{self.owner_of(file).name}/{file.path}"
 
     def document(self, file: File) -> Document:
+        check_allowance()
         if (owner := self.owner_of(file)) is not self:
             return owner.document(file)
         with self._lock:

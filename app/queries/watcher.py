@@ -47,8 +47,7 @@ class IndexWatcher:
     def latest(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
         """It opens what has changed first. The browser may have no project."""
         if self.is_stale:
-            with allowing():  # Others wait for it too, so its caller may not stop it.
-                self.refresh()
+            self.refresh()
         return Browser(self._catalog, seconds, checkouts)
 
     def _look(self) -> dict[Path, Stamp]:
@@ -69,7 +68,7 @@ class IndexWatcher:
 
     def refresh(self) -> None:
         """A file that cannot be opened is reported, and its last index stays if that is intact."""
-        with self._lock:
+        with self._lock, allowing():  # It serves all requests, so no one of them may stop it.
             stamps = self._look()
             projects = {
                 path: project

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from app.errors import BadQueryError
 from app.query_language.tokens import FIELDS, quoted
-from indexer.languages.shapes.examples import is_pasted_ir, shape_of_pasted
+from indexer.languages.shapes.examples import MAX_PASTED, is_pasted_ir, shape_of_pasted
 from indexer.languages.shapes.opcodes import WITH_FLAG_ARGUMENT
 from indexer.languages.shapes.parse import ShapeError, parse
 from indexer.languages.shapes.pattern import Instruction, instructions_in, names_in
 
-_FILTER = re.compile(rf"""(?<!\S)-?(?:{"|".join(FIELDS)}):(?:"[^"]*"|\S+)""")
+_FIELD = rf"(?:{'|'.join(FIELDS)}):"
+_FILTERS = re.compile(rf"""(?: -?{_FIELD}(?:"[^"]*"|\S+))+ *$""")
+_MORE_QUERY = re.compile(rf" (?:OR|NOT|AND)\b|[ (]-?{_FIELD}\S")
 
 
 def read_shape(text: str) -> Instruction:
@@ -29,13 +31,17 @@ def shape_query(shape: Instruction) -> str:
 
 def query_for_pasted(text: str, *, is_sure: bool = False) -> str | None:
     """Takes a whole query. It is sure to be meant as a shape if one line uses another's result."""
-    filters = [each[0] for each in _FILTER.finditer(text)]
-    lines = _FILTER.sub("", text)
+    filters = _FILTERS.search(text) if len(text) <= MAX_PASTED else None
+    lines = text[: filters.start()] if filters else text
     shape = shape_of_pasted(lines) if is_pasted_ir(lines, at_start=True) else None
-    if not shape or " OR " in lines:
+    if not shape or _MORE_QUERY.search(lines):
         return None
     is_linked = any(isinstance(each, Instruction) for each in shape.operands)
-    return " ".join([shape_query(shape), *filters]) if is_linked or not is_sure else None
+    return (
+        shape_query(shape) + (filters[0].rstrip() if filters else "")
+        if is_linked or not is_sure
+        else None
+    )
 
 
 def doubts_about(shape: Instruction) -> Iterator[str]:

@@ -40,12 +40,18 @@ def _as_terms(field: str, texts: list[str]) -> str:
 
 
 def error_response(
-    request: Request, status: int, detail: str, position: int | None = None
+    request: Request,
+    status: int,
+    detail: str,
+    position: int | None = None,
+    *,
+    is_passing: bool = False,
 ) -> Response:
+    """A 503 that is not passing means that there is no index to serve."""
     urls = urls_for(request)
     if request.scope["path"].removeprefix(urls.root).startswith("/api/"):
         return JSONResponse({"detail": detail}, status)
-    if status == 503:
+    if status == 503 and not is_passing:
         return render(urls, "unready.html", status, detail=detail)
     given = request.query_params
     fields = [_as_terms(name, given.getlist(name)) for name in _FIELDS if given.get(name)]

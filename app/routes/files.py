@@ -37,8 +37,10 @@ def home(context: Context) -> HTMLResponse:
 
 
 @router.get("/xref/{path:path}")
-def folder_or_file(context: Context, path: str, line: LineOrColumn = 1, r: str = "") -> Response:
-    """If the file is shown in parts, the line picks the part."""
+def folder_or_file(
+    context: Context, path: str, line: LineOrColumn = 1, r: str = "", first: Offset = 0
+) -> Response:
+    """If a file is shown in parts, the line picks the part. `first` does so for a folder."""
     browser = context.browser
     if not (path := "/".join(filter(None, path.split("/")))):
         return home(context)
@@ -51,7 +53,8 @@ def folder_or_file(context: Context, path: str, line: LineOrColumn = 1, r: str =
     values = {"path": path, "provenance": browser.history.provenance(path)}
     if not browser.is_file(path):
         folder = browser.folder(path)
-        return context.render("folder.html", folder=folder, readme=browser.readme(folder), **values)
+        readme = None if first else browser.readme(folder)
+        return context.render("folder.html", folder=folder, readme=readme, first=first, **values)
     page = browser.file_page(path, line)
     respond = context.stream if page.listing.file.size > STREAMED_BYTES else context.render
     return respond(

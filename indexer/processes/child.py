@@ -85,8 +85,26 @@ class Child(Generic[Item, Result]):
         self._on_log = on_log
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._logged_start_error = ""
+        self._is_task_new = False
+
+    def give(self, task: Callable[[Item], Result]) -> None:
+        """A process that is running takes the task over, which saves importing LLXR again."""
+        self._task, self._is_task_new = task, True
+
+    def _hand_over(self) -> None:
+        self._is_task_new = False
+        if running := self._running:
+            with suppress(EOFError, OSError):
+                running[1].send((_NewTask(self._task), 0))
+                if running[1].recv() == "ready":
+                    return
+            self.stop()  # A new process tells what is wrong, if anything is.
+            running[1].close()
+            self._running = None
 
     def call(self, item: Item, seconds: float) -> Result | Failure:
+        if self._is_task_new:
+            self._hand_over()
         is_starting = self._running is None
         process, channel = self._running or self._start()
         start_error = ""
@@ -145,6 +163,11 @@ class Child(Generic[Item, Result]):
 
 
 @dataclass(frozen=True)
+class _NewTask:
+    task: Callable[..., object]
+
+
+@dataclass(frozen=True)
 class Death:
     status: int
     """The exit status, or minus the number of the signal."""
@@ -168,7 +191,8 @@ def serve() -> None:
     if memory_bytes:
         ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
         if ceiling == resource.RLIM_INFINITY or memory_bytes < ceiling:
-            resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, ceiling))
+            with suppress(ValueError, OSError):  # macOS refuses it.
+                resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, ceiling))
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     _end_start_up(channel)
     if warm_up is not None:
@@ -177,7 +201,9 @@ def serve() -> None:
             if not (status := os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1])):
                 return
             channel.send(Death(status))
-    _answer_calls(task, channel)
+    tasks = [task]
+    del task  # A later one takes its place, and its memory.
+    _answer_calls(tasks.pop(), channel)
 
 
 def _end_start_up(channel: Connection) -> None:
@@ -200,12 +226,25 @@ def _warmed_up(task: Callable[[object], object], item: object) -> Callable[[obje
 def _answer_calls(task: Callable[[object], object], channel: Connection) -> None:
     while True:
         try:
-            channel.send_bytes(_pickled_result(task, *channel.recv()))
+            item, seconds = channel.recv()
+            if isinstance(item, _NewTask):
+                task = item.task
+                _collect_all()
+                channel.send("ready")
+            else:
+                channel.send_bytes(_pickled_result(task, item, seconds))
+            del item
         except (EOFError, OSError):  # The parent is gone.
             return
         except Exception as error:
             channel.send(_failure_from(error, "pickling an item or its result"))
         gc.collect(0)
+
+
+def _collect_all() -> None:
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def _pickled_result(task: Callable[[object], object], item: object, seconds: float) -> bytes:

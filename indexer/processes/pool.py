@@ -4,10 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from queue import LifoQueue
 from threading import Event
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from indexer.processes.child import Child, Failure, attempt
 from indexer.processes.logs import LogEntry
@@ -88,6 +89,9 @@ class Worker(Generic[Item, Result]):
         self._seconds_per_megabyte = seconds_per_megabyte
         self._stopped = Event()
 
+    def give(self, task: Callable[[Item], Result]) -> None:
+        self._child.give(_BatchTask(task))
+
     def run(self, batch: list[Item]) -> BatchResult[Result]:
         self._entries.clear()
         results = self._call(batch)
@@ -122,11 +126,26 @@ class InProcess:
 class LocalPool:
     jobs: int
     seconds_per_megabyte: float = 15
+    _kept: list[list[Worker[Any, Any]]] = field(default_factory=list, repr=False, compare=False)
+
+    @contextmanager
+    def keeping_workers(self) -> Iterator[None]:
+        """Within it, each `map` takes over the processes of the last."""
+        self._kept.append([])
+        try:
+            yield
+        finally:
+            for worker in self._kept.pop():
+                worker.stop()
 
     def map(
         self, task: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[Item, Result | Failure]]:
-        workers = [Worker(task, self.seconds_per_megabyte) for _ in range(self.jobs)]
+        spare = self._kept[-1] if self._kept else []
+        workers, spare[:] = spare.copy(), []
+        for worker in workers:
+            worker.give(task)
+        workers += (Worker(task, self.seconds_per_megabyte) for _ in range(len(workers), self.jobs))
         idle: LifoQueue[Worker[Item, Result]] = LifoQueue()
         for worker in workers:
             idle.put(worker)
@@ -147,6 +166,9 @@ class LocalPool:
                         yield from pending.popleft().result()
                 while pending:
                     yield from pending.popleft().result()
+                if self._kept:
+                    spare += workers
+                    workers = []
             finally:
                 for worker in workers:
                     worker.stop()

@@ -87,7 +87,7 @@ def assert_plain(value):
         return
     if isinstance(value, dict):
         parts = [*value, *value.values()]
-    elif isinstance(value, list | tuple | Iterator):
+    elif isinstance(value, list | tuple | set | Iterator):
         parts = list(value)
     else:
         plain_modules = "app.values", "indexer.findings", "indexer.model"
@@ -121,6 +121,8 @@ def test_every_answer_is_made_of_plain_values(index_of):
         "require_version": (module, browser.file(module).version),
         "matchers": ("shape:add",),
         "has_content": (module, b""),
+        "drift": ("p/a.cpp", ["int other;"]),
+        "can_rename_in": (module,),
         "is_ir": ("a.ll", ""),
         "project_at": (ROOT,),
         "regions": (module,),

@@ -133,4 +133,12 @@ def test_what_is_offered_to_try_works_in_any_project(client, url):
 def test_a_pasted_place_a_wrong_folder_and_a_wrong_case_lead_on(client):
     assert 'href="/xref/p/two.cpp#4"' in client.get("/search?q=/src/two.cpp:4:3").text
     assert 'href="/xref/p/two.cpp"' in client.get("/xref/p/lib/two.cpp").text
-    assert get(client, "/api/search", q="defs:getown")["hints"][0].endswith("defs:getOwn")
+    assert get(client, "/api/search", q="defs:getown")["hints"][0].endswith("refs:getOwn")
+
+
+def test_a_large_folder_comes_in_pages(client_of):
+    client = client_of({f"many/{n:04}.txt": "" for n in range(2001)}, verify=False)
+    first = page(client, "/xref/p/many")
+    assert len(first.one("tbody").all("tr")) == 2000
+    last = page(client, first.one(".pager").one("a").attributes["href"])
+    assert [each.text for each in last.one("tbody").all("a")] == ["2000.txt"]

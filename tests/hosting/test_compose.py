@@ -35,7 +35,9 @@ def run_service(tmp_path):
     source = write_tree(tmp_path / "my tree", {"a.ll": "@first = global i8 0\n"})
     (tmp_path / "index").mkdir()
     (tmp_path / "mounted").symlink_to(source)
-    defined, port = services(LLXR_SOURCE=str(source), LLXR_INTERVAL="0.2"), str(free_port())
+    write_tree(source, {"left out/a.ll": ""})
+    options = {"LLXR_INTERVAL": "0.2", "LLXR_INDEX_OPTIONS": "--exclude 'left out' --exclude *.md"}
+    defined, port = services(LLXR_SOURCE=str(source), **options), str(free_port())
 
     def outside(value):
         return value.replace("/source", f"{tmp_path}/mounted").replace(
@@ -65,6 +67,7 @@ def test_the_services_index_serve_and_stay_fresh(run_service, tmp_path):
         assert not is_healthy()
         with run_service("indexer") as indexer:
             eventually(is_healthy)
+            assert httpx.get(f"{address}/raw/my tree/left out/a.ll").status_code == 404
             (tmp_path / "my tree" / "b.ll").write_text("@second = global i8 0\n")
             eventually(lambda: httpx.get(f"{address}/raw/my tree/b.ll").status_code == 200)
         assert indexer.returncode == 0

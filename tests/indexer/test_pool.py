@@ -129,3 +129,28 @@ def test_an_exception_while_warming_up_is_a_fault(child_of, caplog):
     child = child_of(obey, warm_up=Order("raise"))
     assert child.call(Order("a"), 60) == Failure("LLXR failed: ValueError: no")
     assert "Traceback" in caplog.text
+
+
+def process_id(order):
+    return os.getpid()
+
+
+def test_a_later_stage_takes_over_the_workers_and_replaces_a_dead_one():
+    pool = LocalPool(1)
+    with pool.keeping_workers():
+        stages = [(process_id, "a"), (obey, "b"), (process_id, "c"), (obey, "crash"), (obey, "d")]
+        (first,), (b,), (same,), (crashed,), (d,) = (
+            [result for _, result in pool.map(task, [Order(path)])] for task, path in stages
+        )
+    assert (first, b, type(crashed), d) == (same, "B", Failure, "D")
+
+
+def test_a_system_that_refuses_the_cap_on_memory_goes_without(child_of, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import resource\n"
+        "def refuse(which, limits):\n"
+        "    if which == resource.RLIMIT_DATA: raise ValueError('not allowed')\n"
+        "resource.setrlimit = refuse\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", f"{ROOT}:{tmp_path}")
+    assert child_of(obey, memory_bytes=2**32).call(Order("a"), 60) == "A"

@@ -6,6 +6,7 @@ import pytest
 from indexer import pipeline
 from indexer.model import Role
 from indexer.pipeline import Options, build_index
+from indexer.processes.child import Failure
 from indexer.store import text_writer
 from indexer.store.open import open_index
 from tests.indexer.answers import answers
@@ -222,3 +223,14 @@ def test_a_name_that_was_given_stays_with_its_tree(tmp_path):
         for root, name in runs
     ]
     assert names == ["given", "given", "other"]
+
+
+def test_a_file_whose_worker_failed_is_tried_again(tmp_path):
+    class Dying:
+        def map(self, task, items):
+            return ((item, Failure("the process died of SIGKILL")) for item in items)
+
+    tree, db = write_tree(tmp_path / "p", {"a.ll": "@g = global i8 0\n"}), tmp_path / "p.db"
+    assert build_index(tree, db, Options(executor=Dying())).problems
+    again = build_index(tree, db, Options(executor=InProcess()))
+    assert (again.analyzed, again.problems) == (1, [])

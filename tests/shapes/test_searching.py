@@ -135,6 +135,8 @@ def test_pasted_ir_is_a_shape_on_the_page_and_a_hint_elsewhere(client):
 def test_the_filters_beside_pasted_ir_stay(client):
     heading = page(client, "/search", q="%n = sub i8 0, %x %r = and i8 %n, %x path:test").one("h1")
     assert heading.text.endswith('X" path:test')
+    negated = page(client, "/search", q="%n = sub i8 0, %x %r = and i8 %n, %x NOT path:test")
+    assert "shape:" not in negated.one("h1").text
 
 
 @pytest.mark.parametrize(

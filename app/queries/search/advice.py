@@ -36,6 +36,7 @@ def near_names(
         ("A name is written alone", bare.rpartition(".")[2], defining),
         ("Clang's sources give a builtin a prefix", _BUILTIN_PREFIX + written, defining),
     ]
+    offers += [(text, other, False) for text, other, _ in offers[1:] if other != written]
     if qualifier:
         offers.append(("No definition matches, but uses do", written, False))
     for text, other, is_defining in offers:

@@ -7,6 +7,7 @@ import numpy as np
 
 from app.queries.document import Document
 from app.queries.search.shapes import ShapeMatch
+from indexer.allowance import check_allowance
 from indexer.caching import cached
 from indexer.model import NOWHERE, Column, Kind, Role
 
@@ -130,6 +131,7 @@ class Matches:
         return [self._line(place) for place in list(places)[:count]]
 
     def _line(self, place: int) -> MatchingLine:
+        check_allowance()
         document = self.document
         first, end = self._bounds[place : place + 2]
         leading = first + self._roles[first:end].argmin()

@@ -1,5 +1,6 @@
 """Running a query over the projects, or over one file."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -31,6 +32,8 @@ Show = Callable[[Project, Document, list[MatchingLine]], list[Shown]]
 FIRST_FILE_SECONDS = 2
 """A page's first file may take this much longer, so that every page makes progress."""
 HINT_SECONDS = 1
+MAX_LINES = 50_000
+"""The most lines of one file in an answer. No file is added to an answer that has so many."""
 
 
 class Search:
@@ -123,11 +126,15 @@ class Search:
     ) -> Results[Shown]:
         """0 lines for each file means all. `skip` is a number of matching files to pass over."""
         hits: list[SearchHit[Shown]] = []
+        room = MAX_LINES
         try:
             for place, evaluation, file in islice(self.matching(window.start), skip, None):
                 if len(hits) == window.limit:
                     return Results(hits, self.is_cut, window.cursor(place))
-                hits.append(self.hit(evaluation, file, lines_per_file, show))
+                if room <= 0:
+                    return Results(hits, True, window.cursor(place))
+                hits.append(self.hit(evaluation, file, lines_per_file, show, MAX_LINES))
+                room -= len(hits[-1].lines)
         except OutOfTimeError:
             # A file that takes a whole turn alone is passed over, or paging would never end.
             return Results(hits, True, window.cursor(max(self._reached, window.start + 1)))
@@ -166,7 +173,12 @@ class Search:
         return any(evaluation.is_cut for evaluation in self.evaluations)
 
     def hit(
-        self, evaluation: Evaluation, file: File, lines_per_file: int, show: Show[Shown]
+        self,
+        evaluation: Evaluation,
+        file: File,
+        lines_per_file: int,
+        show: Show[Shown],
+        most: int = sys.maxsize,
     ) -> SearchHit[Shown]:
         project = evaluation.project
         terms = list(evaluation.shown_terms(self.query, file))
@@ -177,10 +189,12 @@ class Search:
         if not ranges:
             return SearchHit(project.path_of(file), 0, [], file.id in project.ignored_ids)
         matches = evaluation.matches_of(terms, file, ranges)
+        wanted = min(lines_per_file or len(matches), len(matches))
+        evaluation.is_cut |= wanted > most
         if self.name and lines_per_file:
-            lines = matches.definitions_first(lines_per_file)
+            lines = matches.definitions_first(min(wanted, most))
         else:
-            lines = matches.lines(slice(lines_per_file or None))
+            lines = matches.lines(slice(min(wanted, most)))
         return SearchHit(
             project.path_of(file),
             len(matches),

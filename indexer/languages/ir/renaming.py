@@ -36,6 +36,8 @@ def renaming(file: Analyzed, number: int, typed: str) -> list[Edit]:
 def _require_free(file: Analyzed, target: Target, name: str) -> None:
     if target.kind not in (*_LOCALS, *_GLOBALS) or (target.sigil + target.name)[:6] == "@llvm.":
         raise UserError("only a value or a label can be renamed")
+    if target.kind in _GLOBALS and name.startswith("llvm."):
+        raise UserError("a name that starts with llvm. is an intrinsic's")
     if not name or name.isdigit() or not name.isprintable() or '"' in name or "\\" in name:
         raise UserError("a name must be no number, and have no quote and no backslash")
     for other in file.targets:

@@ -1,0 +1,135 @@
+"""Which requests are worked on, and for how long, so that none can hold up the rest."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from fastapi import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.routes.errors import error_response
+from app.routes.guards import HEALTH
+from indexer.allowance import Allowance, StoppedError, allowing
+
+FRESH, SLOW = 3, 3
+"""The requests of each sort that one lane works on at once."""
+FRESH_SECONDS = 0.5
+OUSTED_SECONDS = 3
+"""A request that finds no place among the slow for so long gives way to those that wait."""
+MAX_WAITING = 200
+RETRY_SECONDS = 5
+
+_READING = (
+    *("/xref/", "/raw/", "/goto/", "/api/definitions"),
+    *(f"/fragment/{each}/" for each in ("chunk", "text", "card", "version")),
+)
+_FILES = "/static/", "/swagger/"
+_BUSY = "the server is busy: try again in a few seconds"
+
+
+class _Lane:
+    """Nobody knows what a request will cost. One that proves slow leaves its place to the next."""
+
+    def __init__(self) -> None:
+        self._fresh, self._slow = asyncio.Semaphore(FRESH), asyncio.Semaphore(SLOW)
+        self._waiting = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._waiting >= MAX_WAITING
+
+    @asynccontextmanager
+    async def place(self, allowance: Allowance) -> AsyncIterator[None]:
+        self._waiting += 1
+        try:
+            await self._fresh.acquire()
+        finally:
+            self._waiting -= 1
+        held = [self._fresh]
+        watch = asyncio.create_task(self._move_when_slow(held, allowance))
+        try:
+            yield
+        finally:
+            watch.cancel()
+            held[0].release()
+
+    async def _move_when_slow(self, held: list[asyncio.Semaphore], allowance: Allowance) -> None:
+        ousted_at = time.monotonic() + OUSTED_SECONDS
+        await asyncio.sleep(FRESH_SECONDS)
+        while self._slow.locked():
+            if self._waiting and time.monotonic() > ousted_at:
+                allowance.withdraw()
+            await asyncio.sleep(FRESH_SECONDS)
+        await self._slow.acquire()
+        held.pop().release()
+        held.append(self._slow)
+
+
+class Admission:
+    """It stops work whose client has left or whose time is up, and refuses what cannot wait.
+
+    Reading has a lane of its own, beside that of searches. A POST has its own limits.
+    """
+
+    def __init__(self, app: ASGIApp, seconds: float) -> None:
+        self._app, self._seconds = app, seconds
+        self._reading, self._searching = _Lane(), _Lane()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"].removeprefix(scope["root_path"]) if scope["type"] == "http" else ""
+        lane = self._reading if path.startswith((*_READING, HEALTH)) else self._searching
+        if not path or scope["method"] != "GET" or path.startswith(_FILES):
+            await self._app(scope, receive, send)
+        elif lane.is_full:
+            await _refuse(_BUSY, scope, receive, send)
+        elif path == HEALTH:
+            await self._app(scope, receive, send)
+        else:
+            with allowing(self._seconds) as allowance:
+                await self._admit(lane, allowance, scope, receive, send)
+
+    async def _admit(
+        self, lane: _Lane, allowance: Allowance, scope: Scope, receive: Receive, send: Send
+    ) -> None:
+        left = asyncio.create_task(_until_client_leaves(receive, allowance.withdraw))
+        place, started, is_answering = AsyncExitStack(), time.monotonic(), False
+
+        async def answer(message: Message) -> None:
+            """A long page is sent as fast as its client reads, which must cost nobody a place."""
+            nonlocal is_answering
+            if not is_answering:
+                is_answering = True
+                allowance.lift_deadline()
+                await place.aclose()
+            await send(message)
+
+        try:
+            async with place:
+                await place.enter_async_context(lane.place(allowance))
+                waited = time.monotonic() - started
+                if allowance.is_over:
+                    raise StoppedError
+                await self._app(scope, lambda: asyncio.shield(left), answer)
+        except* StoppedError:
+            is_late = time.monotonic() - started >= self._seconds > 2 * waited
+            if not is_answering:
+                why = (
+                    f"this takes more than {self._seconds:g} s: ask for less" if is_late else _BUSY
+                )
+                await _refuse(why, scope, receive, send)
+        finally:
+            left.cancel()
+
+
+async def _until_client_leaves(receive: Receive, then: Callable[[], None]) -> Message:
+    while (message := await receive())["type"] != "http.disconnect":
+        pass
+    then()
+    return message
+
+
+async def _refuse(why: str, scope: Scope, receive: Receive, send: Send) -> None:
+    response = error_response(Request(scope), 503, why, is_passing=True)
+    response.headers["Retry-After"] = str(RETRY_SECONDS)
+    await response(scope, receive, send)
