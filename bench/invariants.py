@@ -31,7 +31,6 @@ from indexer.languages.lit.patterns import Pattern
 from indexer.languages.registry import language_named
 from indexer.lines import Lines
 from indexer.linking.own import link_own
-from indexer.linking.table import build_table
 from indexer.model import NOWHERE, Analysis, Analyzed, Linkage, Resolution, Role, Style
 from indexer.read import analyze
 from indexer.store.columns import Links
@@ -96,7 +95,9 @@ def _check_linked(path: str, language: str, text: str) -> None:
     waiting = stages.Waiting(0, path, language, packed.analysis[1], packed.links[1])
     linking = language_named(language).linking
     assert linking
-    links = stages.LinkFile(linking, build_table([(path, analysis.exports)]))(waiting).links
+    links = stages.LinkFile(linking, stages.PackedTable(borrowed=[{path: analysis.exports}]))(
+        waiting
+    ).links
     for target, link in Links(links).items():
         assert analysis.targets[target].linkage is not Linkage.LOCAL
         assert link.symbols or link.resolution not in (Resolution.EXACT, Resolution.INFERRED)

@@ -16,6 +16,16 @@ def verifier_checks(index: Index, used: Sequence[Index]) -> list[VerifierCheck]:
     return own + [check for other in used for check in borrowed_checks(index, other)]
 
 
+def has_same_checks(index: Index, last: Index) -> bool:
+    """They follow from the messages, and from the files that may hold those."""
+
+    def sources(each: Index) -> list[tuple[str, bytes]]:
+        return [(file.path, file.digest) for file in each.files if may_hold_messages(file.path)]
+
+    is_alike = index.properties["recipes"] == last.properties["recipes"] and not last.uses
+    return is_alike and sources(index) == sources(last) and _messages(index) == _messages(last)
+
+
 def borrowed_checks(index: Index, used: Index) -> list[VerifierCheck]:
     """Gives those of a used project's checks that could have raised a finding here."""
     messages = _messages(index)

@@ -1,13 +1,14 @@
 """Runs the stages: walk, compare, scan, analyze, link, store, and compile if there is a build."""
 
+import gc
 import json
 import logging
 import os
 import secrets
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,7 +22,7 @@ from indexer.errors import DamagedIndexError, UserError
 from indexer.findings import Finding, StatedVersion, Verification
 from indexer.git import GitError
 from indexer.languages.registry import language_named
-from indexer.overviews import compared, verifier_checks
+from indexer.overviews import compared, has_same_checks, verifier_checks
 from indexer.processes.pool import Executor, LocalPool, usable_cores
 from indexer.recipes import recipes
 from indexer.sources import Skip, Source
@@ -79,7 +80,20 @@ def _silent(stage: str, total: int) -> AbstractContextManager[Callable[[int], No
 
 def build_index(root: Path, db: Path, options: Options, progress: Progress = _silent) -> Summary:
     """Writes the index, or brings it up to date."""
-    return _Run(root, db, options, progress).run()
+    with _without_collector():
+        return _Run(root, db, options, progress).run()
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A run makes millions of objects, and few cycles."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class TextIndexer:
@@ -139,29 +153,30 @@ class _Run:
         pool = self._workers.executor
         keeping = pool.keeping_workers() if isinstance(pool, LocalPool) else nullcontext()
         with holding(self._db) as held, keeping:
-            last = held.last()
-            if last and self._is_one_file and len(last.files) > 1:
-                raise UserError(f"{self._db} is the index of a tree: give --db another file")
-            if (
-                last
-                and not self._is_named
-                and _keeps_its_name(last, self._root_digest, self._found)
-            ):
-                self._summary.project, self._is_named = last.project, True
-            changes = compare(last, self._found, self._recipes, has_build=bool(self._build))
-            if self._summary.project in self._generations_used:
-                raise UserError("it uses a project of its own name: pass another --name")
-            for name in last.uses.keys() - self._generations_used if last else ():
-                _log.warning("without --uses, the links into %s are dropped", name)
-            if last and not changes and self._is_described_by(last):
-                self._describe(last)
-                self._summary.verification = last.verification()
-            else:
-                try:
-                    self._replace(held, changes, last)
-                except DamagedIndexError:
-                    self._replace(held, Changes(added=self._found), None)
+            try:
+                self._build_on(held, held.last())
+            except Exception as error:  # Damage may show as any error, before the check has ended.
+                if not isinstance(error, DamagedIndexError) and held.is_sound():
+                    raise
+                self._replace(held, Changes(added=self._found), None)
         return self._summary
+
+    def _build_on(self, held: HeldIndex, last: Index | None) -> None:
+        if last and self._is_one_file and len(last.files) > 1:
+            raise UserError(f"{self._db} is the index of a tree: give --db another file")
+        if last and not self._is_named and _keeps_its_name(last, self._root_digest, self._found):
+            self._summary.project, self._is_named = last.project, True
+        changes = compare(last, self._found, self._recipes, has_build=bool(self._build))
+        if self._summary.project in self._generations_used:
+            raise UserError("it uses a project of its own name: pass another --name")
+        for name in last.uses.keys() - self._generations_used if last else ():
+            _log.warning("without --uses, the links into %s are dropped", name)
+        if last and not changes and self._is_described_by(last):
+            self._describe(last)
+            self._summary.verification = last.verification()
+            held.require_sound()
+        else:
+            self._replace(held, changes, last)
 
     @property
     def _generations_used(self) -> dict[str, str]:
@@ -230,8 +245,9 @@ class _Run:
                     self._build, self._found, draft, self._used, executor, advance
                 )
         summary.verification = compared(self._verification, index, last)
+        is_alike = last and kept and not self._used and has_same_checks(index, last)
         writer.write_overviews(
-            checks=verifier_checks(index, self._used),
+            checks=last.checks() if last and is_alike else verifier_checks(index, self._used),
             verification=summary.verification,
             checkout=self._checkout,
             borrowed=update.digests,

@@ -1,6 +1,6 @@
 """What a file's records depend on beside its content, so that a change redoes what it outdates."""
 
-import ast
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from hashlib import blake2b
@@ -14,6 +14,7 @@ ALL = "all"
 """Stands in place of a language's name for the code that every file depends on."""
 
 _ROOT = Path(__file__).parent.parent
+_IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
 _PIPELINE = "indexer.pipeline"
 
 
@@ -62,12 +63,12 @@ def _with_imports(files: set[Path], passing_over: set[Path]) -> set[Path]:
 
 @cache
 def _imports(file: Path) -> list[Path]:
+    """Parsing all of the indexer would take most of a second in each run."""
     modules = []
-    for node in ast.walk(ast.parse(file.read_bytes())):
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    for statement in _IMPORT.finditer(file.read_text(encoding="utf-8")):
+        module, names = statement.groups("")
+        listed = re.findall(r"[\w.]+", names)
+        modules += [module, *(f"{module}.{name}" for name in listed)] if module else listed
     return list(_files_of(modules))
 
 

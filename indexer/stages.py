@@ -1,8 +1,10 @@
 """The work that is done for each file, in the workers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from heapq import merge
+from operator import itemgetter
 
 from indexer.caching import cached
 from indexer.languages.registry import (
@@ -13,16 +15,19 @@ from indexer.languages.registry import (
     recognize,
 )
 from indexer.linking.own import link_own
-from indexer.linking.table import Table
+from indexer.linking.table import Table, build_table
 from indexer.model import Analysis, Linked, Spans
 from indexer.packed import LIKELY_RATIO, is_packed
 from indexer.read import offers_of, read_file
 from indexer.sources import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, Source, decode, overlong_line
+from indexer.store import encoding
 from indexer.store.encoding import encode
 from indexer.store.pack import PackedFile, PackedLinks, pack_file, pack_links, unpack_link_input
 from indexer.surroundings import Oracle
 from indexer.verifier.choosing import Choice
 from indexer.verifier.verify import Verifier
+
+_PATH = itemgetter(0)
 
 
 @dataclass(frozen=True)
@@ -39,15 +44,38 @@ class Loaded:
         )
 
 
+@dataclass(frozen=True)
+class PackedTable:
+    """A table as the index stores it. It travels so, since building it is quicker than pickling."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    """The encoded exports or offers of each file, by its path."""
+    borrowed: Sequence[dict[str, dict[str, bytes]]] = ()
+    further: Table = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.files or any(self.borrowed))
+
+    def unpacked(self) -> Table:
+        others = sorted((each for some in self.borrowed for each in some.items()), key=_PATH)
+        table = build_table(merge(decoded(sorted(self.files.items())), others, key=_PATH))
+        table.update(self.further)
+        return table
+
+
+def decoded(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, dict[str, bytes]]]:
+    return ((path, encoding.decode(blob, dict[str, bytes])) for path, blob in files)
+
+
 def scan_file(loaded: Loaded) -> dict[str, bytes]:
     """Gives what the file offers to the analyses of others."""
     text = decode(loaded.content)
     return offers_of(loaded.path, text, recognize(loaded.path, text)) if text else {}
 
 
-def oracles_of(offers: Table) -> Callable[[Preprocessing], Oracle]:
+def oracles_of(offers: PackedTable) -> Callable[[Preprocessing], Oracle]:
     """Languages that are preprocessed alike share an oracle, and what it remembers."""
-    return cache(lambda preprocessing: preprocessing.oracle(offers))
+    return cache(lambda preprocessing: preprocessing.oracle(offers.unpacked()))
 
 
 @dataclass(frozen=True)
@@ -56,7 +84,7 @@ class AnalyzeFile:
     verify: bool = True
     stated: int | None = None
     """The major version of LLVM that the tree says it is for."""
-    offers: Table = field(default_factory=dict, repr=False)
+    offers: PackedTable = field(default_factory=PackedTable, repr=False)
 
     @cached
     def _oracles(self) -> Callable[[Preprocessing], Oracle]:
@@ -112,11 +140,11 @@ class Waiting:
 @dataclass(frozen=True)
 class LinkFile:
     linking: Linking
-    table: Table
+    table: PackedTable
 
     @cached
     def _linker(self) -> Linker:
-        return self.linking.linker(self.table)
+        return self.linking.linker(self.table.unpacked())
 
     def __call__(self, waiting: Waiting) -> PackedLinks:
         targets, unlinked = unpack_link_input(waiting.targets, waiting.questions)

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from heapq import merge
 from itertools import chain
-from operator import itemgetter
 
 from indexer import stages
 from indexer.borrowing import Borrowed, Digests, Exports, UsedIndexes, differing, digests_of
@@ -17,10 +15,11 @@ from indexer.languages.registry import (
     language_named,
     may_be_preprocessed,
 )
-from indexer.linking.table import Table, build_table, changed_names, table_of_some
+from indexer.linking.table import changed_names, table_of_some
 from indexer.processes.child import Failure
 from indexer.processes.pool import Executor
 from indexer.sources import Source
+from indexer.stages import PackedTable, decoded
 from indexer.store.encoding import decode, encode
 from indexer.store.reader import File
 from indexer.store.writer import Writer
@@ -31,7 +30,6 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 Encoded = dict[str, bytes]
 """The exports or the offers of each file, by its path, as they are stored."""
-_PATH = itemgetter(0)
 
 
 @dataclass(frozen=True)
@@ -64,17 +62,14 @@ class Update:
     def analyze(self, added: list[Source]) -> int:
         """Gives the number of files that were analyzed."""
         scanned, count = self._scan(added), 0
-        borrowed = self._borrow(scanned | self._writer.offers()).offers
+        borrowed = self._borrow(scanned | self._writer.offers()).offers if self._used else {}
         changed = self._changed_outside("offers", borrowed)
         for are_fragments in (False, True):
             offers = scanned | self._writer.offers()
-            table = _table(offers, borrowed)
-            kept = [each for each in self._kept if is_fragment(each[0].path) == are_fragments]
-            outdated = (
-                self._outdated(kept, table, changed | _changed(self._old_offers, offers))
-                if kept
-                else []
-            )
+            table = PackedTable(offers, [borrowed])
+            names = changed | _changed(self._old_offers, offers) if self._kept else set()
+            kept = [e for e in self._kept if names and is_fragment(e[0].path) == are_fragments]
+            outdated = self._outdated(kept, table, names) if kept else []
             self._writer.remove_files([file for file, _ in outdated])
             sources = [source for source in added if is_fragment(source.path) == are_fragments]
             if sources := sources + [source for _, source in outdated]:
@@ -83,7 +78,7 @@ class Update:
         return count
 
     def _borrow(self, own: Encoded) -> Borrowed:
-        return self._used.borrow(dict(_decoded(own.items()))) if self._used else Borrowed()
+        return self._used.borrow(dict(decoded(own.items()))) if self._used else Borrowed()
 
     def _changed_outside(self, sort: str, *borrowed: Exports) -> set[str]:
         self.digests[sort] = digests_of(borrowed)
@@ -109,10 +104,8 @@ class Update:
         return scanned
 
     def _outdated(
-        self, kept: list[tuple[File, Source]], table: Table, changed: set[str]
+        self, kept: list[tuple[File, Source]], table: PackedTable, changed: set[str]
     ) -> list[tuple[File, Source]]:
-        if not changed:
-            return []
         oracles, asked = stages.oracles_of(table), self._writer.asked()
         words = self._writer.names_by_file(changed)
         return [
@@ -125,7 +118,7 @@ class Update:
             )
         ]
 
-    def _analyze(self, stage: str, sources: list[Source], offers: Table) -> int:
+    def _analyze(self, stage: str, sources: list[Source], offers: PackedTable) -> int:
         task, count = self._workers.analyze_file, 0
         task = replace(task, offers=offers) if offers else task  # The same task keeps its LLVM.
         with self._workers.progress(stage, sum(source.size for source in sources)) as advance:
@@ -154,11 +147,11 @@ class Update:
             if files := writer.unlinked(languages):
                 made = {} if linking is LINKINGS[0] else borrowed.generated
                 own = writer.exports(languages) | generated
-                table = _table(own, borrowed.exports.get(linking, {}), made)
+                table = PackedTable(own, [borrowed.exports.get(linking, {}), made])
                 if linking.borrows:
                     others = (each for some in borrowed.exports.values() for each in some.items())
-                    every = chain(_decoded(sorted(writer.exports().items())), others)
-                    table |= table_of_some(every, linking.borrows)
+                    every = chain(decoded(sorted(writer.exports().items())), others)
+                    table = replace(table, further=table_of_some(every, linking.borrows))
                 self._link(stages.LinkFile(linking, table), files)
                 linked += [language for _, _, language in files]
             generated = writer.link_exports()
@@ -176,15 +169,6 @@ class Update:
                 advance(1)
 
 
-def _decoded(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, dict[str, bytes]]]:
-    return ((path, decode(blob, dict[str, bytes])) for path, blob in files)
-
-
-def _table(files: Encoded, *borrowed: Exports) -> Table:
-    others = [each for some in borrowed for each in some.items()]
-    return build_table(merge(_decoded(sorted(files.items())), sorted(others, key=_PATH), key=_PATH))
-
-
 def _changed(old: Encoded, new: Encoded) -> set[str]:
     gone, come = old.items() - new.items(), new.items() - old.items()
-    return changed_names(dict(_decoded(gone)), dict(_decoded(come)))
+    return changed_names(dict(decoded(gone)), dict(decoded(come)))

@@ -5,6 +5,7 @@ import shutil
 import socket
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from indexer.errors import DamagedIndexError, UserError
 from indexer.store.header import APPLICATION_ID, is_index
-from indexer.store.open import open_index
+from indexer.store.open import is_sound, open_index
 from indexer.store.reader import Index
 from indexer.store.versions import migrate
 
@@ -34,15 +35,27 @@ class HeldIndex:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._draft = working_files(path)[2]
+        self._is_sound: Future[bool] | None = None
         self._draft.unlink(missing_ok=True)  # of a run that was killed
 
     def last(self) -> Index | None:
-        """Returns the existing index, or None if there is none or it is too damaged to build on."""
+        """Returns the existing index, or None if there is none or it is too damaged to open.
+
+        All of it is then checked, beside the work. `require_sound` waits for the outcome.
+        """
         if self._path.exists() and self._path.stat().st_size:
             with suppress(DamagedIndexError):
                 last = open_index(self._path)
-                return last if last.is_sound() else None
+                self._is_sound = ThreadPoolExecutor(1).submit(is_sound, self._path)
+                return last
         return None
+
+    def is_sound(self) -> bool:
+        return not self._is_sound or self._is_sound.result()
+
+    def require_sound(self) -> None:
+        if not self.is_sound():
+            raise DamagedIndexError("SQLite finds faults in it", self._path)
 
     @contextmanager
     def draft(self, *, from_last: bool) -> Iterator[Draft]:
@@ -58,6 +71,8 @@ class HeldIndex:
                 for pragma in ("journal_mode = OFF", "synchronous = OFF", "cache_size = -65536"):
                     connection.execute(f"PRAGMA {pragma}")
                 yield connection
+                if from_last:
+                    self.require_sound()
                 connection.commit()
             if self._path.exists():
                 shutil.copymode(self._path, self._draft)

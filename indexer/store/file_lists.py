@@ -1,9 +1,10 @@
 """Writes a table that lists files by name."""
 
+import json
 import sqlite3
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from itertools import islice
 from operator import itemgetter
@@ -30,10 +31,15 @@ class FileLists:
         for name in names:
             entries[name].append(entry)
 
-    def remove(self, is_removed: NDArray[np.bool_]) -> None:
-        """Takes a flag for each file's id."""
+    def remove(self, is_removed: NDArray[np.bool_], names: Collection[str] | None = None) -> None:
+        """Takes a flag for each file's id. Without the files' names, it reads the whole table."""
         changed: list[tuple[bytes, str]] = []
-        cursor = self._db.execute(f"SELECT name, files FROM {self._table.name}")
+        query = f"SELECT name, files FROM {self._table.name}"
+        if names is None:
+            cursor = self._db.execute(query)
+        else:
+            among = "WHERE name IN (SELECT value FROM json_each(?))"
+            cursor = self._db.execute(f"{query} {among}", (json.dumps(list(names)),))
         while rows := list(islice(cursor, _ROWS_AT_ONCE)):
             blobs = list(map(itemgetter(1), rows))
             entries = np.frombuffer(b"".join(blobs), dtype=_ID)

@@ -4,6 +4,7 @@ import logging
 import shutil
 import sqlite3
 import tempfile
+from contextlib import closing, suppress
 from pathlib import Path
 
 from indexer.errors import DamagedIndexError, UserError
@@ -29,6 +30,13 @@ def open_index(path: Path) -> Index:
         raise DamagedIndexError(error.__cause__, path) from error
     except sqlite3.DatabaseError as error:
         raise DamagedIndexError(error, path) from error
+
+
+def is_sound(path: Path) -> bool:
+    """Tells whether SQLite finds the file intact. This reads all of it."""
+    with suppress(sqlite3.DatabaseError), closing(_connect(path)) as connection:
+        return connection.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+    return False
 
 
 def _revision(connection: sqlite3.Connection) -> int:

@@ -126,10 +126,6 @@ class Index:
                 check_allowance()
                 raise DamagedIndexError(error) from error
 
-    def is_sound(self) -> bool:
-        """Tells whether SQLite finds the file intact. This reads all of it."""
-        return self._rows("PRAGMA quick_check(1)") == [("ok",)]
-
     def _blob(self, table: str, column: str, file: File) -> bytes:
         blob: bytes = self._rows(f"SELECT {column} FROM {table} WHERE file = ?", file.id)[0][0]
         return blob
@@ -236,6 +232,10 @@ class Index:
 
     def findings(self) -> dict[File, list[Finding]]:
         """Returns the findings of each file that has some, in order of path."""
+        return self._findings
+
+    @cached
+    def _findings(self) -> dict[File, list[Finding]]:
         rows = self._rows(
             "SELECT file, findings FROM findings JOIN files ON id = file ORDER BY path"
         )

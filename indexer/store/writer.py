@@ -15,6 +15,7 @@ from sqlalchemy.schema import CreateIndex
 from indexer.model import Side
 from indexer.sources import Source
 from indexer.store import schema
+from indexer.store.columns import Targets
 from indexer.store.encoding import compress, encode, hash_names
 from indexer.store.file_lists import FileLists
 from indexer.store.pack import PackedFile, PackedLinks
@@ -23,6 +24,8 @@ from indexer.store.rows import insert
 from indexer.store.text_writer import TextWriter
 
 _ROWS_AT_ONCE = 100_000
+_FEW_FILES = 100
+"""Up to so many, looking up their names is quicker than a scan."""
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _ID = np.dtype("<u4")
 _ANALYZED = (
@@ -61,6 +64,7 @@ class Writer:
         if not files:
             return
         ids = [file.id for file in files]
+        names = self._names_in(ids) if len(ids) <= _FEW_FILES else None
         self._remove_links(ids)
         for table in _ANALYZED:
             self._db.execute(f"DELETE FROM {table.name} WHERE file {_AMONG}", (json.dumps(ids),))
@@ -69,8 +73,14 @@ class Writer:
             self._text.remove(file.first_block, file.blocks)
         is_removed = np.zeros(self._last_file + 1, dtype=np.bool_)
         is_removed[ids] = True
-        self._names.remove(is_removed)
+        self._names.remove(is_removed, names)
         self._opcodes.remove(is_removed)
+
+    def _names_in(self, ids: list[int]) -> set[str]:
+        rows = self._db.execute(
+            f"SELECT targets FROM analyses WHERE file {_AMONG}", (json.dumps(ids),)
+        )
+        return {target.name for (blob,) in rows for target in Targets(blob).as_list()}
 
     def _remove_links(self, ids: list[int]) -> None:
         for table in _LINKED:
