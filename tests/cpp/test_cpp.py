@@ -5,6 +5,8 @@ import pytest
 from tests.markers import check
 
 SNIPPETS = {
+    "one of very many overloads": "".join(f"struct T{n}; void f(T{n} &);\n" for n in range(1100))
+    + "struct U {}; void f(const U &);  // @decl own f\nvoid g(U u) { f(u); }  // @ref own f\n",
     "lambdas": """
         struct A { int get(); };                  // @decl get get
         struct B { int get(); };

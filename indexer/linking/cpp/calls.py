@@ -67,7 +67,7 @@ def meaning_of_call(
     if callee.arguments:
         functions = tuple([f for f in functions if f.declaration.template]) or functions
     if len(functions) > 1 and not form:
-        functions = tuple([f for f in functions if overloads.accepts(f, len(given))]) or functions
+        functions = overloads.accepting(program, functions, len(given)) or functions
         if len(functions) > 1:
             owner = callee.owner if given and callee.owner and callee.owner.arguments else None
             functions = overloads.choose(program, functions, given, owner, callee.is_const)

@@ -22,6 +22,8 @@ from indexer.linking.cpp.memo import memoized
 from indexer.linking.cpp.program import Program
 
 _MAX_RIVALS = 16
+_MANY, _MAX_RANKED = 128, 1000
+"""Ranking so many overloads for each call is slow. Past the second they all stay candidates."""
 _BY_VALUE, _TO_CONST, _TO_LVALUE, _TO_RVALUE = range(4)
 """How a parameter is passed: as `T`, `const T &`, `T &` or `T &&`."""
 _split_parameters = re.compile(r"(?<! ),").split
@@ -32,6 +34,11 @@ def accepts(entity: Entity, count: int) -> bool:
     if count > len(declaration.parameters):
         return bool(declaration.traits & Trait.VARIADIC)
     return count >= declaration.required or any(count >= each.required for _, each in entity.sites)
+
+
+@memoized(())
+def accepting(program: Program, entities: tuple[Entity, ...], count: int) -> tuple[Entity, ...]:
+    return tuple([each for each in entities if accepts(each, count)])
 
 
 def arguments_of(meanings: list[Meaning]) -> tuple[Argument, ...]:
@@ -161,6 +168,36 @@ def fit(
     return min(ranks, key=lambda rank: UNLIKELY + 0.5 if rank == UNSURE else rank, default=SAME)
 
 
+@memoized({})
+def _by_class(
+    program: Program, entities: tuple[Entity, ...], position: int
+) -> dict[Scope | None, list[Entity]]:
+    """Groups functions by the class of one parameter. A template's may be any, so it has None."""
+    groups: dict[Scope | None, list[Entity]] = {}
+    for entity in entities:
+        types = () if entity.declaration.template else parameter_types(program, entity)
+        own = types[position] if position < len(types) else None
+        groups.setdefault(own.scope if own else None, []).append(entity)
+    return groups
+
+
+def _of_exact_class(
+    program: Program,
+    entities: tuple[Entity, ...],
+    arguments: tuple[Argument, ...],
+    owner: Type | None,
+) -> tuple[Entity, ...]:
+    """If a viable function takes an argument's very class, none that takes another can win."""
+    for position, (type_, _) in enumerate(arguments):
+        groups = _by_class(program, entities, position) if type_ and type_.scope else {}
+        exact = groups.get(type_.scope, []) if type_ else []
+        if len(exact) <= _MAX_RIVALS and any(
+            fit(program, e, arguments, owner) > UNLIKELY for e in exact
+        ):
+            return *exact, *groups.get(None, ())
+    return ()
+
+
 @memoized(())
 def choose(
     program: Program,
@@ -170,6 +207,10 @@ def choose(
     is_const: bool,
 ) -> tuple[Entity, ...]:
     """Returns the overloads that no other is known to beat, the likeliest first."""
+    if len(entities) > _MANY:
+        entities = _of_exact_class(program, entities, arguments, owner) or entities
+    if len(entities) > _MAX_RANKED:
+        return entities
     every = [_Overload(program, entity, arguments, owner) for entity in entities]
     if is_const:
         allowed = Trait.CONST | Trait.STATIC
