@@ -64,7 +64,7 @@ def _with_imports(files: set[Path], passing_over: set[Path]) -> set[Path]:
 @cache
 def _imports(file: Path) -> list[Path]:
     """Parsing all of the indexer would take most of a second in each run."""
-    modules = []
+    modules: list[str] = []
     for statement in _IMPORT.finditer(file.read_text(encoding="utf-8")):
         module, names = statement.groups("")
         listed = re.findall(r"[\w.]+", names)

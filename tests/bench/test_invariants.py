@@ -13,14 +13,24 @@ FOUND = [
     ("ir", "store!t,!w !0"),
     ("lit", "call!b,!g!"),
     ("cpp", "struct S { void inner() {} } outer() {}"),
+    ("git", "a.c\nA <a@example.org> 1312735823 +051800\nAn impossible zone"),
+    ("git", "a.c\nNo date"),
 ]
 EXAMPLES = {
     "ir": "emitted/squares.ll",
     "cpp": "compiler/Builder.h",
     "tablegen": "backend/Intrinsics.td",
     "lit": "broken/expected-error.ll",
+    "log": "../tests/cases/changed_diff_numbered.ll",
+    "mir": "../tests/cases/embedded_module.mir",
 }
 GOOD = {name: (ROOT / "examples" / path).read_text() for name, path in EXAMPLES.items()} | {
+    "macros": '#include "a.h"\nenum K {\n#define OP(n) NAME(n),\n#include "a.def"\n};\nGET(X)\n'
+    "\f#define NAME(n) kw_##n\n#define GET(n) int get##n() { return kw_a; }\n"
+    "\f#ifndef OP\n#define OP(n)\n#endif\nOP(a)\nOP(b)\n#undef OP\n",
+    "shapes": "and X, (sub nsw 0, X)\ndefine i8 @f(i8 %x) {\n; CHECK: [[N:%.*]] = sub i8 0, %x\n"
+    "  %n = sub nsw i8 0, %x\n  %r = and i8 %n, %x\n  ret i8 %r\n}\nm_And(m_Value(X), m_One())",
+    "git": 'ä "b".c\nA Name <a@example.org> 1700000000 +0530\nA summary\n\nA body\n',
     "query": '/ab+(c|de)?f{2,3}/ OR (defs:g* -path:"a b") kind:function case:no\nabbdeff',
     "messages": "Wrong type\n i32 [2 x { i8 }]* (i32)Bad use\n  %a = add i32 %b, 1\nptr @f\n",
     "names": "void a::b<int, (x)>::operator()(int (*)(a, b), c<d>) const",

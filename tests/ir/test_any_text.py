@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.invariants import check_ir, check_lit
+from bench.invariants.languages import check_ir, check_lit
 from indexer.languages.ir import tokens
 from indexer.languages.ir.analysis import analyze
 from indexer.model import NOWHERE

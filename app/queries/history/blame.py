@@ -4,13 +4,12 @@ import codecs
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from functools import lru_cache
 from itertools import accumulate, groupby
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from app.queries.history.repository import REGULAR_MODES, Repository
+from app.queries.history.repository import REGULAR_MODES, Repository, read_date
 from app.values.history import BlameHunk, Commit, Version
 from indexer.sequences import runs_of
 from indexer.sources import decode
@@ -109,8 +108,7 @@ def _read(repository: Repository, said: str) -> dict[int, _Origin]:
             key, _, value = next(lines).partition(" ")
             about[key] = value
         if hash not in commits:
-            zone = datetime.strptime(about["author-tz"], "%z").tzinfo
-            date = datetime.fromtimestamp(int(about["author-time"]), zone).isoformat()
+            date = read_date(f"{about['author-time']} {about['author-tz']}")
             commits[hash] = Commit(hash, about["author"], date, about["summary"])
         parent, _, name = about.get("previous", "").partition(" ")
         path = repository.from_git(_unquoted(name)) if name else None

@@ -8,6 +8,7 @@ from functools import lru_cache
 from app.errors import NotFoundError
 from app.queries.history.repository import (
     COMMIT_FIELDS,
+    COMMIT_FLAGS,
     COMMIT_FORMAT,
     FOLDER_MODE,
     REGULAR_MODES,
@@ -79,7 +80,7 @@ def _is_folder(repository: Repository, path: str, hash: str) -> bool:
 def _commits(
     repository: Repository, name: str, hash: str, count: int, follow: bool
 ) -> list[tuple[Commit, list[str]]]:
-    flags = ["-z", "--name-only", "--no-notes", "--no-ext-diff", "--no-textconv", f"-n{count}"]
+    flags = ["-z", "--name-only", *COMMIT_FLAGS, "--no-ext-diff", "--no-textconv", f"-n{count}"]
     flags += ["--follow" if follow else "--no-renames", f"--format={_START}{COMMIT_FORMAT}"]
     said = repository.git.run("log", *flags, hash, "--", *filter(None, [name]))
     found = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from indexer.git import Git, GitError, GitUnavailableError
 from indexer.sources import MAX_FILE_BYTES, admits, exclusions, printable_name
 
 SECONDS = 30
-COMMIT_FORMAT = "%H%x00%aN%x00%aI%x00%s%x00%b%x00%P%x00"
+COMMIT_FLAGS = "--no-notes", "--date=raw"
+COMMIT_FORMAT = "%H%x00%aN%x00%ad%x00%s%x00%b%x00%P%x00"
 COMMIT_FIELDS = 6
 REGULAR_MODES = ("100644", "100755")
 FOLDER_MODE = "040000"
@@ -23,9 +25,19 @@ _REVISION = re.compile(r"[^\s:\0^-][^\0\n:]{0,199}")
 _ESCAPED_BYTE = re.compile(rb"\\x([0-9a-f]{2})")
 
 
+def read_date(raw: str) -> str:
+    """Takes seconds and a zone. Old commits have impossible ones, which count as 0 and as UTC."""
+    seconds, _, zone = raw.partition(" ")
+    moment = datetime.fromtimestamp(0, UTC)
+    with suppress(ValueError, OverflowError, OSError):
+        moment = datetime.fromtimestamp(int(seconds), UTC)
+        moment = moment.astimezone(datetime.strptime(f"{int(zone):+05}", "%z").tzinfo)
+    return moment.isoformat()
+
+
 def read_commit(fields: Sequence[str]) -> Commit:
     hash, author, date, summary, body, parents = fields
-    return Commit(hash, author, date, summary, body.strip(), tuple(parents.split()))
+    return Commit(hash, author, read_date(date), summary, body.strip(), tuple(parents.split()))
 
 
 class Repository:
@@ -74,7 +86,7 @@ class Repository:
         return self.git.line("rev-parse", "--is-shallow-repository") == "true"
 
     def _commit(self, hash: str) -> Commit:
-        said = self.git.run("log", "-1", "--no-notes", f"--format={COMMIT_FORMAT}", hash, "--")
+        said = self.git.run("log", "-1", *COMMIT_FLAGS, f"--format={COMMIT_FORMAT}", hash, "--")
         return read_commit(said.decode(errors="replace").split("\0")[:COMMIT_FIELDS])
 
     def entry(self, path: str, hash: str) -> tuple[str, str, int] | None:

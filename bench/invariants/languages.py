@@ -1,25 +1,11 @@
-"""What each parser promises of any text. A broken promise raises."""
+"""What the reader of each language promises of any text."""
 
-import json
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import astuple
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from app.errors import BadQueryError
-from app.query_language import tree
-from app.query_language.literals import AllOf, Needed
-from app.query_language.opengrok import query_from_fields
-from app.query_language.parse import MAX_LENGTH, parse
-from app.query_language.patterns import TextPattern
-from app.query_language.tokens import quoted
 from indexer import stages
-from indexer.compiled.database import read_database
-from indexer.errors import UserError
-from indexer.languages import mangling
 from indexer.languages.embedding import with_embedded
 from indexer.languages.ir import analysis as ir
 from indexer.languages.ir.debug_info import MAX_DEPTH
@@ -28,15 +14,31 @@ from indexer.languages.ir.structure import Structure
 from indexer.languages.ir.syntax import IrSyntax
 from indexer.languages.lit import tools
 from indexer.languages.lit.patterns import Pattern
-from indexer.languages.registry import language_named
+from indexer.languages.log.comparison import sides_of_step
+from indexer.languages.log.fate import Fates
+from indexer.languages.log.syntax import LogSyntax
+from indexer.languages.log.timeline import timeline_of
+from indexer.languages.registry import CPP, IR, MIR, language_named
+from indexer.languages.syntax import Syntax
 from indexer.lines import Lines
 from indexer.linking.own import link_own
-from indexer.model import NOWHERE, Analysis, Analyzed, Linkage, Resolution, Role, Style
-from indexer.read import analyze
+from indexer.model import (
+    NOWHERE,
+    Analysis,
+    Analyzed,
+    Kind,
+    Linkage,
+    Resolution,
+    Role,
+    Style,
+    Surroundings,
+)
+from indexer.read import analyze, offers_of
+from indexer.repeats import Repeats
 from indexer.store.columns import Links
 from indexer.store.encoding import decode_spans
 from indexer.store.pack import pack_file
-from indexer.verifier.messages import split_complaints
+from indexer.surroundings import Asking
 
 
 def _assert_apart(extents: Iterable[tuple[int, int]], start: int, end: int) -> None:
@@ -86,8 +88,10 @@ def _assert_parts_lie_inside(entity: Entity) -> None:
             _assert_apart(((a.start, a.end) for a in each.attachments), each.start, each.end)
 
 
-def _check_linked(path: str, language: str, text: str) -> None:
-    analysis = analyze(path, text, language_named(language))
+def _check_linked(
+    path: str, language: str, text: str, surroundings: Surroundings | None = None
+) -> Analysis:
+    analysis = analyze(path, text, language_named(language), surroundings)
     assert "LLXR" not in (analysis.problem or ""), analysis.problem
     _assert_well_formed(text, analysis)
     packed = pack_file(language, b"", text, analysis, None, [])
@@ -101,6 +105,7 @@ def _check_linked(path: str, language: str, text: str) -> None:
     for target, link in Links(links).items():
         assert analysis.targets[target].linkage is not Linkage.LOCAL
         assert link.symbols or link.resolution not in (Resolution.EXACT, Resolution.INFERRED)
+    return analysis
 
 
 def check_c_family(text: str) -> None:
@@ -108,35 +113,25 @@ def check_c_family(text: str) -> None:
         _check_linked(path, language, text)
 
 
+def check_macros(text: str) -> None:
+    """Form feeds part a source file from `a.h` and `a.def`, which it may include."""
+    texts = dict(zip(("a.cpp", "a.h", "a.def"), [*text.split("\f", 2), "", ""], strict=False))
+    offers = {path: offers_of(path, each, CPP) for path, each in texts.items()}
+    assert CPP.preprocessing
+    for path, each in texts.items():
+        oracle = CPP.preprocessing.oracle(stages.PackedTable(borrowed=[offers]).unpacked())
+        analysis = _check_linked(path, CPP.name, each, Asking(oracle, path))
+        offers[path] |= analysis.offers
+        syntax = CPP.syntax(Analyzed.of(each, analysis))
+        names = [n for n, target in enumerate(analysis.targets) if target.kind is not Kind.FILE]
+        for start in analysis.spans.start[np.isin(analysis.spans.target, names)][::5].tolist():
+            assert start <= syntax.macro_use_end(start) <= len(each)
+            own = {name: each[e.start : e.stop] for name, e in syntax.own_macros(start).items()}
+            syntax.expansion(start, own.get)
+
+
 def check_tablegen(text: str) -> None:
     _check_linked("a.td", "tablegen", text)
-
-
-def check_query(text: str) -> None:
-    """The first line is a query, and the rest is what it searches."""
-    query, _, subject = text.partition("\n")
-    if query and len(quoted(query)) <= MAX_LENGTH:
-        assert parse(quoted(query)) == tree.Text(query)
-    for field in ("full", "defs", "path"):
-        with suppress(BadQueryError):
-            parse(query_from_fields(**{field: query}))
-    terms = [tree.Text(query, is_regex=True)]
-    try:
-        terms += [term for term in tree.wanted_terms(parse(query)) if isinstance(term, tree.Text)]
-    except BadQueryError as error:
-        assert 0 <= (error.position or 0) <= len(query)  # noqa: PT017
-    for pattern in map(TextPattern, terms):
-        with suppress(BadQueryError):
-            for searched in (subject, query):
-                for start, end in pattern.find(searched):
-                    assert _holds(searched[start:end].casefold(), pattern.needed), pattern.needed
-
-
-def _holds(folded: str, needed: Needed) -> bool:
-    if isinstance(needed, str):
-        return needed.casefold() in folded
-    answers = (_holds(folded, part) for part in needed.parts)
-    return all(answers) if isinstance(needed, AllOf) else any(answers)
 
 
 def check_lit(text: str) -> None:
@@ -158,52 +153,38 @@ def check_lit(text: str) -> None:
     for line in range(1, lines.count + 1):
         assert len(syntax.debug_info.frames_within(*lines.extent(line))) <= MAX_DEPTH
     assert all(syntax.debug_info.recorded_paths)
-    for scope in analysis.scopes:
+    _assert_branches_arrive(syntax)
+
+
+def _assert_branches_arrive(syntax: Syntax) -> None:
+    for scope in syntax.file.scopes:
         blocks = syntax.basic_blocks(scope)
         assert all(0 <= n < len(blocks) for block in blocks for n, _ in block.successors)
 
 
-def check_messages(text: str) -> None:
-    """Nothing but white space is lost, and nothing is moved."""
-    complaints = split_complaints(text)
-    assert all(complaint.message for complaint in complaints)
-    assert "".join("".join(each.text for each in complaints).split()) == "".join(text.split())
+def check_mir(text: str) -> None:
+    analysis = analyze("a.mir", text, MIR)
+    _assert_well_formed(text, analysis)
+    syntax = MIR.syntax(Analyzed.of(text, analysis))
+    syntax.embedded()
+    _assert_apart(((f.start, f.end) for f in syntax.foldable_parts(0, len(text))), 0, len(text))
+    _assert_branches_arrive(syntax)
 
 
-def check_names(text: str) -> None:
-    """The text is taken both as a mangled name and as a demangled one."""
-    for _, readable in mangling.readable_names([text]).values():
-        assert 0 < len(readable) <= mangling.MAX_READABLE
-    parts = mangling.split_readable(text)
-    assert not parts.qualifier or parts.qualifier.endswith("::")
-    for parameter in [*(parts.parameters or []), *mangling.split_parameters(text)]:
-        assert parameter == parameter.strip() != ""
-
-
-def check_commands(text: str) -> None:
-    """The text is taken both as a database and as the command of one."""
-    # Without these, no response file can lie outside the temporary folder.
-    text = text.replace("/", "_").replace("..", "_").replace("\\u", "_")
-    with TemporaryDirectory() as name:
-        folder = Path(name, "build")
-        folder.mkdir()
-        (folder / "flags").write_text(text)
-        for database in (text, json.dumps([{"directory": ".", "file": "a.c", "command": text}])):
-            (folder / "compile_commands.json").write_text(database)
-            with suppress(UserError):
-                for command in read_database(folder):
-                    assert command.file.startswith(str(folder))
-                    assert not any(flag.startswith("@") or "\0" in flag for flag in command.flags)
-                    assert not (command.problem and command.flags)
-
-
-TARGETS: dict[str, Callable[[str], None]] = {
-    "ir": check_ir,
-    "cpp": check_c_family,
-    "tablegen": check_tablegen,
-    "query": check_query,
-    "lit": check_lit,
-    "messages": check_messages,
-    "names": check_names,
-    "commands": check_commands,
-}
+def check_log(text: str) -> None:
+    analysis = analyze("a.log", text, IR)
+    _assert_well_formed(text, analysis)
+    repeats = Repeats(analysis.repeats)
+    assert repeats.restored(repeats.to_store(text)) == text
+    syntax = LogSyntax(Analyzed.of(text, analysis))
+    _assert_apart(((each.start, each.start) for each in syntax.sections), 0, len(text))
+    _assert_branches_arrive(syntax)
+    for function in syntax.views.names:
+        timeline = timeline_of(syntax.views, function)
+        fates = Fates(text, timeline)
+        for place, step in enumerate(timeline.steps):
+            for side in sides_of_step(text, timeline, place):
+                assert len(side.keys) == len(side.lines)
+            for start, _ in step.view.lines(text) if step.view else ():
+                if step.view and (found := fates.at(step.view, start)):
+                    assert 0 <= found[0].start <= found[0].end <= len(text)
