@@ -23,6 +23,7 @@ from app.queries import (
     symbol_page,
     trees,
 )
+from app.queries.beside import beside
 from app.queries.catalog import Catalog
 from app.queries.code.chunks import Chunks
 from app.queries.code.paint import Painter, unpainted
@@ -253,7 +254,7 @@ class Browser:
         return Painter(project, document, [(start, end)]).paint(start, end)
 
     def beside(self, path: str, source: str | None = None, line: int = 0) -> Beside:
-        return files.beside(*self._catalog.locate(path), source, line)
+        return beside(*self._catalog.locate(path), source, line)
 
     def control_flow(self, path: str, line: int, function: str = "") -> ControlFlow:
         project, document = self._catalog.locate(path)

@@ -8,13 +8,16 @@ from posixpath import basename, dirname
 from app.queries.document import Document
 from app.queries.project import Project
 from indexer.caching import cached
-from indexer.languages.ir.debug_info import DebugInfo, Frame, Located
+from indexer.languages.ir.debug_info import DebugInfo, Frame
 from indexer.languages.ir.syntax import IrSyntax
 from indexer.model import Resolution
 from indexer.paths import nearness, shared_tail
 from indexer.store.reader import File
 
 FRAMES_TRIED = 200
+
+Markers = dict[int, list[int]]
+"""For each line of a source, the `Located.marker` of all that comes from it, also by inlining."""
 
 
 @dataclass(frozen=True)
@@ -73,28 +76,27 @@ def has_source(project: Project, module: Document) -> bool:
     )
 
 
-def compiled_from(project: Project, module: Document) -> dict[Source, dict[int, list[Located]]]:
-    """Maps each line of each source to the code that comes from it, also by inlining."""
-    found: dict[Source, dict[int, list[Located]]] = {}
+def compiled_from(project: Project, module: Document) -> dict[Source, Markers]:
+    found: dict[Source, Markers] = {}
     for path, source in sources_of(project, module).items():
-        for line, located in _by_source_line(module).get(path, {}).items():
+        for line, markers in _by_source_line(module).get(path, {}).items():
             if line <= source.file.lines:
-                found.setdefault(source, {}).setdefault(line, []).extend(located)
+                found.setdefault(source, {}).setdefault(line, []).extend(markers)
     return found
 
 
-def _frames(module: Document) -> Iterator[tuple[Located, Frame]]:
+def _frames(module: Document) -> Iterator[tuple[int, Frame]]:
     if info := debug_info(module):
-        for located in info.located(0, len(module.text)):
-            yield from ((located, frame) for frame in info.frames_of(located.node_start))
+        for marker, node_start in info.marked():
+            yield from ((marker, frame) for frame in info.frames_of(node_start))
 
 
 @cached
-def _by_source_line(module: Document) -> dict[str, dict[int, list[Located]]]:
-    found: dict[str, dict[int, list[Located]]] = {}
-    for located, frame in _frames(module):
+def _by_source_line(module: Document) -> dict[str, Markers]:
+    found: dict[str, Markers] = {}
+    for marker, frame in _frames(module):
         if frame.line:
             here = found.setdefault(frame.file.path, {}).setdefault(frame.line, [])
-            if located not in here[-1:]:  # Several levels of inlining may share a line.
-                here.append(located)
+            if marker not in here[-1:]:  # Several levels of inlining may share a line.
+                here.append(marker)
     return found

@@ -1,17 +1,16 @@
-"""The page of a file, alone or beside its source."""
+"""The page of a file."""
 
 from collections.abc import Iterator
 
-from app.errors import NotFoundError
 from app.queries import outline
 from app.queries.code.annotations import Annotations
 from app.queries.code.chunks import Chunks
 from app.queries.code.pagination import pagination
-from app.queries.debug_sources import Source, compiled_from, has_source
+from app.queries.debug_sources import has_source
 from app.queries.document import Document, version_of
 from app.queries.ir_files import is_valid_module, log_in
 from app.queries.project import Project
-from app.values.files import Beside, FileInfo, FilePage, Listing, Part, Token
+from app.values.files import FileInfo, FilePage, Listing, Part, Token
 from indexer.languages.registry import BINARY
 from indexer.languages.syntax import Fold
 from indexer.model import NOWHERE, Role, Style
@@ -29,7 +28,7 @@ def file_page(project: Project, document: Document, line: int) -> FilePage:
     part = pagination(document).part_with(line)
     shown, is_log = range(part.first, part.last + 1), bool(log_in(document))
     return FilePage(
-        _listing(project, document, part),
+        listing(project, document, part),
         part,
         list(pagination(document).parts),
         list(project.findings.get(document.file, ())),
@@ -42,31 +41,7 @@ def file_page(project: Project, document: Document, line: int) -> FilePage:
     )
 
 
-def beside(project: Project, module: Document, source_path: str | None, line: int) -> Beside:
-    """Without a path, it takes the source of the line, or else that of most of the module."""
-    compiled = compiled_from(project, module)
-    sources = sorted(compiled, key=lambda each: -sum(map(len, compiled[each].values())))
-    paths = [project.path_of(each.file) for each in sources]
-    fitting = [s for s, path in zip(sources, paths, strict=True) if source_path in (None, path)]
-    if not fitting:
-        wanted = source_path or "a source in the tree"
-        raise NotFoundError(f"no code in {module.path} comes from {wanted}")
-    line_of = module.lines.line_of
-
-    def lines_from(source: Source) -> dict[int, list[int]]:
-        return {
-            number: [n for e in code for n in range(line_of(e.start), line_of(e.end - 1) + 1)]
-            for number, code in compiled[source].items()
-        }
-
-    of_line = (s for s in fitting if line and any(line in some for some in lines_from(s).values()))
-    chosen = next(of_line, fitting[0])
-    listings = _listing(project, module), _listing(project, project.document(chosen.file))
-    return Beside(*listings, chosen.is_guess, list(dict.fromkeys(paths)), lines_from(chosen))
-
-
-def _listing(project: Project, document: Document, part: Part | None = None) -> Listing:
-    part = part or Part(1, 1, document.lines.count)
+def listing(project: Project, document: Document, part: Part) -> Listing:
     return Listing(file_info(document), Chunks(project, document).of(part))
 
 

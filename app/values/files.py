@@ -186,10 +186,12 @@ class Beside:
     """A module, and one of the sources that its code comes from."""
 
     module: Listing
+    part: Part
+    """The lines of the module that are listed."""
     source: Listing
     is_guess: bool
     """Only the source's name matches."""
     sources: list[str]
     """The paths of all of them, the one that gave the most code first."""
     compiled: dict[int, list[int]]
-    """For each line of the source, the module's lines."""
+    """For each line of the source, the module's lines, in any part."""

@@ -153,6 +153,8 @@ def check_lit(text: str) -> None:
     for line in range(1, lines.count + 1):
         assert len(syntax.debug_info.frames_within(*lines.extent(line))) <= MAX_DEPTH
     assert all(syntax.debug_info.recorded_paths)
+    located = {each.marker for each in syntax.debug_info.located(0, len(text))}
+    assert located <= {marker for marker, _ in syntax.debug_info.marked()}
     _assert_branches_arrive(syntax)
 
 

@@ -56,7 +56,11 @@ export function goToSelection() {
   const line = listing.querySelector(".l.selected");
   if (line) return reveal(line);
   // The server never sees an anchor, so it may have sent another part of a large file.
-  if (number >= 1 && number <= lines) return location.replace(`?line=${number}${location.hash}`);
+  if (number >= 1 && number <= lines) {
+    const url = new URL(location);
+    url.searchParams.set("line", number);
+    return location.replace(url);
+  }
   if (number !== undefined) say(`There is no line ${number.toLocaleString("en")}: this file has ${lines.toLocaleString("en")}.`);
   else if (location.hash && document.querySelector(".viewer")) say("The anchor is no line, and no name in the outline.");
 }
@@ -100,7 +104,7 @@ for (const event of ["pointerover", "focusin", "click"]) {
     // The attribute's value is what a forge puts before a line's number.
     const [prefix, range] = [link.dataset.keepsLine, line.matches(".selected") ? selectedRange() : [numberOf(line)]];
     url.hash = prefix ? prefix + range[0] : [...new Set(range)].join("-");
-    if (url.pathname.includes("/beside/") && !url.searchParams.has("source")) url.searchParams.set("line", numberOf(line));
+    if (url.pathname.includes("/beside/")) url.searchParams.set("line", numberOf(line));
     if (url.pathname.includes("/same-line/")) {
       url.searchParams.set("line", numberOf(line));
       url.hash = "";

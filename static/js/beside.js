@@ -9,9 +9,10 @@ const compiled = JSON.parse(document.getElementById("compiled").textContent);
 const sourceLines = document.querySelectorAll(".aside .l");
 const stepper = document.getElementById("stepper");
 const sourceLine = (number) => sourceLines[number - 1];
-const compiledFrom = (number) => (compiled[number] ?? []).map((line) => document.getElementById(line));
+const inPage = (numbers) => numbers.map((number) => document.getElementById(number)).filter(Boolean);
 const sourcesOf = (line) => Object.keys(compiled).filter((number) => compiled[number].includes(+line.id));
 
+/** The numbers of the IR lines from the source's line. Some may be in other parts of the module. */
 let siblings = [];
 let source = null;
 
@@ -20,27 +21,34 @@ function pair() {
   const line = document.querySelector(".l.selected");
   const sources = line ? sourcesOf(line) : (location.hash.match(/^#s(\d+)$/)?.slice(1) ?? []);
   source = sources.includes(source) ? source : sources[0];
-  siblings = compiledFrom(source);
-  const paired = [...sources.map(sourceLine), ...(line ? [line] : siblings)].filter(Boolean);
+  siblings = compiled[source] ?? [];
+  const paired = [...sources.map(sourceLine), ...(line ? [line] : inPage(siblings))].filter(Boolean);
   for (const each of document.querySelectorAll(".paired, .sibling")) each.classList.remove("paired", "sibling");
   for (const each of paired) each.classList.add("paired");
-  for (const each of siblings) each.classList.add("sibling");
+  for (const each of inPage(siblings)) each.classList.add("sibling");
   stepper.hidden = !sourceLine(source);
-  const place = siblings.indexOf(line) + 1;
+  const place = siblings.indexOf(+line?.id) + 1;
   const count = `${place ? `${place} of ` : ""}${siblings.length} ${siblings.length === 1 ? "line" : "lines"}`;
   stepper.querySelector("output").value = `${count} from line ${source}`;
 }
 
+function openPart(line, hash) {
+  const query = new URLSearchParams({ source: document.querySelector(".beside").dataset.source, line });
+  location.replace(`?${query}${hash}`);
+}
+
 function showPair() {
+  if (siblings.length && !inPage(siblings).length) return openPart(siblings[0], location.hash);
   if (source && !sourceLine(source)) say(`The source has no line ${source}.`);
-  const inIr = document.querySelector(".l.selected") ?? siblings.find((line) => line.checkVisibility());
+  const inIr = document.querySelector(".l.selected") ?? inPage(siblings).find((line) => line.checkVisibility());
   for (const line of [sourceLine(source), inIr]) if (line) reveal(line, { ifNeeded: true });
 }
 
 export function stepSibling(direction) {
-  const place = siblings.findIndex((line) => line.matches(".selected"));
+  const place = siblings.indexOf(+document.querySelector(".l.selected")?.id);
   const next = siblings.at(place < 0 ? Math.min(direction, 0) : (place + direction) % siblings.length);
-  if (next) select(+next.id);
+  if (next && !inPage([next]).length) return openPart(next, `#${next}`);
+  if (next) select(next);
   showPair();
 }
 

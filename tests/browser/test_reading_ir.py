@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.processes import serving
 from tests.trees import ROOT
 
 MODULE = "examples/clang/distance.ll"
@@ -30,3 +31,23 @@ def test_folds_are_remembered_and_spare_the_selected_line(visit):
     page.goto(f"/xref/{MODULE}#12")
     expect(page.locator('[id="12"]')).to_be_visible()
     expect(page.locator('[id="11"]')).to_be_hidden()
+
+
+def test_a_source_line_leads_into_every_part_of_a_large_module(visit, index_of):
+    def function(name, location):
+        return f"define void @{name}() {{\n  ret void, !dbg !{location}\n}}\n"
+
+    module = function("a", 2) + "\n" * 10_000 + function("b", 2) + function("c", 3)
+    module += '!0 = !DIFile(filename: "m.c", directory: "/p")\n!1 = !DISubprogram(file: !0)\n'
+    module += "!2 = !DILocation(line: 1, scope: !1)\n!3 = !DILocation(line: 2, scope: !1)\n"
+    with serving("--db", index_of({"m.ll": module, "m.c": "int a;\nint b;\n"})) as address:
+        page = visit(f"{address}/beside/p/m.ll#s1")
+        expect(page.locator("#stepper output")).to_have_text("2 lines from line 1")
+        assert page.locator("[aria-label=IR] .l").count() == 10_000
+        page.keyboard.press("n")
+        expect(page.locator(".selected")).to_have_id("2")
+        page.keyboard.press("n")
+        expect(page.locator(".selected")).to_have_id("10005")
+        expect(page.locator("#stepper output")).to_have_text("2 of 2 lines from line 1")
+        page.goto(f"{address}/beside/p/m.ll#s2")
+        expect(page.locator("[aria-label=IR] .paired")).to_have_id("10008")

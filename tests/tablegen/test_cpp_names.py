@@ -144,4 +144,5 @@ def test_wildcards_and_kinds_find_a_generated_name_at_its_record(client, query):
 
 def test_a_filter_that_hides_a_definition_does_not_make_it_unknown(client):
     assert not page(client, "/search", q="defs:Zed::POPrr kind:macro").all(".hits")
-    assert not page(client, "/search", q="defs:Zed::POPrr kind:macro").all(".notice")
+    (notice,) = page(client, "/search", q="defs:Zed::POPrr kind:macro").all(".notice")
+    assert notice.text.startswith("The kind or the role rules out all")

@@ -31,10 +31,11 @@ def _source(subject: Subject, at: Position) -> Iterator[Join]:
 def _compiled_to(subject: Subject, at: Position) -> Iterator[Join]:
     project = at.project
     for module in subject.documents(IN_IR, exactly(f'{basename(at.file.path)}"')):
-        if all(source.file.id != at.file.id for source in sources_of(project, module).values()):
+        sources, info = sources_of(project, module).values(), debug_info(module)
+        if not info or all(source.file.id != at.file.id for source in sources):
             continue
         for source, lines in compiled_from(project, module).items():
-            for located in lines.get(at.line, ()) if source.file.id == at.file.id else ():
-                if located.is_code:
+            for marker in lines.get(at.line, ()) if source.file.id == at.file.id else ():
+                if (located := info.located_at(marker)) and located.is_code:
                     place = Position.of_offset(project, module, located.start)
                     yield Join("compiled_to", place, None, source.resolution)

@@ -1,5 +1,6 @@
 """The debug locations of a file of IR."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
@@ -10,13 +11,20 @@ from msgspec import Struct
 from indexer.caching import cached
 from indexer.languages.ir.metadata import Attachment, Node
 from indexer.languages.ir.names import read_string
-from indexer.languages.ir.operands import Operand
 from indexer.languages.ir.structure import Structure, instructions_near
-from indexer.model import Kind
+from indexer.model import Kind, Role
 
 MAX_DEPTH = 64
 """The most levels of scopes or of inlining that are followed. Broken IR may have a cycle."""
 _MAX_DIGITS = 9
+
+# These take what LLVM prints, which is nearly all there is. Anything else is left to the structure.
+_MARKER = re.compile(r"!dbg(?![\w.$-])(?P<plain> (?=!\d))?|#dbg_(?P<last>[^;\n]*, (?=!\d+\)\n))?")
+_FLAT_NODE = re.compile(r'!\d+ = (?:distinct )?!(DI\w+)\((?:"[^"\n]*+"|[^"(){};/\n]++)*+(?=\))')
+_FIELD = re.compile(r'"[^"]*"|\b(line|column|scope|file|inlinedAt): *([^, ]*)')
+
+_Fields = dict[str, tuple[int, str]]
+"""The start and the text of each."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,21 @@ class DebugInfo:
         """Yields, in order, whatever has a location and overlaps the range."""
         return (each for each in self._near(start, end) if each.start < end and start < each.end)
 
+    def marked(self) -> Iterator[tuple[int, int]]:
+        """Yields the `marker` and the `node_start` of all that is located, and reads far less."""
+        text, spans = self._structure.file.text, self._structure.file.spans
+        for found in _MARKER.finditer(text):
+            marker, span = found.start(), spans.at(found.start())
+            if span is not None and spans.role.item(span) in (Role.COMMENT, Role.STRING):
+                continue
+            if found.lastgroup:
+                yield marker, found.end()
+            elif located := self.located_at(marker):
+                yield marker, located.node_start
+
+    def located_at(self, marker: int) -> Located | None:
+        return next((e for e in self.located(marker, marker + 1) if e.marker == marker), None)
+
     def _near(self, start: int, end: int) -> Iterator[Located]:
         for entity in self._structure.entities(start, end):
             if own := _location_among(entity.attachments):
@@ -91,10 +114,8 @@ class DebugInfo:
 
     def frames_under(self, offset: int) -> list[Frame]:
         """The location that a token means: a node, its number, `!dbg` or a record's name."""
-        for located in self.located(offset, offset + 1):
-            if located.marker == offset:
-                return self.frames_of(located.node_start)
-        return self.frames_of(offset)
+        located = self.located_at(offset)
+        return self.frames_of(located.node_start if located else offset)
 
     def frames_of(self, node_start: int) -> list[Frame]:
         frames = []
@@ -111,43 +132,50 @@ class DebugInfo:
 
     def _read_level(self, start: int) -> tuple[Frame | None, int | None]:
         """The node's own frame, and the offset of its `inlinedAt`."""
-        node = self._structure.node_at(start)
-        if not node or node.kind not in ("DILocation", "DISubprogram"):
+        kind, fields = self._node(start)
+        if kind not in ("DILocation", "DISubprogram"):
             return None, None
-        fields = node.fields
         file = self._file_of(fields)
         frame = Frame(file, _number(fields, "line"), _number(fields, "column")) if file else None
-        return frame, fields["inlinedAt"].start if "inlinedAt" in fields else None
+        return frame, fields["inlinedAt"][0] if "inlinedAt" in fields else None
+
+    def _node(self, start: int) -> tuple[str, _Fields]:
+        """Gives its kind, and at least the fields that tell a location."""
+        text = self._structure.file.text
+        if flat := _FLAT_NODE.match(text, start):
+            found = _FIELD.finditer(text, flat.end(1), flat.end())
+            return flat[1], {each[1]: (each.start(2), each[2]) for each in found if each[1]}
+        if node := self._structure.node_at(start):
+            return node.kind, {name: (each.start, each.text) for name, each in node.fields.items()}
+        return "", {}
 
     @cached
     def recorded_paths(self) -> set[str]:
         """The paths of all the files that it names, whether or not any code comes from them."""
         return {_source_file(node).path for node in self._structure.nodes_of_kind("DIFile")}
 
-    def _file_of(self, fields: dict[str, Operand], depth: int = 0) -> SourceFile | None:
+    def _file_of(self, fields: _Fields, depth: int = 0) -> SourceFile | None:
         """A node that names no file has that of its scope."""
         owner = fields.get("file") or fields.get("scope")
         if not owner or depth == MAX_DEPTH:
             return None
-        start = self._structure.node_start(owner.start)
+        start = self._structure.node_start(owner[0])
         if start not in self._files:
             self._files[start] = self._read_file(start, depth)
         return self._files[start]
 
     def _read_file(self, start: int, depth: int) -> SourceFile | None:
-        if not (node := self._structure.node_at(start)):
-            return None
-        return (
-            _source_file(node) if node.kind == "DIFile" else self._file_of(node.fields, depth + 1)
-        )
+        kind, fields = self._node(start)
+        node = self._structure.node_at(start) if kind == "DIFile" else None
+        return _source_file(node) if node else self._file_of(fields, depth + 1)
 
 
 def _location_among(attachments: list[Attachment]) -> Attachment | None:
     return next((each for each in attachments if each.name == "dbg"), None)
 
 
-def _number(fields: dict[str, Operand], name: str) -> int:
-    text = fields[name].text if name in fields else ""
+def _number(fields: _Fields, name: str) -> int:
+    text = fields[name][1] if name in fields else ""
     return int(text) if text.isdecimal() and len(text) <= _MAX_DIGITS else 0
 
 
