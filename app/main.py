@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from anyio import to_thread
@@ -44,7 +45,7 @@ async def _limit_threads(app: FastAPI) -> AsyncIterator[None]:
     yield
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings, copies: Path | None = None) -> FastAPI:
     app = FastAPI(
         title="LLXR",
         version=version("llxr"),
@@ -55,7 +56,7 @@ def create_app(settings: Settings) -> FastAPI:
     folder = (
         Pastes(settings.pastes, settings.paste_folder_megabytes << 20) if settings.pastes else None
     )
-    app.state.watcher = IndexWatcher(settings.db, wait=settings.wait, pastes=folder)
+    app.state.watcher = IndexWatcher(settings.db, wait=settings.wait, pastes=folder, copies=copies)
     app.state.pasting = pastes.Queue()
     app.state.settings = settings
     for routes in (

@@ -55,8 +55,9 @@ def run(source: Path | None, **flags: Any) -> None:
         if not settings.token and not settings.is_on_loopback:
             complain(f"warning: whoever reaches {settings.host} can read the code; set LLXR_TOKEN")
         exit_quietly_when_told()
+        copies = Path(cleanup.enter_context(TemporaryDirectory())) if settings.workers > 1 else None
         config = uvicorn.Config(
-            partial(_app, settings),
+            partial(_app, settings, copies),
             factory=True,
             workers=settings.workers,
             log_config=_LOGGING,
@@ -67,7 +68,7 @@ def run(source: Path | None, **flags: Any) -> None:
         if settings.workers == 1:
             config.load()
         else:
-            IndexWatcher(settings.db, wait=settings.wait)
+            IndexWatcher(settings.db, wait=settings.wait, copies=copies)
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         say(f"Serving on http://{host}:{listener.getsockname()[1]}{settings.root_path}/")
         if page:
@@ -81,11 +82,11 @@ def run(source: Path | None, **flags: Any) -> None:
             Multiprocess(config, sockets=[listener]).run()
 
 
-def _app(settings: Settings) -> FastAPI:
+def _app(settings: Settings, copies: Path | None) -> FastAPI:
     if limit_malloc := getattr(ctypes.CDLL(None), "mallopt", None):
         # glibc would keep, for each thread, as much memory as that thread ever used.
         limit_malloc(_M_ARENA_MAX, 1)
-    app = create_app(settings)
+    app = create_app(settings, copies)
     # Otherwise a full collection, which takes 50 ms, falls into every few requests.
     gc.freeze()
     sys.setswitchinterval(0.001)  # A short request waits so long for each turn beside a long one.

@@ -2,10 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from posixpath import basename, dirname
-from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from pyroaring import BitMap
 
 from app.queries.document import Document
 from app.queries.pastes import is_paste
+from app.queries.recent import Recent, weight
 from app.queries.verifier_checks import VerifierChecks
 from app.queries.vocabulary import Vocabulary
 from indexer.allowance import check_allowance
@@ -24,8 +24,9 @@ from indexer.model import symbol_key
 from indexer.overviews import borrowed_checks
 from indexer.store.reader import Builtin, File, Index
 
-CACHED_SOURCE_BYTES = 3 * 2**20
-"""A decoded document takes about ten times the size of its text."""
+SMALL_FILES_BYTES = 3 * 2**20
+LARGE_FILES_BYTES = 28 * 2**20
+"""So much text is kept of each sort. Decoded, it takes about ten times the room."""
 
 _TESTS = re.compile(r"/(?:unit)?test(?:s|ing|data|suite)?(?:/|$)", re.IGNORECASE)
 
@@ -39,11 +40,8 @@ class Project:
         self.name = index.project
         self._id_prefix = f"{self.name}." if is_paste(self.name) else ""
         self._salt = symbol_key(self.name)
-        self._documents: OrderedDict[int, Document] = OrderedDict()
-        self._cached_bytes = 0
-        self._large: Document | None = None
-        """The last one that is too large for that cache. Its page reads small files too."""
-        self._lock = Lock()
+        self._small, self._large = Recent(SMALL_FILES_BYTES), Recent(LARGE_FILES_BYTES)
+        """They are kept apart, since the page of a large file reads many small ones."""
 
     @property
     def missing(self) -> list[str]:
@@ -64,19 +62,8 @@ class Project:
         check_allowance()
         if (owner := self.owner_of(file)) is not self:
             return owner.document(file)
-        with self._lock:
-            if _weight(file) > CACHED_SOURCE_BYTES:
-                if not (self._large and self._large.file is file):
-                    self._large = self._open(file)
-                return self._large
-            document = self._documents.pop(file.id, None)
-            if document is None:
-                document = self._open(file)
-                while self._cached_bytes > CACHED_SOURCE_BYTES:
-                    self._cached_bytes -= _weight(self._documents.popitem(last=False)[1].file)
-                self._cached_bytes += _weight(file)
-            self._documents[file.id] = document
-            return document
+        recent = self._large if weight(file) > SMALL_FILES_BYTES else self._small
+        return recent.get(file, self._open)
 
     def _open(self, file: File) -> Document:
         return Document(self.index, file, [each.index for each in self.used])
@@ -223,8 +210,3 @@ class Project:
 
 def is_test_path(path: str) -> bool:
     return bool(_TESTS.search(dirname(path)))
-
-
-def _weight(file: File) -> int:
-    """A file's size may be that of a compressed one."""
-    return max(file.size, 20 * file.lines) + 1024

@@ -25,10 +25,18 @@ class IndexWatcher:
     """A request keeps the browser that it began with, so it sees one generation throughout."""
 
     def __init__(
-        self, paths: Sequence[Path], *, wait: bool = False, pastes: Pastes | None = None
+        self,
+        paths: Sequence[Path],
+        *,
+        wait: bool = False,
+        pastes: Pastes | None = None,
+        copies: Path | None = None,
     ) -> None:
-        """Each path is an index or a folder of them. Unless `wait`, a named file must exist."""
-        self._paths, self.pastes = paths, pastes
+        """Each path is an index or a folder of them. Unless `wait`, a named file must exist.
+
+        The processes of one server share a folder of migrated `copies`.
+        """
+        self._paths, self.pastes, self._copies = paths, pastes, copies
         if pastes:
             pastes.prepare()
         self._lock = Lock()
@@ -36,7 +44,7 @@ class IndexWatcher:
             if not wait and not path.exists():
                 raise UserError(f"there is no index {path}: write it with `llxr index`")
         self._stamps = self._look()
-        self._projects = {path: _opened(path) for path in self._stamps}
+        self._projects = {path: _opened(path, self._copies) for path in self._stamps}
         self._catalog = _prepared(self._projects.values(), pastes)
 
     def browser(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
@@ -79,7 +87,7 @@ class IndexWatcher:
                 if path in projects and stamps[path] == self._stamps[path]:
                     continue
                 try:
-                    fresh = projects | {path: _opened(path)}
+                    fresh = projects | {path: _opened(path, self._copies)}
                     Catalog(fresh.values())
                 except UserError as error:
                     _log.warning("%s", error)
@@ -113,8 +121,8 @@ def _was_overwritten(before: Stamp, now: Stamp) -> bool:
     return before != now and before[0] == now[0]
 
 
-def _opened(path: Path) -> Project:
-    project = Project(open_index(path))
+def _opened(path: Path, copies: Path | None) -> Project:
+    project = Project(open_index(path, copies))
     project.prepare()
     return project
 

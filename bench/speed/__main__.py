@@ -10,18 +10,22 @@ from bench.speed.growth import measure_growth
 from bench.speed.indexing import OWN_INDEX, measure_index, measure_verify
 from bench.speed.load import measure_load
 from bench.speed.queries import measure_queries
+from bench.speed.release import measure_release, measure_serving
 from bench.speed.table import Row, markdown
 from bench.speed.workspace import Workspace
 
 PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "index": measure_index,
+    "release": measure_release,
+    "serving": measure_serving,
     "verify": measure_verify,
     "queries": measure_queries,
     "browser": measure_browser,
     "load": measure_load,
     "growth": measure_growth,
 }
-SERVED = {"queries", "browser", "load"}
+SERVED = {"queries", "browser", "load", "serving"}
+AGAINST_RELEASE = {"release", "serving"}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -31,6 +35,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--work", type=Path, required=True, help="a folder of its own, for one tree")
     add("--only", default=",".join(PARTS), help="any of %(default)s; '' only prints the table")
     add("--db", type=Path, help="an index of the tree to serve; it is only read")
+    add("--release", type=Path, help="the llxr command of the last release, to compare with")
+    add("--compiled", type=Path, help="the llxr command of an install made with mypyc")
     add("--seed", type=int, default=0)
     add("--queries", type=int, default=100, help="of each kind")
     add("--load-seconds", type=float, default=60)
@@ -48,11 +54,15 @@ def main() -> None:
     space = Workspace(tree, folder, db or folder / OWN_INDEX, **given)
     if unknown := chosen - PARTS.keys():
         parser.error(f"there is no part {min(unknown)}")
+    if not space.release:
+        if chosen <= AGAINST_RELEASE and chosen:
+            parser.error(f"the part {min(chosen)} needs --release")
+        chosen -= AGAINST_RELEASE
     if not tree.is_dir():
         parser.error(f"{tree} is not a folder")
     if folder.is_relative_to(tree) or tree.is_relative_to(folder):
         parser.error("the tree and --work must not hold one another")
-    if chosen & SERVED and not space.db.exists() and (db or "index" not in chosen):
+    if chosen & SERVED and not space.db.exists() and (db or not chosen & {"index", "release"}):
         parser.error(f"there is no {space.db}: run the part index, or pass --db")
     folder.mkdir(parents=True, exist_ok=True)
     if space.saved_or("tree", str, lambda: str(tree)) != str(tree):

@@ -32,10 +32,10 @@ class Cost:
         return f"{duration(self.wall)} (CPU {duration(self.cpu)})"
 
 
-def index_cost(tree: Path, db: Path, *flags: str) -> Cost:
+def index_cost(tree: Path, db: Path, *flags: str, llxr: Path = LLXR) -> Cost:
     # Adopt orphans, such as the child of a stopped worker, or their CPU time would be lost.
     ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    command = [str(LLXR), "index", str(tree), "--db", str(db), *flags]
+    command = [str(llxr), "index", str(tree), "--db", str(db), *flags]
     ended = Event()
     cpu_before, started = _cpu_of_ended_children(), time.perf_counter()
     with ThreadPoolExecutor(1) as sampler:
@@ -51,9 +51,9 @@ def index_cost(tree: Path, db: Path, *flags: str) -> Cost:
     return Cost(wall, _cpu_of_ended_children() - cpu_before, peak.result())
 
 
-def fresh_index_cost(tree: Path, db: Path, *flags: str) -> Cost:
+def fresh_index_cost(tree: Path, db: Path, *flags: str, llxr: Path = LLXR) -> Cost:
     db.unlink(missing_ok=True)
-    return index_cost(tree, db, *flags)
+    return index_cost(tree, db, *flags, llxr=llxr)
 
 
 def _cpu_of_ended_children() -> float:

@@ -28,7 +28,7 @@ def measure_index(space: Workspace) -> Iterator[Row]:
     yield Row("Index size", megabytes(size), against, size / tree_size, "≤ 1", size <= tree_size)
 
     yield _update_row("nothing changed", index_cost(tree, db), full, share=0.05, floor=3)
-    edited = _add_functions(space, tree)
+    edited = add_functions(space, tree, EDITED_FILES)
     what = f"{len(edited)} source files changed"
     yield _update_row(what, index_cost(tree, db), full, 0.1, 8, note=", ".join(edited))
 
@@ -69,12 +69,12 @@ def _update_row(what: str, cost: Cost, full: Cost, share: float, floor: int, not
     )
 
 
-def _add_functions(space: Workspace, copy: Path) -> list[str]:
+def add_functions(space: Workspace, copy: Path, count: int) -> list[str]:
     """To C and C++ files, or to IR in a tree that has none."""
     paths = [Path(source.path) for source in space.sources]
     editable = [path for path in paths if path.suffix in _NEW_FUNCTIONS]
     editable = editable or [path for path in paths if path.suffix == ".ll"]
-    chosen = space.chance("edits").sample(editable, min(EDITED_FILES, len(editable)))
+    chosen = space.chance("edits").sample(editable, min(count, len(editable)))
     for number, path in enumerate(chosen):
         with (copy / path).open("a") as file:
             file.write(_NEW_FUNCTIONS.get(path.suffix, _NEW_IR_FUNCTION).format(number))

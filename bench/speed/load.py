@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import cycle
+from pathlib import Path
 
 from bench.speed.drawing import Drawer, url
 from bench.speed.server import Answer, Client, Server, serving
@@ -15,15 +16,9 @@ CLIENTS = 32
 
 
 def measure_load(space: Workspace) -> Iterator[Row]:
-    urls = _mixed_requests(space)
-    with serving(space.db) as server, ThreadPoolExecutor(CLIENTS) as threads:
-        Client(server).get("/")
-        started = time.monotonic()
-        deadline = started + space.load_seconds
-        shares = (urls[number::CLIENTS] for number in range(CLIENTS))
-        clients = [threads.submit(_keep_asking, server, share, deadline) for share in shares]
-        answers = [answer for client in clients for answer in client.result()]
-        rate = len(answers) / (time.monotonic() - started)
+    urls = mixed_requests(space, space.db)
+    with serving(space.db) as server:
+        answers, rate = under_load(server, urls, CLIENTS, space.load_seconds)
         errors = [f"`{each.url}` {each.error}" for each in answers if each.error]
         p99 = percentile((each.seconds for each in answers), 99)
         yield Row(
@@ -36,9 +31,21 @@ def measure_load(space: Workspace) -> Iterator[Row]:
         yield server.memory_row(f"{CLIENTS} clients")
 
 
-def _mixed_requests(space: Workspace) -> list[str]:
+def under_load(
+    server: Server, urls: list[str], clients: int, seconds: float
+) -> tuple[list[Answer], float]:
+    """Gives the answers, and how many good ones came in a second."""
+    started = time.monotonic()
+    with ThreadPoolExecutor(clients) as threads:
+        shares = (urls[number::clients] for number in range(clients))
+        asking = [threads.submit(_keep_asking, server, each, started + seconds) for each in shares]
+        answers = [answer for client in asking for answer in client.result()]
+    return answers, sum(not each.error for each in answers) / (time.monotonic() - started)
+
+
+def mixed_requests(space: Workspace, db: Path) -> list[str]:
     chance, count = space.chance("load"), space.queries * 4
-    drawer = Drawer(space.db, chance)
+    drawer = Drawer(db, chance)
     urls = [
         *(url("/api/symbols", q=name) for name in drawer.names(count)),
         *(url("/fragment/suggestions", q=prefix) for prefix in drawer.prefixes(count)),

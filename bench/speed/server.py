@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+import psutil
+
 from bench.speed.cost import LLXR
 from bench.speed.table import MB, Row, memory_row
 
@@ -21,24 +23,41 @@ class Server:
     pid: int
     port: int
 
+    @property
+    def _processes(self) -> list[psutil.Process]:
+        parent = psutil.Process(self.pid)
+        return [parent, *parent.children()]
+
+    def peaks(self) -> list[int]:
+        """The most memory that each of its processes has had."""
+        reports = (Path(f"/proc/{each.pid}/status").read_text() for each in self._processes)
+        return [1024 * int(n) for each in reports for n in re.findall(r"VmHWM:\s*(\d+)", each)]
+
     def memory_row(self, when: str) -> Row:
-        status = Path(f"/proc/{self.pid}/status").read_text()
-        (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", status)
-        return memory_row(f"Server's peak memory, {when}", int(kilobytes) * 1024, 400 * MB)
+        return memory_row(f"Peak memory of a server process, {when}", max(self.peaks()), 400 * MB)
+
+    def wait_until_idle(self) -> None:
+        """Its workers open the index after it has announced itself."""
+        before = -1.0
+        while (now := sum(sum(e.cpu_times()[:2]) for e in self._processes)) > before + 0.05:
+            before = now
+            time.sleep(0.5)
 
 
 @contextmanager
-def serving(db: Path) -> Iterator[Server]:
-    command = [str(LLXR), "serve", "--db", str(db), "--host", HOST, "--port", "0"]
+def serving(db: Path, llxr: Path = LLXR) -> Iterator[Server]:
+    command = [str(llxr), "serve", "--db", str(db), "--host", HOST, "--port", "0"]
     log = subprocess.DEVNULL  # Requests are logged, as they are for users, but not shown.
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process:
         try:
             assert process.stdout
             if not (found := re.match(r"Serving on \S+:(\d+)/", process.stdout.readline())):
                 sys.exit("llxr serve did not start")
-            yield Server(process.pid, int(found[1]))
+            server = Server(process.pid, int(found[1]))
+            server.wait_until_idle()
+            yield server
         finally:
-            process.kill()
+            process.terminate()
 
 
 @dataclass(frozen=True)

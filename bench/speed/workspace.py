@@ -27,6 +27,9 @@ class Workspace:
     module_megabytes: float
     reuse_peers: bool
     verify_sample: bool
+    release: Path | None
+    compiled: Path | None
+    """Each is the `llxr` command of another install."""
 
     @cached
     def sources(self) -> list[Source]:

@@ -26,6 +26,12 @@ NO_ANSWER = "no answer"
 
 # -P: the working directory may be a user's tree, with an `indexer` folder of its own.
 _COMMAND = (sys.executable, "-P", "-c", f"from {__name__} import serve; serve()")
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc would give each large array back to the system, and fault its pages in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
 
 _log = logging.getLogger("llxr")
 
@@ -140,7 +146,7 @@ class Child(Generic[Item, Result]):
                 stdin=theirs.fileno(),
                 stdout=self._stderr,  # See `_end_start_up`.
                 stderr=subprocess.PIPE,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                env=os.environ | _ENVIRONMENT,
                 start_new_session=True,  # Ctrl-C is for the parent to handle.
             )
         self._running = process, Connection(ours.detach())

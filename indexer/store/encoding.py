@@ -27,7 +27,7 @@ class _Codecs(threading.local):
     """Each thread keeps its own codecs. They cannot be shared, and are costly to make."""
 
     def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
+        self.compressor = zstandard.ZstdCompressor(level=6, write_checksum=True)
         self.decompressor = zstandard.ZstdDecompressor()
 
 

@@ -4,18 +4,24 @@ import logging
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, suppress
+import time
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from indexer.errors import DamagedIndexError, UserError
 from indexer.store.header import REVISION, is_index
 from indexer.store.reader import Index
 
+SECONDS_BETWEEN_REPORTS = 2
+
 _log = logging.getLogger("llxr")
 
 
-def open_index(path: Path) -> Index:
-    """An index of an older format is read through a migrated copy. The file is never written."""
+def open_index(path: Path, copies: Path | None = None) -> Index:
+    """An index of an older format is read through a migrated copy. The file is never written.
+
+    Processes that give the same folder of `copies` share one.
+    """
     try:
         if not is_index(path):
             raise UserError(f"{path} is not an LLXR index")
@@ -23,7 +29,7 @@ def open_index(path: Path) -> Index:
         revision = _revision(connection)
         if revision > int(REVISION):
             raise UserError(f"{path} was written by a newer LLXR: upgrade, or use another file")
-        return Index(connection if revision == int(REVISION) else _migrated_copy(path))
+        return Index(connection if revision == int(REVISION) else _migrated(path, copies))
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
     except DamagedIndexError as error:
@@ -53,18 +59,38 @@ def _connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _migrated_copy(path: Path) -> sqlite3.Connection:
+def _migrated(path: Path, copies: Path | None) -> sqlite3.Connection:
+    from filelock import FileLock
+
+    with nullcontext(copies) if copies else tempfile.TemporaryDirectory() as folder:
+        status = path.stat()
+        copy = Path(folder, f"{status.st_dev}-{status.st_ino}-{status.st_mtime_ns}.db")
+        with FileLock(copy.with_suffix(".lock")):
+            if not copy.exists():
+                _convert(path, copy)
+        return _connect(copy)  # An open file outlives its name.
+
+
+def _convert(path: Path, copy: Path) -> None:
     from indexer.store.versions import migrate  # Alembic takes a third of a second to import.
 
     _log.warning(
         "%s has an older format: until `llxr index` replaces it, a copy is converted", path
     )
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copyfile(path, Path(folder, path.name)))
-        try:
-            migrate(copy)
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-                raise
-            raise UserError(f"cannot convert {path} in {Path(folder).parent}: {error}") from error
-        return _connect(copy)  # An open file outlives its name.
+    draft, told = copy.with_suffix(".tmp"), time.monotonic()
+
+    def tell(share: float) -> None:
+        nonlocal told
+        if time.monotonic() - told >= SECONDS_BETWEEN_REPORTS:
+            told = time.monotonic()
+            _log.warning("converting %s: %.0f%%", path, 100 * share)
+
+    try:
+        migrate(shutil.copyfile(path, draft), tell)
+        draft.replace(copy)
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise
+        raise UserError(f"cannot convert {path} in {tempfile.gettempdir()}: {error}") from error
+    finally:
+        draft.unlink(missing_ok=True)

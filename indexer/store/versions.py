@@ -1,5 +1,6 @@
 """Creates the schema, or brings an older one up to date."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from alembic import command
@@ -17,9 +18,10 @@ def alembic_config() -> Config:
     return config
 
 
-def migrate(path: Path) -> None:
+def migrate(path: Path, progress: Callable[[float], None] = lambda share: None) -> None:
     """Raises the errors of `sqlite3`, as the rest of the store does."""
     config = alembic_config()
+    config.attributes["progress"] = progress
     engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool)
     try:
         with engine.begin() as connection:

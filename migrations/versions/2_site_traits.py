@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import sqlalchemy as sa
-from alembic import op
+from alembic import context, op
 
 from indexer.languages.cpp.linkage import find_c_linkage
 from indexer.lines import Lines
@@ -64,7 +64,8 @@ def _sites_with_c_linkage(db: sa.Connection) -> Iterator[int]:
     sites_by_file = defaultdict(list)
     for language, first_block, blocks, *site in rows:
         sites_by_file[language, first_block, blocks].append(site)
-    for (language, first_block, blocks), sites in sites_by_file.items():
+    for done, ((language, first_block, blocks), sites) in enumerate(sites_by_file.items()):
+        context.config.attributes["progress"](done / len(sites_by_file))
         text = _text(db, first_block, blocks)
         linkage = find_c_linkage(text, language)
         if linkage.boundaries:

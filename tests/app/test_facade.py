@@ -171,7 +171,7 @@ def test_a_file_that_was_read_is_freed_without_the_collector(index_of):
         browser.hover(Location("p/m.ll", 3, 20))
         project, document = catalog.locate("p/m.ll")
         parts = [weakref.ref(each) for each in (document, document.with_embedded, document.syntax)]
-        project._documents.clear()
+        project._small._documents.clear()
         del document
         assert [part() for part in parts] == [None] * 3
     finally:

@@ -15,6 +15,8 @@ FOUND = [
     ("cpp", "struct S { void inner() {} } outer() {}"),
     ("git", "a.c\nA <a@example.org> 1312735823 +051800\nAn impossible zone"),
     ("git", "a.c\nNo date"),
+    ("log", "*** IR Dump\n define@t(i"),
+    ("log", "*** IR Dump\n % = i"),
 ]
 EXAMPLES = {
     "ir": "emitted/squares.ll",

@@ -10,7 +10,7 @@ import pytest
 from bench.speed.growth import write_module
 from bench.speed.server import Client, serving
 from bench.speed.table import Row, markdown, percentile
-from tests.processes import llxr
+from tests.processes import LLXR, llxr
 from tests.trees import ROOT, program
 
 
@@ -36,11 +36,21 @@ def test_a_run_leaves_the_tree_alone_and_saves_its_table(tmp_path):
     assert speed(*common, "--only", "").stdout == run.stdout
 
 
+def test_another_install_is_run_beside_this_one(tmp_path):
+    other, tree = tmp_path / "other", ROOT / "examples" / "emitted"
+    other.write_text(f'#!/bin/sh\necho "$1" >> {tmp_path}/calls\nexec {LLXR} "$@"\n')
+    other.chmod(0o755)
+    run = speed(tree, "--work", tmp_path / "work", "--only", "release", "--release", other)
+    assert "| Index again, one file changed" in run.stdout, run.stderr
+    assert (tmp_path / "calls").read_text().split() == ["index", "index"]
+
+
 @pytest.mark.parametrize(
     ("work", "only", "complaint"),
     [
         ("tree/work", "index", "must not hold one another"),
         ("work", "indx", "no part indx"),
+        ("work", "release", "needs --release"),
         ("work", "queries", "pass --db"),
     ],
 )

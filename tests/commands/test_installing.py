@@ -1,26 +1,53 @@
+import os
+import shutil
+import sqlite3
 import subprocess
 import sys
 import sysconfig
+import zipfile
 from pathlib import Path
 
 import httpx
 
-from tests.processes import serving
-from tests.trees import ROOT
+from tests.processes import llxr, serving
+from tests.trees import ROOT, program
+
+
+def build_wheel(folder, **variables):
+    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(command, check=True, cwd=ROOT, env=os.environ | variables)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def test_a_compiled_install_writes_the_same_index(tmp_path):
+    program("cc")
+    wheel = build_wheel(tmp_path, HATCH_BUILD_HOOKS_ENABLE="true", MYPYC_OPT_LEVEL="0")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "compiled")
+    plain = os.environ | {"PYTHONHASHSEED": "0"}
+    compiled = plain | {"PYTHONPATH": str(tmp_path / "compiled")}
+    where = "import indexer.languages.cpp.parser as it; print(it.__file__)"
+    assert subprocess.check_output([sys.executable, "-Pc", where], env=compiled).endswith(b".so\n")
+    tree = shutil.copytree(ROOT / "tests" / "cases", tmp_path / "tree")
+    shutil.copytree(ROOT / "examples", tree / "examples")
+
+    def rows(name, environment):
+        db = tmp_path / f"{name}.db"
+        assert llxr("index", tree, "--db", db, env=environment).returncode == 0
+        return [each for each in sqlite3.connect(db).iterdump() if '"properties"' not in each]
+
+    assert rows("compiled", compiled) == rows("plain", plain)
 
 
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     def run(*command):
         subprocess.run(command, check=True, cwd=tmp_path)
 
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
-        check=True,
-        cwd=ROOT,
-    )
+    wheel = build_wheel(tmp_path)
+    assert wheel.name.endswith("-none-any.whl")
     run(sys.executable, "-m", "venv", "--without-pip", "venv")
     pip = sys.executable, "-m", "pip", "--python", "venv/bin/python"
-    run(*pip, "install", "--quiet", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
+    run(*pip, "install", "--quiet", "--no-deps", "--no-index", wheel)
     # The dependencies are borrowed. A .pth file's own .pth files, and so the checkout, are not.
     (packages,) = tmp_path.glob("venv/lib/*/site-packages")
     Path(packages, "borrowed.pth").write_text(sysconfig.get_path("purelib"))

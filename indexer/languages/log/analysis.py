@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from indexer.languages.ir import analysis as ir
 from indexer.languages.ir.analysis import Builder
@@ -78,12 +79,15 @@ def _read_side(builder: Builder, lines: list[str], other: str, start: int) -> Co
     kept = (" " * len(e) if e[:1] == other else e and " " + e[1:] for e in lines)
     side = Builder("\n".join(kept))
     side.symbols = replace(builder.symbols, scopes=[], headings={})
+    targets, known = side.symbols.targets, len(side.symbols.targets)
     if MACHINE_HEAD.search(side.text):
         BodyReader(side, NOWHERE).read(0, len(side.text))
     else:
         side.dataflow, builder.dataflow.shift = builder.dataflow, start
         side.add_module(0, len(side.text))
         builder.dataflow.shift = 0
+    if side.symbols.scopes:  # The side's functions are not kept.
+        targets[known:] = [structs.replace(each, scope=NOWHERE) for each in targets[known:]]
     return side.table()
 
 

@@ -118,7 +118,7 @@ def _read(
             pieces[place] = definitions.of(piece) or piece[0].strip(";")
     shape = "".join(pieces).rstrip()
     opcode, has_result = _opcode(shape, is_machine_code)
-    return shape, opcode, str(operands.pop(0)) if has_result else "", operands
+    return shape, opcode, str(operands.pop(0)) if has_result and operands else "", operands
 
 
 @lru_cache(maxsize=8192)
