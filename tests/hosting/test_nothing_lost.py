@@ -242,6 +242,30 @@ def test_an_older_format_is_read_through_a_migrated_copy(tmp_path, monkeypatch):
     assert db.read_bytes() == content
 
 
+def test_a_migration_shows_its_progress_and_is_shared(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("indexer.store.open.SECONDS_BETWEEN_REPORTS", 0)
+    db, copies = tmp_path / "old.db", tmp_path / "copies"
+    db.write_bytes(lzma.decompress((FORMATS / "1-linkage.db.xz").read_bytes()))
+    copies.mkdir()
+    first = open_index(db, copies)
+    assert "has an older format" in caplog.messages[0]
+    assert caplog.messages[1] == f"converting {db}: 0%"
+    caplog.clear()
+    assert open_index(db, copies).generation == first.generation
+    assert not caplog.messages
+
+
+def test_the_processes_of_a_server_convert_once_and_leave_no_copy(tmp_path):
+    db, scratch, log = tmp_path / "old.db", tmp_path / "scratch", tmp_path / "log"
+    db.write_bytes(lzma.decompress((FORMATS / "1.db.xz").read_bytes()))
+    scratch.mkdir()
+    environment = os.environ | {"TMPDIR": str(scratch), "LLXR_WORKERS": "2"}
+    with log.open("w") as stderr, serving("--db", db, env=environment, stderr=stderr) as address:
+        assert httpx.get(f"{address}/healthz", timeout=60).status_code == 200
+    assert log.read_text().count("has an older format") == 1
+    assert not list(scratch.iterdir())
+
+
 def test_an_unchanged_tree_mends_a_damaged_index(tmp_path):
     tree, db = write_tree(tmp_path / "p", {"a.ll": "@g = global i8 0\n"}), tmp_path / "x.db"
     llxr("index", tree, "--db", db)
