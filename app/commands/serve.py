@@ -25,7 +25,7 @@ from indexer.errors import UserError
 from indexer.git import Git, GitError
 from indexer.sources import printable_name
 
-SECONDS_TO_FINISH = 8
+SECONDS_TO_FINISH = 5
 """The time that requests under way get when the server stops. Docker waits ten seconds."""
 
 _M_ARENA_MAX = -8

@@ -53,7 +53,7 @@ class TokenStyle(Struct, frozen=True, eq=False, gc=False):
 
 
 class Code(Struct, frozen=True):
-    """A range of a file. Its tokens are columns, in order and apart: a page has 60,000."""
+    """A range of a file. Its tokens are columns, in order and apart: a page has 20,000."""
 
     offset: int
     text: str

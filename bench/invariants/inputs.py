@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from app.errors import BadQueryError
 from app.query_language import tree
 from app.query_language.literals import AllOf, Needed
@@ -69,7 +71,8 @@ def check_shapes(text: str) -> None:
             if own := shape_at(flow, at):
                 assert matcher.match(own, at) is not None, own
         for shape in shapes:
-            found = {at for at in range(len(flow)) if matcher.match(shape, at) is not None}
+            alike = np.flatnonzero(flow.have_opcode(shape.opcode)).tolist()
+            found = {at for at in alike if matcher.match(shape, at) is not None}
             assert found <= set(matcher.candidates(shape))
             assert not found or keys_needed(shape) <= set(flow.keys())
 

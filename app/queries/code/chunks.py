@@ -18,9 +18,9 @@ from indexer.caching import cached
 from indexer.languages.syntax import Fold, Foldable
 
 CHUNK_LINES = 100
-MAX_SPANS_AT_ONCE = 60_000
+MAX_SPANS_AT_ONCE = 20_000
 """Past this, only the top is painted, and the page asks for each further chunk as it nears."""
-EMBEDDING_COST = 4
+EMBEDDING_COST = 2
 """The limit is this much lower where an embedded language has to be read as well."""
 LINES_AT_ONCE = 300
 MAX_SPANS_IN_CHUNK = 50_000
@@ -49,7 +49,7 @@ class Chunks:
         limit = MAX_SPANS_AT_ONCE // (EMBEDDING_COST if self._has_embedded else 1)
         if len(starts) > limit:
             top_end = self._pagination.extent(first, min(first + LINES_AT_ONCE - 1, last))[1]
-            painted_end = min(top_end, int(starts[MAX_SPANS_AT_ONCE // 10]))
+            painted_end = min(top_end, int(starts[MAX_SPANS_AT_ONCE // 4]))
         painter = Painter(self._project, document, [(start, painted_end)])
         while first <= last:
             chunk = self._chunk(first, painter if self._extent(first)[1] <= painted_end else None)

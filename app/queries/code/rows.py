@@ -1,15 +1,16 @@
 """Single lines out of files, with the rest of a long line cut away around its matches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import groupby
 
 from app.queries.code.annotations import Annotations
-from app.queries.code.paint import Painter
+from app.queries.code.paint import Painter, unpainted
 from app.queries.document import Document, version_of
 from app.queries.positions import Position, TextRange
 from app.queries.project import Project
 from app.queries.search.matches import MatchingLine
-from app.values.code import Range, Row
+from app.values.code import Code, Range, Row
 from indexer.model import Role
 
 WHOLE_LINE = 160
@@ -17,6 +18,8 @@ WHOLE_LINE = 160
 AROUND_MATCH = 40
 SHORTEST_CUT = 12
 MAX_SHOWN = 300
+MAX_LEXED_BYTES = 20_000
+"""Pygments has to read a whole file to colour one line, so a larger file's rows stay plain."""
 
 
 def kept_ranges(start: int, end: int, matches: Sequence[Range]) -> list[Range]:
@@ -36,11 +39,19 @@ def kept_ranges(start: int, end: int, matches: Sequence[Range]) -> list[Range]:
     return kept
 
 
+def _painting(
+    project: Project, document: Document, ranges: list[Range]
+) -> Callable[[int, int], Code]:
+    if not document.language.analyze and document.file.size > MAX_LEXED_BYTES:
+        return partial(unpainted, document)
+    return Painter(project, document, ranges).paint
+
+
 def line_rows(project: Project, document: Document, lines: Sequence[MatchingLine]) -> list[Row]:
     project = project.owner_of(document.file)
     extents = [document.lines.extent(line.number) for line in lines]
     kept = [kept_ranges(*extent, line.ranges) for extent, line in zip(extents, lines, strict=True)]
-    painter = Painter(project, document, (each for ranges in kept for each in ranges))
+    paint = _painting(project, document, [each for ranges in kept for each in ranges])
     annotations = Annotations(project, document)
     return [
         Row(
@@ -48,7 +59,7 @@ def line_rows(project: Project, document: Document, lines: Sequence[MatchingLine
             version_of(document.file),
             line.number,
             extent,
-            [painter.paint(*each) for each in ranges],
+            [paint(*each) for each in ranges],
             line.ranges,
             line.role,
             line.kind,
