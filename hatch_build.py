@@ -12,7 +12,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
 class MypycHook(BuildHookInterface[Any]):
-    """It works on a copy: a compiled module in the checkout would hide edits to its source."""
+    """It works on a copy, and leaves the checkout as it is."""
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
@@ -29,7 +29,8 @@ class MypycHook(BuildHookInterface[Any]):
             check=True,
         )
         for library in (*copy.glob("*.so"), *copy.glob("indexer/**/*.so")):
-            build_data["force_include"][str(library)] = str(library.relative_to(copy))
+            inside = library.relative_to(copy)
+            build_data["force_include"][str(library)] = f"indexer/_data/native/{inside}"
         build_data.update(pure_python=False, infer_tag=True)
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

@@ -17,18 +17,22 @@ class StoppedError(Exception):
 class Allowance:
     def __init__(self, seconds: float = math.inf) -> None:
         self._deadline = time.monotonic() + seconds
-        self._is_withdrawn = False
+        self.is_withdrawn = False
 
     def lift_deadline(self) -> None:
         self._deadline = math.inf
 
     def withdraw(self) -> None:
         """Any thread may call this."""
-        self._is_withdrawn = True
+        self.is_withdrawn = True
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
 
     @property
     def is_over(self) -> bool:
-        return self._is_withdrawn or time.monotonic() > self._deadline
+        return self.is_withdrawn or time.monotonic() > self._deadline
 
 
 _current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)

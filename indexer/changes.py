@@ -13,7 +13,10 @@ from indexer.store.reader import File, Index
 CLOCK_TICK_NS = 2 * 10**9
 """The coarsest of file systems' clocks. A file can change again within one, and keep its times."""
 RETRIED = "; the next run tries again"
-"""It ends the problem of a file whose worker has failed, which may not be the file's fault."""
+"""It ends the problem of a file whose worker has failed, which may not be the file's fault.
+
+There is one such try, since each writes a new index.
+"""
 
 
 @dataclass
@@ -26,6 +29,8 @@ class Changes:
     """The same content, with other times."""
     kept: list[File] = field(default_factory=list)
     """The same content, whether or not they were touched."""
+    retried: set[str] = field(default_factory=set)
+    """The paths of those that are added only because their worker had failed."""
 
     def __bool__(self) -> bool:
         return bool(self.added or self.removed or self.touched)
@@ -58,14 +63,17 @@ def _compare(last: Index, found: list[Source], outdated: set[str]) -> Changes:
     unseen = dict(last.file_by_path)
     for source in found:
         file = unseen.get(source.path)
-        has_failed = file and (file.problem or "").endswith(RETRIED)
-        if file is None or has_failed or not outdated.isdisjoint((ALL, file.language)):
+        if file is None or not outdated.isdisjoint((ALL, file.language)):
             changes.added.append(source)
             continue
         times = source.size, source.modified_ns, source.changed_ns
         is_touched = times != (file.size, file.modified_ns, file.changed_ns)
         if (is_touched or source.changed_ns > settled_ns) and not _has_same_content(file, source):
             changes.added.append(source)
+            continue
+        if (file.problem or "").endswith(RETRIED):
+            changes.added.append(source)
+            changes.retried.add(source.path)
             continue
         del unseen[source.path]
         changes.kept.append(file)

@@ -2,9 +2,12 @@
 
 import os
 import subprocess
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from indexer.allowance import check_allowance
 from indexer.errors import UserError
 
 _SETTINGS = (
@@ -21,6 +24,7 @@ _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
+_SECONDS_BETWEEN_CHECKS = 0.2
 
 
 class GitError(UserError):
@@ -42,22 +46,32 @@ class Git:
         settings = [word for each in _SETTINGS for word in ("-c", each)]
         inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
         try:
-            ran = subprocess.run(
+            process = subprocess.Popen(
                 ["git", "--no-pager", *settings, "-C", self.folder, *arguments],
                 stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=self.seconds,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
                 env=inherited | _ENVIRONMENT,
-                check=False,
             )
         except FileNotFoundError as error:
             raise GitUnavailableError("git is not installed") from error
-        except subprocess.TimeoutExpired as error:
-            raise GitUnavailableError(f"git took more than {self.seconds:g} seconds") from error
-        if ran.returncode:
-            said = ran.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        with process:
+            try:
+                output, complaints = self._output_of(process)
+            finally:
+                process.kill()
+        if process.returncode:
+            said = complaints.decode(errors="replace").strip().rpartition("\n")[2]
             raise GitError(f"git says: {said.removeprefix('fatal: ')}")
-        return ran.stdout
+        return output
+
+    def _output_of(self, process: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
+        deadline = time.monotonic() + self.seconds
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(subprocess.TimeoutExpired):
+                return process.communicate(timeout=min(left, _SECONDS_BETWEEN_CHECKS))
+            check_allowance()
+        raise GitUnavailableError(f"git took more than {self.seconds:g} seconds")
 
     def line(self, *arguments: str) -> str:
         return os.fsdecode(self.run(*arguments)).removesuffix("\n")

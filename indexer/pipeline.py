@@ -158,6 +158,7 @@ class _Run:
             except Exception as error:  # Damage may show as any error, before the check has ended.
                 if not isinstance(error, DamagedIndexError) and held.is_sound():
                     raise
+                self._require_own_name()
                 self._replace(held, Changes(added=self._found), None)
         return self._summary
 
@@ -167,8 +168,7 @@ class _Run:
         if last and not self._is_named and _keeps_its_name(last, self._root_digest, self._found):
             self._summary.project, self._is_named = last.project, True
         changes = compare(last, self._found, self._recipes, has_build=bool(self._build))
-        if self._summary.project in self._generations_used:
-            raise UserError("it uses a project of its own name: pass another --name")
+        self._require_own_name()
         for name in last.uses.keys() - self._generations_used if last else ():
             _log.warning("without --uses, the links into %s are dropped", name)
         if last and not changes and self._is_described_by(last):
@@ -177,6 +177,10 @@ class _Run:
             held.require_sound()
         else:
             self._replace(held, changes, last)
+
+    def _require_own_name(self) -> None:
+        if self._summary.project in self._generations_used:
+            raise UserError("it uses a project of its own name: pass another --name")
 
     @property
     def _generations_used(self) -> dict[str, str]:
@@ -226,7 +230,7 @@ class _Run:
         if changes.kept:  # Otherwise the draft starts empty.
             writer.remove_files(changes.removed)
             writer.restamp(changes.touched)
-        summary.analyzed = update.analyze(changes.added)
+        summary.analyzed = update.analyze(changes.added, changes.retried)
         if not changes.kept and not summary.analyzed:
             raise UserError("no file of the tree could be read, so nothing was written")
         linked = update.link()

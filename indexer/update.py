@@ -1,6 +1,6 @@
 """Analyzes and links the files that are new to a draft, and the others that they outdate."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -16,7 +16,7 @@ from indexer.languages.registry import (
     may_be_preprocessed,
 )
 from indexer.linking.table import changed_names, table_of_some
-from indexer.processes.child import Failure
+from indexer.processes.child import FAULT, Failure
 from indexer.processes.pool import Executor
 from indexer.sources import Source
 from indexer.stages import PackedTable, decoded
@@ -56,11 +56,13 @@ class Update:
         self.digests: dict[str, Digests] = {}
         """They stand for what this run has borrowed from the used indexes."""
         self._writer, self._workers, self._read, self._kept = writer, workers, read, kept
+        self._retried: Container[str] = ()
         self._old_offers = writer.offers()
         self._old_exports = writer.exports(), writer.link_exports()
 
-    def analyze(self, added: list[Source]) -> int:
+    def analyze(self, added: list[Source], retried: Container[str] = ()) -> int:
         """Gives the number of files that were analyzed."""
+        self._retried = retried
         scanned, count = self._scan(added), 0
         borrowed = self._borrow(scanned | self._writer.offers()).offers if self._used else {}
         changed = self._changed_outside("offers", borrowed)
@@ -125,12 +127,17 @@ class Update:
             for loaded, packed in self._workers.executor.map(task, self._load(sources)):
                 if isinstance(packed, Failure):
                     packed = stages.keep_text_only(
-                        loaded, f"not analyzed: {packed.reason}{RETRIED}"
+                        loaded, f"not analyzed: {self._why(packed, loaded.path)}"
                     )
                 self._writer.add_file(loaded.source, packed)
                 count += 1
                 advance(loaded.source.size)
         return count
+
+    def _why(self, failure: Failure, path: str) -> str:
+        """A fault in LLXR would only happen again."""
+        is_final = path in self._retried or failure.reason.startswith(f"{FAULT}:")
+        return failure.reason + ("" if is_final else RETRIED)
 
     def link(self) -> list[str]:
         """Links the files that wait for it or are outdated, and gives the language of each."""
@@ -164,7 +171,9 @@ class Update:
         with self._workers.progress("Linking", len(files)) as advance:
             for waiting, packed in self._workers.executor.map(task, work):
                 if isinstance(packed, Failure):
-                    packed = stages.leave_unlinked(waiting, f"not linked: {packed.reason}{RETRIED}")
+                    packed = stages.leave_unlinked(
+                        waiting, f"not linked: {self._why(packed, waiting.path)}"
+                    )
                 writer.add_links(waiting.file, packed, waiting.language)
                 advance(1)
 

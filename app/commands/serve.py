@@ -3,12 +3,16 @@
 import ctypes
 import gc
 import os
+import signal
 import socket
 import sys
 from contextlib import ExitStack
 from functools import partial
+from multiprocessing import parent_process
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any
 
 import uvicorn
@@ -79,13 +83,27 @@ def run(source: Path | None, **flags: Any) -> None:
             uvicorn.Server(config).run([listener])
         else:
             os.environ["PYTHONSAFEPATH"] = "1"  # The working directory may have an `app` too.
-            Multiprocess(config, sockets=[listener]).run()
+            _Supervisor(config, sockets=[listener]).run()
+
+
+class _Supervisor(Multiprocess):
+    def handle_hup(self) -> None:
+        """Closing the terminal stops it, as it does a single process."""
+        self.handle_term()
+
+
+def _end_with(parent: BaseProcess) -> None:
+    """An orphan would keep the port."""
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _app(settings: Settings, copies: Path | None) -> FastAPI:
     if limit_malloc := getattr(ctypes.CDLL(None), "mallopt", None):
         # glibc would keep, for each thread, as much memory as that thread ever used.
         limit_malloc(_M_ARENA_MAX, 1)
+    if parent := parent_process():
+        Thread(target=_end_with, args=[parent], daemon=True).start()
     app = create_app(settings, copies)
     # Otherwise a full collection, which takes 50 ms, falls into every few requests.
     gc.freeze()

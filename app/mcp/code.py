@@ -85,7 +85,7 @@ def search(
 def _search_file(browser: Browser, query: str, path: str, cursor: str, characters: int) -> str:
     """Lines Matching would add the mentions of a name, so this pages through the file's own hit."""
     results = browser.search(f"( {query} ) path:/^{escaped(path)}$/")
-    lines = [line for hit in results.hits for line in hit.lines]
+    lines = [line for hit in results.hits if hit.path == path for line in hit.lines]
     if cursor and not cursor.isdecimal():
         raise BadQueryError("the cursor is of a search without this path")
     start = int(cursor[:9] or 0)

@@ -10,7 +10,6 @@ from app.values.symbols import SymbolFilter, SymbolInfo
 from indexer.languages.edits import places_of
 
 MAX_NAMESAKES = 8
-MAX_WITHIN = 100
 
 
 def _known(browser: Browser, path: str) -> str:
@@ -68,19 +67,12 @@ def position(browser: Browser, name: str, path: str, line: int, column: int) -> 
 
 def named(browser: Browser, name: str, path: str = "") -> list[SymbolInfo]:
     """With a path, only those that have a site in that file or folder count."""
-    name, within = name.strip(), f"{whole_path(browser, path)}/" if path else ""
+    name, within = name.strip(), whole_path(browser, path) if path else ""
     intrinsic = "Intrinsic::" + name.removeprefix("@").removeprefix("llvm.").replace(".", "_")
     for spelling in name, name.removesuffix("()"), *([intrinsic] if "llvm." in name else []):
-        found = browser.symbols_named(spelling, MAX_WITHIN if path else MAX_NAMESAKES + 1)
-        sites = ((each, [*each.definitions, *each.declarations]) for each in found)
-        fitting = [
-            each
-            for each, own in sites
-            if not path or any(f"{e.path}/".startswith(within) for e in own)
-        ]
-        if fitting:
+        if fitting := browser.symbols_named(spelling, MAX_NAMESAKES + 1, within):
             return fitting
-        if found:
+        if found := browser.symbols_named(spelling, 1):
             raise NotFoundError(f"{name} is not defined in {path}, but as {described(found[0])}")
     name = name.removesuffix("()")
     near = browser.symbols(name.rpartition("::")[2] or name, SymbolFilter(), limit=5).items

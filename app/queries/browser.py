@@ -310,9 +310,9 @@ class Browser:
         page = find_symbols(self._catalog, typed, only, self._window(cursor, limit))
         return page.map(lambda symbol: symbol.as_info())
 
-    def symbols_named(self, name: str, limit: int) -> list[SymbolInfo]:
+    def symbols_named(self, name: str, limit: int, within: str = "") -> list[SymbolInfo]:
         """Gives the shared symbols of exactly that name, the best first."""
-        return [each.as_info() for each in symbols_named(self._catalog, name, limit)]
+        return [each.as_info() for each in symbols_named(self._catalog, name, limit, within)]
 
     def resolve(self, where: Where) -> Resolved:
         meaning = self._meaning(where)

@@ -40,10 +40,10 @@ def find_symbols(catalog: Catalog, typed: str, only: SymbolFilter, window: Windo
     return page.map(lambda build: build())
 
 
-def symbols_named(catalog: Catalog, name: str, count: int) -> list[Symbol]:
-    """The best shared symbols of exactly this name."""
+def symbols_named(catalog: Catalog, name: str, count: int, within: str = "") -> list[Symbol]:
+    """The best shared symbols of exactly this name, perhaps with a site in a file or a folder."""
     pattern, projects = NamePattern(name), catalog.projects.values()
-    found = (_named(project, pattern.name, pattern, SymbolFilter()) for project in projects)
+    found = (_named(each, pattern.name, pattern, SymbolFilter(), within) for each in projects)
     return [build() for build in islice(chain.from_iterable(found), count)]
 
 
@@ -72,13 +72,15 @@ def _fitting_names(project: Project, pattern: NamePattern) -> Iterator[str]:
 
 
 def _named(
-    project: Project, name: str, pattern: NamePattern, only: SymbolFilter
+    project: Project, name: str, pattern: NamePattern, only: SymbolFilter, within: str = ""
 ) -> Iterator[LazySymbol]:
-    for builtin in project.builtins_by_name.get(name, ()):
+    for builtin in () if within else project.builtins_by_name.get(name, ()):
         if pattern.fits(builtin.sigil, name) and only.admits(builtin.kind, builtin.language):
             yield partial(BuiltinSymbol, project, builtin)
     for sites in ranked_sites(project, name):
-        best = sites[0]
+        best, paths = sites[0], (f"{project.path_of(each.file)}/" for each in sites)
+        if within and not any(path.startswith(f"{within}/") for path in paths):
+            continue
         if pattern.fits(best.qualifier, name) and only.admits(best.kind, language_of(best)):
             yield partial(symbol_from, project, sites)
 

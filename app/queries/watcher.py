@@ -13,7 +13,7 @@ from app.queries.pastes import Pastes
 from app.queries.project import Project
 from indexer.allowance import allowing
 from indexer.errors import UserError
-from indexer.store.open import open_index
+from indexer.store.open import open_index, remove_copies
 
 _log = logging.getLogger("llxr")
 
@@ -95,6 +95,8 @@ class IndexWatcher:
                     projects = fresh
             self._projects, self._stamps = projects, stamps
             self._catalog = _prepared(projects.values(), self.pastes)
+            if self._copies:
+                remove_copies(self._copies, but_of=stamps)
 
 
 def projects_in(paths: Sequence[Path]) -> dict[str, tuple[Path, list[str]]]:

@@ -1,6 +1,7 @@
 """Which requests are worked on, and for how long, so that none can hold up the rest."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -24,7 +25,8 @@ _READING = (
     *("/xref/", "/raw/", "/goto/", "/api/definitions"),
     *(f"/fragment/{each}/" for each in ("chunk", "text", "card", "version")),
 )
-_FILES = "/static/", "/swagger/"
+_UNQUEUED = "/static/", "/swagger/"
+_CHEAP = "/", "/api/v1/system/ping", HEALTH
 _BUSY = "the server is busy: try again in a few seconds"
 
 
@@ -43,7 +45,10 @@ class _Lane:
     async def place(self, allowance: Allowance) -> AsyncIterator[None]:
         self._waiting += 1
         try:
-            await self._fresh.acquire()
+            async with asyncio.timeout(allowance.seconds_left):
+                await self._fresh.acquire()
+        except TimeoutError:
+            raise StoppedError from None
         finally:
             self._waiting -= 1
         held = [self._fresh]
@@ -78,8 +83,8 @@ class Admission:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"].removeprefix(scope["root_path"]) if scope["type"] == "http" else ""
-        lane = self._reading if path.startswith((*_READING, HEALTH)) else self._searching
-        if not path or scope["method"] != "GET" or path.startswith(_FILES):
+        lane = self._reading if path in _CHEAP or path.startswith(_READING) else self._searching
+        if not path or scope["method"] != "GET" or path.startswith(_UNQUEUED):
             await self._app(scope, receive, send)
         elif lane.is_full:
             await _refuse(_BUSY, scope, receive, send)
@@ -94,11 +99,14 @@ class Admission:
     ) -> None:
         left = asyncio.create_task(_until_client_leaves(receive, allowance.withdraw))
         place, started, is_answering = AsyncExitStack(), time.monotonic(), False
+        waited = math.inf
 
         async def answer(message: Message) -> None:
             """A long page is sent as fast as its client reads, which must cost nobody a place."""
             nonlocal is_answering
             if not is_answering:
+                if allowance.is_withdrawn:  # The rest of a long page would be cut off.
+                    raise StoppedError
                 is_answering = True
                 allowance.lift_deadline()
                 await place.aclose()

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from app.queries.watcher import IndexWatcher
@@ -26,6 +27,9 @@ class McpEndpoint:
         return create_server(lambda: self._watcher.latest(seconds, checkouts))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] == "GET":  # It asks for a stream of events, and there are none.
+            await Response(status_code=405, headers={"Allow": "POST"})(scope, receive, send)
+            return
         from mcp.server.transport_security import TransportSecuritySettings
 
         guarded = TransportSecuritySettings(enable_dns_rebinding_protection=False)

@@ -1,6 +1,6 @@
 """The parts `index` and `verify`: a full index, updates to it, and what verifying adds."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from bench.speed.cost import Cost, fresh_index_cost, index_cost
@@ -28,7 +28,8 @@ def measure_index(space: Workspace) -> Iterator[Row]:
     yield Row("Index size", megabytes(size), against, size / tree_size, "≤ 1", size <= tree_size)
 
     yield _update_row("nothing changed", index_cost(tree, db), full, share=0.05, floor=3)
-    edited = add_functions(space, tree, EDITED_FILES)
+    edited = add_functions(space, tree, EDITED_FILES, _NEW_FUNCTIONS)
+    edited = edited or add_functions(space, tree, EDITED_FILES, {".ll"})
     what = f"{len(edited)} source files changed"
     yield _update_row(what, index_cost(tree, db), full, 0.1, 8, note=", ".join(edited))
 
@@ -69,11 +70,8 @@ def _update_row(what: str, cost: Cost, full: Cost, share: float, floor: int, not
     )
 
 
-def add_functions(space: Workspace, copy: Path, count: int) -> list[str]:
-    """To C and C++ files, or to IR in a tree that has none."""
-    paths = [Path(source.path) for source in space.sources]
-    editable = [path for path in paths if path.suffix in _NEW_FUNCTIONS]
-    editable = editable or [path for path in paths if path.suffix == ".ll"]
+def add_functions(space: Workspace, copy: Path, count: int, suffixes: Container[str]) -> list[str]:
+    editable = [Path(each.path) for each in space.sources if Path(each.path).suffix in suffixes]
     chosen = space.chance("edits").sample(editable, min(count, len(editable)))
     for number, path in enumerate(chosen):
         with (copy / path).open("a") as file:

@@ -20,6 +20,7 @@ from bench.speed.table import MB, Row, duration, megabytes
 from bench.speed.workspace import Workspace
 
 RELEASE_INDEX = "release.db"
+EDITED = {".c", ".cc", ".cpp"}, {".h"}, {".ll"}
 CLIENTS = 16
 ABANDONED = 24
 MODULE_MEGABYTES = 20
@@ -40,9 +41,11 @@ def measure_release(space: Workspace) -> Iterator[Row]:
     against = f"the tree, {megabytes(tree_size)}; the release, {megabytes(old_db.stat().st_size)}"
     yield Row("Index size", megabytes(size), against, size / tree_size, "≤ 1", size <= tree_size)
 
-    (edited,) = add_functions(space, tree, 1)
-    old = index_cost(tree, old_db, llxr=space.release)
-    yield _cost_row("Index again, one file changed", index_cost(tree, db), old, 3, edited)
+    for suffixes in EDITED:
+        for path in add_functions(space, tree, 1, suffixes):
+            what = f"Index again, one {Path(path).suffix} file changed"
+            old = index_cost(tree, old_db, llxr=space.release)
+            yield _cost_row(what, index_cost(tree, db), old, 3, path)
 
 
 def _cost_row(what: str, new: Cost, old: Cost, goal: float, note: str = "") -> Row:
@@ -60,16 +63,17 @@ def measure_serving(space: Workspace) -> Iterator[Row]:
         fresh_index_cost(space.tree, old_db, llxr=space.release)
     sides = (space.db, LLXR), (old_db, space.release)
     urls = mixed_requests(space, old_db)  # The release knows fewer symbols.
-    rates, errors, waits = [], [], []
+    rates, errors, sizes, waits = [], [], [], []
     small = min(space.sources, key=lambda source: abs(source.size - 2000))
     for db, llxr in sides:
         with serving(db, llxr) as server:
             answers, rate = under_load(server, urls, CLIENTS, space.load_seconds)
             rates.append(rate)
+            sizes.append(f"{len(server.peaks())} processes of {megabytes(sum(server.peaks()))}")
             errors.append(f"{sum(bool(each.error) for each in answers)} of {len(answers):,}")
             waits.append(_behind_abandoned(server, quote(f"/xref/{space.tree.name}/{small.path}")))
     ratio, shown = rates[0] / rates[1], (f"{rates[0]:.0f}", f"the release, {rates[1]:.0f}")
-    note = f"errors in {errors[0]}, against {errors[1]}"
+    note = f"errors in {errors[0]}, against {errors[1]}; {sizes[0]}, against {sizes[1]}"
     yield Row(f"Requests a second from {CLIENTS} clients", *shown, ratio, "≥ 2", ratio >= 2, note)
     yield _wait_row(f"A small page behind {ABANDONED} abandoned searches", waits, most=2)
     yield from _large_module(space, space.release)

@@ -6,14 +6,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 import psutil
 
 from bench.speed.cost import LLXR
-from bench.speed.table import MB, Row, memory_row
+from bench.speed.table import MB, Row, megabytes, memory_row
 
 HOST = "127.0.0.1"
 
@@ -34,7 +34,8 @@ class Server:
         return [1024 * int(n) for each in reports for n in re.findall(r"VmHWM:\s*(\d+)", each)]
 
     def memory_row(self, when: str) -> Row:
-        return memory_row(f"Peak memory of a server process, {when}", max(self.peaks()), 400 * MB)
+        row = memory_row(f"Peak memory of a server process, {when}", max(self.peaks()), 400 * MB)
+        return replace(row, note=f"{megabytes(sum(self.peaks()))} in all")
 
     def wait_until_idle(self) -> None:
         """Its workers open the index after it has announced itself."""

@@ -10,7 +10,7 @@ _REACHES_FAR = re.compile(r"^\s*#|\b(?:using|namespace|include|let|defvar)\b|/\*
 def code_of(line: str) -> str:
     """It leaves off a `//` comment, and what is left keeps its columns."""
     code = line.partition("//")[0]
-    return (line if '"' in code else code).rstrip()
+    return (line if '"' in code or "*/" in line else code).rstrip()
 
 
 def is_directive(line: str) -> bool:

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
@@ -59,12 +60,24 @@ def _connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
+def remove_copies(copies: Path, but_of: Iterable[Path]) -> None:
+    with suppress(OSError):  # An index has gone just now, so this will be called again.
+        kept = set(map(_name_of_copy, but_of))
+        for copy in copies.glob("*.db"):
+            if copy.name not in kept:
+                copy.unlink(missing_ok=True)
+
+
+def _name_of_copy(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_dev}-{status.st_ino}-{status.st_mtime_ns}.db"
+
+
 def _migrated(path: Path, copies: Path | None) -> sqlite3.Connection:
     from filelock import FileLock
 
     with nullcontext(copies) if copies else tempfile.TemporaryDirectory() as folder:
-        status = path.stat()
-        copy = Path(folder, f"{status.st_dev}-{status.st_ino}-{status.st_mtime_ns}.db")
+        copy = Path(folder, _name_of_copy(path))
         with FileLock(copy.with_suffix(".lock")):
             if not copy.exists():
                 _convert(path, copy)

@@ -156,7 +156,7 @@ def faulty(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "reason"),
     [
-        (["index", "p"], 0, "LLXR failed: KeyError; the next run tries again): 1\n  a.ll"),
+        (["index", "p"], 0, "LLXR failed: KeyError): 1\n  a.ll"),
         (["check", "p"], 2, "llxr: cannot check p/a.ll: LLXR failed: KeyError"),
     ],
 )

@@ -41,7 +41,7 @@ def test_another_install_is_run_beside_this_one(tmp_path):
     other.write_text(f'#!/bin/sh\necho "$1" >> {tmp_path}/calls\nexec {LLXR} "$@"\n')
     other.chmod(0o755)
     run = speed(tree, "--work", tmp_path / "work", "--only", "release", "--release", other)
-    assert "| Index again, one file changed" in run.stdout, run.stderr
+    assert "| Index again, one .ll file changed" in run.stdout, run.stderr
     assert (tmp_path / "calls").read_text().split() == ["index", "index"]
 
 

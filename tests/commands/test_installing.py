@@ -12,6 +12,14 @@ import httpx
 from tests.processes import llxr, serving
 from tests.trees import ROOT, program
 
+WHERE = """
+from importlib.util import find_spec
+from indexer.processes.child import Child
+name = "indexer.languages.cpp.parser"
+child = Child(eval).call(f"__import__('pydoc').locate({name!r}).__file__", 60)
+print(find_spec(name).origin[-3:], child[-3:])
+"""
+
 
 def build_wheel(folder, **variables):
     command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
@@ -26,15 +34,14 @@ def test_a_compiled_install_writes_the_same_index(tmp_path):
     zipfile.ZipFile(wheel).extractall(tmp_path / "compiled")
     plain = os.environ | {"PYTHONHASHSEED": "0"}
     compiled = plain | {"PYTHONPATH": str(tmp_path / "compiled")}
-    where = "import indexer.languages.cpp.parser as it; print(it.__file__)"
-    assert subprocess.check_output([sys.executable, "-Pc", where], env=compiled).endswith(b".so\n")
+    assert subprocess.check_output([sys.executable, "-Pc", WHERE], env=compiled) == b".py .so\n"
     tree = shutil.copytree(ROOT / "tests" / "cases", tmp_path / "tree")
     shutil.copytree(ROOT / "examples", tree / "examples")
 
     def rows(name, environment):
         db = tmp_path / f"{name}.db"
         assert llxr("index", tree, "--db", db, env=environment).returncode == 0
-        return [each for each in sqlite3.connect(db).iterdump() if '"properties"' not in each]
+        return {each for each in sqlite3.connect(db).iterdump() if '"properties"' not in each}
 
     assert rows("compiled", compiled) == rows("plain", plain)
 

@@ -7,6 +7,11 @@ from tests.markers import check
 SNIPPETS = {
     "one of very many overloads": "".join(f"struct T{n}; void f(T{n} &);\n" for n in range(1100))
     + "struct U {}; void f(const U &);  // @decl own f\nvoid g(U u) { f(u); }  // @ref own f\n",
+    "a const one of very many": "struct B {}; struct D : B {};\n"
+    + "".join(f"struct T{n};\n" for n in range(200))
+    + "struct K {\nvoid m(D &);\nvoid m(B &) const;  // @decl own m\n"
+    + "".join(f"void m(T{n} &);\n" for n in range(200))
+    + "};\nvoid g(const K &k, D d) { k.m(d); }  // @ref own m\n",
     "lambdas": """
         struct A { int get(); };                  // @decl get get
         struct B { int get(); };

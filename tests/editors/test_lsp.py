@@ -10,6 +10,7 @@ from app.values.places import Location
 from bench.editor.client import editing
 from indexer.allowance import StoppedError, allowing
 from indexer.errors import UserError
+from indexer.languages.edits import code_of
 from indexer.pipeline import Options, TextIndexer
 from tests.processes import LLXR, InProcess
 from tests.tablegen.tree import TREE
@@ -233,7 +234,10 @@ def test_an_answer_about_a_text_that_has_changed_is_refused(editor, root):
     number = editor.send("textDocument/rename", at | {"newName": "other"})
     editor.write(file, "\n" + text)
     answer = editor.answer_to(number)
-    assert "error" in answer or starts(answer["result"]["changes"][file.as_uri()]) == [(1, 1)]
+    if "error" in answer:
+        assert answer["error"]["code"] == -32801  # ContentModified
+    else:
+        assert starts(answer["result"]["changes"][file.as_uri()]) == [(1, 1)]
 
 
 def test_a_file_that_has_changed_on_disk_is_followed(editor, module, root):
@@ -297,3 +301,8 @@ def test_other_commands_import_neither_library():
     modules = subprocess.run([python, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout
     assert "app.main" in modules.split()
     assert not {"pygls", "mcp", "lsprotocol"} & set(modules.split())
+
+
+def test_slashes_in_a_block_comment_hide_no_edit():
+    assert code_of("/* see http://x */ int v;") != code_of("/* see http://x */ int q;")
+    assert code_of("int v; // one") == code_of("int v; // another")

@@ -8,6 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from app.mcp import code, subjects
 from app.mcp.server import create_server
 from app.queries.browser import Browser
 from tests.checkouts import commit
@@ -155,3 +156,11 @@ def test_an_answer_keeps_its_size_and_going_on_loses_nothing(call, tool, argumen
 )
 def test_a_wrong_or_unclear_call_is_told_what_to_do(call, tool, arguments, told):
     assert told in call(tool, **arguments)
+
+
+def test_a_path_picks_among_many_namesakes_and_is_taken_in_its_own_case(index_of):
+    files = {f"d{n}/a.cpp": "static int run() { return 0; }\n" for n in range(130)}
+    browser = Browser.open([index_of(files | {"make.txt": "one\n", "Make.txt": "other\n"})])
+    (symbol,) = subjects.named(browser, "run", "p/d99/a.cpp")
+    assert symbol.definitions[0].path == "p/d99/a.cpp"
+    assert code.search(browser, "o", "p/make.txt") == "p/make.txt:1: one"

@@ -11,7 +11,8 @@ from app.queries.search import run
 from app.routes import admission
 from app.routes.guards import RootPath
 from app.settings import Settings
-from indexer.allowance import check_allowance
+from indexer.allowance import StoppedError, allowing, check_allowance
+from indexer.git import Git
 from tests.asking import get
 
 
@@ -104,6 +105,24 @@ def test_slow_work_gives_way_to_a_request_that_waits(app, monkeypatch):
             await task
 
     asyncio.run(visit())
+
+
+def test_a_request_that_only_waits_has_its_deadline_too(app, monkeypatch):
+    monkeypatch.setattr(admission, "FRESH", 0)
+    response = asyncio.run(client_of(served(app, 0.1)).get("/api/quick"))
+    assert (response.status_code, "busy" in response.json()["detail"]) == (503, True)
+
+
+def test_git_is_stopped_with_its_request(tmp_path, monkeypatch):
+    (tmp_path / "git").write_text("#!/bin/sh\nexec sleep 600\n")
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    with allowing(0.1), pytest.raises(StoppedError):
+        Git(tmp_path).run("blame")
+
+
+def test_no_agent_can_keep_a_stream_open(examples):
+    assert examples.get("/mcp", headers={"Accept": "text/event-stream"}).status_code == 405
 
 
 def test_an_answer_with_too_many_lines_says_that_it_is_cut(examples, monkeypatch):

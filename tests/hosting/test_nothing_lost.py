@@ -262,6 +262,10 @@ def test_the_processes_of_a_server_convert_once_and_leave_no_copy(tmp_path):
     environment = os.environ | {"TMPDIR": str(scratch), "LLXR_WORKERS": "2"}
     with log.open("w") as stderr, serving("--db", db, env=environment, stderr=stderr) as address:
         assert httpx.get(f"{address}/healthz", timeout=60).status_code == 200
+        assert list(scratch.glob("*/*.db"))
+        db.with_name("new").write_bytes(lzma.decompress((FORMATS / "2.db.xz").read_bytes()))
+        db.with_name("new").replace(db)
+        eventually(lambda: httpx.get(address, timeout=60) and not list(scratch.glob("*/*.db")))
     assert log.read_text().count("has an older format") == 1
     assert not list(scratch.iterdir())
 

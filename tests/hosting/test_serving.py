@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 
 import httpx
@@ -82,6 +83,16 @@ def test_sigterm_is_a_clean_stop(db, tmp_path, workers):
         assert server.wait(60) == 0
         assert "Traceback" not in server.stderr.read()
     assert answers(address) is None
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGKILL])
+def test_no_worker_outlives_its_server(db, number):
+    with running([LLXR, "serve", "--db", db, "--port", "0", "--workers", "2"]) as server:
+        address = address_of(server)
+        assert httpx.get(f"{address}/healthz", timeout=60).status_code == 200
+        server.send_signal(number)
+        server.wait(60)
+        eventually(lambda: answers(address) is None)
 
 
 def test_a_folder_serves_its_indexes_as_they_come(index_of, tmp_path):

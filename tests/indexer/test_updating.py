@@ -234,3 +234,7 @@ def test_a_file_whose_worker_failed_is_tried_again(tmp_path):
     assert build_index(tree, db, Options(executor=Dying())).problems
     again = build_index(tree, db, Options(executor=InProcess()))
     assert (again.analyzed, again.problems) == (1, [])
+    db.unlink()
+    runs = [build_index(tree, db, Options(executor=Dying())) for _ in range(3)]
+    assert [each.analyzed for each in runs] == [1, 1, 0]
+    assert runs[-1].problems == [("a.ll", "not analyzed: the process died of SIGKILL")]

@@ -186,14 +186,20 @@ def _of_exact_class(
     entities: tuple[Entity, ...],
     arguments: tuple[Argument, ...],
     owner: Type | None,
+    is_const: bool,
 ) -> tuple[Entity, ...]:
     """If a viable function takes an argument's very class, none that takes another can win."""
+
+    def is_viable(entity: Entity) -> bool:
+        traits = entity.declaration.traits
+        if traits & Trait.DELETED or (is_const and not traits & (Trait.CONST | Trait.STATIC)):
+            return False
+        return fit(program, entity, arguments, owner) > UNLIKELY
+
     for position, (type_, _) in enumerate(arguments):
         groups = _by_class(program, entities, position) if type_ and type_.scope else {}
         exact = groups.get(type_.scope, []) if type_ else []
-        if len(exact) <= _MAX_RIVALS and any(
-            fit(program, e, arguments, owner) > UNLIKELY for e in exact
-        ):
+        if len(exact) <= _MAX_RIVALS and any(map(is_viable, exact)):
             return *exact, *groups.get(None, ())
     return ()
 
@@ -208,7 +214,7 @@ def choose(
 ) -> tuple[Entity, ...]:
     """Returns the overloads that no other is known to beat, the likeliest first."""
     if len(entities) > _MANY:
-        entities = _of_exact_class(program, entities, arguments, owner) or entities
+        entities = _of_exact_class(program, entities, arguments, owner, is_const) or entities
     if len(entities) > _MAX_RANKED:
         return entities
     every = [_Overload(program, entity, arguments, owner) for entity in entities]
