@@ -22,7 +22,7 @@ from uvicorn.supervisors import Multiprocess
 
 from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.main import create_app
-from app.queries.watcher import IndexWatcher, projects_in, used_among
+from app.queries.watcher import projects_in, require_servable, used_among
 from app.rendering.urls import Urls
 from app.settings import Settings
 from indexer.errors import UserError
@@ -72,7 +72,8 @@ def run(source: Path | None, **flags: Any) -> None:
         if settings.workers == 1:
             config.load()
         else:
-            IndexWatcher(settings.db, wait=settings.wait, copies=copies)
+            require_servable(settings.db, settings.wait, copies)
+            gc.collect()
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         say(f"Serving on http://{host}:{listener.getsockname()[1]}{settings.root_path}/")
         if page:

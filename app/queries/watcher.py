@@ -40,9 +40,7 @@ class IndexWatcher:
         if pastes:
             pastes.prepare()
         self._lock = Lock()
-        for path in paths:
-            if not wait and not path.exists():
-                raise UserError(f"there is no index {path}: write it with `llxr index`")
+        _require_existing(() if wait else paths)
         self._stamps = self._look()
         self._projects = {path: _opened(path, self._copies) for path in self._stamps}
         self._catalog = _prepared(self._projects.values(), pastes)
@@ -97,6 +95,19 @@ class IndexWatcher:
             self._catalog = _prepared(projects.values(), self.pastes)
             if self._copies:
                 remove_copies(self._copies, but_of=stamps)
+
+
+def _require_existing(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if not path.exists():
+            raise UserError(f"there is no index {path}: write it with `llxr index`")
+
+
+def require_servable(paths: Sequence[Path], wait: bool, copies: Path | None) -> None:
+    """It raises what a watcher would, and prepares nothing."""
+    _require_existing(() if wait else paths)
+    files = (file for path in paths for file in index_files(path) if file.exists())
+    Catalog(Project(open_index(file, copies)) for file in dict.fromkeys(files))
 
 
 def projects_in(paths: Sequence[Path]) -> dict[str, tuple[Path, list[str]]]:

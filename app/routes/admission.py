@@ -126,6 +126,9 @@ class Admission:
                     f"this takes more than {self._seconds:g} s: ask for less" if is_late else _BUSY
                 )
                 await _refuse(why, scope, receive, send)
+        except* asyncio.CancelledError:
+            if not is_answering:
+                await _refuse("the server is stopping", scope, receive, send)
         finally:
             left.cancel()
 

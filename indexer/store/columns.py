@@ -79,9 +79,12 @@ class Targets(Sequence[Target]):
             kinds = map(KINDS.__getitem__, traits[:count])
             linkages = map(LINKAGES.__getitem__, traits[count : 2 * count])
             sigils = map(_SIGILS.__getitem__, traits[2 * count :])
-            names = self._names.decode().split("\0")[1:-1]
-            self._built = list(map(Target, names, kinds, linkages, self._scopes.tolist(), sigils))
+            columns = self.names(), kinds, linkages, self._scopes.tolist(), sigils
+            self._built = list(map(Target, *columns))
         return self._built
+
+    def names(self) -> list[str]:
+        return self._names.decode().split("\0")[1:-1]
 
     def of_kind(self, kind: Kind) -> list[int]:
         """Returns the numbers of the targets of this kind."""

@@ -331,13 +331,14 @@ class Index:
     def _sites_named(self, name: str, role: Role) -> list[Site]:
         return self._sites("SELECT * FROM sites WHERE name = ? AND role = ?", name, role)
 
-    def generated_sites(self, name: str, qualifier: str) -> list[Site]:
-        """Takes two globs, as `names_matching` does."""
+    def generating_places(self, name: str, qualifier: str) -> list[tuple[int, int, int, int, str]]:
+        """Takes two globs, and gives each distinct file, line, column, kind and qualifier."""
         query = f"""
-            SELECT * FROM sites WHERE name GLOB ? AND qualifier GLOB ?
+            SELECT DISTINCT file, line, "column", kind, qualifier FROM sites
+            WHERE name GLOB ? AND qualifier GLOB ?
                 AND role = {Role.DEFINITION} AND traits & {SiteTrait.GENERATED}
         """
-        return self._sites(query, *(glob.replace("[", "[[]") for glob in (name, qualifier)))
+        return self._rows(query, *(glob.replace("[", "[[]") for glob in (name, qualifier)))
 
     def leading_sites(self, symbols: Collection[int], count: int) -> list[Site]:
         """Returns up to `count` sites for each symbol, definitions before declarations."""

@@ -140,5 +140,5 @@ def test_a_large_folder_comes_in_pages(client_of):
     client = client_of({f"many/{n:04}.txt": "" for n in range(2001)}, verify=False)
     first = page(client, "/xref/p/many")
     assert len(first.one("tbody").all("tr")) == 2000
-    last = page(client, first.one(".pager").one("a").attributes["href"])
+    last = page(client, first.all(".pager")[0].all("a")[0].attributes["href"])
     assert [each.text for each in last.one("tbody").all("a")] == ["2000.txt"]

@@ -115,6 +115,20 @@ def test_n_reaches_occurrences_that_are_not_painted_yet(visit_in_each):
         expect(page.locator(f'[id="{line}"]')).to_be_in_viewport()
 
 
+def test_painting_keeps_what_is_selected(visit):
+    page = visit("/xref/p/wrapped.c")
+    chunk = page.locator('.chunk:has([id="3001"])')
+    expect(chunk).to_have_attribute("data-pending", "3001")
+    chunk.evaluate("""chunk => {
+        const text = [...chunk.querySelector(".l").childNodes].at(-1);
+        const at = text.data.indexOf("rare");
+        getSelection().setBaseAndExtent(text, at + 1, text, at + 4);
+    }""")
+    page.keyboard.press("Control+f")
+    expect(page.locator("[data-pending]")).to_have_count(0, timeout=60_000)
+    assert page.evaluate("getSelection().toString()") == "are"
+
+
 def test_the_keyboard_reaches_a_line_its_names_and_their_cards(visit_in_each):
     page = visit_in_each("/xref/p/large.ll")
     page.keyboard.press("g")

@@ -113,6 +113,17 @@ def test_a_request_that_only_waits_has_its_deadline_too(app, monkeypatch):
     assert (response.status_code, "busy" in response.json()["detail"]) == (503, True)
 
 
+def test_work_that_outlasts_the_server_gets_a_503(app):
+    async def visit():
+        request = asyncio.create_task(client_of(served(app)).get("/api/endless"))
+        await until(lambda: app.state.working)
+        request.cancel()
+        assert (await request).status_code == 503
+        await until(lambda: not app.state.working)
+
+    asyncio.run(visit())
+
+
 def test_git_is_stopped_with_its_request(tmp_path, monkeypatch):
     (tmp_path / "git").write_text("#!/bin/sh\nexec sleep 600\n")
     (tmp_path / "git").chmod(0o755)

@@ -136,7 +136,7 @@ class Evaluation:
             by_language = (project.ids_by_language.get(name, BitMap()) for name in analyzed)
             return Candidates(reduce(or_, by_language), BitMap())
         ids = names.files_naming(project, found, defining=term.defining)
-        ids.update(file.id for file in pattern.made_in(project.index))
+        ids.update(pattern.made_in(project.index))
         if pattern.qualifier and not pattern.is_wild:
             ids &= names.files_mentioning(project, pattern)
         is_plain = not (term.conditions or pattern.qualifier or pattern.sigil)

@@ -1,7 +1,9 @@
 """Matching `defs:NAME` and `refs:NAME`."""
 
+import fnmatch
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import re2
@@ -15,9 +17,12 @@ from indexer.languages.mangling import split_readable
 from indexer.languages.registry import SIGILS
 from indexer.model import Kind, Role
 from indexer.store.encoding import namesake_key
-from indexer.store.reader import File, Index, Site
+from indexer.store.reader import Index
 
 MAX_WILDCARD_NAMES = 5000
+
+_Made = dict[int, list[tuple[int, int, int]]]
+"""Lines, columns and kinds, by the id of their file."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +61,8 @@ class NamePattern:
         return {self.name, self.written}
 
     @cached
-    def _name_glob(self) -> "re2._Regexp":
-        return re2.compile(_regex(self.name))
+    def _name_glob(self) -> re.Pattern[str]:
+        return re.compile(fnmatch.translate(self.name.replace("[", "[[]")))
 
     @cached
     def _qualifier_glob(self) -> "re2._Regexp":
@@ -90,18 +95,20 @@ class NamePattern:
             }
         return self._mangled[index]
 
-    def made_in(self, index: Index) -> dict[File, list[Site]]:
+    def made_in(self, index: Index) -> _Made:
         """Its definitions that do not spell it, such as a `defm` or the record of a C++ name."""
         if index not in self._made:
-            made: dict[File, list[Site]] = {}
-            for site in index.generated_sites(self.name, "*" + self.qualifier.removeprefix("::")):
-                if self.fits(site.qualifier, site.name):
-                    made.setdefault(site.file, []).append(site)
+            made: _Made = {}
+            fits = cache(self._fits_qualifier)
+            globs = self.name, "*" + self.qualifier.removeprefix("::")
+            for file, line, column, kind, qualifier in index.generating_places(*globs):
+                if fits(qualifier):
+                    made.setdefault(file, []).append((line, column, kind))
             self._made[index] = made
         return self._made[index]
 
     @cached
-    def _made(self) -> dict[Index, dict[File, list[Site]]]:
+    def _made(self) -> dict[Index, _Made]:
         return {}
 
     @cached
@@ -117,6 +124,9 @@ class NamePattern:
             return True
         if not (self._name_glob.fullmatch(name) if self.is_wild else name == self.name):
             return False
+        return self._fits_qualifier(qualifier)
+
+    def _fits_qualifier(self, qualifier: str) -> bool:
         if self.qualifier:
             return bool(self._qualifier_glob.fullmatch(qualifier))
         return not self.sigil or qualifier == self.sigil
@@ -129,6 +139,10 @@ class NamePattern:
 
     def _targets_named(self, document: Document) -> list[int]:
         known = document.stored_targets
+        if self.is_wild and not (self.sigil or self.qualifier):
+            void = set(filter(document.is_void, known.of_kind(Kind.IMPLICIT)))
+            names = enumerate(known.names())
+            return [n for n, name in names if self._name_glob.match(name) and n not in void]
         if self.is_wild:
             targets = list(enumerate(known))
         else:
@@ -198,8 +212,10 @@ def files_mentioning(project: Project, pattern: NamePattern) -> BitMap:
 
 def made_at(pattern: NamePattern, document: Document) -> list[tuple[int, Kind]]:
     """The starts of the names that make its symbols in a file, and the kinds of those symbols."""
-    sites = pattern.made_in(document.index).get(document.file, ())
-    return [(document.lines.extent(site.line)[0] + site.column - 1, site.kind) for site in sites]
+    made = pattern.made_in(document.index).get(document.file.id, ())
+    return [
+        (document.lines.extent(line)[0] + column - 1, Kind(kind)) for line, column, kind in made
+    ]
 
 
 def occurrences(pattern: NamePattern, document: Document, *, defining: bool) -> Ranges:
