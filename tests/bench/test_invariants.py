@@ -12,6 +12,7 @@ FOUND = [
     ("ir", "define void @f() {\n %1 = add i8 0, 0\n %0 = add i8 0, 0\n ret void\n ret void\n}"),
     ("ir", "store!t,!w !0"),
     ("lit", "call!b,!g!"),
+    ("lit", "y:#u mul"),
     ("cpp", "struct S { void inner() {} } outer() {}"),
     ("git", "a.c\nA <a@example.org> 1312735823 +051800\nAn impossible zone"),
     ("git", "a.c\nNo date"),

@@ -19,7 +19,9 @@ MAX_DEPTH = 64
 _MAX_DIGITS = 9
 
 # These take what LLVM prints, which is nearly all there is. Anything else is left to the structure.
-_MARKER = re.compile(r"!dbg(?![\w.$-])(?P<plain> (?=!\d))?|#dbg_(?P<last>[^;\n]*, (?=!\d+\)\n))?")
+_MARKER = re.compile(
+    r"!dbg(?![\w.$-])(?P<plain> (?=!\d))?|#(?!\d)(?P<last>dbg_[^;\n]*, (?=!\d+\)\n))?"
+)
 _FLAT_NODE = re.compile(r'!\d+ = (?:distinct )?!(DI\w+)\((?:"[^"\n]*+"|[^"(){};/\n]++)*+(?=\))')
 _FIELD = re.compile(r'"[^"]*"|\b(line|column|scope|file|inlinedAt): *([^, ]*)')
 
