@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its code when it runs, so the others start fast."""
 
+import gc
 import sys
 from contextlib import ExitStack
 from dataclasses import replace
@@ -216,3 +217,5 @@ def main() -> None:
     except (UserError, OSError) as error:
         complain(str(error))
         sys.exit(2)
+    finally:
+        gc.freeze()  # Python's last collection would take half a second.

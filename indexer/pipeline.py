@@ -244,7 +244,8 @@ class _Run:
             self._describe(index)
         if self._build and any(language_named(name).is_compiled for name in set(linked)):
             with self._progress("Compiling", len(self._build.commands)) as advance:
-                draft, executor = Relinker(connection, index), self._workers.executor
+                draft = Relinker(connection, index, writer.vocabulary)
+                executor = self._workers.executor
                 summary.build = apply_build(
                     self._build, self._found, draft, self._used, executor, advance
                 )

@@ -15,7 +15,6 @@ from indexer.errors import DamagedIndexError, UserError
 from indexer.store.header import APPLICATION_ID, is_index
 from indexer.store.open import is_sound, open_index
 from indexer.store.reader import Index
-from indexer.store.versions import migrate
 
 PAGE_BYTES = 32768
 """Most blobs are a few kB. With half this, a tenth of the file is left unused."""
@@ -59,13 +58,15 @@ class HeldIndex:
 
     @contextmanager
     def draft(self, *, from_last: bool) -> Iterator[Draft]:
-        """Gives a draft to fill, which becomes the index unless the block raises."""
+        """Gives a draft to fill, which becomes the index unless the block raises.
+
+        Only an index of this format can be built on. An older one has no file that is up to date.
+        """
         try:
             if from_last:
                 shutil.copyfile(self._path, self._draft)
             else:
                 self._create()
-            migrate(self._draft)
             with closing(sqlite3.connect(self._draft)) as connection:
                 # A draft that fails is thrown away, so it needs no journal.
                 for pragma in ("journal_mode = OFF", "synchronous = OFF", "cache_size = -65536"):
@@ -87,9 +88,12 @@ class HeldIndex:
             self._draft.unlink(missing_ok=True)
 
     def _create(self) -> None:
+        from indexer.store.versions import migrate  # An update does without Alembic's slow import.
+
         with closing(sqlite3.connect(self._draft)) as connection:
             connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        migrate(self._draft)
 
 
 @contextmanager

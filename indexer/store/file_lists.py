@@ -31,8 +31,13 @@ class FileLists:
         for name in names:
             entries[name].append(entry)
 
-    def remove(self, is_removed: NDArray[np.bool_], names: Collection[str] | None = None) -> None:
-        """Takes a flag for each file's id. Without the files' names, it reads the whole table."""
+    def remove(
+        self, is_removed: NDArray[np.bool_], names: Collection[str] | None = None
+    ) -> list[str]:
+        """Takes a flag for each file's id, and gives the names whose lists have changed.
+
+        Without the files' names, it reads the whole table.
+        """
         changed: list[tuple[bytes, str]] = []
         query = f"SELECT name, files FROM {self._table.name}"
         if names is None:
@@ -51,6 +56,7 @@ class FileLists:
         self._db.executemany(f"UPDATE {self._table.name} SET files = ? WHERE name = ?", changed)
         emptied = ((name,) for files, name in changed if not files)
         self._db.executemany(f"DELETE FROM {self._table.name} WHERE name = ?", emptied)
+        return [name for _, name in changed]
 
     def finish(self) -> None:
         insert(self._db, self._table, map(self._row, sorted(self._entries)))

@@ -11,6 +11,7 @@ from indexer.store.columns import encode_targets
 from indexer.store.encoding import encode_spans
 from indexer.store.pack import mentioned_keys, pack_links, unlinked_of
 from indexer.store.reader import File, Index
+from indexer.store.vocabulary_writer import VocabularyWriter
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,10 @@ class Relinked:
 
 
 class Relinker:
-    def __init__(self, connection: sqlite3.Connection, index: Index) -> None:
-        self._db = connection
+    def __init__(
+        self, connection: sqlite3.Connection, index: Index, vocabulary: VocabularyWriter
+    ) -> None:
+        self._db, self._vocabulary = connection, vocabulary
         self.index = index
 
     def replace(self, new: Relinked) -> None:
@@ -47,8 +50,10 @@ class Relinker:
         for site in packed.sites:
             slots = ", ?" * len(site)
             self._db.execute(f"INSERT INTO sites VALUES (NULL, ?{slots})", (file, *site))
+        self._vocabulary.touch(str(name) for _, name, *_ in packed.sites)
         for name in {targets[number].name for number in new.added}:
             self._note_definition(name, file)
+            self._vocabulary.touch([name])
 
     def _forget_mentions(self, new: Relinked) -> None:
         """Deletes by symbol, because the table has no index by file."""

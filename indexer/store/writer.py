@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from operator import itemgetter
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +16,13 @@ from indexer.model import Side
 from indexer.sources import Source
 from indexer.store import schema
 from indexer.store.columns import Targets
-from indexer.store.encoding import compress, encode, hash_names
+from indexer.store.encoding import encode, hash_names
 from indexer.store.file_lists import FileLists
 from indexer.store.pack import PackedFile, PackedLinks
 from indexer.store.reader import HAS_DATAFLOWS, File, Index
 from indexer.store.rows import insert
 from indexer.store.text_writer import TextWriter
+from indexer.store.vocabulary_writer import VocabularyWriter
 
 _ROWS_AT_ONCE = 100_000
 _FEW_FILES = 100
@@ -54,6 +55,7 @@ class Writer:
         self._builtins: set[int] = set()
         self._names = FileLists(connection, schema.names, is_new=self._is_new)
         self._opcodes = FileLists(connection, schema.opcodes, is_new=self._is_new)
+        self.vocabulary = VocabularyWriter(connection, is_new=self._is_new)
         # These rows arrive in random order. They wait here, and are inserted sorted.
         self._mentions: list[NDArray[np.int64]] = []
         for index in schema.sites.indexes if self._is_new else ():
@@ -73,7 +75,7 @@ class Writer:
             self._text.remove(file.first_block, file.blocks)
         is_removed = np.zeros(self._last_file + 1, dtype=np.bool_)
         is_removed[ids] = True
-        self._names.remove(is_removed, names)
+        self.vocabulary.touch(self._names.remove(is_removed, names))
         self._opcodes.remove(is_removed)
 
     def _names_in(self, ids: list[int]) -> set[str]:
@@ -83,8 +85,12 @@ class Writer:
         return {target.name for (blob,) in rows for target in Targets(blob).as_list()}
 
     def _remove_links(self, ids: list[int]) -> None:
+        self._touch(f"SELECT name FROM sites WHERE file {_AMONG}", json.dumps(ids))
         for table in _LINKED:
             self._db.execute(f"DELETE FROM {table.name} WHERE file {_AMONG}", (json.dumps(ids),))
+
+    def _touch(self, query: str, *values: str) -> None:
+        self.vocabulary.touch(name for (name,) in self._db.execute(query, values))
 
     def restamp(self, files: Iterable[tuple[File, Source]]) -> None:
         """Stores the new times of files that were touched but not changed."""
@@ -114,6 +120,7 @@ class Writer:
             self._opcodes.add(keys, file, side)
         self._names.add(packed.used_names, file, False)
         self._names.add(packed.defined_names, file, True)
+        self.vocabulary.touch(chain(packed.used_names, packed.defined_names))
         if isinstance(packed.links, PackedLinks):
             self.add_links(file, packed.links, packed.language)
         else:
@@ -185,6 +192,7 @@ class Writer:
         if packed.outputs:
             insert(db, schema.link_outputs, [(file, *packed.outputs)])
         insert(db, schema.sites, ((None, file, *site) for site in packed.sites))
+        self.vocabulary.touch(str(name) for _, name, *_ in packed.sites)
         insert(db, schema.edges, ((*edge, file) for edge in packed.edges))
         for symbol, name, sigil, kind in packed.builtins:
             if symbol not in self._builtins:
@@ -207,6 +215,7 @@ class Writer:
             for first in range(0, len(order), _ROWS_AT_ONCE):
                 columns = mentions[order[first : first + _ROWS_AT_ONCE]].T.tolist()
                 insert(db, schema.mentions, zip(*columns, strict=True))
+        self._touch("SELECT name FROM builtins")
         db.execute(
             "DELETE FROM builtins WHERE NOT EXISTS"
             " (SELECT 1 FROM mentions WHERE symbol = builtins.symbol)"
@@ -217,15 +226,5 @@ class Writer:
 
     def write_overviews(self, **records: object) -> None:
         """Each record is stored under its name, beside the vocabulary."""
-        rows = self._db.execute(
-            """
-            SELECT name, coalesce(length(files), 0)
-            FROM (SELECT DISTINCT name FROM sites UNION SELECT name FROM builtins ORDER BY name)
-            LEFT JOIN names USING (name)
-            """
-        ).fetchall()
-        rows.sort(key=itemgetter(1), reverse=True)
-        vocabulary = "\n".join(name for name, _ in rows if "\n" not in name).encode()
         overviews = {name: encode(record) for name, record in records.items()}
-        overviews["vocabulary"] = compress(vocabulary)
-        insert(self._db, schema.overviews, overviews.items())
+        insert(self._db, schema.overviews, (overviews | self.vocabulary.overviews()).items())
