@@ -93,6 +93,9 @@ def _without_collector() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            # These two make what is left old. Young, it would all be scanned at once.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()
 
 

@@ -14,6 +14,7 @@ from indexer.languages.registry import (
     is_fragment,
     language_named,
     may_be_preprocessed,
+    not_for_fragments,
 )
 from indexer.linking.table import changed_names, table_of_some
 from indexer.processes.child import FAULT, Failure
@@ -70,6 +71,7 @@ class Update:
             offers = scanned | self._writer.offers()
             table = PackedTable(offers, [borrowed])
             names = changed | _changed(self._old_offers, offers) if self._kept else set()
+            names = names if are_fragments else not_for_fragments(names)
             kept = [e for e in self._kept if names and is_fragment(e[0].path) == are_fragments]
             outdated = self._outdated(kept, table, names) if kept else []
             self._writer.remove_files([file for file, _ in outdated])

@@ -59,6 +59,8 @@ class Preprocessing:
     oracle: Callable[[Table], Oracle]
     is_fragment: Callable[[str], bool]
     """A fragment is analyzed after the files that include it, which tell it what it declares."""
+    for_fragments: str
+    """They tell it under names that start with this, which no other file's answers depend on."""
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,10 @@ C = Language(
     analyze=partial(cpp.analyze, language="c"),
     checked=checked_dataflow,
     preprocessing=Preprocessing(
-        cpp_preprocessing.offers_of, cpp_preprocessing.Oracle, cpp_preprocessing.is_fragment
+        cpp_preprocessing.offers_of,
+        cpp_preprocessing.Oracle,
+        cpp_preprocessing.is_fragment,
+        cpp_preprocessing.MADE,
     ),
     linking=Linking(cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
     is_compiled=True,
@@ -247,6 +252,11 @@ def may_be_preprocessed(path: str) -> bool:
 
 def is_fragment(path: str) -> bool:
     return any(each.preprocessing and each.preprocessing.is_fragment(path) for each in LANGUAGES)
+
+
+def not_for_fragments(names: set[str]) -> set[str]:
+    prefixes = tuple({each.preprocessing.for_fragments for each in LANGUAGES if each.preprocessing})
+    return {name for name in names if not name.startswith(prefixes)}
 
 
 @lru_cache(maxsize=1024)

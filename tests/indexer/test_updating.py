@@ -181,6 +181,26 @@ def test_an_edit_to_a_macro_or_a_fragment_redoes_what_it_makes(
     assert open_index(db).sites_named(name, Role.DEFINITION)
 
 
+def test_a_name_that_no_text_spells_leaves_the_vocabulary(tmp_path):
+    files = {"m.td": "multiclass M { def rr; }\n", "a.td": 'include "m.td"\ndefm ADD : M;\n'}
+    root, db = write_tree(tmp_path / "p", files), tmp_path / "p.db"
+    update(root, db)
+    (root / "m.td").write_text("multiclass M { def ri; }\n")
+    update(root, db)
+    assert {b"ADDrr", b"ADDri"} & set(open_index(db).vocabulary().split()) == {b"ADDri"}
+
+
+def test_an_edit_to_the_includer_of_a_fragment_asks_no_other_file(tmp_path, monkeypatch):
+    includer = 'enum {\n#define ITEM(N) N,\n#include "list.def"\n};\n'
+    files = {"list.def": "ITEM(Add)\n", "a.cpp": includer, "apart.cpp": "int h();\n"}
+    root, db = write_tree(tmp_path / "p", files), tmp_path / "p.db"
+    update(root, db)
+    asked = []
+    monkeypatch.setattr("indexer.update.is_outdated", lambda _, path, *rest: asked.append(path))
+    (root / "a.cpp").write_text(includer + "int g();\n")
+    assert (update(root, db).analyzed, asked) == (1, [])
+
+
 def test_with_nothing_changed_the_index_is_not_written(indexed):
     before = indexed[1].stat()
     assert update(*indexed).analyzed == 0

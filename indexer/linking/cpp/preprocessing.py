@@ -17,7 +17,7 @@ from indexer.linking.includes import IncludeGraph
 from indexer.linking.table import Table
 from indexer.paths import nearness
 
-__all__ = ["Oracle", "is_fragment", "offers_of"]
+__all__ = ["MADE", "Oracle", "is_fragment", "offers_of"]
 
 _UNDEFINES = "#undef "
 
