@@ -40,9 +40,11 @@ def test_another_install_is_run_beside_this_one(tmp_path):
     other, tree = tmp_path / "other", ROOT / "examples" / "emitted"
     other.write_text(f'#!/bin/sh\necho "$1" >> {tmp_path}/calls\nexec {LLXR} "$@"\n')
     other.chmod(0o755)
-    run = speed(tree, "--work", tmp_path / "work", "--only", "release", "--release", other)
-    assert "| Index again, one .ll file changed" in run.stdout, run.stderr
-    assert (tmp_path / "calls").read_text().split() == ["index", "index"]
+    parts = "--only", "release,serving", "--load-seconds", 0.2, "--module-megabytes", 0.05
+    run = speed(tree, "--work", tmp_path / "work", *parts, "--queries", 3, "--release", other)
+    for row in "Index again, one .ll file changed", "Requests a second", "A module of 0.05 MB":
+        assert f"| {row}" in run.stdout, run.stderr
+    assert set((tmp_path / "calls").read_text().split()) == {"index", "serve"}
 
 
 @pytest.mark.parametrize(
