@@ -22,12 +22,7 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
     if sections := document.syntax.sections if document.language.syntax.HAS_SECTIONS else ():
         return list(islice(_of_sections(document, sections, shown), MAX_OUTLINE))
     spans = document.spans
-    shared = (
-        number
-        for number in np.unique(spans.target[spans.role <= Role.DECLARATION]).tolist()
-        if document.targets[number].linkage not in (Linkage.BUILTIN, Linkage.LOCAL)
-        and document.targets[number].kind not in _LEFT_OUT
-    )
+    shared = document.targets.other_than(_LEFT_OUT, (Linkage.BUILTIN, Linkage.LOCAL))
     chosen = (document.pointing_to(shared) & (spans.role <= Role.DECLARATION)).nonzero()[0]
     begin, end = document.lines.lines_of(spans.start[chosen]).searchsorted(
         [shown.start, shown.stop]
@@ -49,6 +44,8 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
                 entries.append(OutlineEntry(line, *about, site.qualifier == inside))
                 if site.kind is Kind.CLASS:
                     inside = f"{site.qualifier}{site.name}::"
+                elif not site.qualifier.startswith(inside or ""):
+                    inside = None
     return list(dict.fromkeys(entries))  # A macro may make several overloads on one line.
 
 

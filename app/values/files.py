@@ -90,7 +90,7 @@ class OutlineEntry(Struct, frozen=True, gc=False):
     kind: Kind
     role: Role
     is_member: bool
-    """It belongs to the last class above it."""
+    """It belongs to the last class above it, and nothing from outside that class is between."""
 
 
 class Definition(Struct, frozen=True, gc=False):

@@ -4,7 +4,7 @@ A page of results needs a few records of many files, and a large module has 100,
 is built when it is asked for, until so many are that building all of them is cheaper.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain, pairwise
 from typing import overload
 
@@ -90,6 +90,13 @@ class Targets(Sequence[Target]):
         """Returns the numbers of the targets of this kind."""
         kinds = np.frombuffer(self._traits, np.uint8, self._count)
         numbers: list[int] = np.flatnonzero(kinds == kind).tolist()
+        return numbers
+
+    def other_than(self, kinds: Iterable[Kind], linkages: Iterable[Linkage]) -> list[int]:
+        """Returns the numbers of the targets that have none of these kinds or linkages."""
+        own_kinds, own_linkages, _ = np.frombuffer(self._traits, np.uint8).reshape(3, self._count)
+        is_left_out = np.isin(own_kinds, list(kinds)) | np.isin(own_linkages, list(linkages))
+        numbers: list[int] = np.flatnonzero(~is_left_out).tolist()
         return numbers
 
     def in_scopes(self, scopes: list[int]) -> list[int]:

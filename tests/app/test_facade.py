@@ -76,6 +76,11 @@ def test_a_text_is_linked_within_itself():
         browser.outline("text/other.cpp")
 
 
+def test_a_method_after_a_free_function_is_not_shown_as_its_member():
+    browser, path = Browser.from_text("a.cpp", "struct A { int f(); };\nint g();\nint A::f() {}\n")
+    assert [entry.is_member for entry in browser.outline(path)] == [False, True, False, False]
+
+
 @pytest.mark.parametrize("name", ["empty.ll", "empty.td", "", "a/"])
 def test_an_empty_text_has_nothing(name):
     browser, path = Browser.from_text(name, "")
