@@ -1,9 +1,14 @@
 """The one way to keep a value that is worked out from an object."""
 
 from collections.abc import Callable, Hashable
+from threading import Lock
 from typing import Generic, TypeVar
 
+from indexer.allowance import check_allowance
+
 Value = TypeVar("Value")
+
+_CHECK_SECONDS = 0.1
 
 
 class cached(Generic[Value]):  # noqa: N801
@@ -13,8 +18,9 @@ class cached(Generic[Value]):  # noqa: N801
     module keep its own facts about a project or a file, one for each set of further arguments. The
     value should not refer back to the object, or only the garbage collector can free the two.
 
-    It takes no lock. In Python 3.11 all instances share that of `functools.cached_property`, so
-    one slow file would hold up the requests for every other.
+    A property takes no lock. In Python 3.11 all instances share that of `cached_property`, so one
+    slow file would hold up the requests for every other. A function's value can take seconds, so
+    threads that want the same one wait for the first.
     """
 
     def __init__(self, compute: Callable[..., Value]) -> None:
@@ -30,5 +36,12 @@ class cached(Generic[Value]):  # noqa: N801
     def __call__(self, owner: object, *arguments: Hashable) -> Value:
         stored: dict[tuple[Hashable, ...], Value] = vars(owner).setdefault(self._key, {})
         if arguments not in stored:
-            stored[arguments] = self._compute(owner, *arguments)
+            lock = vars(owner).setdefault("_cached_locks", {}).setdefault((self, arguments), Lock())
+            while not lock.acquire(timeout=_CHECK_SECONDS):
+                check_allowance()
+            try:
+                if arguments not in stored:
+                    stored[arguments] = self._compute(owner, *arguments)
+            finally:
+                lock.release()
         return stored[arguments]
