@@ -22,7 +22,7 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
     if sections := document.syntax.sections if document.language.syntax.HAS_SECTIONS else ():
         return list(islice(_of_sections(document, sections, shown), MAX_OUTLINE))
     spans = document.spans
-    shared = document.targets.other_than(_LEFT_OUT, (Linkage.BUILTIN, Linkage.LOCAL))
+    shared = document.stored_targets.other_than(_LEFT_OUT, (Linkage.BUILTIN, Linkage.LOCAL))
     chosen = (document.pointing_to(shared) & (spans.role <= Role.DECLARATION)).nonzero()[0]
     begin, end = document.lines.lines_of(spans.start[chosen]).searchsorted(
         [shown.start, shown.stop]
