@@ -56,7 +56,9 @@ def create_app(settings: Settings, copies: Path | None = None) -> FastAPI:
     folder = (
         Pastes(settings.pastes, settings.paste_folder_megabytes << 20) if settings.pastes else None
     )
-    app.state.watcher = IndexWatcher(settings.db, wait=settings.wait, pastes=folder, copies=copies)
+    app.state.watcher = IndexWatcher(
+        settings.db, wait=settings.wait, pastes=folder, copies=copies, for_pages=True
+    )
     app.state.pasting = pastes.Queue()
     app.state.settings = settings
     for routes in (

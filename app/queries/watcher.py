@@ -11,6 +11,7 @@ from app.queries.browser import Browser
 from app.queries.catalog import Catalog, index_files
 from app.queries.pastes import Pastes
 from app.queries.project import Project
+from app.queries.related.flags import prepare_for_pages
 from indexer.allowance import allowing
 from indexer.errors import UserError
 from indexer.store.open import open_index, remove_copies
@@ -31,19 +32,21 @@ class IndexWatcher:
         wait: bool = False,
         pastes: Pastes | None = None,
         copies: Path | None = None,
+        for_pages: bool = False,
     ) -> None:
         """Each path is an index or a folder of them. Unless `wait`, a named file must exist.
 
         The processes of one server share a folder of migrated `copies`.
         """
         self._paths, self.pastes, self._copies = paths, pastes, copies
+        self._prepare = prepare_for_pages if for_pages else Project.prepare
         if pastes:
             pastes.prepare()
         self._lock = Lock()
         _require_existing(() if wait else paths)
         self._stamps = self._look()
         self._projects = {path: _opened(path, self._copies) for path in self._stamps}
-        self._catalog = _prepared(self._projects.values(), pastes)
+        self._catalog = self._prepared_catalog()
 
     def browser(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
         if not self._catalog.projects:
@@ -55,6 +58,13 @@ class IndexWatcher:
         if self.is_stale:
             self.refresh()
         return Browser(self._catalog, seconds, checkouts)
+
+    def _prepared_catalog(self) -> Catalog:
+        catalog = Catalog(self._projects.values(), self.pastes)
+        for project in catalog.projects.values():
+            with suppress(UserError):  # The requests that meet the damage will report it.
+                self._prepare(project)
+        return catalog
 
     def _look(self) -> dict[Path, Stamp]:
         stamps = {}
@@ -92,7 +102,7 @@ class IndexWatcher:
                 else:
                     projects = fresh
             self._projects, self._stamps = projects, stamps
-            self._catalog = _prepared(projects.values(), self.pastes)
+            self._catalog = self._prepared_catalog()
             if self._copies:
                 remove_copies(self._copies, but_of=stamps)
 
@@ -138,10 +148,3 @@ def _opened(path: Path, copies: Path | None) -> Project:
     project = Project(open_index(path, copies))
     project.prepare()
     return project
-
-
-def _prepared(projects: Iterable[Project], pastes: Pastes | None) -> Catalog:
-    catalog = Catalog(projects, pastes)
-    for project in catalog.projects.values():
-        project.prepare()
-    return catalog

@@ -6,6 +6,7 @@ from posixpath import basename, dirname, splitext
 from app.queries.document import Document
 from app.queries.positions import Position
 from app.queries.project import Project
+from app.queries.related.back_ends import back_ends
 from app.queries.related.declarations import IN_CPP, Declared, declarations
 from app.queries.related.rule import Join, exactly, is_test, lit_test, regex
 from app.queries.related.subtargets import IN_TABLEGEN, subtargets
@@ -22,6 +23,14 @@ from indexer.store.reader import File
 _FOLDERS_OF_TOOLS = ("tools", "utils", "examples", "unittests")
 _LIBRARIES_OF_TOOLS = {"TableGen": "llvm-tblgen", "Tooling": "clang-check"}
 """These have a command line of their own, and no compiler is linked with them."""
+
+
+def prepare_for_pages(project: Project) -> None:
+    """The first page of a test would wait seconds for what its RUN lines can name."""
+    project.prepare()
+    back_ends(project)
+    for sort in IN_CPP:
+        declarations(project, sort)
 
 
 @cached
