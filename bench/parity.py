@@ -72,6 +72,15 @@ def answer(server: httpx.Client, request: Request) -> tuple[int, Any]:
     return response.status_code, body
 
 
+def keeps(old: Any, new: Any) -> bool:
+    """Whether all of the old answer is in the new one, which may have more fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(name in new and keeps(value, new[name]) for name, value in old.items())
+    if isinstance(old, list | tuple) and isinstance(new, list | tuple):
+        return len(old) == len(new) and all(map(keeps, old, new))
+    return bool(old == new)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("addresses", nargs=2)
@@ -91,9 +100,7 @@ def main() -> int:
                 is_cut = any(
                     isinstance(body, dict) and body.get("truncated") for _, body in answers
                 )
-                outcome = (
-                    "equal" if answers[0] == answers[1] else "cut short" if is_cut else "differ"
-                )
+                outcome = "equal" if keeps(*answers) else "cut short" if is_cut else "differ"
                 counts[outcome] += 1
                 if outcome != "equal":
                     print(f"{outcome}: {httpx.URL(request[0], params=request[1])}", flush=True)
