@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from fastapi.testclient import TestClient
@@ -14,6 +15,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 os.environ["LLXR_WORKERS"] = "1"  # More would only make each server slower to start.
+# A shell's background job ignores SIGINT, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
