@@ -121,8 +121,13 @@ def serve(
     """Serve indexes as pages and a JSON API. Settings are also LLXR_* variables."""
     from app.commands.serve import run
 
+    served_source = None
+    if source:
+        from app.commands.served_source import ServedSource
+
+        served_source = ServedSource(source)
     run(
-        source,
+        served_source,
         db=db,
         repository=repository,
         pastes=pastes,

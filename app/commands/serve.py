@@ -13,7 +13,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import uvicorn
 from fastapi import FastAPI
@@ -22,12 +22,14 @@ from uvicorn.supervisors import Multiprocess
 
 from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.main import create_app
-from app.queries.watcher import projects_in, require_servable, used_among
+from app.queries.watcher import require_servable
 from app.rendering.urls import Urls
 from app.settings import Settings
 from indexer.errors import UserError
 from indexer.git import Git, GitError
-from indexer.sources import printable_name
+
+if TYPE_CHECKING:  # A server without a source need not load the indexer.
+    from app.commands.served_source import ServedSource
 
 SECONDS_TO_FINISH = 5
 """The time that requests under way get when the server stops. Docker waits ten seconds."""
@@ -43,19 +45,20 @@ _LOGGING = {
 }
 
 
-def run(source: Path | None, **flags: Any) -> None:
+def run(source: "ServedSource | None", **flags: Any) -> None:
     settings = settings_from(flags)
     for checkout in settings.repository:
         require_checkout(checkout)
-    if source and source.is_dir() and settings.is_on_loopback:
-        settings.repository = [*settings.repository, source]
+    if source and source.path.is_dir() and settings.is_on_loopback:
+        settings.repository = [*settings.repository, source.path]
     # Before indexing, so that a port in use is no surprise minutes later.
     with _listen(settings.host, settings.port) as listener, ExitStack() as cleanup:
         page = ""
-        if source and source.is_file():
-            page = _index_file(source, settings, Path(cleanup.enter_context(TemporaryDirectory())))
+        if source and source.path.is_file():
+            scratch = Path(cleanup.enter_context(TemporaryDirectory()))
+            page = source.index_file(settings, scratch)
         elif source:
-            _index(source, settings.db)
+            source.index_tree(settings.db)
         if not settings.token and not settings.is_on_loopback:
             complain(f"warning: whoever reaches {settings.host} can read the code; set LLXR_TOKEN")
         exit_quietly_when_told()
@@ -139,29 +142,3 @@ def _listen(host: str, port: int) -> socket.socket:
         listener.close()
         raise UserError(f"cannot listen on {host} port {port}: {error.strerror}") from error
     return listener
-
-
-def _index(source: Path, served: list[Path]) -> None:
-    """It goes on using those of the served projects that its last index used."""
-    from app.commands import index
-    from indexer.pipeline import Options
-
-    db = served[0] / f"{source.resolve().name}.db" if served[0].is_dir() else served[0]
-    index.run(source, db, Options(uses=used_among(db, served)))
-
-
-def _index_file(file: Path, settings: Settings, scratch: Path) -> str:
-    """Gives its path. It replaces no index of a tree, and uses those that are given."""
-    from app.commands import index
-    from indexer.pipeline import Options, default_name
-
-    given = settings.db if "db" in settings.model_fields_set else []
-    served, name = projects_in(given), default_name(file) or "file"
-    db = scratch / "file.db"
-    if given and (not given[0].exists() or served.get(name) == (given[0], [file.name])):
-        db, given = given[0], given[1:]
-        served = projects_in(given)
-    name += "-file" * (name in served)
-    index.run(file, db, Options(name, uses=[path for path, _ in served.values()]))
-    settings.db = [db, *given]
-    return f"{name}/{printable_name(file.name)}"
