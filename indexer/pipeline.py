@@ -27,7 +27,6 @@ from indexer.processes.pool import Executor, LocalPool, usable_cores
 from indexer.recipes import recipes
 from indexer.sources import Skip, Source
 from indexer.store.draft import Draft, HeldIndex, holding, working_files
-from indexer.store.memory import draft_in_memory
 from indexer.store.open import open_index
 from indexer.store.pack import root_digest
 from indexer.store.reader import Index
@@ -99,30 +98,9 @@ def _without_collector() -> Iterator[None]:
             gc.enable()
 
 
-class TextIndexer:
-    """Indexes single files, which need not exist, in memory.
-
-    With an `InProcess` executor, its LLVM keeps running between calls, so that each is quick.
-    """
-
-    def __init__(self, options: Options) -> None:
-        self._project = options.name or "text"
-        self._workers = _workers(options, _silent)
-        self.judge = self._workers.analyze_file.llvm.version
-
-    def index(self, name: str, content: bytes) -> Index:
-        """The file's path is the last part of the name."""
-        path = sources.printable_name(os.path.basename(name)) or "text"
-        writer, source = Writer(draft_in_memory()), Source(path, "", len(content), 0, 0)
-        update = Update(writer, self._workers, lambda _: content)
-        update.analyze([source])
-        update.link()
-        index = writer.finish(_properties(self._project))
-        writer.write_overviews(checks=[])
-        return index
-
-
-def _workers(options: Options, progress: Progress, stated: StatedVersion | None = None) -> Workers:
+def workers_for(
+    options: Options, progress: Progress = _silent, stated: StatedVersion | None = None
+) -> Workers:
     executor = options.executor or LocalPool(options.jobs or usable_cores())
     major = stated.major if stated else None
     return Workers(
@@ -147,7 +125,7 @@ class _Run:
         )
         _warn_of_ignored(self._found, self._checkout)
         stated = None if root.is_file() else stated_version(root)
-        self._workers = _workers(options, progress, stated)
+        self._workers = workers_for(options, progress, stated)
         judge = self._workers.analyze_file.llvm.version if options.verify else ""
         self._verification = Verification(judge, stated)
         self._recipes = recipes(judge=repr(self._workers.analyze_file), build=repr(self._build))
@@ -243,7 +221,7 @@ class _Run:
             run["uses"] = json.dumps(self._generations_used)
             run["root"] = self._root_digest
             run["named_by"] = "user" if self._is_named else "folder"
-            index = writer.finish(_properties(summary.project) | run)
+            index = writer.finish(new_properties(summary.project) | run)
             self._describe(index)
         if self._build and any(language_named(name).is_compiled for name in set(linked)):
             with self._progress("Compiling", len(self._build.commands)) as advance:
@@ -325,7 +303,7 @@ def _project_name(root: Path, given: str | None) -> str:
     return sources.printable_name(name)
 
 
-def _properties(project: str) -> dict[str, str]:
+def new_properties(project: str) -> dict[str, str]:
     return {
         "project": project,
         "indexed": datetime.now(UTC).isoformat(timespec="seconds"),

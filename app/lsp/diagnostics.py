@@ -11,8 +11,9 @@ from app.lsp.workspace import BUFFER_PROJECT, Buffer, Workspace
 from app.queries.browser import Browser
 from app.values.findings import FindingFilter
 from indexer.findings import Finding, Severity
-from indexer.pipeline import Options, TextIndexer
+from indexer.pipeline import Options
 from indexer.processes.pool import InProcess
+from indexer.text_indexing import TextIndexer
 
 PAUSE_SECONDS = 0.05
 """Keys that follow one another faster than this are verified together."""

@@ -16,9 +16,10 @@ from app.lsp.texts import View
 from app.queries.browser import Browser
 from app.values.places import Location
 from indexer.errors import UserError
-from indexer.pipeline import Options, TextIndexer
+from indexer.pipeline import Options
 from indexer.processes.pool import InProcess
 from indexer.sources import decode
+from indexer.text_indexing import TextIndexer
 
 BUFFER_PROJECT = "~buffer"
 KEPT_VIEWS = 64

@@ -18,8 +18,9 @@ from app.values.history import Diff
 from app.values.timeline import Event, Step
 from indexer.caching import cached
 from indexer.model import Resolution
-from indexer.pipeline import Options, TextIndexer
+from indexer.pipeline import Options
 from indexer.processes.pool import InProcess
+from indexer.text_indexing import TextIndexer
 
 MAX_CHECKED = 1_000_000
 MAX_FINDINGS = 2000

@@ -97,7 +97,7 @@ from indexer.model import Role
 from indexer.store.pack import digest_of
 
 if TYPE_CHECKING:
-    from indexer.pipeline import TextIndexer
+    from indexer.text_indexing import TextIndexer
 
 Shown = TypeVar("Shown")
 
@@ -131,7 +131,8 @@ class Browser:
         The name tells the language. The text is analyzed, linked and verified as any file is, by
         default in new child processes. A caller with many texts should keep an indexer.
         """
-        from indexer.pipeline import Options, TextIndexer  # Only this needs the writer.
+        from indexer.pipeline import Options  # Only this needs the writer.
+        from indexer.text_indexing import TextIndexer
 
         content = text.encode(errors="replace")
         project = Project((indexer or TextIndexer(Options())).index(name, content))
