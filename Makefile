@@ -10,7 +10,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint r
 .PHONY: run test lint lock
 
 run: .venv/installed
-	$(BIN)/llxr serve "$(SRC)" --db "$(DB)" --port "$(PORT)" --pastes "$(PASTES)"
+	$(BIN)/llxr serve "$(SRC)" --db "$(DB)" --replace --port "$(PORT)" --pastes "$(PASTES)"
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

@@ -2,8 +2,6 @@
 
 import gc
 import sys
-from contextlib import ExitStack
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from app.commands.index_flags import IndexFlags
 from app.commands.terminal import complain, log_to_stderr
 from indexer.errors import UserError
 
@@ -38,64 +37,71 @@ class Format(StrEnum):
     SARIF = "sarif"
 
 
+# The flags of `index`, which `serve` takes too.
+Name = Annotated[
+    str | None, Option(help="The project's name; by default its last, or the folder's.")
+]
+Jobs = Annotated[int | None, Option(min=1, help="Workers that index; by default one per core.")]
+Exclude = Annotated[list[str] | None, Option(metavar="GLOB", help="Paths to leave out.")]
+Verify = Annotated[
+    bool | None, Option("--verify/--no-verify", help="Have LLVM parse and verify the IR.")
+]
+CompileCommands = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="A compilation database, for exact C++.", readable=False),
+]
+Uses = Annotated[
+    list[Path] | None,
+    Option(metavar="INDEX", help="The index of a project that this one uses.", readable=False),
+]
+Gitignore = Annotated[bool, Option("--gitignore", help="Leave out all that git ignores.")]
+AllIgnored = Annotated[
+    bool, Option("--all-ignored", help="Index all that git ignores, not only IR and code.")
+]
+FollowLinks = Annotated[bool, Option("--follow-links", help="Follow symbolic links.")]
+Forget = Annotated[
+    list[str] | None,
+    Option(metavar="OPTION", help="Drop a recorded option: its name, exclude=GLOB, or all."),
+]
+Replace = Annotated[bool, Option("--replace", help="Replace the index of another tree.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster to work on.")]
+Every = Annotated[
+    float | None,
+    Option(metavar="SECONDS", min=0.1, help="Keep running, and index again after each pause."),
+]
+Verbose = Annotated[bool, Option("--verbose", help="List every skipped file.")]
+
+
 @cli.command()
 def index(
+    context: typer.Context,
     source: Annotated[Path, Argument(help="The tree to index.", readable=False)],
     db: Annotated[Path, Option(help="The index to write.", readable=False)] = Path("llxr.db"),
-    name: Annotated[
-        str | None, Option(help="The project's name; by default its last, or the folder's.")
-    ] = None,
-    jobs: Annotated[int | None, Option(min=1, help="Workers; by default one per core.")] = None,
-    exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Paths to leave out.")] = None,
-    verify: Annotated[bool, Option(help="Have LLVM parse and verify the IR.")] = True,
+    name: Name = None,
+    jobs: Jobs = None,
+    exclude: Exclude = None,
+    verify: Verify = None,
     llvm: Llvm = None,
-    compile_commands: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="A compilation database, for exact C++.", readable=False),
-    ] = None,
-    uses: Annotated[
-        list[Path] | None,
-        Option(metavar="INDEX", help="The index of a project that this one uses.", readable=False),
-    ] = None,
-    gitignore: Annotated[bool, Option("--gitignore", help="Leave out what git ignores.")] = False,
-    follow_links: Annotated[bool, Option("--follow-links", help="Follow symbolic links.")] = False,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="A Dask cluster to work on.")
-    ] = None,
-    every: Annotated[
-        float | None,
-        Option(metavar="SECONDS", min=0.1, help="Keep running, and index again after each pause."),
-    ] = None,
-    verbose: Annotated[bool, Option("--verbose", help="List every skipped file.")] = False,
+    compile_commands: CompileCommands = None,
+    uses: Uses = None,
+    gitignore: Gitignore = False,
+    all_ignored: AllIgnored = False,
+    follow_links: FollowLinks = False,
+    forget: Forget = None,
+    replace: Replace = False,
+    scheduler: Scheduler = None,
+    every: Every = None,
+    verbose: Verbose = False,
 ) -> None:
-    """Read a source tree into one index file."""
-    from app.commands.index import keep_fresh, run
-    from indexer.pipeline import Options
+    """Read a source tree into one index file. The index records the options for later runs."""
+    from app.commands.index import run
 
-    options = Options(
-        name,
-        jobs,
-        exclude or (),
-        verify,
-        llvm,
-        compile_commands,
-        uses or (),
-        gitignore,
-        follow_links,
-    )
-    with ExitStack() as stack:
-        if scheduler:
-            from indexer.processes.cluster import connect
-
-            options = replace(options, executor=stack.enter_context(connect(scheduler)))
-        if every:
-            keep_fresh(source, db, options, every, verbose=verbose)
-        else:
-            run(source, db, options, verbose=verbose)
+    run(source, db, IndexFlags.among(context.params))
 
 
 @cli.command()
 def serve(
+    context: typer.Context,
     source: Annotated[
         Path | None, Argument(help="A tree, or one file, to index first.", readable=False)
     ] = None,
@@ -117,15 +123,32 @@ def serve(
         int | None, Option(help="Processes; by default one per core, up to 4.")
     ] = None,
     wait: Annotated[bool, Option("--wait", help="Start before the index exists.")] = False,
+    name: Name = None,
+    jobs: Jobs = None,
+    exclude: Exclude = None,
+    verify: Verify = None,
+    llvm: Llvm = None,
+    compile_commands: CompileCommands = None,
+    uses: Uses = None,
+    gitignore: Gitignore = False,
+    all_ignored: AllIgnored = False,
+    follow_links: FollowLinks = False,
+    forget: Forget = None,
+    replace: Replace = False,
+    scheduler: Scheduler = None,
+    every: Every = None,
+    verbose: Verbose = False,
 ) -> None:
     """Serve indexes as pages and a JSON API. Settings are also LLXR_* variables."""
     from app.commands.serve import run
 
-    served_source = None
+    served_source, flags = None, IndexFlags.among(context.params)
     if source:
         from app.commands.served_source import ServedSource
 
-        served_source = ServedSource(source)
+        served_source = ServedSource(source, flags)
+    elif flags != IndexFlags():
+        raise UserError("the flags of `llxr index` need a SOURCE to index")
     run(
         served_source,
         db=db,

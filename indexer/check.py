@@ -17,6 +17,7 @@ from indexer.lines import Lines
 from indexer.processes.child import Failure
 from indexer.processes.pool import LocalPool, usable_cores
 from indexer.read import read_file, text_of
+from indexer.tree.walk import LINK, walk
 from indexer.verifier.choosing import Choice, choose_llvm
 from indexer.verifier.reporting import CUT_SHORT
 from indexer.verifier.stated import stated_version
@@ -120,11 +121,11 @@ def read_inputs(paths: Iterable[Path], on_skip: Callable[[str, str], None]) -> I
 
 
 def _found_in(folder: Path, name: str, on_skip: Callable[[str, str], None]) -> Iterator[Input]:
-    for entry in sorted(sources.walk(folder), key=lambda entry: entry.path):
+    for entry in sorted(walk(folder), key=lambda entry: entry.path):
         shown = os.path.join(name, entry.path)
         may_be_ir = any(recognize(entry.path, text).is_verified for text in ("", None))
         if isinstance(entry, sources.Skip):
-            is_linked_folder = entry.reason == sources.LINK and (folder / entry.path).is_dir()
+            is_linked_folder = entry.reason == LINK and (folder / entry.path).is_dir()
             if may_be_ir or entry.reason.startswith("unreadable") or is_linked_folder:
                 on_skip(shown, entry.reason)
         elif may_be_ir:

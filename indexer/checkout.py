@@ -13,6 +13,7 @@ from msgspec import Struct
 from indexer import sources
 from indexer.git import Git, GitError
 from indexer.sources import Source, printable_name
+from indexer.tree.ignored import IgnoreRules, KeptIgnored, is_among
 
 _REMOTE = re.compile(
     r"(?:([a-z+]+)://)?(?:[^/]*@)?([\w.-]+)(?:(:\d+)/|[:/])/*([\w./~-]+?)(?:\.git)?/*"
@@ -36,38 +37,26 @@ class Checkout(Struct, frozen=True):
     """The files that the commit lacks or has otherwise, but for the ignored."""
     ignored: frozenset[str] = frozenset()
     submodules: tuple[str, ...] = ()
+    ignore_rules: IgnoreRules = IgnoreRules()
+    keeps_ignored: KeptIgnored = KeptIgnored.ALL
 
 
-def ignored_entries(root: Path) -> list[str]:
-    """Gives the files that git ignores, and with a final slash the folders. Raises GitError."""
-    flags = "--others", "--ignored", "--exclude-standard", "--directory"
-    listed = map(printable_name, Git(root).records("ls-files", "-z", *flags))
-    # Where the tree itself is ignored, as a build folder is, that tells nothing of its files.
-    return [each for each in listed if not each.startswith(("./", "../"))]
-
-
-def describe(root: Path, found: Sequence[Source], excludes: Sequence[str]) -> Checkout:
-    git, ignored = Git(root), frozenset[str]()
+def describe(
+    root: Path, found: Sequence[Source], ignored: frozenset[str], excludes: Sequence[str]
+) -> Checkout:
+    """`ignored` are the paths of those of the files that git ignores."""
+    git = Git(root)
     with suppress(GitError):
-        entries = set(ignored_entries(root))
-        ignored = frozenset(
-            each.path for each in found if entries and _is_among(each.path, entries)
-        )
         commit = git.line("rev-parse", "--verify", "HEAD^{commit}")
         listed = (each.split("\t", 1) for each in git.records("ls-tree", "-rz", commit))
         tracked = {printable_name(path): about.split() for about, path in listed}
         if tracked:
             inner = {f"{path}/" for path, about in tracked.items() if about[1] == "commit"}
-            own = [e for e in found if e.path not in ignored and not _is_among(e.path, inner)]
+            own = [e for e in found if e.path not in ignored and not is_among(e.path, inner)]
             differing = _differing(git, own, {path: about[2] for path, about in tracked.items()})
             about = commit, git.line("rev-parse", "--show-prefix"), _remote(git), tuple(excludes)
             return Checkout(*about, differing, ignored, tuple(sorted(inner)))
     return Checkout(ignored=ignored)
-
-
-def _is_among(path: str, entries: set[str]) -> bool:
-    folders = (path[: end + 1] for end, mark in enumerate(path) if mark == "/")
-    return bool(entries) and (path in entries or any(each in entries for each in folders))
 
 
 def _remote(git: Git) -> str:

@@ -4,4 +4,4 @@ class UserError(Exception):
 
 class DamagedIndexError(UserError):
     def __init__(self, cause: object, path: object = "the index") -> None:
-        super().__init__(f"{path} is damaged ({cause}): delete it, and index again")
+        super().__init__(f"{path} is damaged ({cause}): write it again with `llxr index`")

@@ -61,6 +61,10 @@ def _plain(path: str, content: bytes, language: Language | None) -> _Opened:
     return _Opened(language or recognize(path, text), content, text)
 
 
+def language_of(path: str, content: bytes) -> Language:
+    return _opened(path, content, None).language
+
+
 def offers_of(path: str, text: str, language: Language) -> dict[str, bytes]:
     return language.preprocessing.offers_of(path, text) if language.preprocessing else {}
 

@@ -1,23 +1,13 @@
-"""Walking a tree, and reading its files as text."""
+"""The files of a tree, and reading them as text."""
 
 import codecs
-import fnmatch
 import io
 import os
 import re
-import stat
-from collections import deque
-from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from bs4.dammit import EncodingDetector
-from pathspec import PathSpec, RegexPattern
 
-from indexer.errors import UserError
-
-LINK = "a symbolic link"
-"""The reason for which one is skipped."""
 MAX_FILE_BYTES = 256 * 2**20
 MAX_LINE_CHARACTERS = 16 * 2**20
 
@@ -27,6 +17,7 @@ _STRAY_BYTES = "llxr.windows-1252"
 """The name under which `_as_windows_1252` handles decoding errors."""
 _VERSION_CONTROL = {"CVS", "_darcs"}
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+_ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
 _UNPRINTABLE = re.compile(rb"[\x00-\x1f\x7f]|\\(?=x[0-9a-f]{2})")
 
 
@@ -50,75 +41,6 @@ class Skip:
     reason: str
 
 
-def walk(
-    root: Path,
-    excludes: Sequence[str] = (),
-    own_files: Collection[Path] = (),
-    *,
-    ignored: Collection[str] = (),
-    follows_links: bool = False,
-) -> Iterator[Source | Skip]:
-    """Every entry under `root` that is not excluded or in `own_files`. A file is the only one.
-
-    `ignored` holds paths, those of folders with a final slash. Links are followed last, and each
-    folder is entered once, so there is no loop, and a folder of the tree keeps its own path.
-    """
-    if root.is_file():
-        yield _inspect(str(root.resolve()), printable_name(root.name))
-        return
-    excluded = exclusions(excludes)
-    own = {str(path.resolve()) for path in own_files}
-    folders, entered = deque([("", str(root.resolve()))]), set[str]()
-    while folders:
-        prefix, location = folders.pop()
-        if location in entered:
-            yield Skip(prefix.rstrip("/"), "a link to a folder that is indexed already")
-            continue
-        entered.add(location)
-        try:
-            entries = sorted(os.scandir(location), key=lambda entry: entry.name)
-        except OSError as error:
-            if not prefix:
-                raise UserError(f"cannot read the folder {root}: {error.strerror}") from error
-            yield Skip(prefix.rstrip("/"), f"unreadable: {error.strerror}")
-            continue
-        if prefix and not entries:
-            yield Skip(prefix.rstrip("/"), "an empty folder")
-        for entry in entries:
-            path, is_link = prefix + printable_name(entry.name), entry.is_symlink()
-            real = os.path.realpath(entry.path) if is_link and follows_links else entry.path
-            if real in own or excluded.match_file(path):
-                continue
-            if is_hidden(entry.name):
-                yield Skip(path, "hidden")
-            elif path in ignored or f"{path}/" in ignored:
-                yield Skip(path, "ignored by git")
-            elif is_link and not follows_links:
-                yield Skip(path, LINK)
-            elif is_link and _is_left_out(Path(real), root.resolve(), excluded):
-                yield Skip(path, "a link to what is hidden or excluded")
-            elif is_link and os.path.isdir(real) and root.resolve().is_relative_to(real):
-                yield Skip(path, "a link to a folder that holds the tree")
-            elif os.path.isdir(real) if is_link else entry.is_dir():
-                (folders.appendleft if is_link else folders.append)((path + "/", real))
-            else:
-                yield _inspect(real, path)
-
-
-def _is_left_out(location: Path, root: Path, excluded: PathSpec[RegexPattern]) -> bool:
-    is_inside = location.is_relative_to(root)
-    return is_inside and not admits(
-        printable_name("/".join(location.relative_to(root).parts)), excluded
-    )
-
-
-def admits(path: str, excluded: PathSpec[RegexPattern]) -> bool:
-    """Tells whether neither the path nor a folder above it is hidden or excluded."""
-    steps = path.split("/") if path else []
-    folders = ("/".join(steps[: count + 1]) for count in range(len(steps)))
-    return not (any(map(is_hidden, steps)) or any(map(excluded.match_file, folders)))
-
-
 def is_hidden(name: str) -> bool:
     return name.startswith(".") or name in _VERSION_CONTROL
 
@@ -132,34 +54,17 @@ def printable_name(name: str) -> str:
     return spelled.decode(errors="backslashreplace")
 
 
-def exclusions(globs: Sequence[str]) -> PathSpec[RegexPattern]:
-    """A glob has fnmatch's syntax, not Git's. It may match the whole path, or any tail of it."""
-    patterns = [
-        RegexPattern(r"\A" + fnmatch.translate(form))
-        for glob in (glob.removeprefix("./").removeprefix("**/") for glob in globs)
-        for form in (glob.strip("/"), "*/" + glob.rstrip("/"))
-    ]
-    return PathSpec(patterns, backend="simple")  # RE2 lacks the syntax that fnmatch writes.
+def name_on_disk(printable: str) -> str:
+    """Undoes `printable_name`."""
+    return os.fsdecode(_ESCAPE.sub(lambda byte: bytes([int(byte[1], 16)]), printable.encode()))
 
 
-def _inspect(location: str, path: str) -> Source | Skip:
-    try:
-        status = os.stat(location)
-    except OSError as error:
-        return Skip(path, f"unreadable: {error.strerror}")
-    if not stat.S_ISREG(status.st_mode):
-        return Skip(path, "not a regular file")
-    if status.st_size > MAX_FILE_BYTES:
-        return Skip(path, f"larger than {MAX_FILE_BYTES >> 20} MiB")
-    return Source(path, location, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-def read(source: Source) -> bytes | Skip:
+def read(source: Source, at_most: int = -1) -> bytes | Skip:
     # The file may have become a link or a pipe since the walk.
     flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
     try:
         with open(os.open(source.location, flags), "rb") as file:
-            return file.read() or b""
+            return file.read(at_most) or b""
     except OSError as error:
         return Skip(source.path, f"unreadable: {error.strerror}")
 

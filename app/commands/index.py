@@ -4,22 +4,67 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
+from app.commands.index_flags import IndexFlags
 from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.rendering.prose import counted, readable_size, tally
 from indexer.errors import UserError
-from indexer.pipeline import Options, Summary, build_index
+from indexer.options import Options
+from indexer.pipeline import Summary, build_index
+from indexer.tree.ignored import KeptIgnored
 
 PATHS_PER_REASON = 5
 LANGUAGES_SHOWN = 6
 
 
-def run(source: Path, db: Path, options: Options, *, verbose: bool = False) -> None:
+def run(source: Path, db: Path, flags: IndexFlags) -> None:
+    with options_of(flags) as options:
+        if flags.every:
+            _keep_fresh(source, db, options, flags.every, verbose=flags.verbose)
+        else:
+            index_once(source, db, options, verbose=flags.verbose)
+
+
+@contextmanager
+def options_of(flags: IndexFlags) -> Iterator[Options]:
+    """Within it, a cluster that the flags name is connected."""
+    options = Options(
+        name=flags.name,
+        jobs=flags.jobs,
+        excludes=flags.exclude,
+        verify=flags.verify,
+        llvm=flags.llvm,
+        compile_commands=Path(flags.compile_commands) if flags.compile_commands else None,
+        uses=[Path(each) for each in flags.uses],
+        keeps_ignored=_kept_ignored(flags),
+        follow_links=flags.follow_links or None,
+        forget=flags.forget,
+        replace=flags.replace,
+    )
+    if flags.scheduler:
+        from indexer.processes.cluster import connect
+
+        with connect(flags.scheduler) as cluster:
+            yield replace(options, executor=cluster)
+    else:
+        yield options
+
+
+def _kept_ignored(flags: IndexFlags) -> KeptIgnored | None:
+    if flags.gitignore and flags.all_ignored:
+        raise UserError("--gitignore and --all-ignored contradict each other")
+    if flags.gitignore:
+        return KeptIgnored.NONE
+    return KeptIgnored.ALL if flags.all_ignored else None
+
+
+def index_once(source: Path, db: Path, options: Options, *, verbose: bool) -> None:
     started = time.monotonic()
     console = Console(stderr=True)
     columns = "{task.description:<10}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
@@ -88,12 +133,12 @@ def _listed(entries: list[str], verbose: bool) -> Iterator[str]:
         yield f"  and {len(entries) - len(shown):,} more; --verbose lists them"
 
 
-def keep_fresh(source: Path, db: Path, options: Options, seconds: float, *, verbose: bool) -> None:
+def _keep_fresh(source: Path, db: Path, options: Options, seconds: float, *, verbose: bool) -> None:
     """Indexes after each pause, until it is stopped. A run that fails leaves the last index."""
     exit_quietly_when_told()
     while True:
         try:
-            run(source, db, options, verbose=verbose)
+            index_once(source, db, options, verbose=verbose)
         except UserError as error:
             complain(str(error))
         time.sleep(seconds)

@@ -1,34 +1,63 @@
-"""The indexing that `llxr serve SOURCE` does before it serves."""
+"""The indexing that `llxr serve SOURCE` does."""
 
-from dataclasses import dataclass
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Thread
 
-from app.commands import index
-from app.queries.watcher import projects_in, used_among
+from app.commands.index import index_once, options_of
+from app.commands.index_flags import IndexFlags
+from app.queries.watcher import projects_in
 from app.settings import Settings
-from indexer.pipeline import Options, default_name
+from indexer.same_tree import default_name, index_among
 from indexer.sources import printable_name
 
 
 @dataclass(frozen=True)
 class ServedSource:
     path: Path
+    flags: IndexFlags
 
     def index_tree(self, served: list[Path]) -> None:
-        """It goes on using those of the served projects that its last index used."""
-        db = served[0] / f"{self.path.resolve().name}.db" if served[0].is_dir() else served[0]
-        index.run(self.path, db, Options(uses=used_among(db, served)))
+        db = served[0]
+        others = projects_in([each for each in served if each != db or db.is_dir()])
+        indexes = [path for path, _ in others.values()]
+        if db.is_dir():
+            own = index_among([each for each in indexes if each.parent == db], self.path)
+            db = own or db / f"{self.flags.name or self.path.resolve().name}.db"
+        self._index(db, self.flags, indexes)
 
     def index_file(self, settings: Settings, scratch: Path) -> str:
-        """Gives its path. It replaces no index of a tree, and uses those that are given."""
-        file = self.path
+        """Gives the file's path in the API. The file uses the given indexes, and replaces none."""
         given = settings.db if "db" in settings.model_fields_set else []
-        served, name = projects_in(given), default_name(file) or "file"
         db = scratch / "file.db"
-        if given and (not given[0].exists() or served.get(name) == (given[0], [file.name])):
+        if given and (not given[0].exists() or index_among(given[:1], self.path)):
             db, given = given[0], given[1:]
-            served = projects_in(given)
-        name += "-file" * (name in served)
-        index.run(file, db, Options(name, uses=[path for path, _ in served.values()]))
+        served = projects_in(given)
+        name = self.flags.name or default_name(self.path) or "file"
+        if name in served:
+            name += "-file"
+        uses = self.flags.uses or [str(path) for path, _ in served.values()]
+        forget = ["uses", *self.flags.forget]
+        self._index(db, replace(self.flags, name=name, uses=uses, forget=forget), [])
         settings.db = [db, *given]
-        return f"{name}/{printable_name(file.name)}"
+        return f"{printable_name(name)}/{printable_name(self.path.name)}"
+
+    def _index(self, db: Path, flags: IndexFlags, served: list[Path]) -> None:
+        with options_of(flags) as options:
+            index_once(self.path, db, replace(options, served=served), verbose=flags.verbose)
+        if flags.every:
+            Thread(target=self._keep_fresh, args=(db, flags.every), daemon=True).start()
+
+    def _keep_fresh(self, db: Path, seconds: float) -> None:
+        """Each run has its own process, so that it slows no request. The index has its options."""
+        command = [sys.executable, "-P", "-m", "app", "index", f"--db={db}"]
+        if self.flags.jobs:
+            command.append(f"--jobs={self.flags.jobs}")
+        if self.flags.scheduler:
+            command.append(f"--scheduler={self.flags.scheduler}")
+        while True:
+            time.sleep(seconds)
+            subprocess.run([*command, "--", self.path], check=False)

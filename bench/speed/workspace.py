@@ -10,7 +10,8 @@ from typing import TypeVar
 import msgspec
 
 from indexer.caching import cached
-from indexer.sources import Source, walk
+from indexer.sources import Source
+from indexer.tree.walk import walk
 
 Figures = TypeVar("Figures")
 
@@ -33,7 +34,7 @@ class Workspace:
 
     @cached
     def sources(self) -> list[Source]:
-        found = (each for each in walk(self.tree, (), ()) if isinstance(each, Source))
+        found = (each for each in walk(self.tree, own_files=()) if isinstance(each, Source))
         return sorted(found, key=lambda source: source.path)
 
     def chance(self, purpose: str) -> Random:

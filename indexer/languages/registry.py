@@ -92,6 +92,9 @@ class Language:
     is_compiled: bool = False
     """With --compile-commands, libclang's answers replace the linker's."""
 
+    is_kept_if_ignored: bool = False
+    """Its files are indexed though git ignores them, as it does most of what compilers write."""
+
     other_code: tuple[str, ...] = ()
     """An edit in these packages outdates the records, like one to `analyze` or `linking`."""
     libraries: tuple[str, ...] = ()
@@ -120,6 +123,7 @@ IR = Language(
     analyze=log.analyze,
     checked=checked_dataflow,
     is_verified=True,
+    is_kept_if_ignored=True,
     other_code=("indexer.verifier",),
     libraries=("pycxxfilt",),
     sigils="@%!#$^",
@@ -133,6 +137,7 @@ MIR = Language(
     is_content_of=mir.is_mir,
     holds=IR.name,
     analyze=mir.analyze,
+    is_kept_if_ignored=True,
     libraries=IR.libraries,
     name_joiners=IR.name_joiners,
     syntax=MirSyntax,
@@ -161,6 +166,7 @@ C = Language(
     ),
     linking=Linking(cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
     is_compiled=True,
+    is_kept_if_ignored=True,
     syntax=CppSyntax,
     other_code=("indexer.compiled",),
     qualified_spellings=qualified.spellings,
@@ -204,6 +210,7 @@ TABLEGEN = Language(
     suffixes=(".td",),
     generates=CPP.name,
     analyze=tablegen.analyze,
+    is_kept_if_ignored=True,
     linking=Linking(
         tablegen_linking.exports_of,
         tablegen_linking.Linker,

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -23,9 +24,19 @@ PAGE_BYTES = 32768
 Draft = sqlite3.Connection
 
 
-def working_files(path: Path) -> tuple[Path, Path, Path]:
-    """Returns the files beside an index: the lock, the note of who holds it, and the draft."""
-    return Path(f"{path}.lock"), Path(f"{path}.holder"), Path(f"{path}.tmp")
+class WorkingFiles(NamedTuple):
+    """The files beside an index. They are hidden, under names that no file of a user's has."""
+
+    lock: Path
+    holder: Path
+    """Says which process holds the lock."""
+    draft: Path
+    options: Path
+    """A copy of the index's options, so that they outlast damage to it."""
+
+    @classmethod
+    def of(cls, index: Path) -> "WorkingFiles":
+        return cls(*(index.with_name(f".{index.name}.llxr-{role}") for role in cls._fields))
 
 
 class HeldIndex:
@@ -33,9 +44,21 @@ class HeldIndex:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._draft = working_files(path)[2]
+        files = WorkingFiles.of(path)
+        self._draft, self._options = files.draft, files.options
         self._is_sound: Future[bool] | None = None
+        self.is_unreadable = False
+        """`last` has found an index that is too damaged to open."""
         self._draft.unlink(missing_ok=True)  # of a run that was killed
+
+    def copy_of_options(self) -> str:
+        return self._options.read_text() if self._options.exists() else ""
+
+    def copy_options(self, options: str) -> None:
+        if options != self.copy_of_options():
+            self._options.unlink(missing_ok=True)  # It may be another user's.
+            if options:
+                self._options.write_text(options)
 
     def last(self) -> Index | None:
         """Returns the existing index, or None if there is none or it is too damaged to open.
@@ -47,6 +70,7 @@ class HeldIndex:
                 last = open_index(self._path)
                 self._is_sound = ThreadPoolExecutor(1).submit(is_sound, self._path)
                 return last
+            self.is_unreadable = True
         return None
 
     def is_sound(self) -> bool:
@@ -100,14 +124,16 @@ class HeldIndex:
 def holding(path: Path) -> Iterator[HeldIndex]:
     """The system drops the lock when its holder dies, so none is ever stale."""
     target = path.resolve()
-    lock, holder, _ = working_files(target)
     try:
         if not target.parent.is_dir():
             raise UserError(f"cannot write {path}: there is no folder {path.parent}")
         if target.exists() and not _is_replaceable(target):
             raise UserError(f"{path} is not an LLXR index, so it was left alone")
-        with FileLock(lock, blocking=False):
+        lock, holder, *_ = WorkingFiles.of(target)
+        # The next run may be another user's, who can delete our files here but not write them.
+        with FileLock(lock, blocking=False, mode=0o666):
             try:
+                holder.unlink(missing_ok=True)
                 holder.write_text(f"process {os.getpid()} on {socket.gethostname()}")
                 yield HeldIndex(target)
             finally:

@@ -5,9 +5,14 @@ from pathlib import Path
 APPLICATION_ID = int.from_bytes(b"LLXR")
 REVISION = "2"
 """The newest migration. Readers compare it without the cost of importing Alembic."""
+HEADER_BYTES = 72
 
 
 def is_index(path: Path) -> bool:
     with path.open("rb") as file:
-        header = file.read(72)
-    return header.startswith(b"SQLite format 3\0") and header[68:] == APPLICATION_ID.to_bytes(4)
+        return starts_index(file.read(HEADER_BYTES))
+
+
+def starts_index(content: bytes) -> bool:
+    is_sqlite = content.startswith(b"SQLite format 3\0")
+    return is_sqlite and content[68:HEADER_BYTES] == APPLICATION_ID.to_bytes(4)

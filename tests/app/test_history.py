@@ -258,3 +258,38 @@ def test_a_commit_leads_past_one_that_has_no_page(tmp_path, index_of):
     assert (
         f"/commit/p/{first}" in client_for(index_of(tmp_path), tmp_path).get("/commit/p/main").text
     )
+
+
+def test_only_what_a_branch_a_tag_or_the_indexed_commit_reaches_is_served(tmp_path, index_of):
+    def side_commit(message):
+        git(tmp_path, "checkout", "-q", "--detach", "main")
+        return commit(tmp_path, message, {"a.c": f"// {message}\n"})
+
+    commit(tmp_path, "one", {"a.c": "int a;\n"})
+    reached = {ref: side_commit(ref) for ref in ("heads/side", "tags/v1", "remotes/origin/x")}
+    for ref, hash in reached.items():
+        git(tmp_path, "update-ref", f"refs/{ref}", hash)
+    dropped, detached = side_commit("SECRET"), side_commit("detached")
+    commit(tmp_path, "indexed", {"b.c": ""})
+    write_tree(tmp_path, {"a.c": "SECRET\n", "new.c": "SECRET\n"})
+    git(tmp_path, "stash", "-q", "--include-untracked")
+    client = client_for(index_of(tmp_path), tmp_path)
+    for revision in (*reached, detached, "stash^1"):
+        assert client.get(f"/raw/p/a.c?r={revision}").status_code == 200
+    stash = git(tmp_path, "rev-parse", "stash").strip()
+    for revision in "stash", "stash^2", "stash^3", "stash@{0}", stash, dropped:
+        for url in "raw/p/a.c?r=", "raw/p/new.c?r=", "commit/p/", "history/p?r=", "diff/p/a.c?r1=":
+            assert client.get(f"/{url}{revision}").status_code == 404
+
+
+def test_no_message_or_name_is_taken_for_the_start_of_a_commit(tmp_path, index_of):
+    messages = ["\x01llxr one\n\n\x01llxr body", "", "three"]
+    for number, message in enumerate(messages):
+        write_tree(tmp_path, {"\x01llxr": str(number), " ": str(number)})
+        git(tmp_path, "init", "-q")
+        git(tmp_path, "add", "-A")
+        git(tmp_path, "commit", "-q", "--allow-empty-message", "-m", message)
+    client = client_for(index_of(tmp_path), tmp_path)
+    entries = get(client, "/api/v1/history", path="p", withFiles=True)["entries"]
+    assert [each["message"] for each in entries] == messages[::-1]
+    assert [each["files"] for each in entries] == [["/p/\\x01llxr", "/p/ "]] * 3

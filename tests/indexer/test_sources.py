@@ -7,7 +7,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from indexer.sources import Skip, decode, walk
+from indexer.sources import Skip, decode
+from indexer.tree.exclusions import Exclusions
+from indexer.tree.walk import walk
 from tests.trees import write_tree
 
 TEXT = "; café\n@g = global i8 0\n"
@@ -91,7 +93,7 @@ def test_what_is_passed_over_has_a_reason(tmp_path):
 )
 def test_a_glob_leaves_out_what_it_matches(tmp_path, glob, left):
     write_tree(tmp_path, {"src/a.ll": "", "build/b.h": "", "src/build/c.h": ""})
-    assert {each.path for each in walk(tmp_path, [glob])} == left
+    assert {each.path for each in walk(tmp_path, Exclusions([glob]))} == left
 
 
 FOLDERS = ["a", "ab", "!a", "#a", "a\\b", "a ", "[a]", "é"]
@@ -133,4 +135,4 @@ def test_a_file_is_left_out_if_a_glob_matches_it_or_a_folder_above_it(odd_tree, 
 
     root, paths = odd_tree
     kept = {path for path in paths if not is_left_out(path.split("/"))}
-    assert {each.path for each in walk(root, globs)} == kept
+    assert {each.path for each in walk(root, Exclusions(globs))} == kept

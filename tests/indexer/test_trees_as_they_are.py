@@ -5,6 +5,7 @@ import pytest
 from app.queries.browser import Browser
 from indexer.errors import UserError
 from indexer.store.open import open_index
+from indexer.tree.ignored import KeptIgnored
 from tests.checkouts import commit
 from tests.trees import write_tree
 
@@ -22,7 +23,7 @@ def test_ignored_files_are_labelled_and_last_or_left_out(tmp_path, index_of, cap
     ranked = [(each.path, each.is_ignored) for each in hits]
     assert ranked == [("p/src/expr.cpp", False), ("p/build/expr.cpp", True)]
     assert "--gitignore" in caplog.text
-    assert paths(index_of(tmp_path, gitignore=True)) == ["src/expr.cpp"]
+    assert paths(index_of(tmp_path, keeps_ignored=KeptIgnored.NONE)) == ["src/expr.cpp"]
 
 
 def test_links_are_followed_once_and_only_when_asked(tmp_path, index_of):

@@ -235,16 +235,6 @@ def test_segments_of_the_text_index_do_not_pile_up(indexed, monkeypatch):
     assert len(answers(indexed[1])["size"]) == 6
 
 
-def test_a_name_that_was_given_stays_with_its_tree(tmp_path):
-    one, other = (write_tree(tmp_path / n, {f"{n}.txt": "x"}) for n in ("one", "other"))
-    runs = (one, "given"), (one, None), (other, None)
-    names = [
-        build_index(root, tmp_path / "a.db", Options(name, executor=InProcess())).project
-        for root, name in runs
-    ]
-    assert names == ["given", "given", "other"]
-
-
 def test_a_file_whose_worker_failed_is_tried_again(tmp_path):
     class Dying:
         def map(self, task, items):

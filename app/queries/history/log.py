@@ -1,9 +1,11 @@
 """The commits that changed a file or a folder, and the files that one commit changed."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice, takewhile
 
 from app.errors import NotFoundError
 from app.queries.history.repository import (
@@ -19,7 +21,6 @@ from app.queries.paging import Window
 from app.values.history import Commit, LogEntry, Version
 from app.values.places import Page
 
-_START = "\x01llxr"
 _RENAMES_IN = 1000
 """This many of a file's commits are searched for its earlier names."""
 
@@ -81,14 +82,15 @@ def _commits(
     repository: Repository, name: str, hash: str, count: int, follow: bool
 ) -> list[tuple[Commit, list[str]]]:
     flags = ["-z", "--name-only", *COMMIT_FLAGS, "--no-ext-diff", "--no-textconv", f"-n{count}"]
-    flags += ["--follow" if follow else "--no-renames", f"--format={_START}{COMMIT_FORMAT}"]
+    flags += ["--follow" if follow else "--no-renames", f"--format=%x00{COMMIT_FORMAT}"]
     said = repository.git.run("log", *flags, hash, "--", *filter(None, [name]))
-    found = []
-    for record in f"\0{said.decode(errors='surrogateescape')}".split(f"\0{_START}")[1:]:
-        fields = record.split("\0")
-        head = [e.encode(errors="surrogateescape").decode(errors="replace") for e in fields]
-        names = [each.removeprefix("\n") for each in fields[COMMIT_FIELDS:] if each.strip()]
-        found.append((read_commit(head[:COMMIT_FIELDS]), names))
+    # No name is empty, so an empty field after a commit's own starts the next, whatever they say.
+    fields, found = iter(said.split(b"\0")[1:]), []
+    while head := [each.decode(errors="replace") for each in islice(fields, COMMIT_FIELDS)]:
+        names = [os.fsdecode(each) for each in takewhile(bool, fields)]
+        if names:
+            names[0] = names[0].removeprefix("\n")
+        found.append((read_commit(head), names))
     return found
 
 

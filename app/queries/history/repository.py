@@ -12,17 +12,21 @@ from app.queries.project import Project
 from app.values.history import Commit
 from indexer.caching import cached
 from indexer.git import Git, GitError, GitUnavailableError
-from indexer.sources import MAX_FILE_BYTES, admits, exclusions, printable_name
+from indexer.languages.registry import recognize
+from indexer.sources import MAX_FILE_BYTES, name_on_disk, printable_name
+from indexer.store.header import starts_index
+from indexer.tree.exclusions import Exclusions
+from indexer.tree.ignored import IgnoreMatcher, KeptIgnored
+from indexer.tree.walk import admits
 
 SECONDS = 30
 COMMIT_FLAGS = "--no-notes", "--date=raw"
-COMMIT_FORMAT = "%H%x00%aN%x00%ad%x00%s%x00%b%x00%P%x00"
+COMMIT_FORMAT = "%H%x00%aN%x00%ad%x00%s%x00%b%x00%P"
 COMMIT_FIELDS = 6
 REGULAR_MODES = ("100644", "100755")
 FOLDER_MODE = "040000"
 
 _REVISION = re.compile(r"[^\s:\0^-][^\0\n:]{0,199}")
-_ESCAPED_BYTE = re.compile(rb"\\x([0-9a-f]{2})")
 
 
 def read_date(raw: str) -> str:
@@ -46,14 +50,16 @@ class Repository:
     def __init__(self, project: Project, top: Path) -> None:
         self.git = Git(top, SECONDS)
         self.name, self.checkout = project.name, project.checkout
-        self._excluded = exclusions(self.checkout.excludes)
+        self._project = project
+        self._excluded = Exclusions(self.checkout.excludes)
+        self._ignored = IgnoreMatcher(self.checkout.ignore_rules)
         self.commit = lru_cache(maxsize=64)(self._commit)
+        self._precedes_index = lru_cache(maxsize=256)(self._is_ancestor_of_indexed)
 
     def to_git(self, path: str) -> str:
         inner = "/".join([step for step in path.split("/") if step][1:])
-        raw = _ESCAPED_BYTE.sub(lambda byte: bytes([int(byte[1], 16)]), inner.encode())
-        name = raw.decode(errors="surrogateescape")
-        if not admits(inner, self._excluded) or "\0" in name or printable_name(name) != inner:
+        name = name_on_disk(inner)
+        if "\0" in name or printable_name(name) != inner or not self._admits(inner):
             raise NotFoundError(f"there is no file or folder {path}")
         if f"{inner}/".startswith(self.checkout.submodules):
             raise NotFoundError(f"{path} is in a submodule: index that by itself for its history")
@@ -62,8 +68,22 @@ class Repository:
     def from_git(self, name: str) -> str | None:
         """Gives None for what the index would not hold."""
         inner = printable_name(name.removeprefix(self.checkout.prefix))
-        is_admitted = name.startswith(self.checkout.prefix) and admits(inner, self._excluded)
+        is_admitted = name.startswith(self.checkout.prefix) and self._admits(inner)
         return f"{self.name}/{inner}" if is_admitted else None
+
+    def _admits(self, inner: str) -> bool:
+        if not inner or self._project.has(inner):
+            return True
+        return admits(inner, self._excluded) and not self._is_left_out_as_ignored(inner)
+
+    def _is_left_out_as_ignored(self, inner: str) -> bool:
+        """Only its name can tell whether a file that is not in the index would be analyzed."""
+        keeps = self.checkout.keeps_ignored
+        if keeps is KeptIgnored.ALL:
+            return False
+        if keeps is KeptIgnored.ANALYZED and recognize(inner, "").is_kept_if_ignored:
+            return False
+        return self._ignored.match(printable_name(self.checkout.prefix) + inner)
 
     def resolve(self, revision: str | None) -> str:
         """Gives a commit's whole hash. Without a revision, it is the one that was indexed."""
@@ -71,22 +91,41 @@ class Repository:
             return self.checkout.commit
         if not _REVISION.fullmatch(revision):
             raise BadQueryError(f"{revision} is no revision: give a hash, a branch or a tag")
-        try:
-            return self.git.line(
-                "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
+        hash = self._answer("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        if not hash or not self._is_reached(hash):
+            note = ", which is a shallow clone" if self.is_shallow else ""
+            raise NotFoundError(
+                f"there is no revision {revision} on a branch or a tag of the checkout{note}"
             )
+        return hash
+
+    def _is_reached(self, hash: str) -> bool:
+        """A stash, an amended commit and a deleted branch were never meant to be seen."""
+        if hash == self.checkout.commit or self._precedes_index(hash):
+            return True
+        others = "--not", "--branches", "--tags", "--remotes"
+        return not self.git.line("rev-list", "--max-count=1", hash, *others, "--")
+
+    def _is_ancestor_of_indexed(self, hash: str) -> bool:
+        return self._answer("merge-base", "--is-ancestor", hash, self.checkout.commit) is not None
+
+    def _answer(self, *arguments: str) -> str | None:
+        """Gives None if git says no."""
+        try:
+            return self.git.line(*arguments)
         except GitUnavailableError:
             raise
-        except GitError as error:
-            note = ", which is a shallow clone" if self.is_shallow else ""
-            raise NotFoundError(f"there is no revision {revision} in the checkout{note}") from error
+        except GitError:
+            return None
 
     @cached
     def is_shallow(self) -> bool:
         return self.git.line("rev-parse", "--is-shallow-repository") == "true"
 
     def _commit(self, hash: str) -> Commit:
-        said = self.git.run("log", "-1", *COMMIT_FLAGS, f"--format={COMMIT_FORMAT}", hash, "--")
+        said = self.git.run(
+            "log", "-z", "-1", *COMMIT_FLAGS, f"--format={COMMIT_FORMAT}", hash, "--"
+        )
         return read_commit(said.decode(errors="replace").split("\0")[:COMMIT_FIELDS])
 
     def entry(self, path: str, hash: str) -> tuple[str, str, int] | None:
@@ -106,7 +145,10 @@ class Repository:
             raise NotFoundError(f"there is no file {path} in commit {hash[:12]}")
         if size > MAX_FILE_BYTES:
             raise NotFoundError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB in that commit")
-        return self.git.run("cat-file", "blob", blob)
+        content = self.git.run("cat-file", "blob", blob)
+        if starts_index(content):
+            raise NotFoundError(f"{path} is an LLXR index in that commit, which is never served")
+        return content
 
 
 def repository_of(project: Project, checkouts: Sequence[Path]) -> Repository:
