@@ -19,6 +19,7 @@ from indexer.data import data_folder
 from indexer.errors import DamagedIndexError
 from indexer.model import Role
 from indexer.store import header, versions
+from indexer.store.draft import WorkingFiles
 from indexer.store.open import open_index
 from tests.asking import get, places
 from tests.processes import LLXR, eventually, llxr, running, serving
@@ -45,7 +46,7 @@ def tree(tmp_path):
 
 
 def indexing(tree, db):
-    return running([LLXR, "index", tree, "--db", db], stderr=subprocess.PIPE)
+    return running([LLXR, "index", tree, "--db", db, "--replace"], stderr=subprocess.PIPE)
 
 
 def children_of(process):
@@ -54,15 +55,16 @@ def children_of(process):
 
 
 def wait_for_a_worker(indexer, db):
-    eventually(Path(f"{db}.tmp").exists)
+    eventually(WorkingFiles.of(db).draft.exists)
     return eventually(lambda: children_of(indexer))[0]
 
 
 def assert_the_next_run_succeeds(tree, db):
-    assert llxr("index", tree, "--db", db, "--exclude", "slow.cpp").returncode == 0
+    assert llxr("index", tree, "--db", db, "--replace", "--exclude", "slow.cpp").returncode == 0
     index = open_index(db)
     assert index.text(index.file_by_path["a.ll"]).startswith("@new")
-    assert {path.name for path in db.parent.iterdir()} <= {db.name, f"{db.name}.lock"}
+    files = WorkingFiles.of(db)
+    assert set(db.parent.iterdir()) <= {db, files.lock, files.options}
 
 
 def test_the_server_answers_from_the_old_index_and_then_the_new(tree, db):
@@ -106,7 +108,7 @@ def test_a_full_disk_leaves_the_last_index(tree, db, original):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (db.stat().st_size + 50_000,) * 2)
 
-    result = llxr("index", tree, "--db", db, preexec_fn=limit_files)
+    result = llxr("index", tree, "--db", db, "--replace", preexec_fn=limit_files)
     assert result.returncode == 2
     assert result.stderr.splitlines()[-1].startswith("llxr: cannot write")
     assert db.read_bytes() == original.read_bytes()

@@ -58,7 +58,7 @@ def test_a_folder_of_indexes_is_searched_for_the_trees_own(tree, tmp_path):
     (tmp_path / "indexes").mkdir()
     index(tree, "indexes/any.db", name="mine", excludes=["private"])
     with serving("t", "--db", "indexes") as address:
-        assert httpx.get(f"{address}/api/search?q=SECRET").json()["results"] == []
+        assert httpx.get(f"{address}/api/search?q=SECRET").json()["files"] == []
         assert httpx.get(f"{address}/raw/mine/a.c").is_success
 
 
@@ -88,7 +88,7 @@ def test_an_option_is_recorded_though_no_file_has_changed(tree):
 def test_the_judge_the_build_and_the_used_projects_are_kept_from_any_folder(tree, monkeypatch):
     def kept():
         last = open_index(tree.parent / "t.db")
-        return last.verification().llvm[:3], list(last.uses)
+        return last.verification().judge[:3], list(last.uses)
 
     index(write_tree(tree.parent / "lib", {"lib.h": "int f();\n"}), "lib.db")
     commands = f'[{{"directory": "{tree}", "file": "a.c", "command": "cc -c a.c"}}]'
