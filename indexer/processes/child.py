@@ -93,6 +93,7 @@ class Child(Generic[Item, Result]):
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._logged_start_error = ""
         self._is_task_new = False
+        self._is_stopped = False
 
     def give(self, task: Callable[[Item], Result]) -> None:
         """A process that is running takes the task over, which saves importing LLXR again."""
@@ -105,41 +106,60 @@ class Child(Generic[Item, Result]):
                 running[1].send((_NewTask(self._task), 0))
                 if running[1].recv() == "ready":
                     return
-            self.stop()  # A new process tells what is wrong, if anything is.
-            running[1].close()
-            self._running = None
+            self._discard()  # A new process tells what is wrong, if anything is.
 
     def call(self, item: Item, seconds: float) -> Result | Failure:
+        """A process that died before it took the item is replaced, and the item is not blamed."""
         if self._is_task_new:
             self._hand_over()
+        was_idle = self._running is not None
+        reply, is_taken = self._exchange(item, seconds)
+        if isinstance(reply, Death) and not is_taken:
+            is_retried = was_idle and not self._is_stopped
+            self._discard()
+            if is_retried:
+                return self.call(item, seconds)
+        return reply.as_failure(seconds) if isinstance(reply, Death) else reply
+
+    def _exchange(self, item: Item, seconds: float) -> tuple["Result | Failure | Death", bool]:
+        """Gives the reply, and whether the child had taken the item."""
         is_starting = self._running is None
         process, channel = self._running or self._start()
-        start_error = ""
+        start_error, is_taken = "", False
         try:
             if is_starting:
                 start_error = self._send_task(process, channel)
                 channel.recv()  # The child says that it is ready.
                 start_error = ""
             channel.send((item, seconds))
-            reply: Result | Failure | Death | LogEntry
-            while isinstance(reply := channel.recv(), LogEntry):
-                self._on_log(reply)
+            reply: Result | Failure | Death | LogEntry | _Taken
+            while isinstance(reply := channel.recv(), LogEntry | _Taken):
+                if isinstance(reply, _Taken):
+                    is_taken = True
+                else:
+                    self._on_log(reply)
         except (EOFError, OSError):
             channel.close()
             self._running = None
             reply = Death(process.wait())
-        if start_error:
-            return self._failure_to_start(start_error)
-        return reply.as_failure(seconds) if isinstance(reply, Death) else reply
+        return self._failure_to_start(start_error) if start_error else reply, is_taken
+
+    def _discard(self) -> None:
+        if running := self._running:
+            self.stop()
+            running[1].close()
+            self._running = None
 
     def stop(self) -> None:
         """Another thread may call this. A call that is under way then ends in a failure."""
+        self._is_stopped = True
         if running := self._running:
             with suppress(ProcessLookupError, PermissionError):  # It has ended already.
                 os.killpg(running[0].pid, signal.SIGKILL)
             running[0].wait()
 
     def _start(self) -> tuple[subprocess.Popen[bytes], Connection]:
+        self._is_stopped = False
         ours, theirs = socket.socketpair()
         with theirs:
             process = subprocess.Popen(
@@ -172,6 +192,10 @@ class Child(Generic[Item, Result]):
 @dataclass(frozen=True)
 class _NewTask:
     task: Callable[..., object]
+
+
+class _Taken:
+    """The child says that it has the item, so that a death from now on is the item's doing."""
 
 
 @dataclass(frozen=True)
@@ -240,6 +264,7 @@ def _answer_calls(task: Callable[[object], object], channel: Connection) -> None
                 _collect_all()
                 channel.send("ready")
             else:
+                channel.send(_Taken())
                 channel.send_bytes(_pickled_result(task, item, seconds))
             del item
         except (EOFError, OSError):  # The parent is gone.

@@ -42,6 +42,8 @@ def obey(order):
         logging.getLogger("parser").warning("%d%% odd", 100)
     if "crash" in order.path:
         os.kill(os.getpid(), signal.SIGSEGV)
+    if order.path == "pid":
+        return os.getpid()
     if order.path == "hang":
         time.sleep(600)
     if order.path == "exhaust":
@@ -133,6 +135,14 @@ def test_an_exception_while_warming_up_is_a_fault(child_of, caplog):
 
 def process_id(order):
     return os.getpid()
+
+
+@pytest.mark.parametrize("warm_up", [None, Order("a")])
+def test_a_child_that_was_killed_while_idle_blames_no_item(child_of, warm_up):
+    child = child_of(obey, warm_up=warm_up)
+    os.kill(child.call(Order("pid"), 60), signal.SIGKILL)
+    assert [child.call(Order(path), 60) for path in ("b", "c")] == ["B", "C"]
+    assert child.call(Order("crash"), 60) == Failure("the process died of SIGSEGV")
 
 
 def test_a_later_stage_takes_over_the_workers_and_replaces_a_dead_one():
