@@ -10,7 +10,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from bench.real_lit import passing
-from indexer.check import Checker, Input
+from indexer.check import Checker
+from indexer.check_inputs import Input
 from indexer.languages.lit.test import LitTest
 from indexer.sources import decode
 

@@ -7,7 +7,8 @@ from collections import Counter
 from enum import Enum
 from pathlib import Path
 
-from indexer.check import Checker, read_inputs
+from indexer.check import Checker
+from indexer.check_inputs import read_inputs
 from indexer.findings import Finding, Severity
 
 
@@ -42,19 +43,19 @@ def main() -> int:
     options = parser.parse_args()
 
     checker = Checker(options.llvm)
-    program = f"llvm-as-{checker.verification.judge.partition('.')[0]}"
-    files = (file for file in read_inputs(options.trees, print) if file.path.endswith(".ll"))
+    files = (file for file in read_inputs(options.trees, (), print) if file.path.endswith(".ll"))
     pairs: Counter[tuple[Outcome, Outcome]] = Counter()
     for file, reported in checker.check(files):
         ours = of_findings([each.finding for each in reported])
         if options.errors_only and ours is not Outcome.REJECTS:
             continue
+        program = f"llvm-as-{checker.verification(file).judge.partition('.')[0]}"
         theirs = of_assembler(program, file.path)
         pairs[ours, theirs] += 1
         if ours is not theirs:
             print(f"{file.path}: LLXR {ours.value}, {program} {theirs.value}", file=sys.stderr)
     for (ours, theirs), count in pairs.most_common():
-        print(f"{count:6} files: LLXR {ours.value}, {program} {theirs.value}")
+        print(f"{count:6} files: LLXR {ours.value}, llvm-as {theirs.value}")
     return any(ours is not theirs for ours, theirs in pairs)
 
 

@@ -3,10 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 _RENUMBERED = re.compile(r"(?<=[%!#@])\d+|^\s*\d+(?=:)")
 _COMMENT = re.compile(r';[^"]*$')
+_STRING_OR_BLANK = re.compile(rb'("[^"]*"|;--- [^\r\n]*)|(?:\s|;(?!--- )[^\r\n]*)++')
+
+
+def code_digest(content: bytes) -> str:
+    """Of text, spacing and comments do not count, but for the dividers of a `split-file` test."""
+    if b"\0" not in content:
+        content = _STRING_OR_BLANK.sub(lambda found: found[1] or b" ", content).strip()
+    return blake2b(content, digest_size=16).hexdigest()
 
 
 class Identity(NamedTuple):
@@ -18,6 +27,8 @@ class Identity(NamedTuple):
     text: str | None
     """That of its line. None where it was not recorded."""
     scope: str | None
+    hides: str | None = None
+    """The `code_digest` of its file, if other faults may hide behind it."""
 
     def normalized(self) -> "Identity":
         text = self.text and "".join(_RENUMBERED.sub("", _COMMENT.sub("", self.text)).split())

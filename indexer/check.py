@@ -1,43 +1,33 @@
-"""Verifying files with no index."""
+"""Verifying files with no index.
 
-import os
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+A file is first read as its page would show it, which puts each fault on its line. But the page
+forgives how a file was saved, and takes logs and bundles apart. So wherever LLVM has not yet
+been given just what its own tools would get, it is given that too: see `verifier.as_saved`.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
 
 from msgspec.structs import replace
 
-from indexer import sources
-from indexer.caching import cached
+from indexer.baseline import code_digest
+from indexer.check_inputs import STANDARD_INPUT_NAME, Input
 from indexer.errors import UserError
-from indexer.findings import Finding, Severity, Stage, Verification
-from indexer.languages.registry import IR, recognize
+from indexer.findings import Finding, Severity, Stage, StatedVersion, Verification
+from indexer.languages.registry import IR
 from indexer.lines import Lines
+from indexer.model import Analyzed
 from indexer.processes.child import Failure
 from indexer.processes.pool import LocalPool, usable_cores
-from indexer.read import read_file, text_of
-from indexer.tree.walk import LINK, walk
+from indexer.read import read_file
+from indexer.verifier.as_saved import findings_as_saved
 from indexer.verifier.choosing import Choice, choose_llvm
 from indexer.verifier.reporting import CUT_SHORT
 from indexer.verifier.stated import stated_version
 from indexer.verifier.verify import Verifier
 
-STANDARD_INPUT = Path("-")
-STANDARD_INPUT_NAME = "<stdin>"
 _EMPTY = "This is empty, so whatever was to write it has failed"
-
-
-@dataclass(frozen=True)
-class Input:
-    path: str
-    content: bytes
-    folder: Path | None = None
-    """The folder in which it was found. None if it was named itself."""
-
-    @property
-    def size(self) -> int:
-        return len(self.content)
 
 
 @dataclass(frozen=True)
@@ -47,95 +37,94 @@ class Reported:
     line_text: str
     """Unlike the finding's own text, it is whole."""
     fails: bool
-    """A file that was named fails also if it was not verified."""
+    hides: str | None = None
+    """If it fails, and other faults may hide behind it, a digest of the file's code."""
+    is_excusable: bool = True
+    """False where there is nothing to judge, which no baseline makes up for."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    file: Input
+    llvm: Choice
+    stated: int | None
 
     @property
-    def may_hide_others(self) -> bool:
-        """It counts as new, whatever a baseline holds."""
-        return self.finding.message in (_EMPTY, CUT_SHORT)
+    def path(self) -> str:
+        """Names the job in the log."""
+        return self.file.path
+
+    @property
+    def size(self) -> int:
+        return len(self.file.content)
 
 
 @dataclass(frozen=True)
 class _CheckFile:
-    llvm: Choice
-    stated: int | None
     is_strict: bool
+    _verifiers: dict[tuple[Choice, int | None], Verifier] = field(default_factory=dict)
 
-    @cached
-    def _verifier(self) -> Verifier:
-        return Verifier(self.llvm, self.stated)
+    def __call__(self, job: _Job) -> list[Reported]:
+        file = job.file
+        if message := _why_nothing_to_judge(file):
+            note = Finding(Severity.NOTE, Stage.PARSE, message, message, job.llvm.version)
+            note = replace(note, is_unjudged=True)
+            return [Reported(file.path, note, "", fails=True, is_excusable=False)]
+        verifier = self._verifier(job)
+        read = read_file(file.path, file.content, verifier, language=IR)
+        shown = Analyzed.of(read.text, read.analysis)
+        findings = findings_as_saved(verifier, file.path, file.content, shown, read.findings)
+        lines = Lines(read.text if findings else "")
+        is_refused = any(each.fails or each.is_unjudged for each in findings)
+        digest = code_digest(file.content) if is_refused else None
+        reported = []
+        for finding in findings:
+            is_cut = is_refused and finding.message == CUT_SHORT
+            stops_llvm = finding.fails and finding.stage is not Stage.VERIFY
+            may_hide = is_cut or stops_llvm or finding.is_unjudged
+            is_strict_note = self.is_strict and finding.severity is Severity.NOTE
+            fails = finding.fails or may_hide or is_strict_note
+            line = read.text[slice(*lines.extent(finding.line))]
+            reported.append(Reported(file.path, finding, line, fails, digest if may_hide else None))
+        return reported
 
-    def __call__(self, file: Input) -> list[Reported]:
-        if not file.content.strip() and file.path.endswith((STANDARD_INPUT_NAME, ".bc")):
-            note = Finding(Severity.NOTE, Stage.PARSE, _EMPTY, _EMPTY, self.llvm.version)
-            return [Reported(file.path, replace(note, is_unjudged=True), "", fails=True)]
-        read = read_file(file.path, file.content, self._verifier, language=IR)
-        lines = Lines(read.text if read.findings else "")
-        return [
-            Reported(
-                file.path,
-                finding,
-                read.text[slice(*lines.extent(finding.line))],
-                self._fails(finding, is_named=not file.folder),
-            )
-            for finding in read.findings
-        ]
+    def _verifier(self, job: _Job) -> Verifier:
+        if (key := (job.llvm, job.stated)) not in self._verifiers:
+            self._verifiers[key] = Verifier(*key)
+        return self._verifiers[key]
 
-    def _fails(self, finding: Finding, is_named: bool) -> bool:
-        is_note = finding.severity is Severity.NOTE
-        return finding.fails or (finding.is_unjudged and is_named) or (is_note and self.is_strict)
+
+def _why_nothing_to_judge(file: Input) -> str | None:
+    if file.why_unread:
+        return f"This got no verdict, since it is {file.why_unread}"
+    is_empty = not file.content.strip() and file.path.endswith((STANDARD_INPUT_NAME, ".bc"))
+    return _EMPTY if is_empty else None
 
 
 class Checker:
-    def __init__(
-        self, llvm: str | None, paths: Sequence[Path] = (), *, strict: bool = False
-    ) -> None:
-        """`llvm` is what --llvm takes. `paths` are asked which LLVM they are meant for."""
-        choice = choose_llvm(llvm)
-        places = dict.fromkeys((e, True) if e.is_dir() else (e.parent, False) for e in paths)
-        found = (stated_version(folder, looks_inside=is_named) for folder, is_named in places)
-        stated = next(filter(None, found), None)
-        self._check_file = _CheckFile(choice, stated.major if stated else None, strict)
-        self.verification = Verification(choice.version, stated)
+    def __init__(self, llvm: str | None, *, strict: bool = False) -> None:
+        """`llvm` is what --llvm takes. Without it, each file's tree may state its judge."""
+        given = choose_llvm(llvm) if llvm else None
+        self._judge_for = cache(lambda major: given or choose_llvm(None, major))
+        self._stated_in = cache(stated_version)
+        self._check_file = _CheckFile(strict)
+
+    def verification(self, file: Input) -> Verification:
+        """Which LLVM judges the file, and which its tree states."""
+        return Verification(self._job(file).llvm.version, self._stated(file))
 
     def check(self, files: Iterable[Input]) -> Iterator[tuple[Input, list[Reported]]]:
-        for file, reported in LocalPool(usable_cores()).map(self._check_file, files):
+        for job, reported in LocalPool(usable_cores()).map(self._check_file, map(self._job, files)):
             if isinstance(reported, Failure):
-                raise UserError(f"cannot check {file.path}: {reported.reason}")
-            yield file, reported
+                raise UserError(f"cannot check {job.path}: {reported.reason}")
+            yield job.file, reported
 
+    def _job(self, file: Input) -> _Job:
+        stated = self._stated(file)
+        major = stated.major if stated else None
+        return _Job(file, self._judge_for(major), major)
 
-def read_inputs(paths: Iterable[Path], on_skip: Callable[[str, str], None]) -> Iterator[Input]:
-    """A file that is named is taken for IR. In a folder, only `.ll` and `.bc` files are.
-
-    `on_skip` is given the path and the reason of whatever may be IR, or hold some, and is not read.
-    """
-    for path in paths:
-        name = sources.printable_name(str(path))
-        if path == STANDARD_INPUT:
-            yield Input(STANDARD_INPUT_NAME, sys.stdin.buffer.read() if sys.stdin else b"")
-        elif path.is_dir():
-            yield from _found_in(path, name, on_skip)
-        else:
-            yield Input(name, _read(name, path))
-
-
-def _found_in(folder: Path, name: str, on_skip: Callable[[str, str], None]) -> Iterator[Input]:
-    for entry in sorted(walk(folder), key=lambda entry: entry.path):
-        shown = os.path.join(name, entry.path)
-        may_be_ir = any(recognize(entry.path, text).is_verified for text in ("", None))
-        if isinstance(entry, sources.Skip):
-            is_linked_folder = entry.reason == LINK and (folder / entry.path).is_dir()
-            if may_be_ir or entry.reason.startswith("unreadable") or is_linked_folder:
-                on_skip(shown, entry.reason)
-        elif may_be_ir:
-            content = _read(shown, Path(entry.location))
-            if recognize(shown, text_of(content) if content else None).is_verified:
-                yield Input(shown, content, folder)
-
-
-def _read(shown: str, location: Path) -> bytes:
-    try:
-        return location.read_bytes()
-    except OSError as error:
-        raise UserError(f"cannot read {shown}: {error.strerror}") from error
+    def _stated(self, file: Input) -> StatedVersion | None:
+        """The nearest statement above the file, or else the one that an index would go by."""
+        above = self._stated_in(file.location.parent, looks_inside=False) if file.location else None
+        return above or (self._stated_in(file.folder) if file.folder else None)

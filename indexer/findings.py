@@ -103,11 +103,13 @@ class Verification(Struct, frozen=True):
 
     @property
     def mismatch(self) -> str | None:
-        """It says so if the tree is meant for another LLVM than its judge."""
+        """A remark, if the tree is meant for another LLVM than its judge."""
         if not (self.judge and self.stated) or self.judge.split(".")[0] == str(self.stated.major):
             return None
-        major, file = self.stated.major, self.stated.file
-        return f"LLVM {self.judge} judged, but {file} states LLVM {major}: pass --llvm {major}"
+        return (
+            f"LLVM {self.judge} judged, but {self.stated.file} states LLVM {self.stated.major},"
+            " which judges if it is installed and --llvm names no other"
+        )
 
 
 class VerifierCheck(Struct, frozen=True):

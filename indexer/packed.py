@@ -24,6 +24,12 @@ def is_packed(content: bytes) -> bool:
     return content.startswith((_GZIP, _ZSTANDARD))
 
 
+def format_of(content: bytes) -> str | None:
+    if not is_packed(content):
+        return None
+    return "gzip" if content.startswith(_GZIP) else "Zstandard"
+
+
 def inner_path(path: str) -> str:
     stem, suffix = splitext(path)
     return stem if suffix.lower() in (".gz", ".zst", ".zstd") else path

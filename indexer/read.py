@@ -12,6 +12,7 @@ from indexer.languages.registry import IR, MIR, Language, Preprocessing, recogni
 from indexer.model import Analysis, Analyzed, Kind, Side, Spans, Surroundings
 from indexer.sources import decode, without_colours
 from indexer.surroundings import Asked, Asking, Oracle
+from indexer.verifier import lfs
 from indexer.verifier.bitcode import is_bitcode, modules_in
 from indexer.verifier.verify import Verifier
 
@@ -55,6 +56,8 @@ def _plain(path: str, content: bytes, language: Language | None) -> _Opened:
         return _Opened(
             language or (IR if modules_in(content) else recognize(path, None)), content, None
         )
+    if lfs.is_pointer(text) and recognize(path, None) is IR:
+        return _Opened(language or IR, content, text)
     plain = without_colours(text)
     if plain is not text and (found := language or recognize(path, plain)) in (IR, MIR):
         return _Opened(found, plain.encode(), plain)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+CUT_SHORT = "The bitcode is cut short"
+
 _MAGIC = b"BC\xc0\xde"
 _WRAPPER_MAGIC = b"\xde\xc0\x17\x0b"
 _OBJECTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\0asm", b"!<arch>\n", b"\x64\x86", b"\x64\xaa")
@@ -55,7 +57,7 @@ def explain(content: bytes, error: str, version: str) -> tuple[str, str | None]:
     if not is_bitcode(content):
         return "This is not LLVM bitcode", None
     if _is_cut_short(content):
-        return "The bitcode is cut short", None
+        return CUT_SHORT, None
     versions = _VERSIONS.search(error)
     if (versions and int(versions[1]) > int(versions[2])) or "Incompatible epoch" in error:
         return (
@@ -63,6 +65,11 @@ def explain(content: bytes, error: str, version: str) -> tuple[str, str | None]:
             "To read it with a newer LLVM, pass --llvm.",
         )
     return f"The bitcode cannot be read: {error}", None
+
+
+def is_last_module_cut_short(content: bytes) -> bool:
+    """Of several modules, `modules_in` gives only those that are whole."""
+    return len(modules_in(content)) > 1 and _is_cut_short(content[content.rfind(_START) :])
 
 
 def _is_cut_short(content: bytes) -> bool:

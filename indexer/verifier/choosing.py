@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from ctypes.util import find_library
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ _PREFIXES = (
 )
 _LIBRARIES = ("libLLVM.so*", "libLLVM-[0-9]*.so*", "libLLVM.dylib")
 _IS_LIBRARY = re.compile(r"\.(?:so|dylib)(?:\.|$)")
-_TOOL = re.compile(r"llvm-(as|config)(?:-?(\d+))?")
+_TOOL = re.compile(r"llvm-(?:as|config)(?:-?(\d+))?")
 _VALID, _UNPARSED, _UNVERIFIED = b"@g = global i8 0", b"@g = oops", b"@g = appending global i8 0"
 
 
@@ -54,35 +54,55 @@ class Choice:
         return self.backend if isinstance(self.backend, Program) else Llvm(self.backend)
 
 
-def choose_llvm(wanted: str | None) -> Choice:
-    """`wanted` is a version, a libLLVM, an `llvm-as` or a folder. None is llvmlite's LLVM."""
-    if not wanted:
-        return _tried(None)
-    if re.fullmatch(r"\d+(?:\.\d+)*", wanted, re.ASCII):
-        return _of_version(wanted.partition(".")[0])
-    path = Path(os.path.expanduser(wanted))
+def choose_llvm(given: str | None, stated_major: int | None = None) -> Choice:
+    """`given` is a version, a libLLVM, an `llvm-as` or a folder.
+
+    Without it, the version that the tree states judges if it is installed, or else llvmlite's.
+    A tree gives only a number, which is looked up in the system's folders and never in the tree.
+    """
+    if not given:
+        stated = _installed_version(stated_major) if stated_major else None
+        return stated or _tried(None)
+    if re.fullmatch(r"\d+(?:\.\d+)*", given, re.ASCII):
+        return _of_version(int(given.partition(".")[0]))
+    path = Path(os.path.expanduser(given))
     if path.is_dir():
         found = [*_programs_in(path), *_libraries_in(path)]
     else:
-        found = [path] if path.is_file() else [each for each in _on_path() if each.name == wanted]
+        found = [path] if path.is_file() else [each for each in _on_path() if each.name == given]
     if not found:
         why = "has no llvm-as and no libLLVM" if path.is_dir() else "was not found"
         raise UserError(
-            f"--llvm takes a version, an llvm-as, a libLLVM or a build folder, and {wanted} {why}"
+            f"--llvm takes a version, an llvm-as, a libLLVM or a build folder, and {given} {why}"
         )
     return _tried(str(found[0].absolute()))
 
 
+def assembler_for(library: Choice) -> Choice | None:
+    """An installed `llvm-as` of the same version. For llvmlite, the newest will also do."""
+    major = "*" if library.is_bundled else str(library.major)
+    in_prefixes = (each for prefix in _prefixes(major) for each in _programs_in(prefix))
+    on_path = (each for each in _tools_on_path(major) if each.name.startswith("llvm-as"))
+    found = list(_usable(map(str, [*in_prefixes, *on_path])))
+    same = next((each for each in found if each.major == library.major), None)
+    newest = max(found, key=lambda each: each.major, default=None)
+    return same or (newest if library.is_bundled else None)
+
+
 def installed() -> list[Choice]:
     """One of each version, the newest first."""
-    by_major = {each.major: each for each in reversed(list(_usable("*")))}
+    by_major = {each.major: each for each in reversed(list(_usable(_candidates("*"))))}
     return [by_major[major] for major in sorted(by_major, reverse=True)]
 
 
-def _of_version(major: str) -> Choice:
-    if found := next((each for each in _usable(major) if each.major == int(major)), None):
+def _installed_version(major: int) -> Choice | None:
+    return next((each for each in _usable(_candidates(str(major))) if each.major == major), None)
+
+
+def _of_version(major: int) -> Choice:
+    if found := _installed_version(major):
         return found
-    if (bundled := _tried(None)).major == int(major):
+    if (bundled := _tried(None)).major == major:
         return bundled
     raise UserError(
         f"LLVM {major} was not found: install it (on Debian, llvm-{major}),"
@@ -90,9 +110,9 @@ def _of_version(major: str) -> Choice:
     )
 
 
-def _usable(major: str) -> Iterator[Choice]:
+def _usable(paths: Iterable[str]) -> Iterator[Choice]:
     seen = set()
-    for path in _candidates(major):
+    for path in paths:
         if (real := os.path.realpath(path)) not in seen:
             seen.add(real)
             with suppress(UserError):
@@ -101,23 +121,36 @@ def _usable(major: str) -> Iterator[Choice]:
 
 def _candidates(major: str) -> Iterator[str]:
     """Yields whatever may be of the version, which can be `*`. Libraries, the quicker, lead."""
-    prefixes = [Path(each) for form in _PREFIXES for each in sorted(glob(form.format(major)))]
-    for prefix in prefixes:
+    for prefix in _prefixes(major):
         yield from map(str, [*_libraries_in(prefix), *_programs_in(prefix)][:1])
-    for path in _on_path():
-        tool = _TOOL.fullmatch(path.name)
-        if tool and (major == "*" or tool[2] in (None, major)):
-            yield from map(str, _configured(path) if tool[1] == "config" else [path])
+    for path in _tools_on_path(major):
+        yield from map(str, _configured(path) if path.name.startswith("llvm-config") else [path])
     if conda := os.environ.get("CONDA_PREFIX"):
         yield from map(str, _libraries_in(Path(conda)))
-    if major != "*" and (name := find_library(f"LLVM-{major}")):
+    # `find_library` runs the C compiler and the linker that it finds on the path.
+    is_path_absolute = all(map(os.path.isabs, os.get_exec_path()))
+    if major != "*" and is_path_absolute and (name := find_library(f"LLVM-{major}")):
         yield name
 
 
+def _prefixes(major: str) -> list[Path]:
+    return [Path(each) for form in _PREFIXES for each in sorted(glob(form.format(major)))]
+
+
+def _tools_on_path(major: str) -> Iterator[Path]:
+    for path in _on_path():
+        tool = _TOOL.fullmatch(path.name)
+        if tool and (major == "*" or tool[1] in (None, major)):
+            yield path
+
+
 def _on_path() -> Iterator[Path]:
-    """Yields LLVM's tools. Those of conda's environment count even if it is not on the path."""
+    """Yields LLVM's tools. Those of conda's environment count even if it is not on the path.
+
+    A relative folder does not, since it may be in the tree that is being read.
+    """
     conda = os.environ.get("CONDA_PREFIX")
-    for folder in filter(None, [*os.get_exec_path(), conda and f"{conda}/bin"]):
+    for folder in filter(os.path.isabs, [*os.get_exec_path(), f"{conda}/bin" if conda else ""]):
         yield from sorted(Path(folder).glob("*llvm-[ac]*"))
 
 

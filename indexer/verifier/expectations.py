@@ -60,6 +60,9 @@ class Expectations:
         }
         return suffix != ".mir" and not programs.isdisjoint(_READ_ONLY_IR)
 
+    def splits_file(self) -> bool:
+        return any(command.program == "split-file" for command in self._test.commands)
+
     def is_read_whole(self) -> bool:
         """A tool may be given `%s` itself, though `split-file` cuts it into parts."""
         whole = (command for command, read in self._readers if read == Source())

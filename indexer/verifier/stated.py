@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from os.path import abspath
 from pathlib import Path
 
 from indexer.findings import StatedVersion
@@ -22,7 +23,7 @@ _STATEMENT = re.compile(
 
 def stated_version(path: Path, *, looks_inside: bool = True) -> StatedVersion | None:
     """It looks in the folder, perhaps in its own folders, and upwards to the checkout's root."""
-    for base, folder in _folders(path.absolute(), looks_inside):
+    for base, folder in _folders(Path(abspath(path)), looks_inside):
         for file in (folder / name for name in _FILES):
             with suppress(OSError):
                 if file.is_file() and (found := _STATEMENT.search(decode(file.read_bytes()) or "")):

@@ -72,8 +72,7 @@ class Verdict:
 
 
 def judge(llvm: Judge, ir: bytes) -> Verdict:
-    # LLVM takes a NUL for a blank, but the call into it would take it for the end.
-    return read_reply(llvm.ask(("verify", ir.replace(b"\0", b" "))))
+    return read_reply(llvm.ask(("verify", ir)))
 
 
 def read_reply(reply: Reply) -> Verdict:

@@ -12,8 +12,8 @@ from indexer.languages.lit.replay import Source
 from indexer.languages.lit.test import LitTest
 from indexer.model import Analyzed
 from indexer.processes.child import Failure
-from indexer.verifier import bitcode, logs
-from indexer.verifier.choosing import Choice, installed
+from indexer.verifier import bitcode, lfs, logs
+from indexer.verifier.choosing import Choice, assembler_for, installed
 from indexer.verifier.expectations import Expectations, Judged, source_of
 from indexer.verifier.ir_file import IrFile
 from indexer.verifier.reporting import MAX_FINDINGS, Report, Reporter
@@ -23,6 +23,7 @@ from indexer.verifier.verdict import read_reply
 
 MAX_PASTED_INTO = 2**22
 """A longer log is not tried as one module."""
+SKIPPED_SUMMARIES = "Its summary entries were not checked: give --llvm an llvm-as"
 
 
 class Verifier:
@@ -38,12 +39,20 @@ class Verifier:
             self._fallbacks = [Reporter(each.start(), each.version) for each in installed()]
         return self._fallbacks
 
+    @cached
+    def assembler(self) -> Reporter | None:
+        """An `llvm-as` that stands in for a library, which cannot read summary entries."""
+        found = assembler_for(self.choice)
+        return Reporter(found.start(), found.version) if found else None
+
     def close(self) -> None:
         for each in (self.reporter, *(self._fallbacks or ())):
             each.llvm.close()
 
     def verify(self, path: str, content: bytes, file: Analyzed) -> list[Finding]:
         """`content` is the file as it is on disk."""
+        if lfs.is_pointer(file.text):
+            return [replace(self.reporter.note(lfs.MESSAGE), severity=Severity.ERROR, text="")]
         findings = _Verification(self, path, IrFile(file, content)).findings()
         # A fault is met again at each use, and in each part that a test joins to its own.
         distinct: dict[Finding, Finding] = {}
@@ -107,8 +116,9 @@ class _Verification:
                 modules = [whole]
         is_split = any(each.nature is Nature.PART for each in modules)
         modules = [each for each in modules if self._expectations.is_meant_as_ir(each)]
-        modules += [whole] * (is_split and self._expectations.is_read_whole())
-        if not modules and any(each.program == "split-file" for each in self._test.commands):
+        if is_split and self._expectations.is_read_whole():
+            modules.append(whole)
+        if not modules and self._expectations.splits_file():
             yield _unjudged(note, "a test with no part of IR")
         elif not modules:
             yield _unjudged(note, "no module of IR")
@@ -138,7 +148,7 @@ class _Verification:
         else:
             yield from self._of_forms(report, self._expectations.forms_of(source))
             if report.skips_summaries and report.verdict.is_accepted:
-                yield report.note("Its summary entries were not checked: give --llvm an llvm-as")
+                yield report.note(SKIPPED_SUMMARIES)
 
     def _of_forms(self, as_written: Report, forms: list[Source]) -> Iterator[Finding]:
         if as_written.verdict.is_rejected and all(each.is_derived for each in forms):

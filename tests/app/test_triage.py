@@ -48,7 +48,7 @@ def test_skew_is_counted_apart_and_the_version_is_said_once(client):
     assert (errors.text, skew.text) == ("7 errors", "1 likely version skew")
     shown = page(client, skew.attributes["href"])
     assert [each.text for each in shown.all(".row")] == ["p/many/inner/old.ll:1"]
-    assert "pass --llvm 15" in shown.one(".mismatch").words
+    assert "states LLVM 15" in shown.one(".mismatch").words
     assert get(client, "/api/findings", skew="false")["total"] == 7
 
 

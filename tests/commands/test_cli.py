@@ -66,8 +66,3 @@ def test_serve_indexes_a_tree_that_has_folders_named_like_ours(tree):
 def test_dump_prints_a_files_records(tree):
     first = llxr("dump", tree / "a.ll").stdout.splitlines()[0].split("\t")
     assert (first[:2], first[3], first[-1]) == (["1:1", "@g"], "definition", "external")
-
-
-def test_check_names_the_ir_that_it_skips(tree):
-    (tree / "link.ll").symlink_to(tree / "a.ll")
-    assert "link.ll: a symbolic link" in llxr("check", tree).stderr

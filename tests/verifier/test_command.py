@@ -1,9 +1,10 @@
 import json
+import os
 
 import pytest
 
 from tests.processes import llxr
-from tests.trees import write_tree
+from tests.trees import program, write_tree
 
 BROKEN = "@g = global i8 oops\n"
 
@@ -61,17 +62,10 @@ def test_what_is_no_ir_fails_even_in_a_folder(tmp_path, text):
     assert (result.returncode, " error: " in result.stdout) == (1, True)
 
 
-@pytest.mark.parametrize(
-    ("text", "word"), [("%x = add i8 %a, 1\n", "fragment"), ("%option c++\n%%\n. ;\n", "Flex")]
-)
-def test_no_verdict_fails_a_named_file_and_a_folder_of_nothing_else(check, tmp_path, text, word):
-    write_tree(tmp_path, {"in/a.ll": text})
-    named, folder = check("in/a.ll"), check("in", "good.ll")
-    assert (named.returncode, folder.returncode) == (1, 1)
-    assert word in named.stderr
-    assert "nothing was checked in in" in folder.stderr
-    write_tree(tmp_path, {"in/b.ll": ""})
-    assert check("in").returncode == 0
+def test_a_folder_without_ir_fails(check, tmp_path):
+    write_tree(tmp_path, {"in/a.txt": ""})
+    result = check("in", "good.ll")
+    assert (result.returncode, "nothing was checked in in" in result.stderr) == (1, True)
 
 
 def test_standard_input_is_read():
@@ -80,9 +74,35 @@ def test_standard_input_is_read():
     assert llxr("check", "-", input="").returncode == 1
 
 
-def test_another_stated_version_is_said_once(check, tmp_path):
-    write_tree(tmp_path, {"CMakeLists.txt": "find_package(LLVM 17 CONFIG)"})
-    assert check("bad.ll", "good.ll").stderr.count("pass --llvm 17") == 1
+def test_a_stated_version_that_is_not_installed_is_said_once(check, tmp_path):
+    write_tree(tmp_path, {"CMakeLists.txt": "find_package(LLVM 2 CONFIG)"})
+    said = check("bad.ll", "good.ll").stderr
+    assert said.count("states LLVM 2, which judges if it is installed") == 1
+
+
+def test_each_tree_is_judged_by_the_llvm_that_it_states(check, tmp_path):
+    for major in (15, 19):
+        program(f"llvm-as-{major}")
+        files = {"CMakeLists.txt": f"find_package(LLVM {major})", "test/a.ll": BROKEN}
+        write_tree(tmp_path / "trees" / str(major), files)
+
+    def judges(*arguments):
+        report = json.loads(check(*arguments, "--format", "json").stdout)
+        return [each["llvm_version"][:2] for each in report["findings"]]
+
+    assert judges("trees/15", "trees/19/test/a.ll") == judges("trees") == ["15", "19"]
+    assert judges("trees", "--llvm", "19") == ["19", "19"]
+
+
+def test_a_tree_cannot_supply_its_judge(tmp_path):
+    files = {"CMakeLists.txt": "find_package(LLVM 2)", "a.ll": "^0 = flags: 0\n"}
+    tools = [f"{folder}/llvm-{name}" for folder in (".", "bin") for name in ("as-2", "config")]
+    write_tree(tmp_path, files | dict.fromkeys(tools, "#!/bin/sh\n: > ran\n"))
+    for tool in tools:
+        (tmp_path / tool).chmod(0o755)
+    path = f".:bin:{os.environ['PATH']}"
+    assert "states LLVM 2" in llxr("check", ".", cwd=tmp_path, env={"PATH": path}).stderr
+    assert not (tmp_path / "ran").exists()
 
 
 def undominated(name, first=0):

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from app import models
 from app.commands.check.baseline import Baseline
-from app.commands.check.sarif import sarif_log
+from app.commands.check.sarif import cut_notice, sarif_log
 from app.commands.check.text import diagnostic
 from app.commands.terminal import complain, say
 from app.rendering.prose import counted, tally
 from app.values.findings import FileFinding
-from indexer.check import STANDARD_INPUT, Checker, Reported, read_inputs
+from indexer.check import Checker, Reported
+from indexer.check_inputs import STANDARD_INPUT, read_inputs
 
 
 @dataclass
@@ -22,6 +23,8 @@ class _Outcome:
     found: list[tuple[Reported, bool | None]] = field(default_factory=list)
     """Each finding, and whether it is new. That is None without a baseline."""
     checked_folders: set[Path | None] = field(default_factory=set)
+    judges: set[str] = field(default_factory=set)
+    mismatches: set[str | None] = field(default_factory=set)
 
 
 def run(
@@ -32,15 +35,19 @@ def run(
     *,
     expected: bool,
     strict: bool,
+    excludes: Sequence[str] = (),
 ) -> int:
     """Without `expected`, what tests expect is counted but not listed."""
     known = Baseline.read(baseline) if baseline else None
-    checker, outcome = Checker(llvm, paths, strict=strict), _Outcome()
+    checker, outcome = Checker(llvm, strict=strict), _Outcome()
     seen = set()
-    for file, reported in checker.check(read_inputs(dict.fromkeys(paths), _report_skip)):
-        if not any(each.finding.is_unjudged for each in reported):
-            outcome.checked_folders.add(file.folder)
-        if (key := (abspath(file.path), tuple(each.fails for each in reported))) in seen:
+    files = read_inputs(dict.fromkeys(paths), excludes, complain)
+    for file, reported in checker.check(files):
+        outcome.checked_folders.add(file.folder)
+        verification = checker.verification(file)
+        outcome.judges.add(verification.judge)
+        outcome.mismatches.add(verification.mismatch)
+        if (key := (abspath(file.path), tuple(each.finding for each in reported))) in seen:
             continue
         seen.add(key)
         found = list(known.compare(reported) if known else ((each, None) for each in reported))
@@ -52,41 +59,48 @@ def run(
                     say(line)
     listed = [pair for pair in outcome.found if expected or not pair[0].finding.expected]
     if format == "text":
-        complain(_summary(checker.verification.judge, outcome, has_baseline=bool(known)))
+        complain(_summary(outcome, has_baseline=bool(known)))
     else:
         print(json.dumps(sarif_log(listed) if format == "sarif" else _json(listed), indent=1))
-    if mismatch := checker.verification.mismatch:
+    if format == "sarif" and (cut := cut_notice(len(listed))):
+        complain(cut)
+    for mismatch in sorted(filter(None, outcome.mismatches)):
         complain(mismatch)
-    return _explain_failure(paths, outcome)
+    return _explain_failure(paths, outcome, known)
 
 
-def _report_skip(path: str, reason: str) -> None:
-    complain(f"skipped {path}: {reason}")
-
-
-def _summary(judge: str, outcome: _Outcome, has_baseline: bool) -> str:
-    verdict = tally(each.finding for each, _ in outcome.found)
-    verdict = verdict or ("clean" if outcome.files else "no verdict")
+def _summary(outcome: _Outcome, has_baseline: bool) -> str:
+    if not outcome.files:
+        return "no file was checked"
+    judges = " and ".join(sorted(outcome.judges))
+    verdict = tally(each.finding for each, _ in outcome.found) or "clean"
     if has_baseline:
         new = tally(each.finding for each, is_new in outcome.found if is_new)
         verdict += f"; new since the baseline: {new or 'nothing'}"
-    return f"LLVM {judge} on {counted(outcome.files, 'file')}: {verdict}"
+    return f"LLVM {judges} on {counted(outcome.files, 'file')}: {verdict}"
 
 
-def _explain_failure(paths: Sequence[Path], outcome: _Outcome) -> bool:
+def _explain_failure(paths: Sequence[Path], outcome: _Outcome, known: Baseline | None) -> bool:
     """Tells whether the check fails, and says why where no error shows it."""
     failing = [each for each, is_new in outcome.found if each.fails and is_new is not False]
     for each in failing:
         if not each.finding.is_error:
             complain(f"{each.path} fails: {each.finding.message}")
+        if known and (why := known.why_not_excused(each)):
+            complain(f"{each.path}:{each.finding.line}: {why}")
     folders = (each for each in paths if each != STANDARD_INPUT and each.is_dir())
     unchecked = [each for each in folders if each not in outcome.checked_folders]
     for folder in unchecked:
-        complain(f"nothing was checked in {folder}: it holds no module of IR in a .ll or .bc file")
+        complain(
+            f"nothing was checked in {folder}: it holds no .ll or .bc file that is not excluded"
+        )
     return bool(failing or unchecked)
 
 
 def _json(found: Sequence[tuple[Reported, bool | None]]) -> object:
     values = (FileFinding(each.path, each.finding, is_new=is_new) for each, is_new in found)
     findings = list(map(models.Finding.of_file, values))
-    return models.Findings(total=len(found), findings=findings, next=None).model_dump()
+    report = models.Findings(total=len(found), findings=findings, next=None).model_dump()
+    for written, (each, _) in zip(report["findings"], found, strict=True):
+        written["hides"] = each.hides
+    return report

@@ -22,6 +22,7 @@ class _Known(msgspec.Struct):
     message: str
     text: str | None = None
     scope: str | None = None
+    hides: str | None = None
 
 
 class _Report(msgspec.Struct):
@@ -42,14 +43,34 @@ class Baseline:
             raise UserError(f"{file} is no report of llxr check --format json: {error}") from error
         by_path = defaultdict(list)
         for each in report.findings:
-            identity = Identity(each.expected, each.severity, each.message, each.text, each.scope)
+            identity = Identity(
+                each.expected, each.severity, each.message, each.text, each.scope, each.hides
+            )
             by_path[os.path.abspath(each.path)].append(identity)
         return cls(by_path)
 
     def compare(self, of_one_file: Sequence[Reported]) -> Iterator[tuple[Reported, bool]]:
         """Yields each finding, and whether it is new."""
-        known = self._by_path.get(os.path.abspath(of_one_file[0].path), []) if of_one_file else []
-        new = new_among([each.finding.identity for each in of_one_file], known)
+        now = [each.finding.identity._replace(hides=each.hides) for each in of_one_file]
+        new = new_among(now, self._known_of(of_one_file[0].path) if now else [])
         return (
-            (each, place in new or each.may_hide_others) for place, each in enumerate(of_one_file)
+            (each, place in new or not each.is_excusable) for place, each in enumerate(of_one_file)
         )
+
+    def why_not_excused(self, new: Reported) -> str | None:
+        """Explains a finding that is new only because of what may hide behind it."""
+        if not new.hides:
+            return None
+        for known in self._known_of(new.path):
+            if known.hides != new.hides and not new_among(
+                [new.finding.identity], [known._replace(hides=None)]
+            ):
+                why = "the code has changed" if known.hides else "it does not record the code"
+                return (
+                    f"the baseline knows this finding, but others may hide behind it, and {why}:"
+                    " mend it, or write the baseline again"
+                )
+        return None
+
+    def _known_of(self, path: str) -> list[Identity]:
+        return self._by_path.get(os.path.abspath(path), [])

@@ -11,6 +11,8 @@ from indexer.check import Reported
 from indexer.findings import Stage
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+MAX_RESULTS = 25_000
+"""GitHub refuses a run that has more."""
 
 _RULES = {
     Stage.PARSE: (
@@ -38,8 +40,32 @@ def sarif_log(found: Sequence[tuple[Reported, bool | None]]) -> object:
     driver = {"name": "llxr", "version": version("llxr"), "rules": list(map(_rule, _RULES))}
     seen = Counter[str]()
     results = [_result(each, is_new, seen) for each, is_new in found]
-    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    notifications = []
+    if cut := cut_notice(len(found)):
+        by_weight = sorted(range(len(found)), key=lambda place: _weight(*found[place]))
+        results = [results[place] for place in sorted(by_weight[:MAX_RESULTS])]
+        notifications.append({"level": "warning", "message": {"text": cut}})
+    run = {
+        "tool": {"driver": driver},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def cut_notice(count: int) -> str | None:
+    if count <= MAX_RESULTS:
+        return None
+    return (
+        f"the SARIF log was cut to {MAX_RESULTS:,} of {count:,} results, the most that GitHub"
+        " takes: --format json has them all"
+    )
+
+
+def _weight(reported: Reported, is_new: bool | None) -> tuple[bool, bool, bool]:
+    """Sorts what fails first, and of that what is new."""
+    return not reported.fails, is_new is False, reported.finding.expected
 
 
 def _rule(stage: Stage) -> object:
@@ -58,7 +84,8 @@ def _result(reported: Reported, is_new: bool | None, seen: Counter[str]) -> obje
         region |= {"endLine": line, "endColumn": column + max(length, 1)}
         return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
-    identity = repr((uri, *finding.identity.normalized())).encode()
+    own = finding.identity.normalized()
+    identity = repr((uri, own.is_expected, own.severity, own.message, own.text, own.scope)).encode()
     digest = blake2b(identity, digest_size=8).hexdigest()
     seen[digest] += 1
     level = "error" if reported.fails else "note" if finding.expected else finding.severity.label
