@@ -10,7 +10,7 @@ from tests.trees import write_tree
 APPENDING = "@g = appending global i8 0\n"
 CALLS = "  call void @f(token none)\n" * 3
 TREE = {
-    "CMakeLists.txt": "find_package(LLVM 15 REQUIRED)",
+    "CMakeLists.txt": "find_package(LLVM 2 REQUIRED)",
     "many/a.ll": APPENDING + "@h = common global i8 1\n",
     "many/b.ll": APPENDING,
     "many/inner/old.ll": "@g = global i1 icmp eq (ptr @g, ptr null)\n",
@@ -48,7 +48,7 @@ def test_skew_is_counted_apart_and_the_version_is_said_once(client):
     assert (errors.text, skew.text) == ("7 errors", "1 likely version skew")
     shown = page(client, skew.attributes["href"])
     assert [each.text for each in shown.all(".row")] == ["p/many/inner/old.ll:1"]
-    assert "states LLVM 15" in shown.one(".mismatch").words
+    assert "states LLVM 2" in shown.one(".mismatch").words
     assert get(client, "/api/findings", skew="false")["total"] == 7
 
 
