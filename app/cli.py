@@ -26,7 +26,7 @@ Llvm = Annotated[
     Option(
         metavar="VERSION|PATH",
         help="The LLVM that verifies: a version, an llvm-as, a libLLVM, or a build or install"
-        " folder. By default llvmlite's.",
+        " folder. By default the version that the tree states, if installed, or llvmlite's.",
     ),
 ]
 
@@ -180,6 +180,7 @@ def check(
         list[Path],
         Argument(help="Files, folders to search, or - for standard input.", readable=False),
     ],
+    exclude: Exclude = None,
     llvm: Llvm = None,
     format: Annotated[Format, Option(help="How to print the findings.")] = Format.TEXT,
     baseline: Annotated[
@@ -196,7 +197,10 @@ def check(
     """Verify IR, with no index. Exits 1 on an error that no test expects, or with no verdict."""
     from app.commands.check import run
 
-    raise typer.Exit(run(paths, llvm, format, baseline, expected=expected, strict=strict))
+    status = run(
+        paths, llvm, format, baseline, expected=expected, strict=strict, excludes=exclude or ()
+    )
+    raise typer.Exit(status)
 
 
 @cli.command()

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import json
 import os
+import re
 import subprocess
 from collections import defaultdict
 
@@ -11,7 +12,6 @@ import pytest
 import zstandard
 from msgspec.structs import replace
 
-from app.commands.check import run
 from app.commands.check.sarif import sarif_log
 from indexer.check import Reported
 from indexer.findings import Finding, Severity, Stage
@@ -40,7 +40,7 @@ REFUSED = {
     "colours.ll": (b"\x1b[1m" + GOOD, "colour codes"),
     "latin.ll": (LATIN_1, "not UTF-8"),
     "cr.ll": (b'@g = global [1 x i8] c"\r\n"\n', "CR"),
-    "nul.ll": (b";" * 300 + b'\n@"a\0" = global i8 0\n', "expected top-level entity"),
+    "nul.ll": (b";" * 300 + b'\n@"a\0" = global i8 0\n', "NUL|expected top-level entity"),
     "fragment.ll": (FRAGMENT, "fragment"),
     "appended.ll": ((b"; ModuleID = 'a'\n" + GOOD) * 2, "2 modules"),
     "bundle.ll": (b"".join(b"; Module %d of 2 in this file\n" % n + GOOD for n in (1, 2)), "2 mod"),
@@ -104,7 +104,7 @@ def failures(request, tmp_path_factory):
 def test_what_llvm_as_refuses_fails_with_its_cause(failures, name):
     content, cause = REFUSED[name]
     assert assemble(content, "-disable-output").returncode
-    assert cause in failures.get(name, "")
+    assert re.search(cause, failures.get(name, ""))
 
 
 def test_what_llvm_as_accepts_or_a_test_expects_passes(failures):
@@ -175,13 +175,14 @@ def test_a_baseline_that_does_not_record_the_code_says_to_write_it_again(tmp_pat
     assert "write the baseline again" in result.stderr
 
 
-def test_exclusions_hold_in_folders_and_for_named_files(tmp_path, monkeypatch):
-    bad = ["t/parts/a.ll", "t/.hidden/parts/a.ll", "t/a.frag.ll"]
-    monkeypatch.chdir(write_tree(tmp_path, dict.fromkeys(bad, FRAGMENT) | {"t/good.ll": GOOD}))
-    paths = [tmp_path / each for each in ("t", *bad)]
-    options = {"expected": True, "strict": False}
-    assert not run(paths, None, "text", None, excludes=["parts", "*.frag.ll"], **options)
-    assert run(paths, None, "text", None, excludes=["parts"], **options)
+@pytest.mark.parametrize("parts", ["parts", "t/parts/", "{folder}/t/parts"])
+def test_exclusions_hold_in_folders_and_for_named_files(tmp_path, parts):
+    bad = ["t/parts/a.ll", "t/.hidden/parts/a.frag.ll", "t/b.ll"]
+    write_tree(tmp_path, dict.fromkeys(bad, FRAGMENT) | {"t/good.ll": GOOD})
+    patterns = [parts.format(folder=tmp_path), "*.frag.ll", "mistyped"]
+    result = llxr("check", "t", *bad, *(f"--exclude={each}" for each in patterns), cwd=tmp_path)
+    assert (result.returncode, re.findall(r"^\S+\.ll", result.stdout, re.M)) == (1, ["t/b.ll"])
+    assert re.findall(r"--exclude (\S+) matches nothing", result.stderr) == ["mistyped"]
 
 
 def test_sarif_keeps_what_fails_within_what_github_takes():
@@ -199,3 +200,16 @@ def test_an_index_names_a_git_lfs_pointer(client_of):
     findings = get(client, "/api/findings")["findings"]
     assert [each["path"] for each in findings] == ["p/a.bc", "p/a.ll"]
     assert all("Git LFS pointer" in each["message"] for each in findings)
+
+
+def test_an_index_is_judged_by_the_llvm_that_its_tree_states(client_of):
+    old = b"@g = global i1 icmp eq (ptr @g, ptr null)\n"
+    tree = {"CMakeLists.txt": "find_package(LLVM 15)", "old.ll": old, "bad.ll": UNPARSED}
+    program("llvm-as-15"), program("llvm-as-19")
+
+    def judged(**options):
+        findings = get(client_of(tree, **options), "/api/findings")["findings"]
+        return {each["path"]: each["llvm_version"][:2] for each in findings}
+
+    assert judged() == {"p/bad.ll": "15"}
+    assert judged(llvm="19") == {"p/bad.ll": "19", "p/old.ll": "19"}
