@@ -10,6 +10,8 @@ from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from indexer.errors import DamagedIndexError, UserError
+from indexer.scratch import scratch_folder
+from indexer.store.full_disk import is_disk_full
 from indexer.store.header import REVISION, is_index
 from indexer.store.reader import Index
 
@@ -76,12 +78,20 @@ def _name_of_copy(path: Path) -> str:
 def _migrated(path: Path, copies: Path | None) -> sqlite3.Connection:
     from filelock import FileLock
 
-    with nullcontext(copies) if copies else tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, _name_of_copy(path))
-        with FileLock(copy.with_suffix(".lock")):
-            if not copy.exists():
-                _convert(path, copy)
-        return _connect(copy)  # An open file outlives its name.
+    try:
+        with nullcontext(copies) if copies else scratch_folder() as folder:
+            copy = folder / _name_of_copy(path)
+            with FileLock(copy.with_suffix(".lock")):
+                if not copy.exists():
+                    _convert(path, copy)
+            return _connect(copy)  # An open file outlives its name.
+    except (OSError, sqlite3.OperationalError) as error:
+        if not is_disk_full(error):
+            raise
+        raise UserError(
+            f"{tempfile.gettempdir()} has no room for a converted copy of {path}:"
+            " free some, or set TMPDIR to another folder"
+        ) from error
 
 
 def _convert(path: Path, copy: Path) -> None:
@@ -101,9 +111,5 @@ def _convert(path: Path, copy: Path) -> None:
     try:
         migrate(shutil.copyfile(path, draft), tell)
         draft.replace(copy)
-    except sqlite3.OperationalError as error:
-        if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            raise
-        raise UserError(f"cannot convert {path} in {tempfile.gettempdir()}: {error}") from error
     finally:
         draft.unlink(missing_ok=True)

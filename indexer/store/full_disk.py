@@ -1,0 +1,19 @@
+"""Tells a full disk from other failures, whether Python or SQLite met it."""
+
+import errno
+import sqlite3
+
+_ERRNOS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+# SQLite knows only ENOSPC as "full". A quota or a limit on file size is a failed write to it.
+_SQLITE_CODES = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """Looks at the error, and at those that it was raised from."""
+    while error:
+        if isinstance(error, OSError) and error.errno in _ERRNOS:
+            return True
+        if getattr(error, "sqlite_errorcode", None) in _SQLITE_CODES:
+            return True
+        error = error.__cause__ or error.__context__
+    return False
