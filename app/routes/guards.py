@@ -4,6 +4,7 @@ import base64
 import binascii
 import secrets
 from fnmatch import fnmatchcase
+from urllib.parse import urlsplit, urlunsplit
 from zlib import crc32
 
 from fastapi import Request
@@ -29,7 +30,8 @@ SECURITY_HEADERS = {
 class RootPath:
     """Takes a path with or without the prefix, since some proxies strip it and some do not.
 
-    It is the outermost, so it also adds the security headers to every answer.
+    As the outermost guard, it also adds the security headers to every answer, and keeps the
+    addresses in answers right behind a proxy that speaks TLS.
     """
 
     def __init__(self, app: ASGIApp, root_path: str) -> None:
@@ -39,7 +41,10 @@ class RootPath:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(SECURITY_HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(SECURITY_HEADERS)
+                if "location" in headers:
+                    headers["location"] = _without_origin(headers["location"])
             await send(message)
 
         if scope["type"] == "http":
@@ -50,7 +55,16 @@ class RootPath:
             method = "GET" if scope["method"] == "HEAD" else scope["method"]
             scope.setdefault("state", {})
             scope = {**scope, "root_path": root, "path": root + inner, "method": method}
+            # uvicorn believes only a proxy on loopback, but a false claim misleads just its sender.
+            if Headers(scope=scope).get("x-forwarded-proto") == "https":
+                scope["scheme"] = "https"
         await self._app(scope, receive, with_headers)
+
+
+def _without_origin(address: str) -> str:
+    """Every redirect stays on this server, whose scheme and port only the client knows for sure."""
+    parts = urlsplit(address)
+    return urlunsplit(("", "", "/" + parts.path.lstrip("/"), parts.query, parts.fragment))
 
 
 class AccessControl:
