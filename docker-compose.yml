@@ -32,7 +32,13 @@ services:
 
   server:
     <<: *llxr
-    command: [sh, -c, 'exec llxr serve $${CHECKOUT:+--repository /checkout} $${PASTES:+--pastes /pastes}']
+    command:
+      - sh
+      - -c
+      - >-
+        case "$$(echo "$$PASTES" | tr -d ' ' | tr A-Z a-z)" in
+        ''|0|f|false|n|no|off|none|null|disable|disabled) PASTES=;; esac;
+        exec llxr serve $${CHECKOUT:+--repository /checkout} $${PASTES:+--pastes /pastes}
     environment:
       CHECKOUT: "${LLXR_REPOSITORY:-}"
       PASTES: "${LLXR_PASTES:-}"

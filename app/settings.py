@@ -7,6 +7,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from indexer.processes.pool import usable_cores
 
 MAX_DEFAULT_WORKERS = 4
+WORDS_FOR_OFF = ("", "0", "f", "false", "n", "no", "off", "none", "null", "disable", "disabled")
+"""docker-compose.yml has the same list."""
 
 
 class Settings(BaseSettings):
@@ -39,6 +41,11 @@ class Settings(BaseSettings):
     def _split_at_commas(cls, value: object) -> object:
         return [each.strip() for each in value.split(",")] if isinstance(value, str) else value
 
+    @field_validator("pastes", mode="before")
+    @classmethod
+    def _off_is_no_folder(cls, value: object) -> object:
+        return None if str(value).strip().lower() in WORDS_FOR_OFF else value
+
     @field_validator("root_path")
     @classmethod
     def _with_one_leading_slash(cls, value: str) -> str:
@@ -55,6 +62,11 @@ class Settings(BaseSettings):
             return ip_address(self.host).is_loopback
         except ValueError:
             return self.host == "localhost"
+
+    @property
+    def is_private(self) -> bool:
+        """Whether only this machine reaches it. Allowed hosts or a root path tell of a proxy."""
+        return self.is_on_loopback and not self.allowed_hosts and not self.root_path
 
     @property
     def hosts_in_force(self) -> list[str]:

@@ -7,6 +7,7 @@ import httpx
 import pytest
 import yaml
 
+from app.settings import WORDS_FOR_OFF
 from tests.processes import LLXR, address_of, eventually, free_port, running
 from tests.trees import ROOT, program, write_tree
 
@@ -27,6 +28,18 @@ def test_the_defaults_are_careful():
     assert not server["environment"]["PASTES"]
     assert "127.0.0.1" in str(server["ports"])
     assert {service["user"] for service in (indexer, server)} == {"10001:10001"}
+
+
+def test_a_word_for_off_turns_no_pastes_on(tmp_path):
+    command = services()["server"]["command"]
+    write_tree(tmp_path, {"llxr": '#!/bin/sh\necho "$@"\n'}).joinpath("llxr").chmod(0o755)
+
+    def takes_pastes(value):
+        environment = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "PASTES": value}
+        return "--pastes" in subprocess.check_output(command, env=environment, text=True)
+
+    assert [word for word in (*WORDS_FOR_OFF, "False", " NO") if takes_pastes(word)] == []
+    assert all(map(takes_pastes, ["true", "1", "yes", "on"]))
 
 
 @pytest.fixture
