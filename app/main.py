@@ -32,6 +32,7 @@ from app.routes import (
 )
 from app.routes.context import Context
 from app.routes.errors import handle_errors
+from app.routes.paste_queue import PasteQueue
 from app.settings import Settings
 from indexer.data import data_folder
 
@@ -40,26 +41,38 @@ THREADS = 2 * (admission.FRESH + admission.SLOW) + 8
 
 
 @asynccontextmanager
-async def _limit_threads(app: FastAPI) -> AsyncIterator[None]:
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     to_thread.current_default_thread_limiter().total_tokens = THREADS
     yield
+    await app.state.pasting.until_empty()
 
 
-def create_app(settings: Settings, copies: Path | None = None) -> FastAPI:
+def pastes_of(settings: Settings) -> Pastes | None:
+    if not settings.pastes:
+        return None
+    return Pastes(settings.pastes, settings.paste_folder_megabytes << 20)
+
+
+def create_app(
+    settings: Settings, copies: Path | None = None, *, must_start: bool = False
+) -> FastAPI:
+    """`copies` and `must_start` are for a worker of a server that has several: see IndexWatcher."""
     app = FastAPI(
         title="LLXR",
         version=version("llxr"),
         docs_url=None,
         redoc_url=None,
-        lifespan=_limit_threads,
-    )
-    folder = (
-        Pastes(settings.pastes, settings.paste_folder_megabytes << 20) if settings.pastes else None
+        lifespan=_lifespan,
     )
     app.state.watcher = IndexWatcher(
-        settings.db, wait=settings.wait, pastes=folder, copies=copies, for_pages=True
+        settings.db,
+        wait=settings.wait,
+        must_start=must_start,
+        pastes=pastes_of(settings),
+        copies=copies,
+        for_pages=True,
     )
-    app.state.pasting = pastes.Queue()
+    app.state.pasting = PasteQueue()
     app.state.settings = settings
     for routes in (
         files,

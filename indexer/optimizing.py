@@ -1,17 +1,18 @@
 """Runs one of the bundled LLVM's pipelines. It sets options for good, so use a new process."""
 
 import os
-import resource
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from indexer.processes.child import Failure
 
 _OPTIONS = "-print-changed", "-print-loop-func-scope"
+_PIECE_BYTES = 2**16
 
 
 def optimize(module_text: str, level: int, log: Path, max_bytes: int) -> Failure | None:
-    """Writes the log of the passes. LLVM ends the process if that grows past the limit."""
+    """Writes the log of the passes. Raises OSError if the log cannot be written whole."""
     import llvmlite.binding as llvm
 
     llvm.initialize_all_targets()
@@ -29,8 +30,24 @@ def optimize(module_text: str, level: int, log: Path, max_bytes: int) -> Failure
     builder = llvm.create_pass_builder(
         target.create_target_machine(), llvm.create_pipeline_tuning_options(speed_level=level)
     )
-    resource.setrlimit(resource.RLIMIT_FSIZE, (max_bytes, max_bytes))
-    with log.open("wb") as file:
-        os.dup2(file.fileno(), sys.stderr.fileno())
-        builder.getModulePassManager().run(module, builder)
+    # LLVM ignores a write that fails, so in a file of its own a full disk would cut the log unseen.
+    reading, writing = os.pipe()
+    os.dup2(writing, sys.stderr.fileno())
+    os.close(writing)
+    with ThreadPoolExecutor(1) as thread:
+        saving = thread.submit(_save, reading, log, max_bytes)
+        try:
+            builder.getModulePassManager().run(module, builder)
+        finally:
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), sys.stderr.fileno())  # This ends the pipe.
+    return saving.result()
+
+
+def _save(pipe: int, log: Path, max_bytes: int) -> Failure | None:
+    with open(pipe, "rb") as printed, log.open("wb") as file:
+        while piece := printed.read(_PIECE_BYTES):
+            file.write(piece)
+            if file.tell() > max_bytes:
+                return Failure(f"the log of its passes is larger than {max_bytes >> 20} MiB")
     return None

@@ -1,12 +1,13 @@
 """The projects that one server or command answers for."""
 
+import logging
 from collections.abc import Iterable
 from copy import copy
 from functools import lru_cache, partial
 from pathlib import Path
 from posixpath import dirname
 
-from app.errors import NotFoundError
+from app.errors import NotFoundError, NotReadyError
 from app.queries.document import Document
 from app.queries.pastes import Pastes, is_paste
 from app.queries.project import Project
@@ -17,13 +18,19 @@ from indexer.store.reader import Index
 
 OPEN_PASTES = 4
 
+_log = logging.getLogger("llxr")
+
 
 def index_files(path: Path) -> list[Path]:
     return sorted(path.glob("*.db")) if path.is_dir() else [path]
 
 
 def _opened_paste(used: list[Project], index: Path) -> Project:
-    return Project(open_index(index), used)
+    try:
+        return Project(open_index(index), used)
+    except UserError as error:  # Its message names the server's folders.
+        _log.warning("%s", error)
+        raise NotReadyError("the paste cannot be opened: the server's log says why") from error
 
 
 class Catalog:

@@ -1,37 +1,51 @@
-"""The folder of pastes. Each is an index of its own, with the paste's id for a name.
+"""The folder of pastes.
 
-The files are hidden, so that indexing a tree that holds the folder does not publish them.
+| File | Holds |
+|---|---|
+| `.paste-ID` | a paste, as an index of its own |
+| `.optimized.paste-ID.paste-LOG` | the path of a log that Optimize made from the paste |
+| `.RANDOM.unfinished` | a file that is being written |
+
+The files are hidden, so that indexing a tree that holds the folder does not publish them. Every
+change is made under a lock on the folder. A log's note comes before the log and goes after it, so
+a crash never leaves a log that deleting its paste would miss.
 """
 
-import errno
 import os
 import re
 import secrets
 import shutil
-import time
 from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from posixpath import splitext
-from tempfile import NamedTemporaryFile, TemporaryDirectory
-
-from filelock import FileLock
+from tempfile import NamedTemporaryFile, TemporaryFile
+from typing import BinaryIO
 
 from app.errors import BadQueryError, NoRoomError, NotFoundError
 from indexer.errors import UserError
 from indexer.languages.registry import IR, MARKDOWN, MIR, recognize
-from indexer.pasting import SECONDS, Paste, index_paste
+from indexer.pasting import Paste, index_paste
+from indexer.scratch import locked, remove_abandoned_folders, scratch_folder
 from indexer.sources import decode
+from indexer.store.full_disk import is_disk_full
 
 MAX_NAME_BYTES = 200
 PASTE_NAME = "paste-[0-9a-f]{32}"
 
 _UNFIT_FOR_NAME = re.compile(r".*[/\\]|^\.+|[\x00-\x1f\x7f]", re.DOTALL)
+_SECRET = re.compile(r"(paste(?:-|%2D)[0-9a-f]{6})[0-9a-f]+", re.IGNORECASE)
 _UNFINISHED = ".unfinished"
 
 
 def is_paste(project: str) -> bool:
     return bool(re.fullmatch(PASTE_NAME, project))
+
+
+def without_paste_links(text: str) -> str:
+    """Cuts each paste's name to six digits: enough to find its file, and too few to open it."""
+    return _SECRET.sub(r"\1...", text)
 
 
 @dataclass(frozen=True)
@@ -42,12 +56,12 @@ class Pastes:
 
     def prepare(self) -> None:
         """Makes the folder, and clears what a server that was killed has left."""
+        remove_abandoned_folders()
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            with NamedTemporaryFile(dir=self.folder, prefix=".", suffix=_UNFINISHED):
-                for each in self.folder.glob(f"*{_UNFINISHED}"):
-                    if each.stat().st_mtime < time.time() - SECONDS:
-                        each.unlink(missing_ok=True)
+            with locked(self.folder):
+                self._clear_leftovers()
+                TemporaryFile(dir=self.folder).close()
         except OSError as error:
             raise UserError(f"cannot keep pastes in {self.folder}: {error.strerror}") from error
 
@@ -55,20 +69,35 @@ class Pastes:
         path = self.folder / f".{project}"
         return path if is_paste(project) and path.is_file() else None
 
+    def logs_of(self, path: str) -> list[str]:
+        """Gives the paths of the logs that Optimize made from a paste, the oldest first."""
+        project, logs = _project_of(path), []
+        if not is_paste(project):
+            return []
+        for note in self.folder.glob(_note_name(project, "*")):
+            with suppress(FileNotFoundError):
+                logs.append((note.stat().st_mtime_ns, note.read_bytes().decode()))
+        return [log for _, log in sorted(logs) if self.index_of(_project_of(log))]
+
     def add(self, name: str, content: bytes) -> str:
         """Gives the paste's path."""
         if not content.strip():
             raise BadQueryError("the paste is empty")
-        return self._store(_file_name(name, content), content)
+        return self._store(Paste(_new_project(), _file_name(name, content), content))
 
-    def add_optimized(self, name: str, module: str, level: int) -> str:
-        stem = splitext(_file_name(name, b""))[0]
-        return self._store(f"{stem}.O{level}.log", module.encode(), level)
+    def add_optimized(self, path: str, module: str, level: int) -> str:
+        """Gives the log's path. If the module is a paste, the log is deleted with it."""
+        stem, project = splitext(_file_name(path.rstrip("/"), b""))[0], _project_of(path)
+        log = Paste(_new_project(), f"{stem}.O{level}.log", module.encode(), level)
+        return self._store(log, made_from=project if is_paste(project) else None)
 
-    def delete(self, project: str) -> None:
-        if not (path := self.index_of(project)):
-            raise NotFoundError(f"there is no paste {project}")
-        path.unlink(missing_ok=True)
+    def delete(self, path: str) -> None:
+        """Deletes a paste, and the logs that were made from it."""
+        with locked(self.folder) as folder:
+            self._require(_project_of(path))
+            self._remove(_project_of(path))
+            self._clear_leftovers()
+            os.fsync(folder)
 
     def require_room(self, size: int = 1) -> None:
         used = 0
@@ -80,32 +109,72 @@ class Pastes:
                 f"the pastes may take {self.max_bytes >> 20} MiB together: delete some"
             )
 
-    def _store(self, name: str, content: bytes, level: int | None = None) -> str:
-        paste = Paste(f"paste-{secrets.token_hex(16)}", name, content, level)
+    def _require(self, project: str) -> None:
+        if not self.index_of(project):
+            raise NotFoundError(f"there is no paste {project}")
+
+    def _store(self, paste: Paste, made_from: str | None = None) -> str:
+        path = f"{paste.project}/{paste.name}"
         self.require_room()
         try:
-            with TemporaryDirectory() as work:
-                self._keep(index_paste(paste, Path(work)), paste.project)
+            with scratch_folder() as scratch:
+                self._keep(index_paste(paste, scratch), path, made_from)
         except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            if not is_disk_full(error):
                 raise
             raise NoRoomError("the server's disk is full") from error
-        return f"{paste.project}/{name}"
+        return path
 
-    def _keep(self, index: Path, project: str) -> None:
-        """It gets its name only once it is whole on the disk."""
-        with FileLock(self.folder / ".lock"), index.open("rb") as source:
+    def _keep(self, index: Path, path: str, made_from: str | None) -> None:
+        project = _project_of(path)
+        with locked(self.folder) as folder, index.open("rb") as content:
             self.require_room(index.stat().st_size)
-            with NamedTemporaryFile(
-                dir=self.folder, prefix=".", suffix=_UNFINISHED, delete=False
-            ) as copy:
-                try:
-                    shutil.copyfileobj(source, copy)
-                    copy.flush()
-                    os.fsync(copy.fileno())
-                    os.replace(copy.name, self.folder / f".{project}")
-                finally:
-                    Path(copy.name).unlink(missing_ok=True)
+            try:
+                if made_from:
+                    self._require(made_from)  # It may have been deleted while LLVM was at work.
+                    self._write(_note_name(made_from, project), BytesIO(path.encode()))
+                self._write(f".{project}", content)
+                os.fsync(folder)
+            except BaseException:
+                self._remove(project)
+                raise
+            finally:
+                self._clear_leftovers()
+
+    def _write(self, name: str, content: BinaryIO) -> None:
+        """The file gets its name only once it is whole on the disk."""
+        with NamedTemporaryFile(
+            dir=self.folder, prefix=".", suffix=_UNFINISHED, delete=False
+        ) as file:
+            shutil.copyfileobj(content, file)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(file.name, self.folder / name)
+
+    def _remove(self, project: str) -> None:
+        for log in self.logs_of(project):
+            self._remove(_project_of(log))
+        (self.folder / f".{project}").unlink(missing_ok=True)
+
+    def _clear_leftovers(self) -> None:
+        """Removes unfinished files, and the notes of logs that are gone. The lock must be held."""
+        for file in self.folder.glob(f".*{_UNFINISHED}"):
+            file.unlink()
+        for note in self.folder.glob(_note_name("paste-*", "paste-*")):
+            if not self.index_of(note.name.rpartition(".")[2]):
+                note.unlink()
+
+
+def _new_project() -> str:
+    return f"paste-{secrets.token_hex(16)}"
+
+
+def _project_of(path: str) -> str:
+    return path.strip("/").partition("/")[0]
+
+
+def _note_name(paste: str, log: str) -> str:
+    return f".optimized.{paste}.{log}"
 
 
 def _file_name(given: str, content: bytes) -> str:

@@ -30,26 +30,43 @@ class IndexWatcher:
         paths: Sequence[Path],
         *,
         wait: bool = False,
+        must_start: bool = False,
         pastes: Pastes | None = None,
         copies: Path | None = None,
         for_pages: bool = False,
     ) -> None:
         """Each path is an index or a folder of them. Unless `wait`, a named file must exist.
 
+        With `must_start`, what cannot be opened is logged instead of raised, as in a refresh.
         The processes of one server share a folder of migrated `copies`.
         """
         self._paths, self.pastes, self._copies = paths, pastes, copies
         self._prepare = prepare_for_pages if for_pages else Project.prepare
+        self._lock = Lock()
+        self._stamps: dict[Path, Stamp] = {}
+        self._projects: dict[Path, Project] = {}
+        if must_start:
+            self._start_with_what_opens()
+            return
         if pastes:
             pastes.prepare()
-        self._lock = Lock()
         _require_existing(() if wait else paths)
         self._stamps = self._look()
         self._projects = {path: _opened(path, self._copies) for path in self._stamps}
         self._catalog = self._prepared_catalog()
 
+    def _start_with_what_opens(self) -> None:
+        try:
+            if self.pastes:
+                self.pastes.prepare()
+        except UserError as error:
+            _log.warning("%s", error)
+        self.refresh()
+
     def browser(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
         if not self._catalog.projects:
+            if self._stamps:
+                raise NotReadyError("the index cannot be opened: the server's log says why")
             raise NotReadyError("the first index is not ready yet")
         return Browser(self._catalog, seconds, checkouts)
 

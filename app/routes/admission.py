@@ -97,7 +97,7 @@ class Admission:
     async def _admit(
         self, lane: _Lane, allowance: Allowance, scope: Scope, receive: Receive, send: Send
     ) -> None:
-        left = asyncio.create_task(_until_client_leaves(receive, allowance.withdraw))
+        left = asyncio.create_task(until_client_leaves(receive, allowance.withdraw))
         place, started, is_answering = AsyncExitStack(), time.monotonic(), False
         waited = math.inf
 
@@ -133,7 +133,7 @@ class Admission:
             left.cancel()
 
 
-async def _until_client_leaves(receive: Receive, then: Callable[[], None]) -> Message:
+async def until_client_leaves(receive: Receive, then: Callable[[], None]) -> Message:
     while (message := await receive())["type"] != "http.disconnect":
         pass
     then()

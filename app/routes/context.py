@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, StreamingResponse
 from app import models
 from app.errors import BadQueryError
 from app.queries.browser import Browser
-from app.queries.pastes import is_paste
+from app.queries.pastes import Pastes, is_paste
 from app.queries.watcher import IndexWatcher
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
@@ -47,7 +47,7 @@ def render(urls: Urls, template: str, status: int = 200, /, **values: object) ->
 class RequestContext:
     browser: Browser
     urls: Urls
-    takes_pastes: bool
+    pastes: Pastes | None
     editor_url: str
 
     def render(self, template: str, /, **values: object) -> HTMLResponse:
@@ -59,7 +59,7 @@ class RequestContext:
         name = str(path).partition("/")[0]
         missing = next((e.missing for e in self.browser.projects() if e.name == name), [])
         counterparts = self.browser.counterparts(str(path)) if path and not is_paste(name) else {}
-        pastes = {"takes_pastes": self.takes_pastes, "is_paste": is_paste(name)}
+        pastes = {"takes_pastes": bool(self.pastes), "is_paste": is_paste(name)}
         about = {"missing": missing, "generation": self.browser.generation}
         return {"counterparts": counterparts, **about, **pastes, **values}
 
@@ -79,7 +79,7 @@ async def _context(request: Request) -> RequestContext:
     settings = request.app.state.settings
     browser = watcher.browser(settings.search_seconds, settings.repository)
     request.state.generation, request.state.browser = browser.generation, browser
-    return RequestContext(browser, urls_for(request), bool(watcher.pastes), settings.editor_url)
+    return RequestContext(browser, urls_for(request), watcher.pastes, settings.editor_url)
 
 
 Context = Annotated[RequestContext, Depends(_context)]

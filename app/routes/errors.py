@@ -92,6 +92,6 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     def _http(request: Request, error: HTTPException) -> Response:
-        response = error_response(request, error.status_code, error.detail)
+        response = error_response(request, error.status_code, error.detail, is_passing=True)
         response.headers.update(error.headers or {})
         return response

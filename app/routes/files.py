@@ -61,6 +61,7 @@ def folder_or_file(
         "file.html",
         page=page,
         editor_url=context.editor_url,
+        optimize_logs=context.pastes.logs_of(path) if context.pastes else [],
         html=ListingHtml(context.urls, path),
         **values,
     )

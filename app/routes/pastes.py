@@ -1,10 +1,9 @@
 """The only routes that write: pasting, optimizing, and deleting a paste."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from functools import partial
 from typing import Annotated
 
-from anyio import CapacityLimiter, fail_after, to_thread
+from anyio import fail_after
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -14,37 +13,15 @@ from starlette.requests import ClientDisconnect
 from app.errors import BadQueryError, NotFoundError
 from app.queries.pastes import Pastes
 from app.routes.context import API_ERRORS, Context
+from app.routes.paste_queue import PasteQueue
 
-AT_ONCE = 2
 SECONDS_TO_SEND = 60
-MAX_WAITING = 8
-"""This counts those that are still being sent, and those that are being worked on."""
 
 router = APIRouter(responses=API_ERRORS)
 
 _ANY_FILE = {
     "requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
 }
-
-
-class Queue:
-    """Pastes have threads of their own, so that they hold up no other request."""
-
-    def __init__(self) -> None:
-        self._threads, self._waiting = CapacityLimiter(AT_ONCE), 0
-
-    @asynccontextmanager
-    async def place(self) -> AsyncIterator[None]:
-        if self._waiting >= MAX_WAITING:
-            raise HTTPException(429, "too many pastes are waiting", {"Retry-After": "10"})
-        self._waiting += 1
-        try:
-            yield
-        finally:
-            self._waiting -= 1
-
-    async def run(self, work: Callable[[], str]) -> str:
-        return await to_thread.run_sync(work, limiter=self._threads)
 
 
 async def _folder(request: Request) -> Pastes:
@@ -65,17 +42,18 @@ class Pasted(BaseModel):
 @router.post("/api/pastes", status_code=201, openapi_extra=_ANY_FILE)
 async def paste(request: Request, context: Context, pastes: Folder, name: str = "") -> Pasted:
     """Keeps the body as a file. Its name helps to tell its language."""
-    queue: Queue = request.app.state.pasting
+    queue: PasteQueue = request.app.state.pasting
     async with queue.place():
         await run_in_threadpool(pastes.require_room)
         content = await _body(request)
-        path = await queue.run(lambda: pastes.add(name, content))
-    return Pasted(path=path, url=context.urls.xref(path))
+        async with queue.storing(request, pastes, partial(pastes.add, name, content)) as path:
+            return Pasted(path=path, url=context.urls.xref(path))
 
 
 @router.delete("/api/pastes", status_code=204)
 def delete(pastes: Folder, path: str) -> None:
-    pastes.delete(path.strip("/").partition("/")[0])
+    """Deletes the paste, and the logs that Optimize made from it."""
+    pastes.delete(path)
 
 
 @router.get("/paste", include_in_schema=False)
@@ -98,12 +76,13 @@ async def optimize(
     path: str,
     level: Annotated[int, Query(ge=1, le=3)],
 ) -> RedirectResponse:
-    queue: Queue = request.app.state.pasting
+    queue: PasteQueue = request.app.state.pasting
     async with queue.place():
         module = await run_in_threadpool(context.browser.valid_module, path)
         _require_size(request, len(module))
-        log = await queue.run(lambda: pastes.add_optimized(path, module, level))
-    return RedirectResponse(context.urls.to("timeline", log), 303)
+        add = partial(pastes.add_optimized, path, module, level)
+        async with queue.storing(request, pastes, add) as log:
+            return RedirectResponse(context.urls.to("timeline", log), 303)
 
 
 async def _body(request: Request) -> bytes:

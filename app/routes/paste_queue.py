@@ -1,0 +1,72 @@
+"""The pastes that are being received or worked on. One is kept only if its client gets the link."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import HTTPException, Request
+
+from app.queries.pastes import Pastes
+from app.routes.admission import until_client_leaves
+from indexer.allowance import StoppedError, allowing
+
+AT_ONCE = 2
+MAX_WAITING = 8
+"""This counts those that are still being sent, and those that are being worked on."""
+
+_RETRY = {"Retry-After": "10"}
+_SECONDS_BETWEEN_CHECKS = 0.05
+
+
+class PasteQueue:
+    """Pastes have threads of their own, so that they hold up no other request."""
+
+    def __init__(self) -> None:
+        self._threads, self._waiting = CapacityLimiter(AT_ONCE), 0
+
+    @asynccontextmanager
+    async def place(self) -> AsyncIterator[None]:
+        if self._waiting >= MAX_WAITING:
+            raise HTTPException(429, "too many pastes are waiting", _RETRY)
+        self._waiting += 1
+        try:
+            yield
+        except (StoppedError, asyncio.CancelledError) as error:
+            # Or else the client has left, and reads no answer.
+            raise HTTPException(503, "the server is stopping", _RETRY) from error
+        finally:
+            self._waiting -= 1
+
+    @asynccontextmanager
+    async def storing(
+        self, request: Request, pastes: Pastes, add: Callable[[], str]
+    ) -> AsyncIterator[str]:
+        """Gives the path that `add` returns. If the block raises, that paste is deleted again.
+
+        The work stops when the client leaves, or when a stopping server cancels the request.
+        """
+        with allowing() as allowance:
+            left = asyncio.create_task(until_client_leaves(request.receive, allowance.withdraw))
+            work = asyncio.create_task(to_thread.run_sync(add, limiter=self._threads))
+            try:
+                await asyncio.wait([work])
+            except asyncio.CancelledError:
+                allowance.withdraw()
+                await asyncio.wait([work])
+            finally:
+                has_left = left.done()
+                left.cancel()
+        path = work.result()
+        try:
+            if has_left:
+                raise StoppedError
+            yield path
+        except BaseException:
+            await to_thread.run_sync(pastes.delete, path)
+            raise
+
+    async def until_empty(self) -> None:
+        """A stopping server waits for this, or it would leave children running."""
+        while self._waiting:
+            await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
