@@ -2,31 +2,28 @@
 
 import ctypes
 import gc
-import os
-import signal
+import logging
 import socket
 import sys
 from contextlib import ExitStack
 from functools import partial
-from multiprocessing import parent_process
-from multiprocessing.process import BaseProcess
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 import uvicorn
 from fastapi import FastAPI
 from pydantic import ValidationError
-from uvicorn.supervisors import Multiprocess
 
 from app.commands.terminal import complain, exit_quietly_when_told, say
-from app.main import create_app
+from app.commands.workers import end_with_supervisor, run_workers
+from app.main import create_app, pastes_of
+from app.queries.pastes import without_paste_links
 from app.queries.watcher import require_servable
 from app.rendering.urls import Urls
 from app.settings import Settings
 from indexer.errors import UserError
 from indexer.git import Git, GitError
+from indexer.scratch import scratch_folder
 
 if TYPE_CHECKING:  # A server without a source need not load the indexer.
     from app.commands.served_source import ServedSource
@@ -35,10 +32,19 @@ SECONDS_TO_FINISH = 5
 """The time that requests under way get when the server stops. Docker waits ten seconds."""
 
 _M_ARENA_MAX = -8
+
+
+class _LogFormatter(logging.Formatter):
+    """Whoever reads the log must not be able to open the pastes."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return without_paste_links(super().format(record))
+
+
 _LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(message)s"}},
+    "formatters": {"plain": {"()": _LogFormatter, "fmt": "%(asctime)s %(message)s"}},
     "handlers": {"stderr": {"class": "app.commands.terminal.StderrHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"uvicorn.access": {"level": "INFO"}},
@@ -49,20 +55,21 @@ def run(source: "ServedSource | None", **flags: Any) -> None:
     settings = settings_from(flags)
     for checkout in settings.repository:
         require_checkout(checkout)
-    if source and source.path.is_dir() and settings.is_on_loopback:
+    if source and source.path.is_dir() and settings.is_private:
         settings.repository = [*settings.repository, source.path]
     # Before indexing, so that a port in use is no surprise minutes later.
     with _listen(settings.host, settings.port) as listener, ExitStack() as cleanup:
         page = ""
         if source and source.path.is_file():
-            scratch = Path(cleanup.enter_context(TemporaryDirectory()))
+            scratch = cleanup.enter_context(scratch_folder())
             page = source.index_file(settings, scratch)
         elif source:
             source.index_tree(settings.db)
-        if not settings.token and not settings.is_on_loopback:
-            complain(f"warning: whoever reaches {settings.host} can read the code; set LLXR_TOKEN")
+        if not settings.token and not settings.is_private:
+            entrance = "the proxy" if settings.is_on_loopback else settings.host
+            complain(f"warning: whoever reaches {entrance} can read the code; set LLXR_TOKEN")
         exit_quietly_when_told()
-        copies = Path(cleanup.enter_context(TemporaryDirectory())) if settings.workers > 1 else None
+        copies = cleanup.enter_context(scratch_folder()) if settings.workers > 1 else None
         config = uvicorn.Config(
             partial(_app, settings, copies),
             factory=True,
@@ -76,6 +83,8 @@ def run(source: "ServedSource | None", **flags: Any) -> None:
             config.load()
         else:
             require_servable(settings.db, settings.wait, copies)
+            if pastes := pastes_of(settings):
+                pastes.prepare()
             gc.collect()
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         say(f"Serving on http://{host}:{listener.getsockname()[1]}{settings.root_path}/")
@@ -86,29 +95,16 @@ def run(source: "ServedSource | None", **flags: Any) -> None:
         if settings.workers == 1:
             uvicorn.Server(config).run([listener])
         else:
-            os.environ["PYTHONSAFEPATH"] = "1"  # The working directory may have an `app` too.
-            _Supervisor(config, sockets=[listener]).run()
-
-
-class _Supervisor(Multiprocess):
-    def handle_hup(self) -> None:
-        """Closing the terminal stops it, as it does a single process."""
-        self.handle_term()
-
-
-def _end_with(parent: BaseProcess) -> None:
-    """An orphan would keep the port."""
-    parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)
+            run_workers(config, listener)
 
 
 def _app(settings: Settings, copies: Path | None) -> FastAPI:
     if limit_malloc := getattr(ctypes.CDLL(None), "mallopt", None):
         # glibc would keep, for each thread, as much memory as that thread ever used.
         limit_malloc(_M_ARENA_MAX, 1)
-    if parent := parent_process():
-        Thread(target=_end_with, args=[parent], daemon=True).start()
-    app = create_app(settings, copies)
+    end_with_supervisor()
+    # A worker that raised would be started again and again. The supervisor has checked all.
+    app = create_app(settings, copies, must_start=settings.workers > 1)
     # Otherwise a full collection, which takes 50 ms, falls into every few requests.
     gc.freeze()
     sys.setswitchinterval(0.001)  # A short request waits so long for each turn beside a long one.

@@ -3,6 +3,7 @@
 import logging
 import signal
 import sys
+from contextlib import suppress
 
 _ESCAPES = {
     code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) != "\t"
@@ -35,8 +36,9 @@ class StderrHandler(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         lines = map(printable, self.format(record).split("\n"))
-        # Progress bars replace `sys.stderr` while they run, to keep what is printed above them.
-        print("\n".join(lines), file=sys.stderr, flush=True)
+        with suppress(OSError):  # A log on a full disk must not fail the work that it tells of.
+            # Progress bars replace `sys.stderr` while they run, to keep what is printed above them.
+            print("\n".join(lines), file=sys.stderr, flush=True)
 
 
 def exit_quietly_when_told() -> None:

@@ -3,12 +3,14 @@
 import errno
 import os
 import socket
+from pathlib import Path
 
 import httpx
 import pytest
 from fastapi.testclient import TestClient
 
 from app.main import create_app
+from app.rendering.urls import Urls
 from app.settings import Settings
 from tests.app.test_uses import LLVM
 from tests.asking import get, page, places
@@ -74,6 +76,64 @@ def test_optimize_opens_the_timeline_of_a_valid_module(serve):
     assert "shl i32" in client.get(shown.url.path.replace("/timeline/", "/raw/")).text
 
 
+def test_a_paste_lists_its_logs_and_they_are_deleted_with_it(serve, tmp_path):
+    client = serve()
+    made = paste(client, VALID, params={"name": "<b>.ll"}).json()
+
+    def optimize(path, level):
+        return client.post(f"/optimize/{path}?level={level}", follow_redirects=False)
+
+    def listed():
+        return [a.attributes["href"] for a in page(serve(), made["url"]).one(".pasted").all("a")]
+
+    first, second = (optimize(made["path"], level).headers["location"] for level in (1, 2))
+    unrelated = optimize("p/valid.ll", 1).headers["location"]
+    assert listed() == [first, second]
+    assert made["path"].split("/")[0] not in client.get(first.replace("timeline", "xref")).text
+    client.delete("/api/pastes", params={"path": first.removeprefix("/timeline/")})
+    assert listed() == [second]
+    client.delete("/api/pastes", params={"path": made["path"]})
+    assert [client.get(url).status_code for url in (second, unrelated)] == [404, 200]
+    assert len(stored(tmp_path)) == 1
+
+
+def test_a_paste_that_gets_a_500_is_not_kept(serve, tmp_path, monkeypatch):
+    monkeypatch.setattr(Urls, "xref", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        paste(serve(), VALID)
+    assert stored(tmp_path) == []
+
+
+def test_a_start_clears_what_a_killed_server_was_writing(serve, tmp_path):
+    (tmp_path / ".abc.unfinished").write_text(VALID)
+    serve()
+    assert stored(tmp_path) == []
+
+
+def test_no_answer_names_a_folder_of_the_server_and_no_log_a_link(db, tmp_path):
+    folder, name = tmp_path / "pastes", "paste-" + "0123456789abcdef" * 2
+    folder.mkdir()
+    (folder / f".{name}").write_bytes(db.read_bytes()[:1000])
+    with (
+        (tmp_path / "log").open("w") as log,
+        serving("--db", db, "--pastes", folder, stderr=log) as address,
+    ):
+        for route in (f"/xref/{name}/a.ll", f"/api/findings?path={name}"):
+            answer = httpx.get(address + route, timeout=60)
+            assert (answer.status_code, str(folder) in answer.text) == (503, False)
+    logged = (tmp_path / "log").read_text()
+    assert name not in logged
+    assert "GET /xref/paste-012345.../a.ll" in logged
+    assert ".paste-012345... is damaged" in logged
+
+
+@pytest.mark.parametrize("word", ["false", "False", "0", "no", "off"])
+def test_a_word_for_off_is_no_folder(monkeypatch, word):
+    monkeypatch.setenv("LLXR_PASTES", word)
+    assert Settings().pastes is None
+    assert Settings(pastes=Path(word)).pastes is None
+
+
 def test_who_may_write(serve, tmp_path):
     assert paste(serve(pastes=None), VALID).status_code == 404
     assert paste(serve(token="secret"), VALID).status_code == 401
@@ -112,7 +172,7 @@ def test_a_paste_that_is_cut_off_leaves_nothing(db, tmp_path):
 @pytest.mark.parametrize(
     ("limit", "value", "route", "status", "said"),
     [
-        ("app.routes.pastes.MAX_WAITING", 0, "/api/pastes", 429, "too many"),
+        ("app.routes.paste_queue.MAX_WAITING", 0, "/api/pastes", 429, "too many"),
         ("indexer.pasting.MEMORY_BYTES", 2**26, "/api/pastes", 400, "could not be indexed"),
         ("indexer.pasting.MAX_LOG_BYTES", 999, "/optimize/p/valid.ll?level=2", 400, "larger than"),
     ],
