@@ -97,7 +97,7 @@ from indexer.model import Role
 from indexer.store.pack import digest_of
 
 if TYPE_CHECKING:
-    from indexer.text_indexing import TextIndexer
+    from indexer.text_indexing import ChildIndexer, TextIndexer
 
 Shown = TypeVar("Shown")
 
@@ -124,7 +124,7 @@ class Browser:
 
     @staticmethod
     def from_text(
-        name: str, text: str, indexer: "TextIndexer | None" = None
+        name: str, text: str, indexer: "TextIndexer | ChildIndexer | None" = None
     ) -> tuple["Browser", str]:
         """A browser for a text that is in no index, and the path to ask it about.
 
@@ -138,7 +138,9 @@ class Browser:
         project = Project((indexer or TextIndexer(Options())).index(name, content))
         return Browser(Catalog([project])), project.path_of(project.index.files[0])
 
-    def with_text(self, name: str, text: str, indexer: "TextIndexer") -> tuple["Browser", str]:
+    def with_text(
+        self, name: str, text: str, indexer: "TextIndexer | ChildIndexer"
+    ) -> tuple["Browser", str]:
         """It is like `from_text`, but the text's names lead into these projects."""
         index = indexer.index(name, text.encode(errors="replace"))
         browser = Browser(self._catalog.with_guest(index), self._seconds)
