@@ -1,7 +1,6 @@
 """The tools about what LLVM does. Each docstring is what a model is told of its tool."""
 
 from collections.abc import Iterator
-from threading import Lock
 from typing import Annotated
 
 from pydantic import Field
@@ -11,62 +10,12 @@ from app.mcp.answers import CHARACTERS, clipped, place, within
 from app.mcp.parameters import Characters, FilePath
 from app.mcp.subjects import whole_path
 from app.queries.browser import Browser
-from app.rendering.prose import tally
 from app.values.chains import ChainPage, Selecting, Some, TargetChain
-from app.values.findings import FileFinding, FindingFilter
 from app.values.history import Diff
 from app.values.timeline import Event, Step
-from indexer.caching import cached
 from indexer.model import Resolution
-from indexer.pipeline import Options
-from indexer.processes.pool import InProcess
-from indexer.text_indexing import TextIndexer
 
-MAX_CHECKED = 1_000_000
-MAX_FINDINGS = 2000
 BRIEF = 8
-
-
-class Checking:
-    """It keeps one LLVM running, which takes one text at a time."""
-
-    def __init__(self, llvm: str | None) -> None:
-        self._llvm, self._lock = llvm, Lock()
-
-    @cached
-    def _indexer(self) -> TextIndexer:
-        return TextIndexer(Options("~text", llvm=self._llvm, executor=InProcess()))
-
-    def check(
-        self,
-        browser: Browser,
-        text: Annotated[str, Field(max_length=MAX_CHECKED, description="A whole module of IR.")],
-        max_characters: Characters = CHARACTERS,
-    ) -> str:
-        """Have LLVM parse and verify IR, as llvm-as does. Gives each error with its line.
-
-        Where LLVM's sources are indexed, it also gives the check that raised it. Use it on any IR
-        that you write. An error that the text's own RUN and CHECK lines expect is marked so.
-        """
-        if not text.strip():
-            raise BadQueryError("text is empty: give the module itself, and not its path")
-        with self._lock:
-            joined, path = browser.with_text("text.ll", text, self._indexer)
-        found = joined.findings(FindingFilter(path), limit=MAX_FINDINGS).items
-        verdict = tally(each.finding for each in found) or "the module is valid"
-        lines = [f"LLVM {self._indexer.judge}: {verdict}", *map(_finding, found)]
-        return within(lines, max_characters, "mend these first")
-
-
-def _finding(found: FileFinding) -> str:
-    finding = found.finding
-    severity = "expected " * finding.expected + finding.severity.label
-    lines = [f"{finding.line}:{finding.column}: {severity}: {clipped(finding.message)}"]
-    lines += [clipped(finding.text, finding.column)] if finding.text else []
-    lines += [finding.hint] if finding.hint else []
-    sureness = "" if found.has_sure_check else "maybe "
-    lines += [f"{sureness}raised at {place(each)}" for each in found.checks[:1]]
-    return "\n    ".join(lines)
 
 
 def chain(

@@ -12,7 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from app.errors import NotReadyError
-from app.mcp import code, compilers, history
+from app.mcp import checking, code, compilers, history
 from app.queries.browser import Browser
 from indexer.allowance import StoppedError, allowing
 from indexer.errors import UserError
@@ -31,19 +31,23 @@ class _Server(MCPServer[None]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], *more: Any, **named: Any
     ) -> Any:
-        """The SDK passes over an unknown argument, which would answer another question."""
+        """The SDK passes over an unknown argument, which would answer another question.
+
+        Some models write null for each argument that they mean to leave out.
+        """
         for tool in await self.list_tools():
             known = list(tool.input_schema.get("properties", {}))
             if tool.name == name and (unknown := [each for each in arguments if each not in known]):
                 raise ToolError(f"{name} has no {unknown[0]}. It takes {', '.join(known)}")
-        return await super().call_tool(name, arguments, *more, **named)
+        given = {key: value for key, value in arguments.items() if value is not None}
+        return await super().call_tool(name, given, *more, **named)
 
 
 def create_server(browser: Callable[[], Browser], llvm: str | None = None) -> MCPServer[None]:
     server = _Server("llxr", instructions=_INSTRUCTIONS, version=version("llxr"), log_level=None)
     tools: list[Callable[..., str]] = [
         *(code.search, code.definition, code.references, code.related, code.read),
-        *(compilers.Checking(llvm).check, compilers.chain, compilers.timeline, history.history),
+        *(checking.Checking(llvm).check, compilers.chain, compilers.timeline, history.history),
     ]
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     checks, others = CapacityLimiter(1), CapacityLimiter(THREADS)

@@ -1,6 +1,9 @@
 import asyncio
+import json
 import os
 import re
+import subprocess
+from pathlib import Path
 
 import httpx
 import httpx2
@@ -11,14 +14,16 @@ from mcp.client.streamable_http import streamable_http_client
 from app.mcp import code, subjects
 from app.mcp.server import create_server
 from app.queries.browser import Browser
+from indexer import stages
 from tests.checkouts import commit
 from tests.processes import LLXR, serving
 from tests.tablegen.tree import TREE
-from tests.trees import ROOT
+from tests.trees import ROOT, program
 
 MANY = "int counted();\n" + "".join(f"int f{n}() {{ return counted(); }}\n" for n in range(400))
 FILES = TREE | {
     "many.cpp": MANY,
+    "explicit_object.cpp": "// One.\n// Two.\nstruct Buffer {};\n",
     "two.cpp": "struct A { int size(); };\nstruct B : A { int size(); };\n",
     "a.ll": "define i8 @f(i8 %x) {\n  %n = sub i8 0, %x\n  %r = and i8 %n, %x\n  ret i8 %r\n}\n",
     "energy.log": (ROOT / "examples/passes/energy.log").read_bytes(),
@@ -156,6 +161,52 @@ def test_an_answer_keeps_its_size_and_going_on_loses_nothing(call, tool, argumen
 )
 def test_a_wrong_or_unclear_call_is_told_what_to_do(call, tool, arguments, told):
     assert told in call(tool, **arguments)
+
+
+NULLS = Path(__file__).with_name("null_arguments.jsonl").read_text().splitlines()
+
+
+@pytest.mark.parametrize("reported", list(map(json.loads, NULLS)))
+def test_a_reported_call_with_null_is_answered(call, reported):
+    assert "3: struct Buffer {};" in call(reported["name"], **reported["arguments"])
+
+
+def test_null_stands_for_the_default_of_every_argument(db):
+    browser = Browser.open([db])
+
+    async def compare():
+        async with Client(create_server(lambda: browser)) as client:
+            for tool in (await client.list_tools()).tools:
+                given, nulls = CALLS[tool.name][0], dict.fromkeys(tool.input_schema["properties"])
+                plain = await client.call_tool(tool.name, given)
+                assert (await client.call_tool(tool.name, nulls | given)).content == plain.content
+
+    asyncio.run(compare())
+
+
+def test_check_analyzes_in_another_process(call, monkeypatch):
+    monkeypatch.delattr(stages, "read_file")
+    assert "1:16: error: " in call("check", text="@g = global i8 oops\n")
+
+
+VALID = "define void @f() {\n  ret void\n}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"\ufeff{VALID}",
+        f"\x1b[1m{VALID}\x1b[0m",
+        VALID.encode("utf-16-le").decode(),
+        f"*** IR Dump After SROAPass on f ***\n{VALID}",
+        f"; ModuleID = 'a'\n{VALID}; ModuleID = 'b'\n{VALID}",
+        "  ret i32 0\n",
+    ],
+)
+def test_check_passes_nothing_that_llvm_as_refuses(call, text):
+    judged = subprocess.run([program("llvm-as-19"), "-o", os.devnull], input=text.encode())
+    assert judged.returncode
+    assert re.match(r"LLVM \S+: (no verdict|\d+ error)", call("check", text=text))
 
 
 def test_a_path_picks_among_many_namesakes_and_is_taken_in_its_own_case(index_of):
