@@ -17,4 +17,8 @@ def run(dbs: list[Path], llvm: str | None) -> None:
     watcher = IndexWatcher(dbs)
     with TemporaryDirectory(prefix="llxr-") as scratch:
         workspace = Workspace(lambda: watcher.latest(SEARCH_SECONDS), Path(scratch))
-        create_server(workspace, llvm).start_io(stdout=protocol)
+        try:
+            create_server(workspace, llvm).start_io(stdout=protocol)
+        finally:
+            for uri in list(workspace.buffers):  # Python would wait for the work on them.
+                workspace.close(uri)

@@ -6,14 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lsprotocol import types
 
+from app.lsp.abilities import Abilities
+from app.lsp.buffers import Buffer
 from app.lsp.texts import MAX_COLUMN, View
-from app.lsp.workspace import BUFFER_PROJECT, Buffer, Workspace
+from app.lsp.workspace import BUFFER_PROJECT, Workspace
 from app.queries.browser import Browser
 from app.values.findings import FindingFilter
+from indexer.allowance import StoppedError
+from indexer.errors import UserError
 from indexer.findings import Finding, Severity
-from indexer.pipeline import Options
-from indexer.processes.pool import InProcess
-from indexer.text_indexing import TextIndexer
+from indexer.text_indexing import ChildIndexer
 
 PAUSE_SECONDS = 0.05
 """Keys that follow one another faster than this are verified together."""
@@ -28,7 +30,7 @@ _START = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 
 class Diagnostics:
-    """LLVM is asked from a thread of its own, so that no request waits for it."""
+    """LLVM is asked from threads and a child of its own, so that no request waits for it."""
 
     def __init__(
         self,
@@ -37,47 +39,58 @@ class Diagnostics:
         publish: Callable[[types.PublishDiagnosticsParams], None],
     ) -> None:
         self._workspace, self._publish = workspace, publish
-        self._indexer = TextIndexer(Options(BUFFER_PROJECT, llvm=llvm, executor=InProcess()))
-        self._thread = ThreadPoolExecutor(1)
+        self._indexer = ChildIndexer(BUFFER_PROJECT, llvm)
+        self._threads = ThreadPoolExecutor()
 
     async def update(self, buffer: Buffer) -> None:
         await asyncio.sleep(PAUSE_SECONDS)
-        found = await asyncio.wrap_future(self._thread.submit(self._find, buffer))
-        if found is not None and self._is_current(buffer):
+        if buffer.is_replaced:
+            return
+        found = await asyncio.wrap_future(self._threads.submit(self._find, buffer))
+        if not buffer.is_replaced:
             self._publish(types.PublishDiagnosticsParams(buffer.uri, found, buffer.version))
 
     def clear(self, uri: str) -> None:
         self._publish(types.PublishDiagnosticsParams(uri, []))
 
-    def _is_current(self, buffer: Buffer) -> bool:
-        return self._workspace.buffers.get(buffer.uri) is buffer
+    def _find(self, buffer: Buffer) -> list[types.Diagnostic]:
+        """A text that got no verdict has a warning, or it would look clean."""
+        try:
+            with buffer.while_current():
+                return self._judged(buffer) if Browser.is_ir(buffer.name, buffer.text) else []
+        except (UserError, StoppedError) as error:
+            return [_warning(f"There is no verdict: {error}")]
 
-    def _find(self, buffer: Buffer) -> list[types.Diagnostic] | None:
-        if not self._is_current(buffer):
-            return None
-        if not Browser.is_ir(buffer.name, buffer.text):
-            return []
-        browser, path = Browser.from_text(buffer.name, buffer.text, self._indexer)
+    def _judged(self, buffer: Buffer) -> list[types.Diagnostic]:
+        indexer = self._indexer.for_folder(buffer.folder) if buffer.folder else self._indexer
+        browser, path = Browser.from_text(buffer.name, buffer.text, indexer)
         view = View(browser, path, buffer.uri, buffer.text, self._workspace.codec, is_own=True)
-        found = browser.findings(FindingFilter(), limit=MAX_DIAGNOSTICS).items
-        return [_diagnostic(view, each.finding) for each in found]
+        page = browser.findings(FindingFilter(), limit=MAX_DIAGNOSTICS)
+        found = [_diagnostic(view, each.finding, self._workspace.abilities) for each in page.items]
+        if page.next:
+            found.append(_warning(f"These are only the first {MAX_DIAGNOSTICS:,} findings"))
+        if not found and (problem := browser.file(path).problem):
+            found.append(_warning(f"There is no verdict on the whole text: {problem}"))
+        return found
 
 
-def _diagnostic(view: View, finding: Finding) -> types.Diagnostic:
+def _warning(message: str) -> types.Diagnostic:
+    return types.Diagnostic(_START, message, types.DiagnosticSeverity.Warning, source="LLXR")
+
+
+def _diagnostic(view: View, finding: Finding, abilities: Abilities) -> types.Diagnostic:
     where = view.range_of(finding.line, finding.column, finding.length or MAX_COLUMN)
     said = finding.detail if finding.detail.startswith(finding.message) else finding.message
     parts = [said.strip(), finding.hint, finding.expected and "The test expects this."]
-    related = (view.range_of(*each) for each in finding.related)
+    related = [
+        types.DiagnosticRelatedInformation(types.Location(view.uri, at), "It is also about this")
+        for each in finding.related
+        if (at := view.range_of(*each))
+    ]
     return types.Diagnostic(
         where or _START,
         "\n".join(part for part in parts if part),
         types.DiagnosticSeverity.Hint if finding.expected else _SEVERITIES[finding.severity],
         source=f"LLVM {finding.llvm_version}",
-        related_information=[
-            types.DiagnosticRelatedInformation(
-                types.Location(view.uri, each), "It is also about this"
-            )
-            for each in related
-            if each
-        ],
+        related_information=related if abilities.related_information else None,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from lsprotocol import types
 
 from app.lsp.kinds import symbol_kind
+from app.lsp.markup import markup
 from app.lsp.texts import MAX_COLUMN, View
 from app.lsp.workspace import Workspace
 from app.rendering.cards import card_markdown
@@ -41,7 +42,7 @@ class Documents:
             return None
         view, at = asked
         text, token = card_markdown(view.browser.hover(at), view.path), view.browser.token(at)
-        content = types.MarkupContent(types.MarkupKind.Markdown, text)
+        content = markup(text, shows_markdown=self.workspace.abilities.markdown)
         return types.Hover(content, _range(view, token) if token else None) if text else None
 
     def highlights(self, params: AtPosition) -> list[types.DocumentHighlight]:
@@ -54,9 +55,26 @@ class Documents:
             if not view.is_doubtful(mark.line) and (found := _range(view, mark))
         ]
 
-    def outline(self, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-        if not (view := self._view(params.text_document)):
-            return []
+    def outline(
+        self, params: types.DocumentSymbolParams
+    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+        view = self._view(params.text_document)
+        symbols = self._symbols(view) if view else []
+        if self.workspace.abilities.nested_symbols:
+            return symbols
+        uri = params.text_document.uri
+        return [
+            types.SymbolInformation(
+                types.Location(uri, each.range),
+                each.name,
+                each.kind,
+                container_name=each.detail or None,
+            )
+            for each in symbols
+        ]
+
+    def _symbols(self, view: View) -> list[types.DocumentSymbol]:
+        knows_all = self.workspace.abilities.all_kinds_in_outline
         entries, symbols = view.browser.outline(view.path), []
         if len(entries) >= MAX_OUTLINE:
             self.warn(f"LLXR's outline has only the first {MAX_OUTLINE:,} entries.")
@@ -64,7 +82,8 @@ class Documents:
         for entry in entries:
             if own := view.range_of(entry.line, 1, MAX_COLUMN):
                 last = view.range_of(ends.get(entry.line, entry.line), 1, MAX_COLUMN) or own
-                about = symbol_kind(entry.kind), types.Range(own.start, last.end), own
+                kind = symbol_kind(entry.kind, knows_all=knows_all)
+                about = kind, types.Range(own.start, last.end), own
                 detail = entry.qualifier.strip() if entry.qualifier != entry.sigil else None
                 symbols.append(
                     types.DocumentSymbol(entry.sigil + entry.name or "?", *about, detail)

@@ -20,7 +20,15 @@ _KINDS = {
     Kind.RECORD: SymbolKind.Object,
     Kind.UNKNOWN: SymbolKind.Event,  # A pass, in the outline of a log.
 }
+_IN_FIRST_PROTOCOL = {
+    SymbolKind.Struct: SymbolKind.Class,
+    SymbolKind.EnumMember: SymbolKind.Constant,
+    SymbolKind.Object: SymbolKind.Constant,
+    SymbolKind.Event: SymbolKind.Function,
+}
 
 
-def symbol_kind(kind: Kind) -> SymbolKind:
-    return _KINDS.get(kind, SymbolKind.Variable)
+def symbol_kind(kind: Kind, *, knows_all: bool = True) -> SymbolKind:
+    """An editor that does not know all gets one of the kinds that the protocol began with."""
+    found = _KINDS.get(kind, SymbolKind.Variable)
+    return found if knows_all else _IN_FIRST_PROTOCOL.get(found, found)

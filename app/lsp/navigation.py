@@ -7,6 +7,7 @@ from typing import TypeVar
 from lsprotocol import types
 
 from app.lsp.kinds import symbol_kind
+from app.lsp.protocol import RefusalError
 from app.lsp.texts import View
 from app.lsp.workspace import Workspace
 from app.rendering.prose import counted
@@ -104,8 +105,11 @@ class Navigation:
         located = [(each, self.workspace.locate(each.home, None)) for each in found if each.home]
         if moved := [each.qualified_name for each, at in located if not at and each.name == typed]:
             self.warn(f"LLXR leaves out {moved[0]}, whose line has changed.")
+        knows_all = self.workspace.abilities.all_kinds_in_workspace
         return [
-            types.SymbolInformation(at, each.qualified_name, symbol_kind(each.kind))
+            types.SymbolInformation(
+                at, each.qualified_name, symbol_kind(each.kind, knows_all=knows_all)
+            )
             for each, at in located
             if at
         ]
@@ -125,9 +129,13 @@ class Navigation:
         return []
 
     def _behind(self, item: Item) -> Iterator[tuple[View, SymbolId]]:
-        data = item.data or {}
-        views = self.workspace.views(data.get("asked", ""))
-        return ((view, SymbolId(data["id"])) for view in views if view.path == data["path"])
+        match item.data:
+            case {"id": str(id), "asked": str(uri), "path": str(path)}:
+                views = self.workspace.views(uri)
+                return ((view, SymbolId(id)) for view in views if view.path == path)
+        raise RefusalError(
+            "the item lacks the data that LLXR gave it", types.ErrorCodes.InvalidParams
+        )
 
     def prepare_calls(self, params: AtPosition) -> list[types.CallHierarchyItem]:
         return self._prepared(params, types.CallHierarchyItem, Kind.FUNCTION, Kind.METHOD)

@@ -8,40 +8,39 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from app.lsp.abilities import abilities_of
+from app.lsp.buffers import Buffer
 from app.lsp.diagnostics import Diagnostics
 from app.lsp.documents import Documents
 from app.lsp.navigation import Navigation
-from app.lsp.workspace import Buffer, Workspace
-from indexer.allowance import allowing
+from app.lsp.protocol import AnsweringProtocol, RefusalError, is_worth_logging
+from app.lsp.workspace import Workspace
+from indexer.allowance import StoppedError, allowing
 from indexer.errors import UserError
 
-
-class _RefusalError(JsonRpcException):
-    """It is an ordinary answer, which pygls would log with a traceback."""
-
-
-def _is_worth_logging(record: logging.LogRecord) -> bool:
-    return not (record.exc_info and record.exc_info[0] is _RefusalError)
+SECONDS = 60
 
 
 def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
     # pygls applies a partial change to lines that also end at a form feed, and so spoils the text.
     whole = types.TextDocumentSyncKind.Full
-    server = LanguageServer("llxr", version("llxr"), text_document_sync_kind=whole)
-    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_worth_logging)
+    server = LanguageServer(
+        "llxr", version("llxr"), text_document_sync_kind=whole, protocol_cls=AnsweringProtocol
+    )
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(is_worth_logging)
     _follow_buffers(server, workspace, llvm)
     loop: list[asyncio.AbstractEventLoop] = []
 
-    @server.feature(types.INITIALIZED)
-    def initialized(params: types.InitializedParams) -> None:
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
         own = server.workspace
         roots = [*(each.uri for each in own.folders.values()), own.root_uri]
         workspace.folders = [Path(path) for uri in roots if uri and (path := to_fs_path(uri))]
         workspace.codec = own.position_codec
+        workspace.abilities = abilities_of(params.capabilities)
         loop.append(asyncio.get_running_loop())
 
     def warn(message: str) -> None:
@@ -76,20 +75,28 @@ def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
 def _in_thread(
     answer: Callable[[Any], object], workspace: Workspace
 ) -> Callable[[Any], Awaitable[object]]:
-    """Cancelling the request ends the allowance, which stops the thread at its next read."""
+    """A request ends when it is cancelled, at its deadline, or when its text is replaced.
+
+    Each ends its allowance, which stops the thread at its next read.
+    """
 
     async def handle(params: Any) -> object:
         uri = params.text_document.uri if hasattr(params, "text_document") else ""
         buffer = workspace.buffers.get(uri)  # No later message has been read yet.
+        result, refusal = None, ""
         try:
-            with allowing():
-                result = await asyncio.to_thread(answer, params)
+            with buffer.while_current(SECONDS) if buffer else allowing(SECONDS):
+                result = await asyncio.wait_for(asyncio.to_thread(answer, params), SECONDS)
         except UserError as error:
-            raise _RefusalError(str(error), types.LSPErrorCodes.RequestFailed) from None
+            refusal = str(error)
+        except (StoppedError, TimeoutError):
+            refusal = f"it took more than {SECONDS} s"
         if workspace.buffers.get(uri) is not buffer:
-            raise _RefusalError(
+            raise RefusalError(
                 "the text has changed meanwhile", types.LSPErrorCodes.ContentModified
             )
+        if refusal:
+            raise RefusalError(refusal, types.LSPErrorCodes.RequestFailed)
         return result
 
     return handle
@@ -104,8 +111,8 @@ def _follow_buffers(server: LanguageServer, workspace: Workspace, llvm: str | No
     ) -> None:
         """It is no coroutine, so that the buffer is in place before the next request is read."""
         own = server.workspace.get_text_document(uri := params.text_document.uri)
-        workspace.buffers[uri] = Buffer(uri, own.source, own.version or 0, own.language_id or "")
-        updates.add(task := asyncio.create_task(diagnostics.update(workspace.buffers[uri])))
+        workspace.put(buffer := Buffer(uri, own.source, own.version or 0, own.language_id or ""))
+        updates.add(task := asyncio.create_task(diagnostics.update(buffer)))
         task.add_done_callback(updates.discard)
 
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(lambda params: changed(params))
@@ -113,5 +120,5 @@ def _follow_buffers(server: LanguageServer, workspace: Workspace, llvm: str | No
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
-        workspace.buffers.pop(params.text_document.uri, None)
+        workspace.close(params.text_document.uri)
         diagnostics.clear(params.text_document.uri)

@@ -2,46 +2,27 @@
 
 import stat
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
 
 from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 from pygls.workspace import PositionCodec
 
+from app.lsp.abilities import Abilities
+from app.lsp.buffers import Buffer
 from app.lsp.texts import View
 from app.queries.browser import Browser
 from app.values.places import Location
 from indexer.errors import UserError
-from indexer.pipeline import Options
-from indexer.processes.pool import InProcess
+from indexer.processes.shared import result_of
 from indexer.sources import decode
-from indexer.text_indexing import TextIndexer
+from indexer.text_indexing import ChildIndexer
 
 BUFFER_PROJECT = "~buffer"
 KEPT_VIEWS = 64
-
-_SUFFIX_OF_LANGUAGE = {"llvm": ".ll", "mir": ".mir"}
-
-
-@dataclass(frozen=True, eq=False)
-class Buffer:
-    uri: str
-    text: str
-    version: int
-    language_id: str
-    lock: Lock = field(default_factory=Lock)
-    views: dict[str, View | None] = field(default_factory=dict)
-    """What LLXR has read of it, by the generation of the indexes that it is joined to."""
-
-    @property
-    def name(self) -> str:
-        """It tells LLXR the language, which the editor may know better than the file's name."""
-        name = Path(to_fs_path(self.uri) or self.uri).name
-        return name + _SUFFIX_OF_LANGUAGE.get(self.language_id, "") * ("." not in name)
 
 
 class Workspace:
@@ -51,13 +32,15 @@ class Workspace:
         """Files of a project whose tree is not known are written into `scratch`, to be read."""
         self.buffers: dict[str, Buffer] = {}
         self.codec = PositionCodec()
+        self.abilities = Abilities()
         self.folders: list[Path] = []
         self.browser, self._scratch = browser, scratch
         self._roots: dict[str, Path] = {}
-        self._indexer = TextIndexer(Options(BUFFER_PROJECT, verify=False, executor=InProcess()))
+        self._indexer = ChildIndexer(BUFFER_PROJECT, verify=False)
+        self._readers = ThreadPoolExecutor()
         self._project_at = lru_cache(1024)(lambda folder, _: self.browser().project_at(folder))
         self._root_near = lru_cache(1024)(self._find_root)
-        self._indexed = lru_cache(KEPT_VIEWS)(self._read)
+        self._saved = lru_cache(KEPT_VIEWS)(self._read_file)
 
     def views(self, uri: str) -> Iterator[View]:
         """Yields a buffer of IR as it is now, and then the file as it was indexed."""
@@ -66,19 +49,33 @@ class Workspace:
         if (path := self._path_of(uri)) and (view := self._indexed_view(path, uri)):
             yield view
 
+    def put(self, buffer: Buffer) -> None:
+        replaced, self.buffers[buffer.uri] = self.buffers.get(buffer.uri), buffer
+        if replaced:
+            replaced.retire()
+
+    def close(self, uri: str) -> None:
+        if buffer := self.buffers.pop(uri, None):
+            buffer.retire()
+
     def _own_view(self, uri: str) -> View | None:
+        """The reading outlives a request that is cancelled, since the next one needs it too."""
         if not (buffer := self.buffers.get(uri)):
             return None
         browser = self.browser()
         with buffer.lock:
-            if browser.generation not in buffer.views:
-                view = None
-                if browser.is_ir(buffer.name, buffer.text):
-                    joined, path = browser.with_text(buffer.name, buffer.text, self._indexer)
-                    view = View(joined, path, uri, buffer.text, self.codec, is_own=True)
-                buffer.views.clear()
-                buffer.views[browser.generation] = view
-            return buffer.views[browser.generation]
+            if not buffer.own_view or buffer.own_view[0] != browser.generation:
+                reading = self._readers.submit(self._read_buffer, buffer, browser)
+                buffer.own_view = browser.generation, reading
+            _, reading = buffer.own_view
+        return result_of(reading)
+
+    def _read_buffer(self, buffer: Buffer, browser: Browser) -> View | None:
+        with buffer.while_current():
+            if not browser.is_ir(buffer.name, buffer.text):
+                return None
+            joined, path = browser.with_text(buffer.name, buffer.text, self._indexer)
+        return View(joined, path, buffer.uri, buffer.text, self.codec, is_own=True)
 
     def buffers_adding(self, name: str) -> int:
         """Counts the open files in which a line that is not indexed has the name."""
@@ -113,22 +110,21 @@ class Workspace:
         return next((e for e in near if self._project_at(e, generation) == project), None)
 
     def _indexed_view(self, path: str, uri: str) -> View | None:
-        generation = self.browser().generation
+        browser = self.browser()
         if buffer := self.buffers.get(uri):
-            return self._indexed(path, uri, buffer, generation)
+            view = buffer.indexed_view
+            if not view or (view.path, view.browser.generation) != (path, browser.generation):
+                view = buffer.indexed_view = View(browser, path, uri, buffer.text, self.codec)
+            return view
         with suppress(OSError, UserError):
             status = Path(to_fs_path(uri) or "").stat()
-            return self._indexed(path, uri, (status.st_mtime_ns, status.st_size), generation)
+            return self._saved(path, uri, (status.st_mtime_ns, status.st_size), browser.generation)
         return None
 
-    def _read(self, path: str, uri: str, state: object, generation: str) -> View:
-        """`state` is the buffer, or else it changes with the file."""
-        browser = self.browser()
-        if isinstance(state, Buffer):
-            text = state.text
-        else:  # Bitcode is binary, so none of its lines is the same.
-            text = decode(Path(to_fs_path(uri) or "").read_bytes()) or ""
-        return View(browser, path, uri, text, self.codec)
+    def _read_file(self, path: str, uri: str, stamp: tuple[int, int], generation: str) -> View:
+        """Bitcode is binary, so none of its lines is the same."""
+        text = decode(Path(to_fs_path(uri) or "").read_bytes()) or ""
+        return View(self.browser(), path, uri, text, self.codec)
 
     def view_of(self, path: str, asked: View | None = None) -> View | None:
         """Takes the path in an answer. It is None if the file is gone."""

@@ -12,12 +12,26 @@ from bench.speed.cost import LLXR
 
 Message = dict[str, Any]
 
+RICH = {
+    "textDocument": {
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "documentSymbol": {
+            "hierarchicalDocumentSymbolSupport": True,
+            "symbolKind": {"valueSet": list(range(1, 27))},
+        },
+        "publishDiagnostics": {"relatedInformation": True, "versionSupport": True},
+    },
+    "workspace": {"symbol": {"symbolKind": {"valueSet": list(range(1, 27))}}},
+}
+"""The capabilities of an editor that takes all that LLXR can send."""
+
 
 class Editor:
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         assert process.stdin
         assert process.stdout
         self._input, self._output = process.stdin, process.stdout
+        self.pid = process.pid
         self._numbers = count(1)
         self._versions: dict[Path, int] = {}
         self.heard: list[Message] = []
@@ -77,12 +91,15 @@ class Editor:
 
 
 @contextmanager
-def editing(root: Path, *arguments: object, encoding: str | None = None) -> Iterator[Editor]:
+def editing(
+    root: Path, *arguments: object, encoding: str | None = None, capabilities: Message = RICH
+) -> Iterator[Editor]:
     command = [str(LLXR), "lsp", *map(str, arguments)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         try:
             editor = Editor(process)
-            capabilities = {"general": {"positionEncodings": [encoding]}} if encoding else {}
+            if encoding:
+                capabilities = capabilities | {"general": {"positionEncodings": [encoding]}}
             editor.ask("initialize", {"rootUri": root.as_uri(), "capabilities": capabilities})
             editor.tell("initialized", {})
             yield editor
