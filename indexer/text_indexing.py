@@ -93,7 +93,7 @@ class ChildIndexer:
     def __init__(self, project: str, llvm: str | None = None, *, verify: bool = True) -> None:
         """`llvm` is what --llvm takes. Raises UserError if that cannot be used."""
         self._project, self._llvm = project, llvm
-        self._analyze = AnalyzeFile(_chosen_llvm(llvm), verify)
+        self._analyze = AnalyzeFile(_chosen_llvm(llvm, None), verify)
         self._child = SharedChild(_IndexText(), MEMORY_BYTES)
 
     @property
@@ -103,7 +103,7 @@ class ChildIndexer:
     def for_version(self, stated: int | None) -> "ChildIndexer":
         """Gives one with the same child, for the texts of a tree that states this major version."""
         other = copy(self)
-        other._analyze = AnalyzeFile(_chosen_llvm(self._llvm), self._analyze.verify, stated)
+        other._analyze = AnalyzeFile(_chosen_llvm(self._llvm, stated), self._analyze.verify, stated)
         return other
 
     def for_folder(self, folder: Path) -> "ChildIndexer":

@@ -209,6 +209,17 @@ def test_check_passes_nothing_that_llvm_as_refuses(call, text):
     assert re.match(r"LLVM \S+: (no verdict|\d+ error)", call("check", text=text))
 
 
+def test_check_judges_by_the_llvm_that_the_tree_states(index_of):
+    program("llvm-as-19")
+    browser = Browser.open([index_of({"CMakeLists.txt": "find_package(LLVM 19)\n"})])
+
+    async def check():
+        async with Client(create_server(lambda: browser)) as client:
+            return (await client.call_tool("check", {"text": VALID})).content[0].text
+
+    assert re.fullmatch(r"LLVM 19\S+: the module is valid", asyncio.run(check()))
+
+
 def test_a_path_picks_among_many_namesakes_and_is_taken_in_its_own_case(index_of):
     files = {f"d{n}/a.cpp": "static int run() { return 0; }\n" for n in range(130)}
     browser = Browser.open([index_of(files | {"make.txt": "one\n", "Make.txt": "other\n"})])

@@ -3,6 +3,7 @@
 import pytest
 
 from bench.editor.client import RICH, editing
+from tests.trees import program, write_tree
 
 MODULE = """\
 %pair = type { i8, i8 }
@@ -74,3 +75,10 @@ def test_related_places_go_only_to_an_editor_that_has_declared_them(plain, file)
     with editing(file.parent, capabilities=RICH) as rich:
         rich.write(file, MODULE)
         assert rich.diagnostics(file)[0]["relatedInformation"]
+
+
+def test_a_buffer_is_judged_by_the_llvm_that_its_tree_states(plain, tmp_path):
+    program("llvm-as-19")
+    file = write_tree(tmp_path, {"CMakeLists.txt": "find_package(LLVM 19)\n"}) / "a.ll"
+    plain.write(file, MODULE)
+    assert plain.diagnostics(file)[0]["source"].startswith("LLVM 19.")
