@@ -24,7 +24,7 @@ from indexer.languages.registry import language_named
 from indexer.options import Options as Options
 from indexer.options import Recorded
 from indexer.overviews import compared, has_same_checks, verifier_checks
-from indexer.processes.pool import InProcess, LocalPool, usable_cores
+from indexer.processes.pool import LocalPool, usable_cores
 from indexer.recipes import recipes
 from indexer.same_tree import default_name, is_index_of
 from indexer.selection import AN_INDEX, select
@@ -95,8 +95,7 @@ def workers_for(
     executor = options.executor or LocalPool(options.jobs or usable_cores())
     major = stated.major if stated else None
     # What is installed here may be missing on a cluster's machines.
-    is_local = isinstance(executor, LocalPool | InProcess)
-    llvm = choose_llvm(options.llvm, major if is_local else None)
+    llvm = choose_llvm(options.llvm, major if isinstance(executor, LocalPool) else None)
     return Workers(executor, stages.AnalyzeFile(llvm, options.verify is not False, major), progress)
 
 

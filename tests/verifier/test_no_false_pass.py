@@ -208,7 +208,7 @@ def test_an_index_is_judged_by_the_llvm_that_its_tree_states(client_of):
     program("llvm-as-15"), program("llvm-as-19")
 
     def judged(**options):
-        findings = get(client_of(tree, **options), "/api/findings")["findings"]
+        findings = get(client_of(tree, jobs=1, **options), "/api/findings")["findings"]
         return {each["path"]: each["llvm_version"][:2] for each in findings}
 
     assert judged() == {"p/bad.ll": "15"}
