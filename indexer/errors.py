@@ -5,3 +5,7 @@ class UserError(Exception):
 class DamagedIndexError(UserError):
     def __init__(self, cause: object, path: object = "the index") -> None:
         super().__init__(f"{path} is damaged ({cause}): write it again with `llxr index`")
+
+
+class NoTemporaryFolderError(UserError):
+    """Every folder that could hold temporary files is full, or cannot be written."""

@@ -14,9 +14,21 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from indexer.errors import NoTemporaryFolderError
+
 _PREFIX, _SUFFIX = "llxr-", ".scratch"
 # An orphaned child may add a file while the folder is being removed, hence the second try.
 _JANITOR = 'trap \'\' HUP INT TERM; read _; command -p rm -rf "$1" || command -p rm -rf "$1"'
+
+
+def temporary_folder() -> Path:
+    """Python's own error for this is an OSError, which callers would blame on their own file."""
+    try:
+        return Path(tempfile.gettempdir())
+    except FileNotFoundError as error:
+        raise NoTemporaryFolderError(
+            "the temporary folder is full or cannot be written: free some room, or set TMPDIR"
+        ) from error
 
 
 @contextmanager
@@ -24,7 +36,8 @@ def scratch_folder() -> Iterator[Path]:
     """Gives an empty folder that only this user can enter."""
     remove_abandoned_folders()
     with ExitStack() as cleanup:
-        new = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix=_PREFIX)))
+        made = tempfile.TemporaryDirectory(prefix=_PREFIX, dir=temporary_folder())
+        new = Path(cleanup.enter_context(made))
         folder = new.with_suffix(_SUFFIX)
         cleanup.enter_context(_janitor_of(folder))
         cleanup.enter_context(locked(new))
@@ -34,8 +47,8 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def remove_abandoned_folders() -> None:
-    with suppress(OSError):  # There is no usable temporary folder.
-        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*{_SUFFIX}"):
+    with suppress(NoTemporaryFolderError):
+        for folder in temporary_folder().glob(f"{_PREFIX}*{_SUFFIX}"):
             with suppress(OSError), locked(folder, wait=False):
                 if folder.lstat().st_uid == os.geteuid():
                     shutil.rmtree(folder)

@@ -119,7 +119,7 @@ class Pastes:
         try:
             with scratch_folder() as scratch:
                 self._keep(index_paste(paste, scratch), path, made_from)
-        except OSError as error:
+        except (OSError, UserError) as error:
             if not is_disk_full(error):
                 raise
             raise NoRoomError("the server's disk is full") from error

@@ -147,15 +147,6 @@ def projects_in(paths: Sequence[Path]) -> dict[str, tuple[Path, list[str]]]:
     return found
 
 
-def used_among(db: Path, served: Sequence[Path]) -> list[Path]:
-    """Gives the indexes of the projects that one index uses, as far as they can be read."""
-    with suppress(UserError):
-        if len(served) > 1 or served[0].is_dir():
-            names = open_index(db).uses
-            return [file for name, (file, _) in projects_in(served).items() if name in names]
-    return []
-
-
 def _was_overwritten(before: Stamp, now: Stamp) -> bool:
     """Whether the file changed in place, which also spoils it for those who have it open."""
     return before != now and before[0] == now[0]

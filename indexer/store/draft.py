@@ -13,6 +13,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from indexer.errors import DamagedIndexError, UserError
+from indexer.store.full_disk import is_disk_full
 from indexer.store.header import APPLICATION_ID, is_index
 from indexer.store.open import is_sound, open_index
 from indexer.store.reader import Index
@@ -140,10 +141,11 @@ def holding(path: Path) -> Iterator[HeldIndex]:
                 holder.unlink(missing_ok=True)
     except Timeout as error:
         raise UserError(f"{path} is being written by {_read_holder(holder)}") from error
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from error
-    except sqlite3.OperationalError as error:
-        raise UserError(f"cannot write {path}: {error}") from error
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", error)
+        if is_disk_full(error):
+            cause = f"{target.parent} has no room for its draft"
+        raise UserError(f"cannot write {path}: {cause}") from error
 
 
 def _read_holder(note: Path) -> str:

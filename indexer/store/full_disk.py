@@ -3,6 +3,8 @@
 import errno
 import sqlite3
 
+from indexer.errors import NoTemporaryFolderError
+
 _ERRNOS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 # SQLite knows only ENOSPC as "full". A quota or a limit on file size is a failed write to it.
 _SQLITE_CODES = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE
@@ -11,6 +13,8 @@ _SQLITE_CODES = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE
 def is_disk_full(error: BaseException | None) -> bool:
     """Looks at the error, and at those that it was raised from."""
     while error:
+        if isinstance(error, NoTemporaryFolderError):
+            return True
         if isinstance(error, OSError) and error.errno in _ERRNOS:
             return True
         if getattr(error, "sqlite_errorcode", None) in _SQLITE_CODES:

@@ -3,14 +3,13 @@
 import logging
 import shutil
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from indexer.errors import DamagedIndexError, UserError
-from indexer.scratch import scratch_folder
+from indexer.scratch import scratch_folder, temporary_folder
 from indexer.store.full_disk import is_disk_full
 from indexer.store.header import REVISION, is_index
 from indexer.store.reader import Index
@@ -89,7 +88,7 @@ def _migrated(path: Path, copies: Path | None) -> sqlite3.Connection:
         if not is_disk_full(error):
             raise
         raise UserError(
-            f"{tempfile.gettempdir()} has no room for a converted copy of {path}:"
+            f"{temporary_folder()} has no room for a converted copy of {path}:"
             " free some, or set TMPDIR to another folder"
         ) from error
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from indexer.processes.child import Child, Failure
+from indexer.scratch import temporary_folder
 from indexer.verifier.library import Answer, Library, Request
 
 MEMORY_BYTES = 4 * 2**30
@@ -38,7 +39,7 @@ class Llvm:
     reads_summaries = False
 
     def __init__(self, library: Library) -> None:
-        self._stderr = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._stderr = tempfile.TemporaryFile("a+b", buffering=0, dir=temporary_folder())  # noqa: SIM115
         self._child = Child[Request, Answer | Failure](
             library, MEMORY_BYTES, self._stderr.fileno(), ("version", b"")
         )

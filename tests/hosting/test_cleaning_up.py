@@ -165,6 +165,27 @@ def test_a_migration_names_the_folder_that_is_full(host, tmp_path):
     assert f"{host.temporary} has no room" in search.stderr
 
 
+def test_a_draft_names_the_folder_that_is_full(host, tmp_path):
+    tree, db = write_tree(tmp_path / "t", {"a.ll": VALID}), tmp_path / "index.db"
+    index = llxr("index", tree, "--db", db, env=host.environment, preexec_fn=limit_files(2**16))
+    assert (index.returncode, f"{tmp_path} has no room" in index.stderr) == (2, True)
+
+
+def test_the_lack_of_a_temporary_folder_is_not_blamed_on_an_index(db, host, tmp_path):
+    """Python would fall back on /tmp, which a test cannot fill."""
+    no_folder = "import tempfile; tempfile._candidate_tempdir_list = list"
+    write_tree(tmp_path, {"sitecustomize.py": no_folder})
+    tree = write_tree(tmp_path / "t", {"a.ll": VALID})
+    for command in (
+        ["index", tree, "--db", tmp_path / "new.db"],
+        ["search", "g", "--db", unpack(1, tmp_path)],
+    ):
+        assert "llxr: the temporary folder is full" in llxr(*command, env=host.environment).stderr
+    with host.server(db, "--workers", "1") as server:
+        refused = httpx.post(f"{address_of(server)}/api/pastes", content=VALID, timeout=60)
+        assert refused.status_code == 507
+
+
 def test_a_full_disk_is_a_507_that_names_no_path(db, host):
     options = {"env": host.environment, "preexec_fn": limit_files(2**10), "stderr": subprocess.PIPE}
     with serving("--db", db, "--pastes", host.pastes, **options) as address:
