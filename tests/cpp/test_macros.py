@@ -390,6 +390,49 @@ def test_an_expansion_that_is_cut_says_so(tree_of):
     assert tree.symbol("smalla")
 
 
+DOUBLERS = """\
+#define STRING(x) #x
+#define QUOTE(x) STRING(x)
+#define PASTE(a, b) a##b
+#define JOIN(x) PASTE(x, x)
+#define TWICE(x) x x
+#define VALUE(x) int value = x;
+"""
+
+
+def nested(macro, depth, inner):
+    return f"{macro}(" * depth + inner + ")" * depth
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        nested("QUOTE", 22, "a"),
+        nested("TWICE", 8, nested("QUOTE", 15, "a")),
+        nested("TWICE", 8, nested("JOIN", 15, "a")),
+        nested("QUOTE", 1, nested("TWICE", 8, nested("JOIN", 15, "a"))),
+    ],
+    ids=["stringified", "copies of a string", "copies of a name", "stringified copies"],
+)
+def test_text_that_doubles_is_refused(tree_of, value):
+    tree = tree_of({"a.cpp": f"{DOUBLERS}VALUE({value})\n"})
+    assert "VALUE on line 7 would expand too far" in (tree.browser.file("p/a.cpp").problem or "")
+    assert tree.notes("a.cpp", "VALUE", -1) == ["Its expansion is too large to be worked out."]
+
+
+def test_text_that_doubles_in_a_condition_is_refused():
+    condition = f"#if {nested('TWICE', 7, nested('JOIN', 15, 'a'))}\nA,\n#endif\n"
+    texts = {"a.cpp": DOUBLERS + 'enum E {\n#include "a.def"\n};', "a.def": condition}
+    assert "would expand too far" in (analyze_and_link(texts)["a.cpp"].analysis.problem or "")
+
+
+def test_the_uses_of_a_file_share_a_bound_on_text():
+    uses = f"VALUE({nested('QUOTE', 17, 'a')})\n" * 50
+    (file,) = analyze_and_link({"a.cpp": DOUBLERS + uses}).values()
+    assert "would expand too far" in (file.analysis.problem or "")
+    assert "on line 7 " not in file.analysis.problem
+
+
 def test_a_long_use_shows_its_expansion_and_counts_what_it_declares(tree_of):
     names = ", ".join(f"name_{n}" for n in range(2500))
     tree = tree_of({"a.cpp": f"#define LIST(...) enum Z {{ __VA_ARGS__ }};\nLIST({names})\n"})

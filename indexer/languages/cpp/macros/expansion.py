@@ -17,6 +17,9 @@ from indexer.languages.cpp.tokens import (
 MAX_USE_TOKENS: Final = 50_000
 """The most tokens that the replacements within one use may give."""
 MAX_FILE_TOKENS: Final = 2_000_000
+MAX_USE_CHARACTERS: Final = 1_000_000
+"""The most text that one use may paste, stringify and give. Each `#` or `##` can double a token."""
+MAX_FILE_CHARACTERS: Final = 20_000_000
 MAX_DEPTH: Final = 60
 """How deep the uses within arguments may nest."""
 
@@ -35,14 +38,17 @@ class Expander:
     def __init__(self, find: Callable[[str], Macro | None], language: str) -> None:
         self._find, self._reserved = find, RESERVED[language]
         self._left_in_file = MAX_FILE_TOKENS
-        self._left = 0
+        self._characters_left_in_file = MAX_FILE_CHARACTERS
+        self._left = self._characters_left = 0
         self._open: set[str] = set()
 
     def expand(self, use: Sequence[Token]) -> list[Token]:
         """Raises CutError."""
-        self._left = MAX_USE_TOKENS
+        self._left, self._characters_left = MAX_USE_TOKENS, MAX_USE_CHARACTERS
         self._open.clear()
-        return self._rescan(use, 0)
+        expansion = self._rescan(use, 0)
+        self._charge_text(expansion)
+        return expansion
 
     def spend(self, tokens: int) -> None:
         """Counts work against the file's bound."""
@@ -102,6 +108,14 @@ class Expander:
         if self._left < 0:
             raise CutError
 
+    def _charge_text(self, tokens: Sequence[Token]) -> None:
+        """Call it before their text is joined: a long token may stand there thousands of times."""
+        characters = sum([len(token.word) for token in tokens])
+        if characters > min(self._characters_left, self._characters_left_in_file):
+            raise CutError
+        self._characters_left -= characters
+        self._characters_left_in_file -= characters
+
     def _substitute(self, macro: Macro, arguments: list[list[Token]], depth: int) -> list[Token]:
         if depth > MAX_DEPTH:
             raise CutError
@@ -117,6 +131,7 @@ class Expander:
             else:
                 piece = arguments[number]
                 if part.is_quoted:
+                    self._charge_text(piece)
                     piece = [_quoted(piece)]
                 elif not (part.joins_previous or part.joins_next):
                     if number not in expanded:
@@ -140,8 +155,8 @@ class Expander:
         right, kinds = piece[0], {left.kind, piece[0].kind}
         if not (kinds <= _WORDS or kinds == {PUNCTUATION}):
             return [left, *piece]
+        self._charge_text((left, right))
         word = left.word + right.word
-        self._charge(len(word) // 16)  # Each paste can double a word.
         source = max(left, right, key=_fitness_as_source)
         flags = left.flags & Flag.SPACED | source.flags & Flag.LISTED | Flag.PASTED
         return [Token(word, kinds_of([word], self._reserved)[0], source.offset, flags), *piece[1:]]
