@@ -2,7 +2,7 @@
 
 from msgspec import msgpack
 
-from indexer.languages.tablegen.statements import MAX_LETS, Parser
+from indexer.languages.tablegen.statements import MAX_ASSIGNMENTS, MAX_LETS, Parser
 from indexer.languages.tablegen.tokens import Tokens
 from indexer.languages.tablegen.tree import (
     DERIVED,
@@ -37,6 +37,8 @@ def analyze(text: str) -> Analysis:
         parser.read_file()
         if parser.has_dropped_lets:
             problem = f"more than {MAX_LETS} `let` bindings nest, so fields may lack the outer ones"
+        elif parser.has_dropped_parts:
+            problem = f"a field is set in more than {MAX_ASSIGNMENTS} parts, so it is unknown"
     except TooDeepError:
         problem = f"nested more than {MAX_DEPTH} deep"
     styles = [_STYLES.get(target.kind, Style.NAME) for target in parser.targets]

@@ -21,6 +21,8 @@ class NameReader:
         self.targets = [Target("", Kind.FILE, Linkage.LINKED)]
         self.questions = Questions()
         self.locals: dict[str, int] = {}
+        self._hidden: list[tuple[str, int | None]] = []
+        """The name of each local that is in scope, with the target that it hides."""
         self.parameters: dict[tuple[str, str], int] = {}
         """The target of each parameter so far, by its template and its name."""
         self.classes: tuple[str, ...] = ()
@@ -55,11 +57,25 @@ class NameReader:
         """`like` is the last token of its type. Returns NOWHERE if no name stands here."""
         if self.style != _WORD:
             return NOWHERE
+        self._hidden.append((self.word, self.locals.get(self.word)))
         self.locals[self.word] = target = self.add_target(self.word, kind, linkage)
         self.mark(self.at, Role.DEFINITION, target)
         self.give_type(target, like)
         self.take()
         return target
+
+    def open_scope(self) -> int:
+        """Returns the mark that `close_scope` takes."""
+        return len(self._hidden)
+
+    def close_scope(self, mark: int) -> None:
+        """Forgets the locals that have been defined since the mark."""
+        while len(self._hidden) > mark:
+            name, hidden = self._hidden.pop()
+            if hidden is None:
+                del self.locals[name]
+            else:
+                self.locals[name] = hidden
 
     def give_type(self, local: int, last_token: int) -> None:
         if NOWHERE not in (local, last_token):

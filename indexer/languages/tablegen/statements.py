@@ -18,14 +18,6 @@ MAX_ASSIGNMENTS = 256
 _AMENDING = frozenset({Op.AMEND, Op.SET_BITS})
 
 
-def _assign(definition: Definition, field: str, value: Node) -> None:
-    if value.op in _AMENDING:
-        earlier = definition.values.get(field)
-        steps = () if earlier is None else earlier.parts if earlier.op is Op.STEPS else (earlier,)
-        value = Node(Op.STEPS, "", (*steps, value)) if len(steps) < MAX_ASSIGNMENTS else UNKNOWN
-    definition.values[field] = value
-
-
 def _plain_records(statements: tuple[Node, ...]) -> list[Node] | None:
     """Returns the records that the statements define, unless some take evaluating."""
     names = []
@@ -48,7 +40,7 @@ class Parser(ValueReader):
         super().__init__(tokens)
         self.headings: dict[int, Heading] = {}
         self.definitions: dict[tuple[str, Kind], Definition] = {}
-        self.has_dropped_lets = False
+        self.has_dropped_lets = self.has_dropped_parts = False
         self._lets: list[tuple[str, Node, int]] = []
         """Each enclosing `let` has a field, a value and a target."""
         self._in_multiclass = False
@@ -94,14 +86,14 @@ class Parser(ValueReader):
 
     def _block(self) -> Node:
         self.descend()
-        outside, self.locals = self.locals, self.locals.copy()
+        scope = self.open_scope()
         statements: list[Node] = []
         if self.accept("{"):
             while self.word and not self.accept("}"):
                 statements += self._statement()
         else:
             statements = self._statement()
-        self.locals = outside
+        self.close_scope(scope)
         self.depth -= 1
         return Node(Op.BLOCK, "", tuple(statements))
 
@@ -163,14 +155,14 @@ class Parser(ValueReader):
         return self.value() if self.accept("=") else UNSET
 
     def _foreach(self) -> Node:
-        outside, self.locals = self.locals, self.locals.copy()
+        scope = self.open_scope()
         name, local = self.word, self.define_local()
         self.accept("=")
         values = Node(Op.LIST, "", self.values("}")) if self.accept("{") else self.value_or_range()
         self.give_type(local, self.at - 1)
         self.accept("in")
         body = self._block()
-        self.locals = outside
+        self.close_scope(scope)
         return Node(Op.FOREACH, name, (values, body))
 
     def _outer_let(self) -> Node:
@@ -218,7 +210,7 @@ class Parser(ValueReader):
     def _template(self, first: int, kind: Kind) -> None:
         at, name = self.at, self.take()
         definition = Definition(kind)
-        outside, self.locals = self.locals, self.locals.copy()
+        scope = self.open_scope()
         while self.accept("<") or self.accept(","):
             definition.parameters.append(self._parameter(name))
         self.accept(">")
@@ -231,7 +223,7 @@ class Parser(ValueReader):
             outer, self._in_multiclass = self._in_multiclass, True
             definition.body = list(self._block().parts)
             self._in_multiclass = outer
-        self.locals = outside
+        self.close_scope(scope)
         self._note_operands(at, target)
 
     def _parameter(self, template: str) -> Node:
@@ -279,26 +271,38 @@ class Parser(ValueReader):
         """Few values of a record without a fixed name are ever read, so they are skimmed."""
         classes = (owner,) if owner else tuple(base.text for base in definition.bases)
         for field, value, target in self._lets:
-            _assign(definition, field, value)
+            self._assign(definition, field, value)
             within = self.questions.outer_lets[target]
             if len(within) < MAX_KINDS_IN_LET and classes not in within:
                 within.append(classes)
         if not self.accept("{"):
             self.accept(";")
             return
-        outside, self.locals, self.classes = self.locals, self.locals.copy(), classes
+        scope, self.classes = self.open_scope(), classes
         while self.word and self.word not in STATEMENTS and not self.accept("}"):
             if self.word == "field" or self.style in (Style.NAME, Style.TYPE):
                 self._field(owner, definition)
             elif (word := self.take()) == "let" and self.style == Style.NAME:
                 mode = self._let_mode()
                 target = self.use(self.word, Kind.FIELD, classes)
-                _assign(definition, *self._let(mode, target, skims=not owner))
+                self._assign(definition, *self._let(mode, target, skims=not owner))
             elif word == "defvar":
                 definition.body.append(self._variable())
             elif word in ("assert", "dump"):
                 self.skim()
-        self.classes, self.locals = (), outside
+        self.classes = ()
+        self.close_scope(scope)
+
+    def _assign(self, definition: Definition, field: str, value: Node) -> None:
+        if value.op in _AMENDING:
+            steps: tuple[Node, ...] = ()
+            if earlier := definition.values.get(field):
+                steps = earlier.parts if earlier.op is Op.STEPS else (earlier,)
+            if len(steps) < MAX_ASSIGNMENTS:
+                value = Node(Op.STEPS, "", (*steps, value))
+            else:
+                value, self.has_dropped_parts = UNKNOWN, True
+        definition.values[field] = value
 
     def _field(self, owner: str, definition: Definition) -> None:
         first = self.at

@@ -166,10 +166,9 @@ class ValueReader(NameReader):
         if word == "{":
             return Node(Op.BITS, "", self.values("}"))
         if word[0] == "!":
-            type_, outer = self._type_argument(), self.locals
-            self.locals = outer.copy() if word in _BOUND_ARGUMENTS else outer
+            type_, scope = self._type_argument(), self.open_scope()
             parts = self.values(")", _BOUND_ARGUMENTS.get(word, ())) if self.accept("(") else ()
-            self.locals = outer
+            self.close_scope(scope)
             return Node(Op.BANG, word[1:], (Node(Op.STRING, type_), *parts) if type_ else parts)
         return UNSET if word == "?" else UNKNOWN
 

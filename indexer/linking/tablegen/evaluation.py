@@ -10,6 +10,7 @@ from indexer.linking.tablegen.catalog import GENERATED, Catalog
 from indexer.linking.tablegen.operators import apply
 from indexer.linking.tablegen.records import LITERALS, RecordReader, constant, literal
 from indexer.linking.tablegen.values import (
+    ITEMS_PER_STEP,
     MAX_BITS,
     UNSET,
     Bits,
@@ -21,6 +22,7 @@ from indexer.linking.tablegen.values import (
     Scope,
     Sight,
     bits_of,
+    cost_of,
     from_bits,
     width_of,
     width_of_type,
@@ -61,6 +63,21 @@ class Evaluator(RecordReader):
         if self.steps < 0 or self.depth > MAX_DEPTH:
             raise LimitError
 
+    def spend(self, steps: int) -> None:
+        """Work that is refused uses up what this piece was allowed, and no more."""
+        if steps > max(self.steps, 0):
+            self.steps = min(self.steps, 0)
+            raise LimitError
+        self.steps -= steps
+
+    def operate(self, name: str, values: list[object]) -> object:
+        if steps := cost_of(values) + len(values) // ITEMS_PER_STEP:
+            self.spend(steps)
+        result = apply(name, values)
+        if steps := cost_of((result,)):
+            self.spend(steps)
+        return result
+
     def value(self, node: Node, scope: Scope) -> object:
         op, text = node.op, node.text
         if op in LITERALS:
@@ -83,8 +100,10 @@ class Evaluator(RecordReader):
         if op is _PASTE:
             if isinstance(first := self.value(parts[0], scope), list):
                 rest = [Node(_NAME, p.text) if p.op is _WORD else p for p in parts[1:]]
-                return apply("listconcat", [first, *[self.value(part, scope) for part in rest]])
-            return apply("paste", [first, *[self.value(part, scope) for part in parts[1:]]])
+                return self.operate(
+                    "listconcat", [first, *[self.value(part, scope) for part in rest]]
+                )
+            return self.operate("paste", [first, *[self.value(part, scope) for part in parts[1:]]])
         if op is _UNREAD:
             return self.value(read_value(node.text), scope)
         if op is _INSTANCE:
@@ -92,6 +111,7 @@ class Evaluator(RecordReader):
         if op is _LIST:
             return self._list(parts, scope)
         if op is _DAG:
+            self.spend(len(parts) // ITEMS_PER_STEP)
             head, *arguments = [self.value(part.parts[0], scope) for part in parts]
             labels = tuple([part.text for part in parts[1:]])
             return Dag(head, tuple(arguments), labels, parts[0].text)
@@ -99,11 +119,11 @@ class Evaluator(RecordReader):
 
     def _list(self, parts: Sequence[Node], scope: Scope) -> object:
         pieces = [self.value(p, scope) if p.op is _RANGE else [self.value(p, scope)] for p in parts]
-        return apply("listconcat", pieces)
+        return self.operate("listconcat", pieces)
 
     def positions(self, nodes: Sequence[Node], scope: Scope) -> list[int] | None:
         items = self._list(nodes, scope)
-        if not isinstance(items := apply("listflatten", [items]), list):
+        if not isinstance(items := self.operate("listflatten", [items]), list):
             return None
         return items if all(isinstance(item, int) and item >= 0 for item in items) else None
 
@@ -112,15 +132,19 @@ class Evaluator(RecordReader):
         op, parts = node.op, node.parts
         if op is Op.BITS:
             values = [self.value(part, scope) for part in reversed(parts)]
+            self.spend(sum(map(width_of, values)) // ITEMS_PER_STEP)
             return from_bits([bit for each in values for bit in bits_of(each, width_of(each))])
         whole = self.value(parts[0], scope) if parts else None
         if op is _RANGE:
             match whole, self.value(parts[1], scope):
                 case int(first), int(last):
                     step = 1 if first <= last else -1
-                    return apply("range", [first, last + step, step])
+                    return self.operate("range", [first, last + step, step])
         elif whole is not None and (positions := self.positions(parts[1:], scope)):
-            if op is Op.SLICE and max(positions) < MAX_BITS:
+            if op is Op.SLICE:
+                if max(positions) >= MAX_BITS:
+                    raise LimitError
+                self.spend(max(positions) // ITEMS_PER_STEP)
                 bits = bits_of(whole, max(positions) + 1)
                 return from_bits([bits[position] for position in reversed(positions)])
             if isinstance(whole, list) and max(positions) < len(whole):
@@ -134,6 +158,7 @@ class Evaluator(RecordReader):
             return self.value(parts[1 if holds else 2], scope) if isinstance(holds, int) else None
         match name, parts:
             case "cond", _:
+                self.spend(len(parts) // ITEMS_PER_STEP)
                 for condition, result in zip(parts[::2], parts[1::2], strict=False):
                     if not isinstance(holds := self.value(condition, scope), int):
                         break
@@ -143,7 +168,9 @@ class Evaluator(RecordReader):
                 return self._map(self.value(source, scope), variable.text, body, scope)
             case "filter", [variable, source, body]:
                 if isinstance(items := self.value(source, scope), list):
-                    scopes = (scope | {variable.text: constant(item)} for item in items)
+                    scopes = (
+                        self.with_variable(scope, variable.text, constant(item)) for item in items
+                    )
                     made = [self._in_loop(body, each) for each in scopes]
                     kept = [item for item, keep in zip(items, made, strict=True) if keep]
                     return None if None in made else kept
@@ -151,13 +178,14 @@ class Evaluator(RecordReader):
                 if isinstance(items := self.value(source, scope), list):
                     folded = self.value(start, scope)
                     for item in items:
-                        bound = {total.text: constant(folded), variable.text: constant(item)}
-                        folded = self._in_loop(body, scope | bound)
+                        inner = self.with_variable(scope, total.text, constant(folded))
+                        inner[variable.text] = constant(item)
+                        folded = self._in_loop(body, inner)
                     return folded
             case "cast" | "isa" | "exists", [type_, source]:
                 return self._typed(name, type_.text, self.value(source, scope))
             case _:
-                return apply(name, [self.value(part, scope) for part in parts])
+                return self.operate(name, [self.value(part, scope) for part in parts])
         return None
 
     def _in_loop(self, body: Node, scope: Scope) -> object:
@@ -171,7 +199,7 @@ class Evaluator(RecordReader):
         def mapped(item: object) -> object:
             if isinstance(item, Dag) and isinstance(source, Dag):
                 return self._map(item, variable, body, scope)
-            return self._in_loop(body, scope | {variable: constant(item)})
+            return self._in_loop(body, self.with_variable(scope, variable, constant(item)))
 
         if isinstance(source, Dag):
             self.descend()
@@ -186,8 +214,9 @@ class Evaluator(RecordReader):
         width, plain = width_of_type(type_), _PLAIN_TYPES.get(type_.partition("<")[0])
         if name == "cast" and (plain or width):
             if width:
+                self.spend(width // ITEMS_PER_STEP)
                 return with_width(value, width)
-            return apply("paste", [value]) if plain is str and value is not UNSET else value
+            return self.operate("paste", [value]) if plain is str and value is not UNSET else value
         if name == "cast":
             return self._assumed(value) if isinstance(value, str) else value
         if name == "exists" and isinstance(value, str) and (value := self.named(value)) is None:
@@ -204,6 +233,7 @@ class Evaluator(RecordReader):
         if "" in scope and isinstance(sight := scope[""](), Sight) and self.sees(sight, text):
             value = self.field(sight.record, text)
             if isinstance(value, Bits):
+                self.spend(len(value.bits) // ITEMS_PER_STEP)
                 bits = enumerate(value.bits)
                 return Bits(tuple([FieldBit(text, n) if b is UNSET else b for n, b in bits]))
             return value

@@ -8,9 +8,15 @@ from msgspec import msgpack
 from indexer.languages.tablegen.tree import Definition, Node, Op
 from indexer.linking.tablegen.catalog import STATEMENTS, Catalog
 from indexer.linking.tablegen.evaluation import Evaluator
-from indexer.linking.tablegen.operators import apply
 from indexer.linking.tablegen.records import constant
-from indexer.linking.tablegen.values import ANONYMOUS, Layer, LimitError, Record, Scope
+from indexer.linking.tablegen.values import (
+    ANONYMOUS,
+    ITEMS_PER_STEP,
+    Layer,
+    LimitError,
+    Record,
+    Scope,
+)
 from indexer.model import Kind
 
 MAX_STEPS = 600_000
@@ -19,6 +25,7 @@ MAX_FILE_STEPS = 2_000_000
 
 _decode = msgpack.Decoder(list[Node]).decode
 _DEF, _UNKNOWN = Op.DEF, Op.UNKNOWN
+_ALWAYS_RUN = frozenset({Op.BIND, Op.BLOCK, Op.DEFSET})
 
 
 class Made(NamedTuple):
@@ -40,6 +47,8 @@ class Expander(Evaluator):
         super().__init__(catalog)
         self._wanted = anonymous
         self._makes_wanted: dict[tuple[Op, str], bool] = {}
+        self._needed: dict[tuple[int, bool], tuple[Sequence[Node], list[Node]]] = {}
+        """By the id of a body, which it keeps alive."""
         self.cuts = 0
         """How many statements have been left unfinished."""
         self.steps_left = MAX_FILE_STEPS
@@ -77,16 +86,17 @@ class Expander(Evaluator):
                 self._run_bounded(node.parts, scope, depth)
             elif node.op is Op.DEFSET:
                 self._gather(node, scope, depth)
-            elif node.op is Op.BIND:
-                scope = scope | {node.text: self.lazy(node.parts[0], scope)}
             else:
                 allowed = min(MAX_STEPS, self.steps_left)
                 self.steps, self.depth = allowed, depth
                 try:
-                    self._run([node], scope, _Within())
+                    scope = self._run([node], scope, _Within())
                 except LimitError:
                     self.cuts += 1
-                self.steps_left -= allowed - self.steps
+                    if node.op is Op.BIND:  # What follows would be run without the variable.
+                        return
+                finally:
+                    self.steps_left -= allowed - self.steps
 
     def _gather(self, defset: Node, scope: Scope, depth: int) -> None:
         """The members of a set may be anonymous, and still give other records their names."""
@@ -97,27 +107,40 @@ class Expander(Evaluator):
         if cuts == self.cuts:
             self.globals[defset.text] = constant([each.record for each in self._made[first:]])
 
-    def _run(self, statements: Sequence[Node], scope: Scope, within: _Within) -> None:
+    def _run(self, statements: Sequence[Node], scope: Scope, within: _Within) -> Scope:
+        """Returns the scope that holds after them."""
         self.descend()
-        for node in statements:
+        for node in self._needed_among(statements):
             op, parts = node.op, node.parts
             if op is _DEF or op is Op.DEFM:
-                if self._is_needed(node):
-                    self._define(node, scope, within)
+                self._define(node, scope, within)
             elif op in (Op.BLOCK, Op.DEFSET):
                 self._run(parts, scope, within)
             elif op is Op.BIND:
-                scope = scope | {node.text: self.lazy(parts[0], scope)}
-            elif not self._is_needed(node):
-                continue
+                scope = self.with_variable(scope, node.text, self.lazy(parts[0], scope))
             elif op is Op.IF:
                 if isinstance(holds := self.value(parts[0], scope), int):
                     self._run(parts[1 if holds else 2].parts, scope, within)
             else:
                 items = self.value(parts[0], scope)
                 for item in items if isinstance(items, list) else ():
-                    self._run(parts[1].parts, scope | {node.text: constant(item)}, within)
+                    inner = self.with_variable(scope, node.text, constant(item))
+                    self._run(parts[1].parts, inner, within)
         self.depth -= 1
+        return scope
+
+    def _needed_among(self, statements: Sequence[Node]) -> list[Node]:
+        """A body may be run many times, and is sifted once."""
+        key = id(statements), self._in_defset
+        if key not in self._needed:
+            needed = [
+                each for each in statements if each.op in _ALWAYS_RUN or self._is_needed(each)
+            ]
+            self._needed[key] = statements, needed
+        needed = self._needed[key][1]
+        if len(needed) >= ITEMS_PER_STEP:
+            self.spend(len(needed) // ITEMS_PER_STEP)
+        return needed
 
     def _is_needed(self, node: Node) -> bool:
         if node.op is not _DEF and node.op is not Op.DEFM:
@@ -146,6 +169,7 @@ class Expander(Evaluator):
         name, outermost = self._name(node, scope), within.outermost or node
         if name is None or not (definition := node.definition or self._plain(name)):
             return
+        self.spend((len(definition.bases) + len(within.layers)) // ITEMS_PER_STEP)
         if node.op is _DEF:
             record = Record(name, self._path, (Layer(definition, scope), *within.layers))
             self._made.append(Made(outermost, record))
@@ -155,7 +179,9 @@ class Expander(Evaluator):
         multiclasses = [b for b in definition.bases if self.catalog.find(b.text, Kind.MULTICLASS)]
         layers = within.layers
         if definition.values or len(multiclasses) < len(definition.bases):
-            classes = [base for base in definition.bases if base not in multiclasses]
+            classes = [
+                b for b in definition.bases if not self.catalog.find(b.text, Kind.MULTICLASS)
+            ]
             layers = Layer(Definition(Kind.RECORD, classes, definition.values), scope), *layers
         self._instantiate(multiclasses, scope, name, _Within(outermost, layers))
 
@@ -168,7 +194,7 @@ class Expander(Evaluator):
         if written.op is _UNKNOWN:
             self._anonymous += node.op is not _DEF
             return "" if node.op is _DEF else f"{ANONYMOUS}{self._anonymous}"
-        name = apply("paste", [self.value(written, scope)])
+        name = self.operate("paste", [self.value(written, scope)])
         return name if isinstance(name, str) else None
 
     def _instantiate(self, bases: Sequence[Node], scope: Scope, name: str, within: _Within) -> None:

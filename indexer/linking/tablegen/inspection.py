@@ -84,6 +84,7 @@ class Inspector(Expander):
             words: list[Word] = []
             self.allow(allowed := min(MAX_STEPS, steps_left))
             try:
+                self.descend()  # It minds the deadline, which finding a literal does not.
                 self._write(self.field(record, name), words)
             except LimitError:
                 words.append(None)

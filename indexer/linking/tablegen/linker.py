@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from posixpath import basename, dirname
 
 from msgspec import msgpack
@@ -19,6 +20,7 @@ from indexer.linking.tablegen.catalog import (
     decode_definitions,
     key_of,
 )
+from indexer.linking.tablegen.classes import describe_too_large
 from indexer.linking.tablegen.cpp_names import CppNames
 from indexer.linking.tablegen.expansion import Expander, Made
 from indexer.linking.tablegen.resolving import Resolver
@@ -95,18 +97,25 @@ class Linker:
                 edges=[*_base_edges(catalog, [targets[n] for n in asked.declared]), *names.edges],
                 looked_up=catalog.looked_up,
                 exports=names.exports(),
-                problem=_problem(expander.cuts),
             )
+            cuts = expander.cuts
             linked.exports.update(selection.exports(expander, everything))
             _link_declared(catalog, targets, asked, linked)
             records = {each.record.name: each.record for each in made if each.statement.definition}
-            _link_used(Resolver(catalog, records), targets, asked, linked)
-        return linked
+            resolver = Resolver(catalog, records)
+            _link_used(resolver, targets, asked, linked)
+        too_large = expander.classes.too_large | resolver.too_large
+        return replace(linked, problem=_problem(cuts, too_large))
 
 
-def _problem(cuts: int) -> str | None:
-    statements = "1 statement takes" if cuts == 1 else f"{cuts:,} statements take"
-    return f"some generated names are missing: {statements} too long to expand" if cuts else None
+def _problem(cuts: int, too_large: set[str]) -> str | None:
+    problems = []
+    if cuts:
+        statements = "1 statement takes" if cuts == 1 else f"{cuts:,} statements take"
+        problems.append(f"some generated names are missing: {statements} too long to expand")
+    if too_large:
+        problems.append(f"some fields and names are missing: {describe_too_large(too_large)}")
+    return "; ".join(problems) or None
 
 
 def _generated(

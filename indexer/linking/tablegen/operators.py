@@ -1,6 +1,5 @@
 """The bang operators that need nothing but their arguments' values."""
 
-import math
 import operator
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,6 +24,27 @@ def text_of(value: object) -> str:
     raise TypeError(value)
 
 
+def _check_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise LimitError
+
+
+def _flatten(lists: list[Any]) -> list[Any]:
+    pieces = [each if type(each) is list else [each] for each in lists]
+    _check_length(sum(map(len, pieces)))
+    return [item for piece in pieces for item in piece]
+
+
+def _interleave(items: list[Any], joiner: str) -> str:
+    texts = list(map(text_of, items))
+    _check_length(sum(map(len, texts)) + len(joiner) * (len(texts) - 1))
+    return joiner.join(texts)
+
+
+def _substring(text: str, start: int, size: int | None = None) -> str:
+    return text[start:] if size is None else text[start : start + size]
+
+
 def _range(*bounds: Any) -> list[int]:
     numbers = range(len(bounds[0])) if isinstance(bounds[0], list) else range(*bounds)
     return list(numbers[: MAX_LENGTH + 1])
@@ -36,15 +56,19 @@ def _size(value: Any) -> int:
 
 def _substitute(old: Any, new: Any, value: Any) -> object:
     if isinstance(value, str):
-        return value.replace(old, new) if isinstance(old, str) else value
+        if not isinstance(old, str):
+            return value
+        _check_length(value.count(old) * len(new))
+        return value.replace(old, new)
     return new if isinstance(value, _COMPARABLE) and value == old else value
 
 
-def _concatenate(*dags: Dag) -> Dag | None:
+def _concatenate(*dags: Dag) -> Dag:
+    _check_length(sum(len(dag.arguments) for dag in dags))
     arguments = tuple(argument for dag in dags for argument in dag.arguments)
     labels = tuple(label for dag in dags for label in dag.labels)
     first = next((dag.operator for dag in dags if dag.operator is not UNSET), UNSET)
-    return Dag(first, arguments, labels) if len(arguments) <= MAX_LENGTH else None
+    return Dag(first, arguments, labels)
 
 
 def _dag(head: object, arguments: Any, labels: Any) -> Dag | None:
@@ -87,14 +111,14 @@ def _compare(name: str) -> Callable[[object, object], object]:
 OPERATORS: dict[str, Callable[..., object]] = {
     "paste": lambda *parts: "".join(map(text_of, parts)),
     "strconcat": lambda *parts: "".join(parts),
-    "interleave": lambda items, joiner: joiner.join(map(text_of, items)),
+    "interleave": _interleave,
     "subst": _substitute,
-    "substr": lambda text, start, size=MAX_LENGTH: text[start : start + size],
+    "substr": _substring,
     "find": str.find,
     "tolower": str.lower,
     "toupper": str.upper,
     "listconcat": lambda *lists: [item for items in lists for item in items],
-    "listflatten": lambda lists: [x for xs in lists for x in (xs if type(xs) is list else [xs])],
+    "listflatten": _flatten,
     "listsplat": lambda item, count: [item] * min(count, MAX_LENGTH + 1),
     "listremove": _remove,
     "range": _range,
@@ -113,7 +137,7 @@ OPERATORS: dict[str, Callable[..., object]] = {
     "setdagname": lambda d, k, new: replace(d, labels=_changed(d.labels, _place(d, k), new + "")),
     "add": lambda *terms: sum(terms),
     "sub": operator.sub,
-    "mul": lambda *factors: math.prod(map(operator.index, factors)),
+    "mul": lambda *factors: reduce(lambda a, b: signed(a * b), map(operator.index, factors), 1),
     "div": _divide,
     "logtwo": lambda a: a.bit_length() - 1,
     "shl": lambda a, b: a << min(b, 64),

@@ -8,8 +8,8 @@ from indexer.languages.tablegen.tree import Definition, Node, Op
 from indexer.languages.tablegen.unread import arguments_of
 from indexer.linking.tablegen.catalog import Catalog
 from indexer.linking.tablegen.classes import AMENDING, Classes, Step
-from indexer.linking.tablegen.operators import apply
 from indexer.linking.tablegen.values import (
+    ITEMS_PER_STEP,
     MAX_BITS,
     UNSET,
     Bits,
@@ -62,6 +62,12 @@ class RecordReader(ABC):
     def positions(self, nodes: Sequence[Node], scope: Scope) -> list[int] | None:
         """Evaluates a list of numbers and ranges."""
 
+    @abstractmethod
+    def spend(self, steps: int) -> None: ...
+
+    @abstractmethod
+    def operate(self, name: str, values: list[object]) -> object: ...
+
     def close(self) -> None:
         """Breaks the cycles through records, which the collector is slow to free."""
         for record in self._opened:
@@ -85,18 +91,27 @@ class RecordReader(ABC):
 
         return force
 
+    def with_variable(self, scope: Scope, name: str, value: Callable[[], object]) -> Scope:
+        if len(scope) >= ITEMS_PER_STEP:
+            self.spend(len(scope) // ITEMS_PER_STEP)
+        return scope | {name: value}
+
     def bind(self, template: Definition, use: Node, caller: Scope, scope: Scope) -> Scope:
-        """Adds the parameters of a class or a multiclass to `scope`."""
+        """Takes over `scope`, and returns it with the parameters of a class or a multiclass."""
         arguments = arguments_of(use)
+        self.spend((len(arguments) + len(template.parameters)) // ITEMS_PER_STEP)
         named = {each.text: each.parts[0] for each in arguments if each.op is _BIND}
         count = len(arguments) - len(named)
         for place, parameter in enumerate(template.parameters):
             default, type_ = parameter.parts
             width = width_of_type(type_.text) if type_.text[:4] == "bits" else 0
             given = arguments[place] if place < count else named.get(parameter.text)
-            scope[parameter.text] = (
-                self.lazy(given, caller, width) if given else self.lazy(default, {**scope}, width)
-            )
+            if given:
+                scope[parameter.text] = self.lazy(given, caller, width)
+            elif default.op in LITERALS:
+                scope[parameter.text] = self.lazy(default, {}, width)
+            else:
+                scope = self.with_variable(scope, parameter.text, self.lazy(default, scope, width))
         return scope
 
     def derives(self, record: Record, name: str) -> bool:
@@ -106,9 +121,9 @@ class RecordReader(ABC):
         for base in sight.definition.bases:
             if base is sight.before:
                 return False
-            if field in self.classes.types_in(base.text):
+            if self.classes.type_in(base.text, field) is not None:
                 return True
-        return field in sight.definition.fields
+        return field in self.classes.own_types(sight.definition)
 
     def field_types(self, record: Record) -> dict[str, str]:
         types: dict[str, str] = {}
@@ -140,16 +155,17 @@ class RecordReader(ABC):
             else:
                 value = self.value(node, self._scope(record, layer, way))
             if (value is UNSET or isinstance(value, int)) and (width := self._width(record, name)):
+                self.spend(width // ITEMS_PER_STEP)
                 value = with_width(value, width)
         record.fields[name] = value
         return value
 
     def _width(self, record: Record, name: str) -> int:
         for definition, _ in record.layers:
-            if name in definition.fields:
-                return width_of_type(definition.types[definition.fields.index(name)])
+            if type_ := self.classes.own_types(definition).get(name):
+                return width_of_type(type_)
             for base in definition.bases:
-                if type_ := self.classes.types_in(base.text).get(name):
+                if type_ := self.classes.type_in(base.text, name):
                     return width_of_type(type_)
         return 0
 
@@ -159,11 +175,12 @@ class RecordReader(ABC):
             if value is UNSET:
                 return new
             joiner = _JOINERS.get(type(value), "con")
-            return apply(joiner, [value, new] if step.text == "append" else [new, value])
+            return self.operate(joiner, [value, new] if step.text == "append" else [new, value])
         if new is UNSET and step.parts[0].op is _NAME and step.parts[0].text not in scope:
             new = Bits((FieldBit(step.parts[0].text, None),))
         positions = self.positions(step.parts[1:], scope)
         bits = bits_of(value, min(width_of(value), MAX_BITS))
+        self.spend(len(bits) // ITEMS_PER_STEP)
         if value is None or positions is None or max(positions, default=0) >= len(bits):
             return None
         for position, bit in zip(reversed(positions), bits_of(new, len(positions)), strict=True):
@@ -178,14 +195,14 @@ class RecordReader(ABC):
             definition, outer = record.layers[layer]
             # The arguments of `Class<...>` in a value read the fields of the record around it.
             if definition.kind is not Kind.UNKNOWN:
-                outer = outer | {"": constant(Sight(record, definition))}
+                outer = self.with_variable(outer, "", constant(Sight(record, definition)))
             scope = record.scopes[key] = self._inside(definition, outer)
         child = record.layers[layer].definition
         for base, parent in way:
             key += (id(base),)
             if (inner := record.scopes.get(key)) is None:
                 if child.kind is not Kind.UNKNOWN:
-                    scope = scope | {"": constant(Sight(record, child, base))}
+                    scope = self.with_variable(scope, "", constant(Sight(record, child, base)))
                 name = constant(record.name or None)
                 implicit = {"": constant(Sight(record, parent)), "NAME": name}
                 inner = self._inside(parent, self.bind(parent, base, scope, implicit))
@@ -195,7 +212,7 @@ class RecordReader(ABC):
 
     def _inside(self, definition: Definition, scope: Scope) -> Scope:
         for variable in definition.body:
-            scope = scope | {variable.text: self.lazy(variable.parts[0], scope)}
+            scope = self.with_variable(scope, variable.text, self.lazy(variable.parts[0], scope))
         return scope
 
 

@@ -1,13 +1,15 @@
 """Says which symbol a used name is."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import msgpack
 
-from indexer.languages.tablegen.tree import FIELD, Definition, Node, Op, Path
+from indexer.languages.tablegen.tree import FIELD, Node, Op, Path
 from indexer.linking.links import UNRESOLVED, link_to
 from indexer.linking.tablegen.catalog import Catalog, key_of
+from indexer.linking.tablegen.classes import MAX_BASES
 from indexer.linking.tablegen.records import bases_of
 from indexer.linking.tablegen.values import Record
 from indexer.model import Kind, Link, Resolution
@@ -19,6 +21,17 @@ MAX_GLOBALS = 8
 class _Field(NamedTuple):
     key: int
     type: str
+
+
+class _Template(NamedTuple):
+    """A class, a record or a multiclass."""
+
+    path: str
+    name: str
+    types: dict[str, str]
+    """Those of its own fields."""
+    bases: list[str]
+    """A multiclass counts as derived from its records' classes."""
 
 
 def _class_in(type_: str) -> str:
@@ -38,7 +51,11 @@ class Resolver:
     def __init__(self, catalog: Catalog, generated: dict[str, Record]) -> None:
         """`generated` has the records of this file that took evaluating."""
         self._catalog, self._generated = catalog, generated
-        self._ancestors: dict[tuple[str, ...], list[tuple[str, str, Definition]]] = {}
+        self.too_large: set[str] = set()
+        """The templates whose farther bases have not been searched for a field."""
+        self._owners: dict[tuple[str, ...], list[_Template]] = {}
+        self._templates: dict[str, _Template | None] = {}
+        self._fields_named: dict[str, Link] = {}
 
     def name(self, name: str, kind: Kind, classes: tuple[str, ...]) -> Link:
         catalog = self._catalog
@@ -79,13 +96,15 @@ class Resolver:
         return UNRESOLVED
 
     def _any_field(self, name: str) -> Link:
-        catalog = self._catalog
-        keys = [
-            key_of(path, Kind.FIELD, name, owner)
-            for path, owners in catalog.nearest(catalog.exported(FIELD + name))
-            for owner in msgpack.decode(owners)
-        ]
-        return link_to(keys, Resolution.CANDIDATES)
+        if name not in self._fields_named:
+            catalog = self._catalog
+            keys = [
+                key_of(path, Kind.FIELD, name, owner)
+                for path, owners in catalog.nearest(catalog.exported(FIELD + name))
+                for owner in msgpack.decode(owners)
+            ]
+            self._fields_named[name] = link_to(keys, Resolution.CANDIDATES)
+        return self._fields_named[name]
 
     def _type_of(self, path: Path, classes: tuple[str, ...], globals_left: int) -> tuple[str, ...]:
         """Returns the classes of the value at the end of the path."""
@@ -109,26 +128,33 @@ class Resolver:
         return (name,)
 
     def _field(self, name: str, classes: tuple[str, ...]) -> _Field | None:
-        if classes not in self._ancestors:
-            self._ancestors[classes] = list(self._ancestors_with_fields(classes))
-        for path, owner, definition in self._ancestors[classes]:
-            if name in definition.fields:
-                type_ = definition.types[definition.fields.index(name)]
-                return _Field(key_of(path, Kind.FIELD, name, owner), type_)
+        if classes not in self._owners:
+            self._owners[classes] = [each for each in self._ancestors(classes) if each.types]
+        for owner in self._owners[classes]:
+            if name in owner.types:
+                return _Field(key_of(owner.path, Kind.FIELD, name, owner.name), owner.types[name])
         return None
 
-    def _ancestors_with_fields(
-        self, classes: tuple[str, ...]
-    ) -> Iterator[tuple[str, str, Definition]]:
-        """Yields the nearest first. A multiclass counts as derived from its records' classes."""
-        find, names = self._catalog.find, dict.fromkeys(classes)
-        waiting = list(names)
-        for name in waiting:
+    def _ancestors(self, classes: tuple[str, ...]) -> Iterator[_Template]:
+        """Yields the nearest first."""
+        waiting, seen = list(classes[: MAX_BASES + 1]), set[str]()
+        for count, name in enumerate(waiting):
+            if count == MAX_BASES:
+                self.too_large.add(classes[0])
+                return
+            if name not in seen and (template := self._template(name)):
+                seen.add(name)
+                yield template
+                waiting += template.bases[: MAX_BASES + 1 - len(waiting)]
+
+    def _template(self, name: str) -> _Template | None:
+        if name not in self._templates:
+            self._templates[name] = None
+            find = self._catalog.find
             found = find(name, Kind.CLASS) or find(name, Kind.UNKNOWN)
             for path, definition in found[:1] or find(name, Kind.MULTICLASS)[:1]:
-                if definition.fields:
-                    yield path, name, definition
-                for base in (*definition.bases, *_bases_within(definition.body)):
-                    if base.text not in names:
-                        names[base.text] = None
-                        waiting.append(base.text)
+                types = dict(zip(definition.fields, definition.types, strict=False))
+                bases = chain(definition.bases, _bases_within(definition.body))
+                names = dict.fromkeys(base.text for base in bases)
+                self._templates[name] = _Template(path, name, types, list(names))
+        return self._templates[name]

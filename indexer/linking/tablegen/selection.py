@@ -10,7 +10,7 @@ from msgspec import Struct, msgpack
 
 from indexer.linking.tablegen.expansion import Expander, Made
 from indexer.linking.tablegen.records import bases_of
-from indexer.linking.tablegen.values import UNSET, Dag, LimitError, Record
+from indexer.linking.tablegen.values import ITEMS_PER_STEP, UNSET, Dag, LimitError, Record
 
 SELECTION = "td:selection"
 """The export that holds a file's `Selection`. No linker looks it up."""
@@ -145,6 +145,7 @@ class _Reader:
     def _dags(self, record: Record, field: str) -> list[Dag]:
         value = self._expander.field(record, field, UNSET)
         items = value if isinstance(value, list) else [value]
+        self._expander.spend(len(items) // ITEMS_PER_STEP)
         self._selection.unread += None in items
         return [each for each in items if isinstance(each, Dag) and not self._is_disabled(each)]
 
@@ -235,6 +236,8 @@ class _Reader:
     def _within(self, dag: Dag) -> list[Dag]:
         """Gives it and the dags in it. Each costs a step, since one may stand in many places."""
         self._expander.descend()
+        if len(dag.arguments) >= ITEMS_PER_STEP:
+            self._expander.spend(len(dag.arguments) // ITEMS_PER_STEP)
         inner = [d for each in dag.arguments if isinstance(each, Dag) for d in self._within(each)]
         self._expander.depth -= 1
         return [dag, *inner]

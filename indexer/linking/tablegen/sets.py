@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from indexer.linking.tablegen.evaluation import Evaluator
 from indexer.linking.tablegen.operators import MAX_LENGTH
-from indexer.linking.tablegen.values import Dag, Record
+from indexer.linking.tablegen.values import CHARACTERS_PER_STEP, Dag, LimitError, Record, cost_of
 
 
 class UnknownSetError(Exception):
@@ -25,12 +25,16 @@ def registers_in(reader: Evaluator, value: object) -> list[str]:
     elif reader.derives(value, "RegisterTuples"):
         if not isinstance(columns := reader.field(value, "SubRegs"), list):
             raise UnknownSetError
-        rows = zip(*[registers_in(reader, column) for column in columns], strict=False)
+        rows = list(zip(*[registers_in(reader, each) for each in columns], strict=False))
+        reader.spend(sum(len(name) for row in rows for name in row) // CHARACTERS_PER_STEP)
         names = ["_".join(row) for row in rows]
     else:
         names = [value.name]
     reader.depth -= 1
-    return list(dict.fromkeys(names))[:MAX_LENGTH]
+    reader.spend(cost_of([names]))
+    if len(names := list(dict.fromkeys(names))) > MAX_LENGTH:
+        raise LimitError
+    return names
 
 
 def _operation(reader: Evaluator, name: str, arguments: list[object]) -> list[str]:
@@ -46,7 +50,8 @@ def _operation(reader: Evaluator, name: str, arguments: list[object]) -> list[st
         case "sequence", [str(form), int(first), int(last), *rest]:
             stride = rest[0] if rest and isinstance(rest[0], int) and rest[0] > 0 else 1
             step = stride if first <= last else -stride
-            numbers = range(first, last + step // stride, step)[:MAX_LENGTH]
+            numbers = range(first, last + step // stride, step)[: MAX_LENGTH + 1]
+            reader.spend(len(numbers) * cost_of([form]))
             return [form.replace("%u", str(n)).replace("%d", str(n)) for n in numbers]
         case "shl" | "trunc" | "rotl" | "rotr" | "decimate", [source, int(count)] if count >= 0:
             return _moved(name, registers_in(reader, source), count)

@@ -1,7 +1,7 @@
 """What evaluation gives, beside Python's own numbers, strings and lists. None is the unknown."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -9,6 +9,9 @@ from typing import NamedTuple
 from indexer.languages.tablegen.tree import Definition, Node
 
 MAX_BITS = 1024
+ITEMS_PER_STEP = 8
+"""Handling this many items, bits or variables counts as a step, so steps bound memory too."""
+CHARACTERS_PER_STEP = 64
 ANONYMOUS = "anonymous_"
 """A number follows it in the name of a `defm` that has none. tblgen counts differently."""
 is_anonymous = re.compile(rf"{ANONYMOUS}\d").search
@@ -98,6 +101,19 @@ class Bits:
     bits: tuple[Bit, ...]
 
 
+def cost_of(values: Iterable[object]) -> int:
+    """The steps that it takes to go through the items of each. Small values are free."""
+    steps = 0
+    for value in values:
+        if type(value) is str:
+            steps += len(value) // CHARACTERS_PER_STEP
+        elif type(value) is list:
+            steps += len(value) // ITEMS_PER_STEP
+        elif type(value) is Dag:
+            steps += len(value.arguments) // ITEMS_PER_STEP
+    return steps
+
+
 def signed(number: int) -> int:
     """An `int` has 64 bits."""
     return (number + 2**63) % 2**64 - 2**63
@@ -109,9 +125,9 @@ def sized(number: int, width: int) -> Sized:
     return value
 
 
-def from_bits(bits: Sequence[Bit]) -> Sized | Bits | None:
+def from_bits(bits: Sequence[Bit]) -> Sized | Bits:
     if len(bits) > MAX_BITS:
-        return None
+        raise LimitError
     known = [bit << place for place, bit in enumerate(bits) if isinstance(bit, int)]
     return sized(sum(known), len(bits)) if len(known) == len(bits) else Bits(tuple(bits))
 
@@ -133,10 +149,12 @@ def width_of(value: object) -> int:
 def width_of_type(type_: str) -> int:
     """It is 0 for any type but `bits<n>`."""
     digits = type_[len("bits<") : -1] if type_.startswith("bits<") else ""
-    return min(int(digits), MAX_BITS) if digits.isdecimal() and len(digits) < 9 else 0
+    return int(digits) if digits.isdecimal() and len(digits) < 9 else 0
 
 
 def with_width(value: object, width: int) -> object:
+    if width > MAX_BITS:
+        raise LimitError
     if isinstance(value, int):
         return sized(value, width)
     return Bits((UNSET,) * width) if value is UNSET else value

@@ -9,7 +9,7 @@ from indexer.linking.tablegen.cpp_names.rules import RULES, Rule
 from indexer.linking.tablegen.cpp_names.source import Source
 from indexer.linking.tablegen.expansion import Expander, Made
 from indexer.linking.tablegen.records import bases_of
-from indexer.linking.tablegen.values import LimitError, Record
+from indexer.linking.tablegen.values import CHARACTERS_PER_STEP, LimitError, Record
 from indexer.model import Generated, Kind, Relation
 
 MAX_STEPS = 20_000
@@ -38,7 +38,9 @@ class CppNames:
         expander.allow(allowed)
         try:
             for rule in dict.fromkeys(rules):
-                names += rule.names(self._source, record)
+                for name in rule.names(self._source, record):
+                    expander.spend(1 + len(name.name) // CHARACTERS_PER_STEP)
+                    names.append(name)
         except LimitError:
             expander.cuts += 1
         expander.steps_left -= allowed - expander.steps
@@ -67,7 +69,7 @@ class CppNames:
                 rule
                 for rule in RULES
                 if rule.base in ancestors
-                and (not rule.field or rule.field in classes.types_in(rule.base))
+                and (not rule.field or classes.type_in(rule.base, rule.field) is not None)
             ]
         return self._rules[base]
 

@@ -10,7 +10,7 @@ from indexer.caching import cached
 from indexer.languages.cpp.records import Declaration
 from indexer.languages.tablegen.tree import DERIVED, SETS
 from indexer.linking.tablegen.evaluation import Evaluator
-from indexer.linking.tablegen.values import Record
+from indexer.linking.tablegen.values import Record, cost_of
 from indexer.model import Kind
 
 SUBTARGET_MACRO = "GET_SUBTARGETINFO_MACRO"
@@ -37,21 +37,28 @@ class Source:
             self._known[question] = question(self)
         return cast("_T", self._known[question])
 
+    def field(self, record: Record, field: str) -> object:
+        """A rule goes through what it reads, so a long value costs steps each time."""
+        value = self.reader.field(record, field)
+        if steps := cost_of([value, *value] if isinstance(value, list) else [value]):
+            self.reader.spend(steps)
+        return value
+
     def text(self, record: Record, field: str) -> str:
         """It is empty if the field is missing, unset or unknown."""
-        value = self.reader.field(record, field)
+        value = self.field(record, field)
         return value if isinstance(value, str) else ""
 
     def holds(self, record: Record, field: str) -> bool:
-        value = self.reader.field(record, field)
+        value = self.field(record, field)
         return isinstance(value, int) and value != 0
 
     def texts(self, record: Record, field: str) -> list[str]:
-        value = self.reader.field(record, field)
+        value = self.field(record, field)
         return [each for each in value if isinstance(each, str)] if isinstance(value, list) else []
 
     def members(self, record: Record, field: str) -> list[Record]:
-        value = self.reader.field(record, field)
+        value = self.field(record, field)
         values = value if isinstance(value, list) else [value]
         return [each for each in values if isinstance(each, Record)]
 

@@ -11,7 +11,7 @@ from indexer.languages.tablegen.tree import OPERANDS, SETS
 from indexer.linking.tablegen.cpp_names.declaring import Name, Where, namespace, namespaces_of
 from indexer.linking.tablegen.cpp_names.source import GENERIC, SUBTARGET_MACRO, Source
 from indexer.linking.tablegen.sets import UnknownSetError, registers_in
-from indexer.linking.tablegen.values import Record
+from indexer.linking.tablegen.values import Record, cost_of
 from indexer.model import Kind
 
 _LLVM = namespace("llvm")
@@ -105,7 +105,9 @@ def extension(source: Source, record: Record) -> Iterator[Name]:
 
 
 def architecture(source: Source, record: Record) -> Iterator[Name]:
-    major, minor = (source.reader.field(record, field) for field in ("Major", "Minor"))
+    major, minor = (source.field(record, field) for field in ("Major", "Minor"))
+    if not isinstance(major, int) or not isinstance(minor, int | None):
+        return iter(())
     name = f"ARMV{major}{f'_{minor}' if minor else ''}{source.text(record, 'Profile').upper()}"
     return (namespace("llvm", n).variable(name, "ArchInfo") for _, n in source.targets)
 
@@ -135,12 +137,14 @@ def saved_registers(source: Source, record: Record) -> Iterator[Name]:
 
 def mapping(source: Source, record: Record) -> Iterator[Name]:
     """With several columns, a further parameter for each field picks one."""
-    columns = source.reader.field(record, "ValueCols")
+    columns = source.field(record, "ValueCols")
     rows = [row for row in columns if isinstance(row, list)] if isinstance(columns, list) else []
     fields = source.texts(record, "ColFields")
     text = f"int {record.name}({', '.join(['uint16_t', *fields * (len(rows) > 1)])}) {{}}"
     for field, values in zip(fields, zip(*rows, strict=False), strict=False):
-        enumerators = ", ".join(f"{field}_{value}" for value in dict.fromkeys(values))
+        words = dict.fromkeys(each for each in values if isinstance(each, str | int))
+        source.reader.spend(len(words) * (1 + cost_of([field])) + cost_of(words))
+        enumerators = ", ".join(f"{field}_{word}" for word in words)
         text += f"enum {field} {{ {enumerators} }};"
     for each in source.targets:
         yield from namespace("llvm", source.namespace_of(*each)).code(text)
