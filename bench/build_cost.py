@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from indexer.compiled.database import read_database
-from indexer.pipeline import Options, build_index
+from indexer.options import Options
+from indexer.pipeline import build_index
 
 
 def cpu_seconds() -> float:

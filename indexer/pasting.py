@@ -89,7 +89,8 @@ def _reporting(work: Work) -> Failure | None:
 
 
 def _index(source: Path, db: Path, project: str) -> None:
-    from indexer.pipeline import Options, build_index  # The server need not load the writer.
+    from indexer.options import Options
+    from indexer.pipeline import build_index  # The server need not load the writer.
     from indexer.processes.pool import InProcess
 
     build_index(source, db, Options(project, executor=InProcess()))

@@ -21,8 +21,7 @@ from indexer.errors import DamagedIndexError, UserError
 from indexer.findings import Finding, StatedVersion, Verification
 from indexer.kept_options import options_in_force
 from indexer.languages.registry import language_named
-from indexer.options import Options as Options
-from indexer.options import Recorded
+from indexer.options import Options, Recorded
 from indexer.overviews import compared, has_same_checks, verifier_checks
 from indexer.processes.pool import LocalPool, usable_cores
 from indexer.recipes import recipes

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from indexer import sources
 from indexer.errors import UserError
-from indexer.pipeline import Options, new_properties, workers_for
+from indexer.options import Options
+from indexer.pipeline import new_properties, workers_for
 from indexer.processes.child import Failure
 from indexer.processes.pool import InProcess
 from indexer.processes.shared import SharedChild

@@ -5,7 +5,7 @@ from pathlib import Path
 from app.commands.terminal import say
 from app.queries.browser import Browser
 from indexer.errors import UserError
-from indexer.pipeline import Options
+from indexer.options import Options
 from indexer.processes.pool import InProcess
 from indexer.sources import decode
 from indexer.text_indexing import TextIndexer

@@ -131,7 +131,7 @@ class Browser:
         The name tells the language. The text is analyzed, linked and verified as any file is, by
         default in new child processes. A caller with many texts should keep an indexer.
         """
-        from indexer.pipeline import Options  # Only this needs the writer.
+        from indexer.options import Options  # Only this needs the writer.
         from indexer.text_indexing import TextIndexer
 
         content = text.encode(errors="replace")

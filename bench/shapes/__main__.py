@@ -16,7 +16,7 @@ from app.queries.browser import Browser
 from bench.shapes import oracle
 from bench.shapes.oracle import Found
 from bench.speed.server import HOST, serving
-from indexer.pipeline import Options
+from indexer.options import Options
 from indexer.text_indexing import TextIndexer
 
 

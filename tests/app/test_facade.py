@@ -19,7 +19,7 @@ from app.values.findings import FindingFilter
 from app.values.places import Location
 from app.values.symbols import SymbolFilter
 from indexer.languages.registry import LANGUAGES
-from indexer.pipeline import Options
+from indexer.options import Options
 from indexer.processes.pool import InProcess
 from indexer.text_indexing import TextIndexer
 from tests.tablegen.tree import TREE as BACK_END

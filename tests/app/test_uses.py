@@ -8,7 +8,8 @@ from app.main import create_app
 from app.settings import Settings
 from indexer.borrowing import digests_of
 from indexer.errors import UserError
-from indexer.pipeline import Options, build_index
+from indexer.options import Options
+from indexer.pipeline import build_index
 from tests.asking import get, page, places, position
 from tests.processes import InProcess, serving
 from tests.trees import write_tree

@@ -7,7 +7,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from indexer.pipeline import Options, build_index
+from indexer.options import Options
+from indexer.pipeline import build_index
 from indexer.processes.pool import InProcess
 from tests.browser.pointer import click_in_place
 from tests.processes import serving

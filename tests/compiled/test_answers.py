@@ -11,7 +11,8 @@ from indexer.compiled.installed import find_libclang, resource_folder
 from indexer.errors import UserError
 from indexer.lines import Lines
 from indexer.model import Linkage, Resolution, Role
-from indexer.pipeline import Options, build_index
+from indexer.options import Options
+from indexer.pipeline import build_index
 from indexer.store.open import open_index
 from tests.trees import write_tree
 

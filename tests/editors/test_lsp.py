@@ -11,7 +11,7 @@ from bench.editor.client import editing
 from indexer.allowance import StoppedError, allowing
 from indexer.errors import UserError
 from indexer.languages.edits import code_of
-from indexer.pipeline import Options
+from indexer.options import Options
 from indexer.text_indexing import TextIndexer
 from tests.processes import LLXR, InProcess
 from tests.tablegen.tree import TREE

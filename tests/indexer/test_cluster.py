@@ -13,7 +13,8 @@ import psutil
 import pytest
 from distributed import Client
 
-from indexer.pipeline import Options, build_index
+from indexer.options import Options
+from indexer.pipeline import build_index
 from indexer.processes import pool
 from indexer.processes.child import Failure
 from indexer.processes.cluster import connect

@@ -9,7 +9,8 @@ from app.values.places import Location
 from indexer.languages import registry
 from indexer.languages.registry import Language
 from indexer.model import Analysis, Kind, Linkage, Role, Spans, Style, Target
-from indexer.pipeline import Options, build_index
+from indexer.options import Options
+from indexer.pipeline import build_index
 from indexer.recipes import code_of, common_code, recipes
 from tests.processes import InProcess
 from tests.trees import ROOT, write_tree

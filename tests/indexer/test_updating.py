@@ -5,7 +5,8 @@ import pytest
 
 from indexer import pipeline
 from indexer.model import Role
-from indexer.pipeline import Options, build_index
+from indexer.options import Options
+from indexer.pipeline import build_index
 from indexer.processes.child import Failure
 from indexer.store import text_writer
 from indexer.store.open import open_index
