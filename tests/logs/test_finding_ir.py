@@ -140,4 +140,4 @@ def test_a_module_under_one_banner_is_read_and_judged_whole(client_of):
 def test_one_file_does_not_replace_the_index_of_a_tree(index_of, tmp_path):
     db = index_of({"a.ll": FUNCTION, "b.ll": FUNCTION})
     (tmp_path / "c.ll").write_text(FUNCTION)
-    assert "index of a tree" in llxr("index", tmp_path / "c.ll", "--db", db).stderr
+    assert "index of another tree" in llxr("index", tmp_path / "c.ll", "--db", db).stderr
