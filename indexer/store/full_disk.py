@@ -12,7 +12,9 @@ _SQLITE_CODES = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE
 
 def is_disk_full(error: BaseException | None) -> bool:
     """Looks at the error, and at those that it was raised from."""
-    while error:
+    seen = set()  # Raising the original of a wrapped error makes the chain a circle.
+    while error and error not in seen:
+        seen.add(error)
         if isinstance(error, NoTemporaryFolderError):
             return True
         if isinstance(error, OSError) and error.errno in _ERRNOS:
