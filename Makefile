@@ -4,13 +4,15 @@ DB ?= llxr.db
 PASTES ?= pastes
 PORT ?= 8000
 
+# The examples never take the place of an index that you have named.
+REPLACE := $(if $(filter examples,$(SRC)),$(if $(filter llxr.db,$(DB)),--replace),--replace)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
 .PHONY: run test lint lock
 
 run: .venv/installed
-	$(BIN)/llxr serve "$(SRC)" --db "$(DB)" --replace --port "$(PORT)" --pastes "$(PASTES)"
+	$(BIN)/llxr serve "$(SRC)" --db "$(DB)" $(REPLACE) --port "$(PORT)" --pastes "$(PASTES)"
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

@@ -23,7 +23,7 @@ _log = logging.getLogger("llxr")
 def options_in_force(
     given: Options, last: Index | None, copy: str, codec: OptionsCodec
 ) -> Recorded:
-    """`copy` is what was kept beside an index that is too damaged to open."""
+    """Without a `last` index, the `copy` counts: what is left of a damaged or a replaced one."""
     stored, root = last.properties.get("options") if last else copy, codec.root
     if "all" in given.forget:
         kept = Recorded()
@@ -35,10 +35,9 @@ def options_in_force(
             kept = _inferred(last, root, given) if last and root.is_dir() else kept
     kept = after_forgetting(kept, given.forget, root)
     silent = still_kept(given, kept, root)
-    if silent.llvm and stored and codec.names_foreign_program(stored):
+    if stored and silent != Recorded() and (flags := codec.untrusted(stored, silent).as_flags()):
         raise UserError(
-            f"{codec.db} was written elsewhere, and would run {silent.llvm}:"
-            " pass --llvm, or --forget llvm"
+            f"{codec.db} was written elsewhere, with {flags}: pass that yourself, or --forget it"
         )
     for flag, path in silent.paths():
         if not Path(path).exists():
@@ -51,6 +50,13 @@ def options_in_force(
     return in_force(given, kept, root)
 
 
+def excludes_alone(replaced: Index, codec: OptionsCodec) -> str:
+    """Gives the stored options for an index of another tree. It may be the same tree after all."""
+    stored = replaced.properties.get("options")
+    excludes = codec.decode(stored).excludes if stored else {}
+    return codec.encode(Recorded(excludes))
+
+
 def _inferred(last: Index, root: Path, given: Options) -> Recorded:
     """Formats 1 and 2 record few options. What such an index lacks of its tree was left out."""
     checkout, ignored = last.checkout(), Ignored()
@@ -58,15 +64,15 @@ def _inferred(last: Index, root: Path, given: Options) -> Recorded:
     known = Exclusions(in_force(given, Recorded(excludes), root).globs)
     started_ns = int(last.properties["started_ns"])
     stamps = {(file.size, file.changed_ns) for file in last.files}  # They outlast a folder's name.
-    lacking = [
-        entry.path
+    absent = [
+        entry
         for entry in walk(root, known, ignored=ignored)
         if isinstance(entry, Source)
         and entry.path not in last.file_by_path
-        and entry.changed_ns < started_ns
         and (entry.size, entry.changed_ns) not in stamps
         and not is_index_file(entry)
     ]
+    lacking = [each.path for each in absent if _existed_at(each, started_ns)]
     keeps_ignored = KeptIgnored.ANALYZED
     if not checkout.ignored and any(path in ignored for path in lacking):
         keeps_ignored = KeptIgnored.NONE
@@ -79,6 +85,13 @@ def _inferred(last: Index, root: Path, given: Options) -> Recorded:
     served = given.served if last.uses else ()
     uses = tuple(os.path.abspath(each) for each in served if _project_of(each) in last.uses)
     return Recorded(excludes, uses=uses, keeps_ignored=keeps_ignored)
+
+
+def _existed_at(file: Source, time_ns: int) -> bool:
+    """A folder changes when a file comes into it, but not when one is edited in place."""
+    with suppress(OSError):
+        return min(file.changed_ns, Path(file.location).parent.stat().st_ctime_ns) < time_ns
+    return False
 
 
 def _project_of(db: Path) -> str | None:

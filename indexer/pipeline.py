@@ -19,7 +19,7 @@ from indexer.changes import Changes, compare
 from indexer.compiled.stage import BuildReport, apply_build, open_build
 from indexer.errors import DamagedIndexError, UserError
 from indexer.findings import Finding, StatedVersion, Verification
-from indexer.kept_options import options_in_force
+from indexer.kept_options import excludes_alone, options_in_force
 from indexer.languages.registry import language_named
 from indexer.options import Options, Recorded
 from indexer.overviews import compared, has_same_checks, verifier_checks
@@ -104,9 +104,12 @@ class _Run:
     ) -> None:
         self._started_ns = time.time_ns()
         self._progress, self._held = progress, held
-        self._last = last = _last_index_of(root, db, held, replaces=given.replace)
-        codec = OptionsCodec(root, db)
+        last, codec = held.last(), OptionsCodec(root, db)
         copy = held.copy_of_options() if held.is_unreadable else ""
+        if last and not is_index_of(last, root):
+            _require_leave_to_replace(db, last, given)
+            last, copy = None, excludes_alone(last, codec)
+        self._last = last
         options = options_in_force(given, last, copy, codec)
         self._stored_options = codec.encode(options)
         self._has_options = options != Recorded()
@@ -239,16 +242,12 @@ def _open_used(paths: Sequence[Path], db: Path) -> list[Index]:
     return [open_index(path) for path in paths]
 
 
-def _last_index_of(root: Path, db: Path, held: HeldIndex, *, replaces: bool) -> Index | None:
-    last = held.last()
-    if last is None or is_index_of(last, root):
-        return last
-    if replaces:
-        return None
-    raise UserError(
-        f"{db} is the index of another tree, {last.project}: give --db another file,"
-        " or pass --replace"
-    )
+def _require_leave_to_replace(db: Path, last: Index, given: Options) -> None:
+    if not given.replace:
+        raise UserError(
+            f"{db} is the index of another tree, {last.project}: give --db another file,"
+            " or pass --replace"
+        )
 
 
 def _project_name(root: Path, given: str | None) -> str:

@@ -45,7 +45,7 @@ def is_index_of(index: Index, root: Path) -> bool:
     with suppress(DamagedIndexError):
         if _descends_from(index.checkout(), root):
             return True
-    return _has_half_of(index, root)
+    return _has_most_of(index, root)
 
 
 def _descends_from(checkout: Checkout, root: Path) -> bool:
@@ -58,9 +58,9 @@ def _descends_from(checkout: Checkout, root: Path) -> bool:
     return False
 
 
-def _has_half_of(index: Index, root: Path) -> bool:
+def _has_most_of(index: Index, root: Path) -> bool:
     sample = index.files[:: max(len(index.files) // SAMPLE_FILES, 1)]
-    return 2 * sum(_is_in(root, file) for file in sample) >= len(sample)
+    return 2 * sum(_is_in(root, file) for file in sample) > len(sample)
 
 
 def _is_in(folder: Path, file: File) -> bool:

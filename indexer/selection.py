@@ -10,6 +10,7 @@ from msgspec import structs
 from indexer import sources
 from indexer.checkout import Checkout, describe
 from indexer.errors import UserError
+from indexer.languages.registry import LANGUAGES
 from indexer.options import Recorded
 from indexer.packed import is_packed
 from indexer.read import language_of, text_of
@@ -28,6 +29,9 @@ MUCH_IGNORED = 0.25
 
 _HEAD_BYTES = 64 * 1024
 _SMALLEST_PAGE_OF_SQLITE = 512
+_ANALYZED_SUFFIXES = tuple(
+    s for each in LANGUAGES if each.is_kept_if_ignored for s in each.suffixes
+)
 
 _log = logging.getLogger("llxr")
 
@@ -79,9 +83,10 @@ def _why_left_out(file: Source, root: Path, ignored: Ignored, options: Recorded)
         names.append(target)
     if options.keeps_ignored is KeptIgnored.NONE and any(name in ignored for name in names):
         return IGNORED
-    if any(map(ignored.may_hold_secrets, names)) and not _is_analyzed(file):
-        return NOT_ANALYZED
-    return None
+    is_ignored = any(map(ignored.may_hold_secrets, names))
+    if not is_ignored and not file.path.endswith(_ANALYZED_SUFFIXES):  # Rules are slow to apply.
+        is_ignored = any(map(ignored.is_named_by_loose_rules, names))
+    return NOT_ANALYZED if is_ignored and not _is_analyzed(file) else None
 
 
 def is_index_file(file: Source) -> bool:

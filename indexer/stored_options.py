@@ -9,6 +9,7 @@ from msgspec import Struct, ValidationError, convert, structs, to_builtins
 
 from indexer.errors import UserError
 from indexer.options import Recorded, is_version
+from indexer.tree.ignored import KeptIgnored
 
 
 class _Stored(Struct, frozen=True):
@@ -26,17 +27,31 @@ class OptionsCodec:
 
     def encode(self, recorded: Recorded) -> str:
         options = _with_paths(recorded, self._relative)
-        stored = _Stored(options, self._folder if recorded.llvm else 0)
+        stored = _Stored(options, self._folder if recorded != Recorded() else 0)
         return json.dumps(to_builtins(stored))  # It escapes the bytes of a name that are not UTF-8.
 
     def decode(self, stored: str) -> Recorded:
         return _with_paths(_parsed(stored).options, self._absolute)
 
-    def names_foreign_program(self, stored: str) -> bool:
-        """An index that came from elsewhere, perhaps with the tree, must choose no program."""
-        found = _parsed(stored)
-        llvm = found.options.llvm
-        return bool(llvm and not is_version(llvm) and found.folder != self._folder)
+    def untrusted(self, stored: str, kept: Recorded) -> Recorded:
+        """Gives those of the `kept` options that only the user may choose.
+
+        An index that was written elsewhere must choose no program. One that may have come with the
+        tree must not widen what is read either.
+        """
+        if _parsed(stored).folder == self._folder:
+            return Recorded()
+        program = kept.llvm if kept.llvm and not is_version(kept.llvm) else None
+        if not self.db.resolve().is_relative_to(self.root.resolve()):
+            return Recorded(llvm=program)
+        keeps_all = kept.keeps_ignored is KeptIgnored.ALL
+        return Recorded(
+            llvm=program,
+            compile_commands=kept.compile_commands,
+            uses=kept.uses,
+            keeps_ignored=KeptIgnored.ALL if keeps_all else KeptIgnored.ANALYZED,
+            follow_links=kept.follow_links,
+        )
 
     @property
     def _folder(self) -> int:

@@ -2,11 +2,11 @@
 
 import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from app.lsp.server import create_server
 from app.lsp.workspace import Workspace
 from app.queries.watcher import IndexWatcher
+from indexer.scratch import scratch_folder
 
 SEARCH_SECONDS = 5
 
@@ -15,8 +15,8 @@ def run(dbs: list[Path], llvm: str | None) -> None:
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever else is printed, even by a library, stays out of the protocol.
     watcher = IndexWatcher(dbs)
-    with TemporaryDirectory(prefix="llxr-") as scratch:
-        workspace = Workspace(lambda: watcher.latest(SEARCH_SECONDS), Path(scratch))
+    with scratch_folder() as scratch:
+        workspace = Workspace(lambda: watcher.latest(SEARCH_SECONDS), scratch)
         try:
             create_server(workspace, llvm).start_io(stdout=protocol)
         finally:

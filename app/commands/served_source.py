@@ -1,5 +1,6 @@
 """The indexing that `llxr serve SOURCE` does."""
 
+import atexit
 import subprocess
 import sys
 import time
@@ -60,4 +61,6 @@ class ServedSource:
             command.append(f"--scheduler={self.flags.scheduler}")
         while True:
             time.sleep(seconds)
-            subprocess.run([*command, "--", self.path], check=False)
+            with subprocess.Popen([*command, "--", self.path]) as indexer:
+                atexit.register(indexer.terminate)
+            atexit.unregister(indexer.terminate)

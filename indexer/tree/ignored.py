@@ -46,13 +46,27 @@ class Ignored:
         """Folders that were asked about and lie in what git ignores, as a build folder does."""
         self.failures: dict[str, GitError] = {}
         """The folders in a checkout about which git could not be asked."""
-        self.has_met_checkout = False
+        self._checkouts: set[str] = set()
+        self._loose_rules = IgnoreMatcher(IgnoreRules())
+        """Those of the folders that are in no checkout, as in a copy or a container's mount."""
+
+    @property
+    def has_met_checkout(self) -> bool:
+        return bool(self._checkouts)
+
+    def note_rules(self, folder: str, location: Path) -> None:
+        """Takes a folder that has a file of rules, after `ask` was told of any checkout there."""
+        if not is_among(folder, self._checkouts):
+            self._loose_rules.add(folder, _text_of(location / RULES_FILE))
+
+    def is_named_by_loose_rules(self, path: str) -> bool:
+        return self._loose_rules.match(path)
 
     def ask(self, folder: str, location: Path) -> None:
         """`folder` is the path in the tree, with a final slash, or "" for its root."""
         if not any(map(_is_top_of_checkout, (location, *location.parents))):
             return
-        self.has_met_checkout = True
+        self._checkouts.add(folder)
         flags = "--others", "--ignored", "--exclude-standard", "--directory"
         git = Git(location)
         try:
@@ -93,17 +107,24 @@ class IgnoreRules(Struct, frozen=True):
     texts: dict[str, str] = {}
     """Each `.gitignore`, by its folder from the top of the checkout, with a final slash."""
     further: frozenset[str] = frozenset()
-    """What git ignored for another reason, such as the user's own rules, from the same top."""
+    """What git ignored for another reason, from the same top."""
+    personal: str = ""
+    """The user's own rules and then the checkout's, which yield to every `.gitignore`."""
 
 
 class IgnoreMatcher:
     def __init__(self, rules: IgnoreRules) -> None:
         self._further = rules.further
         self._specs = {folder: _spec(text) for folder, text in rules.texts.items()}
+        self.add("", f"{rules.personal}\n{rules.texts.get('', '')}")
+
+    def add(self, folder: str, text: str) -> None:
+        if text.strip():
+            self._specs[folder] = _spec(text)
 
     def match(self, path: str) -> bool:
         """Takes a path from the top of the checkout. No rule can undo that of a folder above."""
-        steps = [*folders_above(path), path][1:]
+        steps = [*folders_above(path), path][1:] if self._specs else []
         return is_among(path, self._further) or any(map(self._is_named_by_a_rule, steps))
 
     def _is_named_by_a_rule(self, path: str) -> bool:
@@ -133,9 +154,26 @@ def ignore_rules(root: Path, prefix: str, folders: list[str], ignored: Ignored) 
     for folder in {*folders_above(prefix), *(prefix + each for each in folders)}:
         inner = name_on_disk(posixpath.relpath(f"/{folder}", f"/{prefix}"))
         file = Path(os.path.normpath(root.resolve() / inner), RULES_FILE)
-        with suppress(OSError):
-            if file.is_file() and not file.is_symlink():
-                texts[folder] = decode(file.read_bytes()) or ""
-    matcher = IgnoreMatcher(IgnoreRules(texts))
+        if not file.is_symlink() and (text := _text_of(file)):
+            texts[folder] = text
+    personal = "\n".join(map(_text_of, _personal_files(root)))
+    matcher = IgnoreMatcher(IgnoreRules(texts, personal=personal))
     visible = (prefix + e for e in ignored.entries if not any(map(is_hidden, e.split("/"))))
-    return IgnoreRules(texts, frozenset(each for each in visible if not matcher.match(each)))
+    further = frozenset(each for each in visible if not matcher.match(each))
+    return IgnoreRules(texts, further, personal)
+
+
+def _personal_files(root: Path) -> list[Path]:
+    git = Git(root)
+    usual = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git/ignore")
+    with suppress(GitError):
+        of_user = git.line("config", "--type=path", f"--default={usual}", "core.excludesFile")
+        return [root / of_user, root / git.line("rev-parse", "--git-path", "info/exclude")]
+    return []
+
+
+def _text_of(file: Path) -> str:
+    with suppress(OSError):
+        if file.is_file():
+            return decode(file.read_bytes()) or ""
+    return ""

@@ -9,7 +9,7 @@ from pathlib import Path
 from indexer.errors import UserError
 from indexer.sources import MAX_FILE_BYTES, Skip, Source, is_hidden, printable_name
 from indexer.tree.exclusions import Exclusions
-from indexer.tree.ignored import Ignored
+from indexer.tree.ignored import RULES_FILE, Ignored
 
 LINK = "a symbolic link"
 HIDDEN = "hidden"
@@ -53,6 +53,8 @@ def walk(
             yield Skip(prefix.rstrip("/"), "an empty folder")
         if ignored and (may_be_in_other_checkout or any(e.name == ".git" for e in entries)):
             ignored.ask(prefix, Path(location))
+        if ignored and any(e.name == RULES_FILE and not e.is_symlink() for e in entries):
+            ignored.note_rules(prefix, Path(location))
         for entry in entries:
             path, is_link = prefix + printable_name(entry.name), entry.is_symlink()
             real = os.path.realpath(entry.path) if is_link and follows_links else entry.path

@@ -201,7 +201,7 @@ def test_the_first_format_learns_which_records_are_generated(tmp_path):
 
 def test_an_index_of_the_first_format_can_be_updated(tmp_path):
     db = unpack("1-linkage", tmp_path)
-    assert llxr("index", FORMATS / "p", "--db", db).returncode == 0
+    assert llxr("index", FORMATS / "p", "--db", db, "--replace").returncode == 0
     assert_it_is_whole(db)
 
 

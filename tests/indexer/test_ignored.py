@@ -125,3 +125,24 @@ def test_the_recorded_rules_ignore_what_git_does(tmp_path, outer, inner):
     ignored = git(tmp_path, "ls-files", "--others", "--ignored", "--exclude-standard").split()
     matcher = IgnoreMatcher(IgnoreRules({"": outer, "a/": inner}))
     assert set(filter(matcher.match, PATHS)) == set(ignored) & set(PATHS)
+
+
+def test_the_rules_of_a_tree_that_is_in_no_checkout_count(index_of):
+    inner = {"lib/.gitignore": "*.key\n!public.key\n", "lib/a.key": "", "lib/public.key": ""}
+    db = index_of(RULES | SECRETS | ANALYZED | inner | {"a.key": ""})
+    assert paths(db) == {"a.c", "a.key", "lib/public.key", *ANALYZED}
+
+
+@pytest.mark.parametrize("rules", ["p/.git/info/exclude", "config/git/ignore"])
+def test_personal_rules_hide_a_deleted_file_in_history(index_of, tmp_path, monkeypatch, rules):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    root = write_tree(tmp_path / "p", {"a.c": ""})
+    commit(root, "one", {"prod.env": "SECRET\n", "old.txt": "old\n"})
+    git(root, "rm", "-q", "prod.env", "old.txt")
+    commit(root, "two", {})
+    write_tree(tmp_path, {rules: "*.env\n"})
+    client = client_for(index_of(root), root)
+    answers = [
+        client.get(f"/raw/p/{name}?r=HEAD~1").status_code for name in ("prod.env", "old.txt")
+    ]
+    assert answers == [404, 200]

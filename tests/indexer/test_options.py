@@ -118,6 +118,28 @@ def test_an_index_that_comes_with_a_tree_chooses_no_program(tree, tmp_path):
     assert index(tree.rename(tmp_path / "moved"), "moved/llxr.db") == sorted(FILES)
 
 
+def test_an_index_that_comes_with_a_tree_does_not_widen_what_is_read(tree, tmp_path):
+    index(tree, "t/llxr.db", follow_links=True)
+    copy = shutil.copytree(tree, tmp_path / "copy")
+    (copy / "outside").symlink_to(write_tree(tmp_path / "home", {"key": "SECRET\n"}))
+    with pytest.raises(UserError, match="written elsewhere, with --follow-links"):
+        index(copy, "copy/llxr.db")
+    assert index(copy, "copy/llxr.db", forget=["follow-links"]) == sorted(FILES)
+
+
+def test_an_older_index_still_leaves_out_a_file_that_was_edited(tree, tmp_path):
+    index(tree, excludes=["private"])
+    forget_options(tmp_path / "t.db")
+    write_tree(tree, {"private/key.txt": "ANOTHER SECRET\n"})
+    assert index(tree) == PUBLIC
+
+
+def test_one_file_in_common_does_not_make_the_same_tree(tmp_path):
+    index(write_tree(tmp_path / "a", {"LICENSE": "MIT\n", "a.c": ""}), tmp_path / "t.db")
+    with pytest.raises(UserError, match="--replace"):
+        index(write_tree(tmp_path / "b", {"LICENSE": "MIT\n", "b.c": ""}), tmp_path / "t.db")
+
+
 def test_the_options_outlast_damage_but_not_deletion(tree, tmp_path):
     index(tree, excludes=["private"])
     os.truncate(tmp_path / "t.db", 1000)
@@ -182,7 +204,7 @@ def test_the_index_of_another_tree_is_replaced_only_when_told(tree, tmp_path):
     with pytest.raises(UserError, match="--replace"):
         index(tree / "a.c")
     assert (tmp_path / "t.db").read_bytes() == before
-    assert index(logs, replace=True) == ["a.c", "b.txt", "x.log"]
+    assert index(logs, replace=True) == ["a.c", "b.txt"]
     assert open_index(tmp_path / "t.db").project == "t"
 
 
