@@ -41,8 +41,8 @@ def findings_as_saved(
     if not shown.text and any(each.fails for each in findings):
         return findings
     if bitcode.is_bitcode(content) and not path.lower().endswith(".ll"):
-        if bitcode.is_last_module_cut_short(content):
-            return [replace(reporter.note(bitcode.CUT_SHORT), severity=Severity.ERROR), *findings]
+        if message := bitcode.why_no_single_module(content):
+            return [replace(reporter.note(message), severity=Severity.ERROR), *findings]
         return findings
     file = _SavedFile(path, content, shown)
     needs_assembler = file.has_summaries and not reporter.llvm.reads_summaries

@@ -67,9 +67,13 @@ def explain(content: bytes, error: str, version: str) -> tuple[str, str | None]:
     return f"The bitcode cannot be read: {error}", None
 
 
-def is_last_module_cut_short(content: bytes) -> bool:
-    """Of several modules, `modules_in` gives only those that are whole."""
-    return len(modules_in(content)) > 1 and _is_cut_short(content[content.rfind(_START) :])
+def why_no_single_module(content: bytes) -> str | None:
+    """LLVM's tools refuse a file of several modules, though each may be valid by itself."""
+    if (count := len(modules_in(content))) < 2:
+        return None
+    if _is_cut_short(content[content.rfind(_START) :]):  # `modules_in` has left that one out.
+        return CUT_SHORT
+    return f"This file holds {count} modules, and LLVM expects a single module"
 
 
 def _is_cut_short(content: bytes) -> bool:

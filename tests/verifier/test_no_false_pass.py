@@ -121,6 +121,20 @@ def test_bitcode_fails_where_it_is_misnamed_or_partly_cut(tmp_path):
     assert "cut short" in messages["cut.bc"]
 
 
+@pytest.mark.parametrize("judge", [[], ["--llvm", "19"], ["--llvm", "llvm-as-19"]], ids=str)
+def test_bitcode_of_several_modules_fails(tmp_path, judge):
+    whole = assemble(GOOD).stdout
+    write_tree(tmp_path, {"good.bc": whole, "appended.bc": whole * 2})
+    for flags in ["-o", "joined.bc"], ["-b", "-o", "binary.bc"]:
+        command = [program("llvm-cat-19"), "good.bc", "good.bc", *flags]
+        subprocess.run(command, cwd=tmp_path, check=True)
+    opt = program("opt-19"), "-disable-output"
+    refused = {e.name for e in tmp_path.glob("*.bc") if subprocess.run([*opt, e]).returncode}
+    status, messages = failing(".", *judge, cwd=tmp_path)
+    assert (status, set(messages), len(refused)) == (1, refused, 3)
+    assert all("holds 2 modules" in each for each in messages.values())
+
+
 def test_a_folder_hides_nothing_behind_a_link_or_a_limit(tmp_path):
     files = {"out/bad.ll": UNPARSED, "out/good.ll": GOOD, "in/.git/a.ll": UNPARSED}
     inner = write_tree(tmp_path, files | {"in/large.ll": b""}) / "in"
