@@ -15,7 +15,7 @@ from indexer.languages.lit.test import LitTest
 from indexer.model import Analyzed, Kind
 from indexer.sources import without_colours
 from indexer.verifier import bitcode
-from indexer.verifier.expectations import Expectations, Judged, source_of
+from indexer.verifier.expectations import NOT_REJECTED, Expectations, Judged, source_of
 from indexer.verifier.ir_file import IrFile
 from indexer.verifier.reporting import MAX_FINDINGS, Reporter
 from indexer.verifier.rewriting import rewritten
@@ -48,13 +48,14 @@ def findings_as_saved(
     needs_assembler = file.has_summaries and not reporter.llvm.reads_summaries
     if file.is_read_as_saved and not (needs_assembler or any(e.is_unjudged for e in findings)):
         return findings
-    kept = [e for e in findings if not e.is_unjudged and e.message != SKIPPED_SUMMARIES]
+    superseded = SKIPPED_SUMMARIES, NOT_REJECTED
+    kept = [e for e in findings if not e.is_unjudged and e.message not in superseded]
     if needs_assembler:
         if not (assembler := verifier.assembler):
             message = "Its summary entries got no verdict: install llvm-as, or give --llvm one"
             return [replace(reporter.note(message), is_unjudged=True), *kept]
         reporter = assembler
-    return [*file.refusals(reporter, kept), *kept]
+    return [*file.findings(reporter, kept), *kept]
 
 
 class _SavedFile:
@@ -76,21 +77,21 @@ class _SavedFile:
         text = self._content.decode(errors="replace").replace("\r\n", "\n")
         return Expectations(self._path, LitTest(text))
 
-    def refusals(self, reporter: Reporter, known: list[Finding]) -> Iterator[Finding]:
-        """Yields each fault that no test expects, and that `known` lacks."""
-        said = {each.message for each in known if not each.expected}
+    def findings(self, reporter: Reporter, known: list[Finding]) -> Iterator[Finding]:
+        """Yields each refusal that `known` lacks, and a note if a test expects one in vain."""
+        said = {(each.message, each.expected) for each in known}
         has_crashed = any(each.stage is Stage.CRASH for each in known)
         for source in self._sources():
             ir, lines = self._bytes_of(source)
             verdict = judge(reporter.llvm, ir)
             if verdict.crash and not has_crashed:
                 yield reporter.crash(verdict.crash)
-            if not verdict.is_rejected:
-                continue
             judged = Judged(source, verdict, _errors(reporter, verdict), reporter.version)
-            for error in self._expectations.compare(judged):
-                if error.fails and error.message not in said:
-                    yield self._explained(error, lines)
+            for each in self._expectations.compare(judged):
+                if each.message == NOT_REJECTED:
+                    yield each
+                elif each.is_error and (each.message, each.expected) not in said:
+                    yield self._explained(each, lines)
 
     def _sources(self) -> list[Source]:
         """What tools read: the whole file, unless its test cuts it into parts or edits it."""

@@ -18,6 +18,8 @@ from indexer.languages.lit.test import LitTest
 from indexer.lines import Lines
 from indexer.verifier.verdict import NAME, Verdict
 
+NOT_REJECTED = "This test expects to be rejected, and is not"
+
 _ERROR_HEAD = re.compile(rf"^(?={NAME}:\d+:\d+: error: )", re.MULTILINE)
 _ADDS_CHECKS = ("verify-noalias-scope-decl-dom",)
 """The flags that turn on more of LLVM's verifier than it runs by default."""
@@ -123,9 +125,8 @@ class Expectations:
     def _not_rejected(self, judged: Judged) -> list[Finding]:
         if not self._test.may_expect_failure or self._test.xfail is not None:
             return []
-        message = "This test expects to be rejected, and is not"
         return [
-            _note(message, "accepts it.", judged, line)
+            _note(NOT_REJECTED, "accepts it.", judged, line)
             for line, command, source in self._replay(judged).readers
             if source == judged.source and tools.must_reject(command)
         ][:1]

@@ -112,6 +112,19 @@ def test_what_llvm_as_accepts_or_a_test_expects_passes(failures):
     assert set(failures) <= set(REFUSED)
 
 
+def test_whether_a_test_is_rejected_goes_by_its_bytes(tmp_path):
+    program("llvm-as-19")
+    accepted = (b"; RUN: not llvm-as %s\n" + GOOD).replace(b"\n", b"\r\n")
+    write_tree(tmp_path, EXPECTED | {"accepted.ll": accepted})
+    report = json.loads(llxr("check", ".", "--format", "json", cwd=tmp_path).stdout)
+    found = {(each["path"], each["severity"], each["expected"]) for each in report["findings"]}
+    assert found == {
+        ("accepted.ll", "note", False),
+        ("expects-bom.ll", "error", True),
+        ("expects-summary.ll", "error", True),
+    }
+
+
 def test_bitcode_fails_where_it_is_misnamed_or_partly_cut(tmp_path):
     whole = assemble(GOOD).stdout
     write_tree(tmp_path, {"good.bc": whole, "a.ll": whole, "cut.bc": whole * 2 + whole[:200]})
