@@ -108,7 +108,8 @@ class _Run:
         copy = held.copy_of_options() if held.is_unreadable else ""
         if last and not is_index_of(last, root):
             _require_leave_to_replace(db, last, given)
-            last, copy = None, excludes_alone(last, codec)
+            copy = excludes_alone(last, codec)
+            last = None
         self._last = last
         options = options_in_force(given, last, copy, codec)
         self._stored_options = codec.encode(options)

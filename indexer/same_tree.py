@@ -38,7 +38,7 @@ def default_name(root: Path) -> str:
 
 def is_index_of(index: Index, root: Path) -> bool:
     if index.properties.get("root") == root_digest(root):
-        return True
+        return not _is_another_repository(index, root)
     if root.is_file():
         only = [file.path for file in index.files] == [sources.printable_name(root.name)]
         return only and _is_in(root.parent, index.files[0])
@@ -58,8 +58,24 @@ def _descends_from(checkout: Checkout, root: Path) -> bool:
     return False
 
 
+def _is_another_repository(index: Index, root: Path) -> bool:
+    """A folder may be used again, by a checkout with no file and no commit of the last."""
+    if root.is_file() or any(_is_in(root, file) for file in _sample_of(index)):
+        return False
+    git = Git(root)
+    with suppress(GitError, DamagedIndexError):
+        if commit := index.checkout().commit:
+            git.run("rev-parse", "--verify", "HEAD")
+            return not git.run("rev-list", "--ignore-missing", "-1", "--end-of-options", commit)
+    return False
+
+
+def _sample_of(index: Index) -> list[File]:
+    return index.files[:: max(len(index.files) // SAMPLE_FILES, 1)]
+
+
 def _has_most_of(index: Index, root: Path) -> bool:
-    sample = index.files[:: max(len(index.files) // SAMPLE_FILES, 1)]
+    sample = _sample_of(index)
     return 2 * sum(_is_in(root, file) for file in sample) > len(sample)
 
 

@@ -118,6 +118,8 @@ class CommitPage:
     """For each parent, the latest commit up to it that has a page."""
     lacks_parents: bool
     """It is the first commit of a shallow clone."""
+    not_shown: int
+    """How many more files it changes, which the project leaves out."""
 
 
 @dataclass(frozen=True)

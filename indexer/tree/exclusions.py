@@ -33,6 +33,13 @@ def globs_meant_by(typed: str, root: Path) -> tuple[str, ...]:
 
     With the tree `t`, `t/private/` also gives `/private`, and `/home/me/t/private` only that.
     """
+    is_named_so = os.path.lexists(typed) or os.path.lexists(root / typed.lstrip("/"))
+    if is_named_so and glob.escape(typed) != typed:  # A real name may have brackets.
+        return (*_globs_of(glob.escape(typed), root), *_globs_of(typed, root))
+    return _globs_of(typed, root)
+
+
+def _globs_of(typed: str, root: Path) -> tuple[str, ...]:
     anchored = _from_root(typed, root)
     if anchored is None:
         return (typed,)

@@ -293,3 +293,19 @@ def test_no_message_or_name_is_taken_for_the_start_of_a_commit(tmp_path, index_o
     entries = get(client, "/api/v1/history", path="p", withFiles=True)["entries"]
     assert [each["message"] for each in entries] == messages[::-1]
     assert [each["files"] for each in entries] == [["/p/\\x01llxr", "/p/ "]] * 3
+
+
+def test_an_excluded_file_is_not_served_under_an_earlier_name(tmp_path, index_of):
+    first = commit(tmp_path, "one", {"a.c": "", "nda.md": "SECRET\n", "gone.md": "public\n"})
+    for old, new in ("nda.md", "plan.md"), ("plan.md", "private.md"):
+        git(tmp_path, "mv", old, new)
+        commit(tmp_path, "move", {"a.c": f"// {new}\n"})
+    git(tmp_path, "rm", "-q", "gone.md")
+    commit(tmp_path, "remove", {})
+    client = client_for(index_of(tmp_path, excludes=["private.md"]), tmp_path)
+    answers = [client.get(f"/raw/p/{name}.md?r={first}").status_code for name in ("nda", "gone")]
+    assert answers == [404, 200]
+    for revision in first, "HEAD~2", "HEAD~1":
+        shown = client.get(f"/commit/p/{revision}").text
+        assert "SECRET" not in shown
+        assert "also changes 1 file" in shown

@@ -188,6 +188,22 @@ def test_a_pattern_may_be_a_path_as_the_shell_completes_it(tree, monkeypatch, fo
     assert index(tree.rename(top / "moved"), top / "t.db") == PUBLIC
 
 
+@pytest.mark.parametrize("pattern", ["t/int[1]/", "int[1]"])
+def test_a_real_name_may_have_brackets(tree, pattern):
+    assert index(write_tree(tree, {"int[1]/k.txt": ""}), excludes=[pattern]) == sorted(FILES)
+
+
+def test_another_repository_in_the_same_folder_is_another_tree(tree, tmp_path):
+    commit(tree, "one", {})
+    index(tree)
+    commit(tree, "two", dict.fromkeys(FILES, "all new\n"))
+    index(tree)
+    tree.rename(tmp_path / "moved")
+    commit(write_tree(tree, {"other.c": ""}), "another", {})
+    with pytest.raises(UserError, match="--replace"):
+        index(tree)
+
+
 def test_a_pattern_that_matches_nothing_is_named(tree, caplog):
     index(tree, excludes=["t/private", "privat", "*.txt", "b.*"])
     assert [each.message.split()[1] for each in caplog.records] == ["privat"]

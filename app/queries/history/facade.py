@@ -116,7 +116,8 @@ class History:
     def commit_page(self, project: str, revision: str) -> CommitPage:
         repository = self._repository(project)
         commit = repository.commit(repository.resolve(revision))
-        if not (changed := list(changes(repository, commit))):
+        every = list(changes(repository, commit))
+        if not (changed := list(filter(any, every))):
             raise NotFoundError(f"commit {commit.hash[:12]} changes no file that {project} shows")
         diffs: list[Diff] = []
         lines, colourable = 0, COLOURED_IN_COMMIT
@@ -131,7 +132,16 @@ class History:
         upstream = forges.commit_address(repository.checkout, commit.hash)
         earlier = [e for parent in commit.parents if (e := nearest_shown(repository, parent))]
         lacks_parents = not commit.parents and repository.is_shallow
-        return CommitPage(project, commit, code, tests, upstream, earlier, lacks_parents)
+        return CommitPage(
+            project,
+            commit,
+            code,
+            tests,
+            upstream,
+            earlier,
+            lacks_parents,
+            len(every) - len(changed),
+        )
 
     def _pinned(self, version: Version) -> Version:
         """Links from the page then lead to the same commit, wherever a branch moves."""

@@ -97,7 +97,10 @@ def _commits(
 def changes(
     repository: Repository, commit: Commit
 ) -> Iterator[tuple[Version | None, Version | None]]:
-    """Yields each file before and after. A merge is compared with its first parent."""
+    """Yields each file before and after, or None for a side that the project does not show.
+
+    A merge is compared with its first parent.
+    """
     ends = [*commit.parents[:1], commit.hash]
     flags = "-r", "-z", "-M", "--root", "--no-commit-id", "--no-ext-diff", "--no-textconv"
     records = iter(repository.git.records("diff-tree", *flags, *ends, "--"))
@@ -107,9 +110,10 @@ def changes(
         names = first, next(records) if status[0] in "RC" else first
         old, new = (
             Version(path, hash)
-            if mode in REGULAR_MODES and (path := repository.from_git(name))
+            if mode in REGULAR_MODES
+            and (path := repository.from_git(name))
+            and not repository.was_moved_out(path)
             else None
             for mode, name, hash in zip(modes, names, (ends[0], ends[-1]), strict=True)
         )
-        if old or new:
-            yield old, new
+        yield old, new

@@ -54,6 +54,7 @@ class Repository:
         self._excluded = Exclusions(self.checkout.excludes)
         self._ignored = IgnoreMatcher(self.checkout.ignore_rules)
         self.commit = lru_cache(maxsize=64)(self._commit)
+        self.was_moved_out = lru_cache(maxsize=1024)(self._was_moved_out)
         self._precedes_index = lru_cache(maxsize=256)(self._is_ancestor_of_indexed)
 
     def to_git(self, path: str) -> str:
@@ -84,6 +85,27 @@ class Repository:
         if keeps is KeptIgnored.ANALYZED and recognize(inner, "").is_kept_if_ignored:
             return False
         return self._ignored.match(printable_name(self.checkout.prefix) + inner)
+
+    def _was_moved_out(self, path: str) -> bool:
+        """Tells whether the path is an earlier name of a file that is excluded now."""
+        inner = path.partition("/")[2]
+        if not self.checkout.excludes or self._project.has(inner):
+            return False
+        name, since = self.to_git(path), list[str]()
+        flags = "-1", "--no-renames", "--diff-filter=D", "--format=%H", self.checkout.commit
+        while deleting := self.git.line("log", *flags, *since, "--", name):
+            renames = "-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-commit-id"
+            records = self.git.records("diff-tree", *renames, deleting, "--")
+            if not (name := dict(zip(records[1::3], records[2::3], strict=True)).get(name, "")):
+                break
+            if self._is_excluded(name):
+                return True
+            since.append(f"^{deleting}")
+        return False
+
+    def _is_excluded(self, name: str) -> bool:
+        inner = printable_name(name.removeprefix(self.checkout.prefix))
+        return name.startswith(self.checkout.prefix) and not admits(inner, self._excluded)
 
     def resolve(self, revision: str | None) -> str:
         """Gives a commit's whole hash. Without a revision, it is the one that was indexed."""
@@ -141,7 +163,7 @@ class Repository:
         mode, blob, size = self.entry(path, hash) or ("", "", 0)
         if mode == FOLDER_MODE:
             raise NotFoundError(f"only files are shown at other revisions, and {path} is a folder")
-        if mode not in REGULAR_MODES:
+        if mode not in REGULAR_MODES or self.was_moved_out(path):
             raise NotFoundError(f"there is no file {path} in commit {hash[:12]}")
         if size > MAX_FILE_BYTES:
             raise NotFoundError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB in that commit")
