@@ -28,7 +28,7 @@ class Identity(NamedTuple):
     """That of its line. None where it was not recorded."""
     scope: str | None
     hides: str | None = None
-    """The `code_digest` of its file, if other faults may hide behind it."""
+    """A `code_digest` of the code in which other faults may hide behind it."""
 
     def normalized(self) -> "Identity":
         text = self.text and "".join(_RENUMBERED.sub("", _COMMENT.sub("", self.text)).split())

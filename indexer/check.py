@@ -11,7 +11,6 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from indexer.baseline import code_digest
 from indexer.check_inputs import STANDARD_INPUT_NAME, Input
 from indexer.errors import UserError
 from indexer.findings import Finding, Severity, Stage, StatedVersion, Verification
@@ -23,6 +22,7 @@ from indexer.processes.pool import LocalPool, usable_cores
 from indexer.read import read_file
 from indexer.verifier.as_saved import findings_as_saved
 from indexer.verifier.choosing import Choice, choose_llvm
+from indexer.verifier.hiding import Hiding
 from indexer.verifier.reporting import CUT_SHORT
 from indexer.verifier.stated import stated_version
 from indexer.verifier.verify import Verifier
@@ -38,7 +38,7 @@ class Reported:
     """Unlike the finding's own text, it is whole."""
     fails: bool
     hides: str | None = None
-    """If it fails, and other faults may hide behind it, a digest of the file's code."""
+    """If it fails, and other faults may hide behind it, a digest of the code in doubt."""
     is_excusable: bool = True
     """False where there is nothing to judge, which no baseline makes up for."""
 
@@ -76,16 +76,16 @@ class _CheckFile:
         findings = findings_as_saved(verifier, file.path, file.content, shown, read.findings)
         lines = Lines(read.text if findings else "")
         is_refused = any(each.fails or each.is_unjudged for each in findings)
-        digest = code_digest(file.content) if is_refused else None
+        hiding = Hiding(shown, file.content)
         reported = []
         for finding in findings:
             is_cut = is_refused and finding.message == CUT_SHORT
-            stops_llvm = finding.fails and finding.stage is not Stage.VERIFY
-            may_hide = is_cut or stops_llvm or finding.is_unjudged
+            may_hide = is_cut or finding.fails or finding.is_unjudged
             is_strict_note = self.is_strict and finding.severity is Severity.NOTE
-            fails = finding.fails or may_hide or is_strict_note
+            fails = may_hide or is_strict_note
+            hides = hiding.digest(finding) if may_hide else None
             line = read.text[slice(*lines.extent(finding.line))]
-            reported.append(Reported(file.path, finding, line, fails, digest if may_hide else None))
+            reported.append(Reported(file.path, finding, line, fails, hides))
         return reported
 
     def _verifier(self, job: _Job) -> Verifier:

@@ -112,11 +112,20 @@ def undominated(name, first=0):
     return f"define void @{name}({arguments}) {{\n{body}\n}}\n"
 
 
+def test_a_baseline_without_digests_excuses_an_error_whose_values_are_renumbered(check, tmp_path):
+    write_tree(tmp_path, {"a.ll": undominated("f")})
+    report = json.loads(check("a.ll", "--format", "json").stdout)
+    for each in report["findings"]:
+        del each["hides"]
+    write_tree(tmp_path, {"a.ll": undominated("f", first=2), "known.json": json.dumps(report)})
+    assert check("a.ll", "--baseline", "known.json").returncode == 0
+
+
 @pytest.mark.parametrize("is_from_last_release", [False, True])
 @pytest.mark.parametrize(
     ("text", "new_lines"),
     [
-        ("; moved\n\n" + undominated("f", first=2), []),
+        ("; moved\n\n" + undominated("f"), []),
         (undominated("f") + undominated("copy"), [7]),
         ("@g = appending global i8 0\n" + undominated("f"), [1]),
     ],
@@ -125,7 +134,7 @@ def test_only_what_the_baseline_lacks_fails(check, tmp_path, text, new_lines, is
     write_tree(tmp_path, {"a.ll": undominated("f")})
     report = json.loads(check(".", "--format", "json").stdout)
     for each in report["findings"] if is_from_last_release else ():
-        del each["text"], each["scope"]
+        del each["text"], each["scope"], each["hides"]
     write_tree(tmp_path, {"a.ll": text, "known.json": json.dumps(report).encode("utf-16")})
     result = check("a.ll", "bad.ll", "--baseline", "known.json", "--format", "json")
     assert [

@@ -125,6 +125,26 @@ def test_whether_a_test_is_rejected_goes_by_its_bytes(tmp_path):
     }
 
 
+def test_an_error_is_not_expected_if_the_test_fails_for_it_on_some_build(tmp_path):
+    fail = [
+        "%if x %{ not %} llvm-as %s",
+        "%if x %{ %} %else %{ not %} llvm-as %s",
+        "%if x %{ %if y %{ %} %else %{ not %} %} llvm-as %s",
+        "llvm-as %s %if x %{ -disable-verify %}",
+        "%if x %{ not llvm-as %s %} %else %{ llvm-as %s %}",
+        "llvm-as %s\n; REQUIRES: x",
+    ]
+    expect = [
+        "%if x %{ not llvm-as %s %}",
+        "%if x %{ not llvm-as %s %} %else %{ not opt %s %}",
+        "not llvm-as %s %if x %{ -o %t %}",
+        "not llvm-as %s\n; REQUIRES: x",
+    ]
+    runs = {f"{number}.ll": run for number, run in enumerate(fail + expect)}
+    write_tree(tmp_path, {name: f"; RUN: {runs[name]}\n".encode() + UNVERIFIED for name in runs})
+    assert {runs[name] for name in failing(".", cwd=tmp_path)[1]} == set(fail)
+
+
 def test_bitcode_fails_where_it_is_misnamed_or_partly_cut(tmp_path):
     whole = assemble(GOOD).stdout
     write_tree(tmp_path, {"good.bc": whole, "a.ll": whole, "cut.bc": whole * 2 + whole[:200]})
@@ -189,6 +209,30 @@ def test_a_baseline_excuses_what_may_hide_others_only_while_the_code_is_unchange
     write_tree(tmp_path, {name: content + UNVERIFIED for name, content in files.items()})
     status, messages = failing(".", *known, cwd=tmp_path)
     assert (status, set(messages)) == (1, set(files))
+
+
+def test_a_baseline_excuses_a_verifier_error_only_while_its_entity_is_unchanged(tmp_path):
+    known = (
+        "define amdgpu_kernel i32 @k() #0 {\nentry:\n  ret i32 0\n}\n"
+        "@g = appending global i8 0,\n  align 1\n"
+        "define i32 @other() {\n  ret i32 1\n}\n"
+        "attributes #0 = { noinline }\n"
+    )
+    edits = {
+        "body.ll": ("ret i32 0", "br label %entry"),
+        "attributes.ll": ("noinline", "noinline alwaysinline"),
+        "global.ll": ("align 1", "align 2"),
+        "other.ll": ("ret i32 1", "ret i32 2"),
+        "renumbered.ll": ("#0", "#7"),
+        "comment.ll": ("entry:", "entry: ; as %3 was\n"),
+    }
+    write_tree(tmp_path, dict.fromkeys(edits, known))
+    report = llxr("check", ".", "--format", "json", cwd=tmp_path).stdout
+    edited = {name: known.replace(*edit) for name, edit in edits.items()}
+    write_tree(tmp_path, edited | {"known.json": report})
+    status, messages = failing(".", "--baseline", "known.json", cwd=tmp_path)
+    assert (status, set(messages)) == (1, {"body.ll", "attributes.ll", "global.ll"})
+    assert "Calling convention" not in messages["global.ll"]
 
 
 def test_a_baseline_that_does_not_record_the_code_says_to_write_it_again(tmp_path):

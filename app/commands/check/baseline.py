@@ -12,6 +12,7 @@ import msgspec
 from indexer.baseline import Identity, new_among
 from indexer.check import Reported
 from indexer.errors import UserError
+from indexer.findings import Stage
 from indexer.sources import decode
 
 
@@ -32,6 +33,7 @@ class _Report(msgspec.Struct):
 @dataclass(frozen=True)
 class Baseline:
     _by_path: dict[str, list[Identity]]
+    _records_code: bool
 
     @classmethod
     def read(cls, file: Path) -> Self:
@@ -47,11 +49,11 @@ class Baseline:
                 each.expected, each.severity, each.message, each.text, each.scope, each.hides
             )
             by_path[os.path.abspath(each.path)].append(identity)
-        return cls(by_path)
+        return cls(by_path, any(each.hides for each in report.findings))
 
     def compare(self, of_one_file: Sequence[Reported]) -> Iterator[tuple[Reported, bool]]:
         """Yields each finding, and whether it is new."""
-        now = [each.finding.identity._replace(hides=each.hides) for each in of_one_file]
+        now = [each.finding.identity._replace(hides=self._hides(each)) for each in of_one_file]
         new = new_among(now, self._known_of(of_one_file[0].path) if now else [])
         return (
             (each, place in new or not each.is_excusable) for place, each in enumerate(of_one_file)
@@ -59,7 +61,7 @@ class Baseline:
 
     def why_not_excused(self, new: Reported) -> str | None:
         """Explains a finding that is new only because of what may hide behind it."""
-        if not new.hides:
+        if not self._hides(new):
             return None
         for known in self._known_of(new.path):
             if known.hides != new.hides and not new_among(
@@ -70,6 +72,12 @@ class Baseline:
                     f"the baseline knows this finding, but others may hide behind it, and {why}:"
                     " mend it, or write the baseline again"
                 )
+        return None
+
+    def _hides(self, reported: Reported) -> str | None:
+        """A report that records no code still excuses the verifier's errors, by their lines."""
+        if self._records_code or reported.finding.stage is not Stage.VERIFY:
+            return reported.hides
         return None
 
     def _known_of(self, path: str) -> list[Identity]:

@@ -7,12 +7,15 @@ do as its test wants.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from indexer.caching import cached
 from indexer.languages.lit import filters
 from indexer.languages.lit.filecheck import VALUED_FLAGS, Check, Match, run_filecheck
 from indexer.languages.lit.parts import split_parts
+from indexer.languages.lit.script import Run
 from indexer.languages.lit.shell import Command
 from indexer.languages.lit.test import LitTest, prefixes_of
 from indexer.lines import Lines
@@ -83,8 +86,16 @@ class Replayed:
 
 
 def replay(test: LitTest, name: str, reader: Reader) -> Replayed:
-    """`name` is that of the test's file, which tools print and checks may look for."""
-    return _Shell(test, name, reader).run()
+    """`name` is that of the test's file, which tools print and checks may look for.
+
+    A test also fails if it does so only with the conditions of its `%if`s, or only without them.
+    """
+    replayed = _Shell(test, name, reader).run(attrgetter("commands"))
+    if any(run.is_conditional for run in test.runs):
+        for hold in (True, False):
+            build = _Shell(test, name, reader).run(partial(Run.commands_if, conditions_hold=hold))
+            replayed.failed_line = replayed.failed_line or build.failed_line
+    return replayed
 
 
 class _Shell:
@@ -100,11 +111,11 @@ class _Shell:
     def _lines(self) -> Lines:
         return Lines(self._test.text)
 
-    def run(self) -> Replayed:
+    def run(self, commands_of: Callable[[Run], list[Command]]) -> Replayed:
         for run in self._test.runs:
             self._line = self._lines.line_of(run.start)
             failed_line = None
-            for pipeline in _pipelines(run.commands):
+            for pipeline in _pipelines(commands_of(run)):
                 # A `;` counts as `&&`, since it also stands between the branches of an `%if`.
                 if (pipeline[0].operator == "||") == (failed_line is not None):
                     failed_line = self._run_pipeline(pipeline)

@@ -44,6 +44,25 @@ class Run:
         """Every branch of an `%if` counts, since the features of a build are unknown."""
         return read_commands(self.expanded.replaced(_CONDITION, _without_condition))
 
+    @property
+    def is_conditional(self) -> bool:
+        return bool(_CONDITION.search(self.expanded.text))
+
+    def commands_if(self, conditions_hold: bool) -> list[Command]:
+        """Those of a build in which the condition of every `%if` holds, or none does."""
+        kept: list[Text] = []
+        are_taken: list[bool] = []
+        position = 0
+        for mark in _CONDITION.finditer(self.expanded.text):
+            if all(are_taken):
+                kept.append(self.expanded.cut(position, mark.start()))
+            if mark[0] == "%}":
+                del are_taken[-1:]
+            else:
+                are_taken.append(mark[0].startswith("%if") == conditions_hold)
+            position = mark.end()
+        return read_commands(Text.joined([*kept, self.expanded.cut(position)]))
+
 
 def script_lines(text: str) -> list[ScriptLine]:
     found = ((each[1] or each[2] or each[3], each) for each in _LINE.finditer(text))

@@ -1,0 +1,72 @@
+"""The code in which other faults may hide behind a finding, as a digest for a baseline.
+
+LLVM's parser stops at its first error, so the whole file is in doubt. Its verifier returns from
+the function, global or node that fails a check, and goes on with the next one.
+"""
+
+import re
+from functools import cache
+
+from indexer.baseline import code_digest
+from indexer.caching import cached
+from indexer.findings import Finding, Placement, Stage
+from indexer.model import Analyzed
+from indexer.verifier.ir_file import IrFile
+
+_STRING_OR_NUMBERED = re.compile(
+    r'"[^"]*"|;.*|(?P<name>[%!#@]\d+)|^[ \t]*(?P<label>\d+)(?=:)', re.M
+)
+_GROUP = re.compile(r"#\d+")
+_GROUP_DEFINITION = re.compile(r"^[ \t]*attributes\s+(#\d+)\s*=", re.MULTILINE)
+
+
+class Hiding:
+    def __init__(self, shown: Analyzed, content: bytes) -> None:
+        self._shown, self._content = shown, content
+        self._digest_of_entity = cache(self._digest_of_extent)
+
+    def digest(self, finding: Finding) -> str:
+        if finding.stage is Stage.VERIFY and finding.placement is not Placement.MODULE:
+            offset = self._file.lines.extent(finding.line)[0] + finding.column - 1
+            if extent := self._entity_at(offset):
+                return self._digest_of_entity(*extent)
+        return self._digest_of_file
+
+    @cached
+    def _file(self) -> IrFile:
+        return IrFile(self._shown, self._content)
+
+    @cached
+    def _digest_of_file(self) -> str:
+        return code_digest(self._content)
+
+    def _entity_at(self, offset: int) -> tuple[int, int] | None:
+        entities = self._file.structure.entities(offset, offset + 1)
+        return next(((each.start, each.end) for each in entities), None)
+
+    def _digest_of_extent(self, start: int, end: int) -> str:
+        """The attribute groups that an entity names are a part of it."""
+        code = self._shown.text[start:end]
+        groups = (self._groups.get(name, "") for name in dict.fromkeys(_GROUP.findall(code)))
+        return code_digest(_renumbered("\n".join([code, *groups])).encode())
+
+    @cached
+    def _groups(self) -> dict[str, str]:
+        text, groups = self._shown.text, dict[str, str]()
+        for head in _GROUP_DEFINITION.finditer(text):
+            if extent := self._entity_at(head.start(1)):
+                groups[head[1]] = groups.get(head[1], "") + text[slice(*extent)]
+        return groups
+
+
+def _renumbered(code: str) -> str:
+    """Numbers what is unnamed in the order of its first mention, which no edit elsewhere shifts."""
+    numbers: dict[str, int] = {}
+
+    def renumber(found: re.Match[str]) -> str:
+        if not found.lastgroup:
+            return found[0]
+        name = found["name"] or f"%{found['label']}"
+        return f"{name[0]}{numbers.setdefault(name, len(numbers))}"
+
+    return _STRING_OR_NUMBERED.sub(renumber, code)
