@@ -1,15 +1,19 @@
 """Compares the findings of each file with what `llvm-as` says of it."""
 
 import argparse
+import re
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 
 from indexer.check import Checker
-from indexer.check_inputs import read_inputs
+from indexer.check_inputs import Input, read_inputs
 from indexer.findings import Finding, Severity
+
+_EDITING_RUN = re.compile(rb"\bRUN:(?=.*\b(?:sed|cat)\b)")
 
 
 class Outcome(Enum):
@@ -24,6 +28,11 @@ def of_findings(findings: list[Finding]) -> Outcome:
     if Severity.ERROR in severities:
         return Outcome.REJECTS
     return Outcome.WARNS if Severity.WARNING in severities else Outcome.ACCEPTS
+
+
+def unedited(file: Input) -> Input:
+    """`llvm-as` gets the file as it is written, so LLXR must not apply its test's edits."""
+    return replace(file, content=_EDITING_RUN.sub(b"OFF:", file.content))
 
 
 def of_assembler(program: str, path: str) -> Outcome:
@@ -45,7 +54,7 @@ def main() -> int:
     checker = Checker(options.llvm)
     files = (file for file in read_inputs(options.trees, (), print) if file.path.endswith(".ll"))
     pairs: Counter[tuple[Outcome, Outcome]] = Counter()
-    for file, reported in checker.check(files):
+    for file, reported in checker.check(map(unedited, files)):
         ours = of_findings([each.finding for each in reported])
         if options.errors_only and ours is not Outcome.REJECTS:
             continue

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from collections import defaultdict
 
 import pytest
@@ -18,7 +19,7 @@ from indexer.findings import Finding, Severity, Stage
 from indexer.sources import MAX_FILE_BYTES
 from tests.asking import get
 from tests.processes import llxr
-from tests.trees import program, write_tree
+from tests.trees import ROOT, program, write_tree
 
 GOOD = b"define void @f() {\n  ret void\n}\n"
 UNPARSED = b"@g = global i8 oops\n"
@@ -143,6 +144,14 @@ def test_an_error_is_not_expected_if_the_test_fails_for_it_on_some_build(tmp_pat
     runs = {f"{number}.ll": run for number, run in enumerate(fail + expect)}
     write_tree(tmp_path, {name: f"; RUN: {runs[name]}\n".encode() + UNVERIFIED for name in runs})
     assert {runs[name] for name in failing(".", cwd=tmp_path)[1]} == set(fail)
+
+
+def test_the_bench_gives_both_judges_a_file_without_its_tests_edits(tmp_path):
+    program("llvm-as-15")
+    write_tree(tmp_path, {"a.ll": b"; RUN: sed s/.T1:// %s | not llvm-as\n;T1: " + UNVERIFIED})
+    command = [sys.executable, "-m", "bench.verdicts", tmp_path, "--llvm", "15"]
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout.strip()) == (0, "1 files: LLXR accepts, llvm-as accepts")
 
 
 def test_bitcode_fails_where_it_is_misnamed_or_partly_cut(tmp_path):
