@@ -134,7 +134,7 @@ def test_only_what_the_baseline_lacks_fails(check, tmp_path, text, new_lines, is
     write_tree(tmp_path, {"a.ll": undominated("f")})
     report = json.loads(check(".", "--format", "json").stdout)
     for each in report["findings"] if is_from_last_release else ():
-        del each["text"], each["scope"], each["hides"]
+        del each["text"], each["scope"]
     write_tree(tmp_path, {"a.ll": text, "known.json": json.dumps(report).encode("utf-16")})
     result = check("a.ll", "bad.ll", "--baseline", "known.json", "--format", "json")
     assert [
