@@ -93,8 +93,11 @@ def workers_for(
 ) -> Workers:
     executor = options.executor or LocalPool(options.jobs or usable_cores())
     major = stated.major if stated else None
-    # What is installed here may be missing on a cluster's machines.
-    llvm = choose_llvm(options.llvm, major if isinstance(executor, LocalPool) else None)
+    llvm = choose_llvm(options.llvm, major)
+    if not (options.llvm or llvm.is_bundled):
+        theirs = executor.ask_other_machines(choose_llvm, None, major)
+        if any((each.backend, each.version) != (llvm.backend, llvm.version) for each in theirs):
+            llvm = choose_llvm(None)
     return Workers(executor, stages.AnalyzeFile(llvm, options.verify is not False, major), progress)
 
 

@@ -59,3 +59,6 @@ class InProcess:
     def map(self, task, items):
         task = pickle.loads(pickle.dumps(task))
         return ((item, task(item)) for item in items)
+
+    def ask_other_machines(self, function, *arguments):
+        return []

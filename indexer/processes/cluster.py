@@ -1,5 +1,6 @@
 """Spreading a task over a Dask cluster."""
 
+import asyncio
 import pickle
 import secrets
 from collections import deque
@@ -21,6 +22,7 @@ from indexer.processes.pool import (
     Worker,
     batches,
 )
+from indexer.processes.versions import versions
 
 try:
     import dask.config
@@ -49,7 +51,32 @@ def connect(address: str) -> Iterator["Cluster"]:
                 client.wait_for_workers(1, FIRST_WORKER_SECONDS)
             except TimeoutError as error:
                 raise UserError(f"the Dask scheduler at {address} has no workers") from error
+            for worker, theirs in _ask_workers(client, versions).items():
+                _require_same_versions(worker, theirs, versions())
             yield Cluster(client)
+
+
+def _ask_workers(
+    client: distributed.Client, function: Callable[..., Result], *arguments: object
+) -> dict[str, Result]:
+    """Gives the answers by address. A thread works each out, so the worker stays responsive."""
+    answers = dict(client.run(asyncio.to_thread, function, *arguments, on_error="return"))
+    for worker, answer in answers.items():
+        if isinstance(answer, Exception):
+            raise UserError(
+                f"the Dask worker {worker} failed, and may lack this version of LLXR:"
+                f" {_first_line(answer)}"
+            )
+    return answers
+
+
+def _require_same_versions(worker: str, theirs: dict[str, str], ours: dict[str, str]) -> None:
+    for name, own in ours.items():
+        if theirs.get(name) != own:
+            raise UserError(
+                f"the Dask worker {worker} has {name} {theirs.get(name)}, and llxr index has {own}:"
+                " install the same on both, and restart the worker"
+            )
 
 
 @dataclass(frozen=True)
@@ -58,6 +85,11 @@ class Cluster:
 
     client: distributed.Client
     seconds_per_megabyte: float = LocalPool.seconds_per_megabyte
+
+    def ask_other_machines(
+        self, function: Callable[..., Result], *arguments: object
+    ) -> list[Result]:
+        return list(_ask_workers(self.client, function, *arguments).values())
 
     def map(
         self, task: Callable[[Item], Result], items: Iterable[Item]
@@ -73,7 +105,8 @@ class Cluster:
             with self._installed(task) as name:
                 for batch in batches(items):
                     # The batch goes as bytes, or Dask would search it for futures.
-                    future = self.client.submit(_run, name, pickle.dumps(batch), pure=False)
+                    content = pickle.dumps(batch)
+                    future = self.client.submit(_run, name, content, versions(), pure=False)
                     pending.append((batch, future))
                     while len(pending) > sum(self.client.nthreads().values()) * BATCHES_AHEAD:
                         yield from oldest()
@@ -152,8 +185,10 @@ class _Pickled:
         return pickle.loads, (self.content,)
 
 
-def _run(name: str, batch: bytes) -> bytes:
-    children = distributed.get_worker().plugins[name]
+def _run(name: str, batch: bytes, wanted: dict[str, str]) -> bytes:
+    worker = distributed.get_worker()
+    _require_same_versions(worker.address, versions(), wanted)  # It may have joined late.
+    children = worker.plugins[name]
     assert isinstance(children, _Children)
     return pickle.dumps(children.run(pickle.loads(batch)), pickle.HIGHEST_PROTOCOL)
 

@@ -39,6 +39,11 @@ class Executor(Protocol):
         `task` is pickled once for each worker, and may keep state there.
         """
 
+    def ask_other_machines(
+        self, function: Callable[..., Result], *arguments: object
+    ) -> list[Result]:
+        """Calls the function in each worker that need not be on this machine."""
+
 
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
@@ -121,12 +126,22 @@ class InProcess:
     ) -> Iterator[tuple[Item, Result | Failure]]:
         return ((item, attempt(task, item)) for item in items)
 
+    def ask_other_machines(
+        self, function: Callable[..., Result], *arguments: object
+    ) -> list[Result]:
+        return []
+
 
 @dataclass(frozen=True)
 class LocalPool:
     jobs: int
     seconds_per_megabyte: float = 15
     _kept: list[list[Worker[Any, Any]]] = field(default_factory=list, repr=False, compare=False)
+
+    def ask_other_machines(
+        self, function: Callable[..., Result], *arguments: object
+    ) -> list[Result]:
+        return []
 
     @contextmanager
     def keeping_workers(self) -> Iterator[None]:

@@ -13,16 +13,19 @@ import psutil
 import pytest
 from distributed import Client
 
+from indexer.errors import UserError
 from indexer.options import Options
 from indexer.pipeline import build_index
 from indexer.processes import pool
 from indexer.processes.child import Failure
 from indexer.processes.cluster import connect
+from indexer.processes.versions import versions
 from tests.indexer.answers import answers
 from tests.processes import InProcess, llxr
-from tests.trees import ROOT
+from tests.trees import ROOT, program, write_tree
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+PATCH = pytest.MonkeyPatch()
 
 
 @dataclass
@@ -56,6 +59,53 @@ def dask(tmp_path_factory):
 def children(dask):
     living = (worker for worker in dask.workers if worker.poll() is None)
     return [child for worker in living for child in psutil.Process(worker.pid).children()]
+
+
+@contextmanager
+def one_worker_with(dask, patch):
+    """Has one of the workers call a method of `pytest.MonkeyPatch`."""
+    with Client(dask.address, set_as_default=False) as client:
+        one = [min(client.nthreads())]
+        client.run(exec, f"import {__name__} as t; t.PATCH.{patch}", workers=one)
+        try:
+            yield
+        finally:
+            client.run(exec, f"import {__name__} as t; t.PATCH.undo()", workers=one)
+
+
+def test_the_stated_llvm_judges_if_every_worker_has_it(dask, tmp_path):
+    program("llvm-as-15")
+    files = {"CMakeLists.txt": "find_package(LLVM 15)", "a.ll": "@g = oops"}
+    tree = write_tree(tmp_path / "p", files)
+
+    def summary():
+        run = llxr("index", tree, "--db", tmp_path / "db", "--scheduler", dask.address)
+        assert run.returncode == 0, run.stderr
+        return run.stdout + run.stderr
+
+    assert "states LLVM 15" not in summary()
+    with one_worker_with(dask, "setattr('indexer.verifier.choosing._candidates', lambda _: ())"):
+        assert "states LLVM 15" in summary()
+
+
+@pytest.mark.parametrize("name", ["LLXR", "Python", "llvmlite"])
+def test_a_worker_with_another_version_is_refused(dask, name):
+    other = f"lambda: {versions() | {name: '0.0'}}"
+    with (
+        one_worker_with(dask, f"setattr('indexer.processes.versions.versions', {other})"),
+        pytest.raises(UserError, match=f"has {name} 0.0,"),
+        connect(dask.address),
+    ):
+        pass
+
+
+def test_a_worker_whose_llxr_cannot_tell_its_version_is_refused(dask):
+    with (
+        one_worker_with(dask, "setitem(t.sys.modules, 'indexer.processes.versions', None)"),
+        pytest.raises(UserError, match="may lack this version of LLXR"),
+        connect(dask.address),
+    ):
+        pass
 
 
 def test_a_worker_killed_midway_changes_no_answer(dask, tmp_path, monkeypatch):
