@@ -9,6 +9,7 @@ from app.queries.code.pagination import pagination
 from app.queries.debug_sources import has_source
 from app.queries.document import Document, version_of
 from app.queries.ir_files import is_valid_module, log_in
+from app.queries.pastes import predates_notes
 from app.queries.project import Project
 from app.values.files import FileInfo, FilePage, Listing, Part, Token
 from indexer.languages.registry import BINARY
@@ -38,6 +39,7 @@ def file_page(project: Project, document: Document, line: int) -> FilePage:
         not is_log and has_source(project, document),
         is_log,
         is_valid_module(project, document),
+        predates_notes(project.index),
     )
 
 

@@ -30,6 +30,7 @@ from indexer.pasting import Paste, index_paste
 from indexer.scratch import locked, remove_abandoned_folders, scratch_folder
 from indexer.sources import decode
 from indexer.store.full_disk import is_disk_full
+from indexer.store.reader import Index
 
 MAX_NAME_BYTES = 200
 PASTE_NAME = "paste-[0-9a-f]{32}"
@@ -41,6 +42,14 @@ _UNFINISHED = ".unfinished"
 
 def is_paste(project: str) -> bool:
     return bool(re.fullmatch(PASTE_NAME, project))
+
+
+def predates_notes(index: Index) -> bool:
+    """Tells a paste whose logs may lack notes. The LLXR that wrote none recorded no options either.
+
+    Such a log cannot be traced by its name or its text, since two people may paste the same module.
+    """
+    return is_paste(index.project) and "options" not in index.properties
 
 
 def without_paste_links(text: str) -> str:

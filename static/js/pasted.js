@@ -2,5 +2,5 @@
 import { clearStatus, say } from "./status.js";
 
 document.querySelector(".optimize")?.addEventListener("submit", () => say("Optimizing…"));
-document.querySelector(".pasted")?.addEventListener("submit", (event) => confirm("Delete this paste for good, with any logs that Optimize made from it?") || event.preventDefault());
+document.querySelector(".pasted")?.addEventListener("submit", (event) => confirm(event.target.dataset.question) || event.preventDefault());
 addEventListener("pagehide", clearStatus);

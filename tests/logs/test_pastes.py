@@ -3,6 +3,8 @@
 import errno
 import os
 import socket
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -95,6 +97,19 @@ def test_a_paste_lists_its_logs_and_they_are_deleted_with_it(serve, tmp_path):
     client.delete("/api/pastes", params={"path": made["path"]})
     assert [client.get(url).status_code for url in (second, unrelated)] == [404, 200]
     assert len(stored(tmp_path)) == 1
+
+
+def test_a_paste_from_before_the_notes_does_not_promise_to_delete_its_logs(serve, tmp_path):
+    made = paste(serve(), VALID).json()
+
+    def warnings():
+        form = page(serve(), made["url"]).one(".pasted")
+        return ["earlier LLXR" in each for each in (form.text, form.attributes["data-question"])]
+
+    assert warnings() == [False, False]
+    with closing(sqlite3.connect(*stored(tmp_path))) as index, index:
+        index.execute("DELETE FROM properties WHERE name = 'options'")
+    assert warnings() == [True, True]
 
 
 def test_a_paste_that_gets_a_500_is_not_kept(serve, tmp_path, monkeypatch):
