@@ -34,6 +34,7 @@ _EMPTY = "This is empty, so whatever was to write it has failed"
 class Reported:
     path: str
     finding: Finding
+    """It is an error if it fails, unless only --strict makes it fail."""
     line_text: str
     """Unlike the finding's own text, it is whole."""
     fails: bool
@@ -67,14 +68,15 @@ class _CheckFile:
     def __call__(self, job: _Job) -> list[Reported]:
         file = job.file
         if message := _why_nothing_to_judge(file):
-            note = Finding(Severity.NOTE, Stage.PARSE, message, message, job.llvm.version)
-            note = replace(note, is_unjudged=True)
-            return [Reported(file.path, note, "", fails=True, is_excusable=False)]
+            error = Finding(Severity.ERROR, Stage.PARSE, message, message, job.llvm.version)
+            error = replace(error, is_unjudged=True)
+            return [Reported(file.path, error, "", fails=True, is_excusable=False)]
         verifier = self._verifier(job)
         read = read_file(file.path, file.content, verifier, language=IR)
         shown = Analyzed.of(read.text, read.analysis)
         findings = findings_as_saved(verifier, file.path, file.content, shown, read.findings)
-        lines = Lines(read.text if findings else "")
+        text = (read.text or file.content.decode(errors="replace")) if findings else ""
+        lines = Lines(text)
         is_refused = any(each.fails or each.is_unjudged for each in findings)
         hiding = Hiding(shown, file.content)
         reported = []
@@ -84,8 +86,10 @@ class _CheckFile:
             is_strict_note = self.is_strict and finding.severity is Severity.NOTE
             fails = may_hide or is_strict_note
             hides = hiding.digest(finding) if may_hide else None
-            line = read.text[slice(*lines.extent(finding.line))]
-            reported.append(Reported(file.path, finding, line, fails, hides))
+            line = text[slice(*lines.extent(finding.line))]
+            severity = Severity.ERROR if may_hide else finding.severity
+            graded = replace(finding, severity=severity)
+            reported.append(Reported(file.path, graded, line, fails, hides))
         return reported
 
     def _verifier(self, job: _Job) -> Verifier:

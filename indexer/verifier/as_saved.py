@@ -38,9 +38,12 @@ def findings_as_saved(
     A note that something was not verified gives way to the verdict, if one can be had.
     """
     reporter = verifier.reporter
+    is_named_as_text = path.lower().endswith(".ll")
+    if is_named_as_text and any(each.message == bitcode.NOT_BITCODE for each in findings):
+        findings = []  # A NUL byte makes text look binary, though LLVM reads it as a space.
     if not shown.text and any(each.fails for each in findings):
         return findings
-    if bitcode.is_bitcode(content) and not path.lower().endswith(".ll"):
+    if bitcode.is_bitcode(content) and not is_named_as_text:
         if message := bitcode.why_no_single_module(content):
             return [replace(reporter.note(message), severity=Severity.ERROR), *findings]
         return findings
@@ -63,7 +66,11 @@ class _SavedFile:
         self._path, self._content = path, content
         self._shown = IrFile(shown, content)
         self._natures = {each.nature for each in self._shown.structure.modules}
-        self.has_summaries = any(each.kind is Kind.SUMMARY for each in shown.targets)
+        self.has_summaries = (
+            any(each.kind is Kind.SUMMARY for each in shown.targets)
+            if shown.text
+            else b"^" in content
+        )
 
     @property
     def is_read_as_saved(self) -> bool:
@@ -115,7 +122,8 @@ class _SavedFile:
         line = lines[min(error.line, len(lines)) - 1] if lines else error.line
         if self._is_opaque or b"\r" in self._content.replace(b"\r\n", b""):
             return replace(error, placement=Placement.MODULE, line=1, column=1)
-        return replace(error, line=max(min(line, self._shown.lines.count), 1))
+        last = self._shown.lines.count if self._shown.text else len(self._content.splitlines())
+        return replace(error, line=max(min(line, last), 1))
 
     @cached
     def _cause(self) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 CUT_SHORT = "The bitcode is cut short"
+NOT_BITCODE = "This is not LLVM bitcode"
 
 _MAGIC = b"BC\xc0\xde"
 _WRAPPER_MAGIC = b"\xde\xc0\x17\x0b"
@@ -55,7 +56,7 @@ def _word(content: bytes, offset: int) -> int:
 def explain(content: bytes, error: str, version: str) -> tuple[str, str | None]:
     """The message, and a hint."""
     if not is_bitcode(content):
-        return "This is not LLVM bitcode", None
+        return NOT_BITCODE, None
     if _is_cut_short(content):
         return CUT_SHORT, None
     versions = _VERSIONS.search(error)

@@ -42,6 +42,7 @@ REFUSED = {
     "latin.ll": (LATIN_1, "not UTF-8"),
     "cr.ll": (b'@g = global [1 x i8] c"\r\n"\n', "CR"),
     "nul.ll": (b";" * 300 + b'\n@"a\0" = global i8 0\n', "NUL|expected top-level entity"),
+    "early-nul.ll": (GOOD + b"\0garbage\n", "NUL|expected top-level entity"),
     "fragment.ll": (FRAGMENT, "fragment"),
     "appended.ll": ((b"; ModuleID = 'a'\n" + GOOD) * 2, "2 modules"),
     "bundle.ll": (b"".join(b"; Module %d of 2 in this file\n" % n + GOOD for n in (1, 2)), "2 mod"),
@@ -51,6 +52,7 @@ REFUSED = {
     "no-ir.ll": (b"; RUN: split-file %s %t\n;--- a.txt\nwords\n", "no part of IR"),
     "part.ll": (SPLITS + b";--- a.ll\n" + LATIN_1, "not UTF-8"),
     "summary.ll": (SUMMARY + b"^1 = gv: (bogus: 1)\n", "expected name or guid tag"),
+    "nul-summary.ll": (b"\0" + SUMMARY + b"^1 = gv: (bogus: 1)\n", "expected name or guid tag"),
     "other-reason.ll": (
         codecs.BOM_UTF8
         + b"; RUN: not llvm-as %s 2>&1 | FileCheck %s\n; CHECK: value token\n"
@@ -198,11 +200,37 @@ def test_a_folder_hides_nothing_behind_a_link_or_a_limit(tmp_path):
     assert [path for path, cause in causes.items() if cause not in messages[path]] == []
 
 
+def test_text_with_a_nul_byte_gets_the_verdict_of_llvm_as(tmp_path):
+    files = {"bad.ll": GOOD + b"\0garbage\n", "good.ll": GOOD + b"\0\n"}
+    assert b":4:2: error: expected top-level entity" in assemble(files["bad.ll"]).stderr
+    assert assemble(files["good.ll"]).returncode == 0
+    result = llxr("check", ".", cwd=write_tree(tmp_path, files))
+    assert result.stdout.startswith("bad.ll:4:2: error: expected top-level entity\n")
+    assert "good.ll" not in result.stdout
+
+
+def test_what_fails_for_want_of_a_verdict_is_an_error(tmp_path):
+    real = program("llvm-as-19")
+    crashing = (
+        '#!/bin/sh\nir=$(cat)\ncase "$ir" in *@crash*) kill -SEGV $$;; esac\n'
+        f'echo "$ir" | {real} "$@"\n'
+    )
+    write_tree(tmp_path, {"llvm-as": crashing, "crash.ll": "@crash = global i8 0\n"})
+    (tmp_path / "llvm-as").chmod(0o755)
+    (tmp_path / "lost.ll").symlink_to("nothing")
+    command = "check", ".", "--llvm", tmp_path / "llvm-as"
+    report = json.loads(llxr(*command, "--format", "json", cwd=tmp_path).stdout)
+    found = {(each["path"], each["severity"]) for each in report["findings"]}
+    assert found == {("crash.ll", "error"), ("lost.ll", "error")}
+    result = llxr(*command, cwd=tmp_path)
+    assert (result.returncode, result.stderr.endswith(": 2 errors\n")) == (1, True)
+
+
 def test_summary_entries_fail_without_an_assembler(tmp_path):
     hiding = "import indexer.verifier.choosing as c; c._PREFIXES = ()"
     write_tree(tmp_path, {"a.ll": SUMMARY, "sitecustomize.py": hiding})
     result = llxr("check", tmp_path, env={"PATH": "", "PYTHONPATH": str(tmp_path)})
-    assert (result.returncode, "summary entries got no verdict" in result.stderr) == (1, True)
+    assert (result.returncode, "summary entries got no verdict" in result.stdout) == (1, True)
 
 
 def test_a_baseline_excuses_what_may_hide_others_only_while_the_code_is_unchanged(tmp_path):

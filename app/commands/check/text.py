@@ -23,7 +23,8 @@ def diagnostic(reported: Reported) -> Iterator[str]:
     if finding.expected:
         yield f"{place}: note: expected {finding.severity.label}: {finding.message}"
         return
-    inexact = "" if finding.severity is Severity.NOTE else _INEXACT.get(finding.placement, "")
+    is_remark = finding.severity is Severity.NOTE or finding.is_unjudged
+    inexact = "" if is_remark else _INEXACT.get(finding.placement, "")
     yield f"{place}: {finding.severity.label}: {finding.message}{inexact}"
     if finding.placement is not Placement.MODULE:
         text, offset = reported.line_text, finding.column - 1
