@@ -46,7 +46,9 @@ def test_every_api_route_has_an_example(examples):
 
 def test_every_link_between_the_pages_leads_to_a_heading():
     def anchors(page):
-        headings = re.findall(r"^#+ (.*)", DOCS[page], re.MULTILINE)
+        headings = re.findall(
+            r"^#+ (.*)", DOCS.get(page) or (ROOT / page).read_text(), re.MULTILINE
+        )
         return {"", *(re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings)}
 
     readme = (ROOT / "README.md").read_text().replace("(docs/", "(")

@@ -48,7 +48,7 @@ def check_history(text: str) -> None:
     tree = _stored("tree", f"100644 {name}\0".encode() + _blob())
     commit = f"tree {tree}\nauthor {author}\ncommitter {author}\n\n{message}"
     hash = _stored("commit", commit.encode())
-    project = cast(Project, SimpleNamespace(name="p", checkout=Checkout(hash)))
+    project = cast(Project, SimpleNamespace(name="p", checkout=Checkout(hash), has=lambda _: False))
     repository, path = Repository(project, Path(_folder().name)), f"p/{printable_name(name)}"
     with suppress(GitError, NotFoundError):
         (entry,) = log(repository, path, hash, Window.first(5)).items

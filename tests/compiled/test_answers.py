@@ -5,6 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from app.commands.index import run
+from app.commands.index_flags import IndexFlags
 from app.main import create_app
 from app.settings import Settings
 from indexer.compiled.installed import find_libclang, resource_folder
@@ -176,7 +177,7 @@ def test_the_answers_do_not_depend_on_the_number_of_jobs(build, index):
 
 
 def test_the_summary_gives_the_first_error_and_nothing_is_written(build, capsys):
-    run(build / "p", build / "summary.db", Options(jobs=1, compile_commands=build))
+    run(build / "p", build / "summary.db", IndexFlags(jobs=1, compile_commands=str(build)))
     summary = capsys.readouterr().out
     assert "Failed to compile, and kept the build-free answers: 1\n  broken.cpp: " in summary
     assert "2:39: error: use of undeclared identifier 'missing'" in summary

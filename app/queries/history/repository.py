@@ -55,6 +55,7 @@ class Repository:
         self._ignored = IgnoreMatcher(self.checkout.ignore_rules)
         self.commit = lru_cache(maxsize=64)(self._commit)
         self.was_moved_out = lru_cache(maxsize=1024)(self._was_moved_out)
+        self._renames = lru_cache(maxsize=16)(self._renames_in)
         self._precedes_index = lru_cache(maxsize=256)(self._is_ancestor_of_indexed)
 
     def to_git(self, path: str) -> str:
@@ -94,14 +95,17 @@ class Repository:
         name, since = self.to_git(path), list[str]()
         flags = "-1", "--no-renames", "--diff-filter=D", "--format=%H", self.checkout.commit
         while deleting := self.git.line("log", *flags, *since, "--", name):
-            renames = "-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-commit-id"
-            records = self.git.records("diff-tree", *renames, deleting, "--")
-            if not (name := dict(zip(records[1::3], records[2::3], strict=True)).get(name, "")):
+            if not (name := self._renames(deleting).get(name, "")):
                 break
             if self._is_excluded(name):
                 return True
             since.append(f"^{deleting}")
         return False
+
+    def _renames_in(self, hash: str) -> dict[str, str]:
+        flags = "-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-commit-id"
+        records = self.git.records("diff-tree", *flags, hash, "--")
+        return dict(zip(records[1::3], records[2::3], strict=True))
 
     def _is_excluded(self, name: str) -> bool:
         inner = printable_name(name.removeprefix(self.checkout.prefix))
