@@ -66,11 +66,9 @@ class _SavedFile:
         self._path, self._content = path, content
         self._shown = IrFile(shown, content)
         self._natures = {each.nature for each in self._shown.structure.modules}
-        self.has_summaries = (
-            any(each.kind is Kind.SUMMARY for each in shown.targets)
-            if shown.text
-            else b"^" in content
-        )
+        # With a NUL it counts as binary, and what is shown may be LLVM's print, which has none.
+        may_hide_some = b"\0" in content and b"^" in content and not packed.is_packed(content)
+        self.has_summaries = may_hide_some or any(e.kind is Kind.SUMMARY for e in shown.targets)
 
     @property
     def is_read_as_saved(self) -> bool:
