@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from indexer.compiled.database import read_database
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.languages.cpp.compiled.database import read_database
+from indexer.options.given import Options
+from indexer.stages.pipeline import build_index
 
 
 def cpu_seconds() -> float:

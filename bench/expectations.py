@@ -10,10 +10,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from bench.real_lit import passing
-from indexer.check import Checker
-from indexer.check_inputs import Input
+from indexer.check.files import Checker
+from indexer.check.inputs import Input
 from indexer.languages.lit.test import LitTest
-from indexer.sources import decode
+from indexer.tree.sources import decode
 
 TYPO = b"\ndefine i32 @with_a_typo() {\n  ret i32 %typo\n}\n"
 BATCH = 200

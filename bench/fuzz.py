@@ -14,7 +14,7 @@ import atheris  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 
 def reporting(name: str, check: Callable[[str], None]) -> Callable[[bytes], None]:
-    from indexer.sources import decode
+    from indexer.tree.sources import decode
 
     seen: set[tuple[object, ...]] = set()
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import httpx
 
-from indexer.sources import is_hidden
+from indexer.tree.sources import is_hidden
 
 
 def main() -> int:

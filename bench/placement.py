@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 
 from bench.faults import FAULTS, Fault
-from indexer.findings import Finding, Placement, Severity, Stage
-from indexer.read import read_file
-from indexer.sources import decode
+from indexer.model.findings import Finding, Placement, Severity, Stage
+from indexer.stages.read import read_file
+from indexer.tree.sources import decode
 from indexer.verifier.choosing import choose_llvm
 from indexer.verifier.verify import Verifier
 

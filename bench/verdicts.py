@@ -9,9 +9,9 @@ from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 
-from indexer.check import Checker
-from indexer.check_inputs import Input, read_inputs
-from indexer.findings import Finding, Severity
+from indexer.check.files import Checker
+from indexer.check.inputs import Input, read_inputs
+from indexer.model.findings import Finding, Severity
 
 _EDITING_RUN = re.compile(rb"\bRUN:(?=.*\b(?:sed|cat)\b)")
 

@@ -1,1 +1,1 @@
-"""Reads a source tree and writes its index."""
+"""Reads a source tree and writes its index. It knows nothing of the app."""

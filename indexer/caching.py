@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Generic, TypeVar
 
-from indexer.allowance import check_allowance
+from indexer.deadline import check_deadline
 
 Value = TypeVar("Value")
 
@@ -38,7 +38,7 @@ class cached(Generic[Value]):  # noqa: N801
         if arguments not in stored:
             lock = vars(owner).setdefault("_cached_locks", {}).setdefault((self, arguments), Lock())
             while not lock.acquire(timeout=_CHECK_SECONDS):
-                check_allowance()
+                check_deadline()
             try:
                 if arguments not in stored:
                     stored[arguments] = self._compute(owner, *arguments)

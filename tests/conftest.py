@@ -7,8 +7,8 @@ from hypothesis import settings
 
 from app.main import create_app
 from app.settings import Settings
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.options.given import Options
+from indexer.stages.pipeline import build_index
 from tests.processes import InProcess
 from tests.trees import ROOT, write_tree
 

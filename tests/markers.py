@@ -19,12 +19,12 @@ definition that has no written name.
 import re
 from dataclasses import dataclass, replace
 
-from indexer.languages.registry import LINKINGS, is_fragment, recognize
-from indexer.linking.own import link_own
-from indexer.linking.table import build_table, table_of_some
-from indexer.model import NOWHERE, Analysis, Kind, Linkage, Linked, Resolution, Role
-from indexer.read import analyze, offers_of
-from indexer.surroundings import Asking
+from indexer.languages.linking.own import link_own
+from indexer.languages.linking.surroundings import Asking
+from indexer.languages.linking.table import build_table, table_of_some
+from indexer.model.records import NOWHERE, Analysis, Kind, Linkage, Linked, Resolution, Role
+from indexer.registry import LINKINGS, is_fragment, recognize
+from indexer.stages.read import analyze, offers_of
 
 _MARKER = re.compile(
     r'(?://|;) @(def|decl|ref|free|maybe|none) (\S+) ([^\s"]*"[^"]*"|\S+?)(?:#(\d))?(?!\S)'

@@ -5,10 +5,10 @@ from pathlib import Path
 from app.commands.terminal import say
 from app.queries.browser import Browser
 from indexer.errors import UserError
-from indexer.options import Options
+from indexer.options.given import Options
 from indexer.processes.pool import InProcess
-from indexer.sources import decode
-from indexer.text_indexing import TextIndexer
+from indexer.stages.text_indexing import TextIndexer
+from indexer.tree.sources import decode
 
 SHOWN_CHARACTERS = 40
 

@@ -15,8 +15,8 @@ from app.commands.index_flags import IndexFlags
 from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.rendering.prose import counted, readable_size, tally
 from indexer.errors import UserError
-from indexer.options import Options
-from indexer.pipeline import Summary, build_index
+from indexer.options.given import Options
+from indexer.stages.pipeline import Summary, build_index
 from indexer.tree.ignored import KeptIgnored
 
 PATHS_PER_REASON = 5

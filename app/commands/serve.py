@@ -22,8 +22,8 @@ from app.queries.watcher import require_servable
 from app.rendering.urls import Urls
 from app.settings import Settings
 from indexer.errors import UserError
-from indexer.git import Git, GitError
-from indexer.scratch import scratch_folder
+from indexer.processes.scratch import scratch_folder
+from indexer.tree.git import Git, GitError
 
 if TYPE_CHECKING:  # A server without a source need not load the indexer.
     from app.commands.served_source import ServedSource

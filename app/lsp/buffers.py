@@ -11,7 +11,7 @@ from threading import Lock
 from pygls.uris import to_fs_path
 
 from app.lsp.texts import View
-from indexer.allowance import Allowance, allowing
+from indexer.deadline import Deadline, deadline_in
 
 _SUFFIX_OF_LANGUAGE = {"llvm": ".ll", "mir": ".mir"}
 
@@ -30,7 +30,7 @@ class Buffer:
     """LLXR's reading of it, after the generation of the indexes that this is joined to."""
     indexed_view: View | None = None
     """The text beside its file in the index."""
-    _allowances: set[Allowance] = field(default_factory=set)
+    _deadlines: set[Deadline] = field(default_factory=set)
 
     @property
     def name(self) -> str:
@@ -46,18 +46,18 @@ class Buffer:
 
     @contextmanager
     def while_current(self, seconds: float = math.inf) -> Iterator[None]:
-        """An allowance that also ends when the text is replaced."""
-        with allowing(seconds) as allowance:
-            self._allowances.add(allowance)
+        """A deadline that also ends when the text is replaced."""
+        with deadline_in(seconds) as deadline:
+            self._deadlines.add(deadline)
             if self.is_replaced:
-                allowance.withdraw()
+                deadline.withdraw()
             try:
                 yield
             finally:
-                self._allowances.discard(allowance)
+                self._deadlines.discard(deadline)
 
     def retire(self) -> None:
         """Stops all work on it."""
         self.is_replaced = True
-        for allowance in self._allowances.copy():
-            allowance.withdraw()
+        for deadline in self._deadlines.copy():
+            deadline.withdraw()

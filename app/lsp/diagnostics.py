@@ -12,10 +12,10 @@ from app.lsp.texts import MAX_COLUMN, View
 from app.lsp.workspace import BUFFER_PROJECT, Workspace
 from app.queries.browser import Browser
 from app.values.findings import FindingFilter
-from indexer.allowance import StoppedError
+from indexer.deadline import StoppedError
 from indexer.errors import UserError
-from indexer.findings import Finding, Severity
-from indexer.text_indexing import ChildIndexer
+from indexer.model.findings import Finding, Severity
+from indexer.stages.text_indexing import ChildIndexer
 
 PAUSE_SECONDS = 0.05
 """Keys that follow one another faster than this are verified together."""

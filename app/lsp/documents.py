@@ -13,7 +13,7 @@ from app.rendering.cards import card_markdown
 from app.values.files import MAX_OUTLINE, Mark
 from app.values.places import Location
 from indexer.errors import UserError
-from indexer.model import Role
+from indexer.model.records import Role
 
 AtPosition = types.TextDocumentPositionParams
 

@@ -2,7 +2,7 @@
 
 from lsprotocol.types import SymbolKind
 
-from indexer.model import Kind
+from indexer.model.records import Kind
 
 _KINDS = {
     Kind.NAMESPACE: SymbolKind.Namespace,

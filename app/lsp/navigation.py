@@ -13,7 +13,7 @@ from app.lsp.workspace import Workspace
 from app.rendering.prose import counted
 from app.values.places import Location, SymbolId
 from app.values.symbols import SymbolFilter, SymbolRef
-from indexer.model import Kind
+from indexer.model.records import Kind
 
 MAX_PLACES = 5000
 MAX_JOINS = 200

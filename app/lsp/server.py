@@ -18,7 +18,7 @@ from app.lsp.documents import Documents
 from app.lsp.navigation import Navigation
 from app.lsp.protocol import AnsweringProtocol, RefusalError, is_worth_logging
 from app.lsp.workspace import Workspace
-from indexer.allowance import StoppedError, allowing
+from indexer.deadline import StoppedError, deadline_in
 from indexer.errors import UserError
 
 SECONDS = 60
@@ -77,7 +77,7 @@ def _in_thread(
 ) -> Callable[[Any], Awaitable[object]]:
     """A request ends when it is cancelled, at its deadline, or when its text is replaced.
 
-    Each ends its allowance, which stops the thread at its next read.
+    Each ends its deadline, which stops the thread at its next read.
     """
 
     async def handle(params: Any) -> object:
@@ -85,7 +85,7 @@ def _in_thread(
         buffer = workspace.buffers.get(uri)  # No later message has been read yet.
         result, refusal = None, ""
         try:
-            with buffer.while_current(SECONDS) if buffer else allowing(SECONDS):
+            with buffer.while_current(SECONDS) if buffer else deadline_in(SECONDS):
                 result = await asyncio.wait_for(asyncio.to_thread(answer, params), SECONDS)
         except UserError as error:
             refusal = str(error)

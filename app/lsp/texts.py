@@ -10,7 +10,7 @@ from app.queries.browser import Browser
 from app.values.files import Drift
 from app.values.places import Location
 from indexer.caching import cached
-from indexer.model import Kind
+from indexer.model.records import Kind
 
 MAX_COLUMN = 2**31
 _BYTE_ORDER_MARK = "\ufeff"

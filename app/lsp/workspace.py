@@ -18,8 +18,8 @@ from app.queries.browser import Browser
 from app.values.places import Location
 from indexer.errors import UserError
 from indexer.processes.shared import result_of
-from indexer.sources import decode
-from indexer.text_indexing import ChildIndexer
+from indexer.stages.text_indexing import ChildIndexer
+from indexer.tree.sources import decode
 
 BUFFER_PROJECT = "~buffer"
 KEPT_VIEWS = 64

@@ -11,8 +11,8 @@ from app.queries.browser import Browser
 from app.rendering.prose import tally
 from app.values.findings import FileFinding, FindingFilter
 from indexer.caching import cached
-from indexer.findings import Finding
-from indexer.text_indexing import ChildIndexer
+from indexer.model.findings import Finding
+from indexer.stages.text_indexing import ChildIndexer
 
 MAX_CHECKED = 1_000_000
 MAX_FINDINGS = 2000

@@ -16,7 +16,7 @@ from app.rendering.prose import counted
 from app.values.places import Page
 from app.values.search import Line, SearchHit
 from app.values.symbols import Hover, Occurrence, Related, SymbolInfo
-from indexer.model import Resolution, Role
+from indexer.model.records import Resolution, Role
 
 LINES_PER_FILE = 5
 MAX_FILES = 100

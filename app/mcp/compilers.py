@@ -13,7 +13,7 @@ from app.queries.browser import Browser
 from app.values.chains import ChainPage, Selecting, Some, TargetChain
 from app.values.history import Diff
 from app.values.timeline import Event, Step
-from indexer.model import Resolution
+from indexer.model.records import Resolution
 
 BRIEF = 8
 

@@ -14,7 +14,7 @@ from mcp.types import ToolAnnotations
 from app.errors import NotReadyError
 from app.mcp import checking, code, compilers, history
 from app.queries.browser import Browser
-from indexer.allowance import StoppedError, allowing
+from indexer.deadline import StoppedError, deadline_in
 from indexer.errors import UserError
 
 SECONDS = 60
@@ -71,7 +71,7 @@ def _served(
     @wraps(tool)
     async def call(**arguments: object) -> str:
         try:
-            with allowing(SECONDS):
+            with deadline_in(SECONDS):
                 return await to_thread.run_sync(
                     answer, arguments, abandon_on_cancel=True, limiter=limiter
                 )

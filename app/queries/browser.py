@@ -93,11 +93,11 @@ from app.values.symbols import (
     SymbolRef,
 )
 from app.values.timeline import Fate, LoggedFunction, Step, TimelinePage
-from indexer.model import Role
+from indexer.model.records import Role
 from indexer.store.pack import digest_of
 
 if TYPE_CHECKING:
-    from indexer.text_indexing import ChildIndexer, TextIndexer
+    from indexer.stages.text_indexing import ChildIndexer, TextIndexer
 
 Shown = TypeVar("Shown")
 
@@ -131,8 +131,8 @@ class Browser:
         The name tells the language. The text is analyzed, linked and verified as any file is, by
         default in new child processes. A caller with many texts should keep an indexer.
         """
-        from indexer.options import Options  # Only this needs the writer.
-        from indexer.text_indexing import TextIndexer
+        from indexer.options.given import Options  # Only this needs the writer.
+        from indexer.stages.text_indexing import TextIndexer
 
         content = text.encode(errors="replace")
         project = Project((indexer or TextIndexer(Options())).index(name, content))

@@ -12,7 +12,7 @@ from app.queries.document import Document
 from app.queries.pastes import Pastes, is_paste
 from app.queries.project import Project
 from indexer.errors import UserError
-from indexer.model import symbol_key
+from indexer.model.records import symbol_key
 from indexer.store.open import open_index
 from indexer.store.reader import Index
 

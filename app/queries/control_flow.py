@@ -5,9 +5,9 @@ from dataclasses import replace
 from app.errors import NotFoundError
 from app.queries.document import Document
 from app.values.graphs import ControlFlow, Edge, GraphBlock, GraphLine
-from indexer.findings import Finding, Placement
 from indexer.languages.syntax import BasicBlock
-from indexer.model import Scope, Style
+from indexer.model.findings import Finding, Placement
+from indexer.model.records import Scope, Style
 
 MAX_CHARACTERS = 1_000_000
 """A longer function is not read."""

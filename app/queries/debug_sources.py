@@ -10,8 +10,8 @@ from app.queries.project import Project
 from indexer.caching import cached
 from indexer.languages.ir.debug_info import DebugInfo, Frame
 from indexer.languages.ir.syntax import IrSyntax
-from indexer.model import Resolution
-from indexer.paths import nearness, shared_tail
+from indexer.model.paths import nearness, shared_tail
+from indexer.model.records import Resolution
 from indexer.store.reader import File
 
 FRAMES_TRIED = 200

@@ -10,7 +10,7 @@ from typing import Protocol
 from app.queries.code.loose import LooseText
 from app.values.code import Code, Range
 from app.values.history import Diff, DiffBlock, DiffLine
-from indexer.sequences import SECONDS, Run, runs_of
+from indexer.languages.output.sequences import SECONDS, Run, runs_of
 
 MAX_SHOWN_LINES = 20_000
 MAX_WORDS = 5000

@@ -11,10 +11,9 @@ from app.queries.local_ids import LocalIds
 from indexer.caching import cached
 from indexer.languages.embedding import with_embedded
 from indexer.languages.plain import colour
-from indexer.languages.registry import language_named
 from indexer.languages.syntax import Embedded, EmbeddedSymbol, Syntax
-from indexer.lines import Lines
-from indexer.model import (
+from indexer.model.lines import Lines
+from indexer.model.records import (
     NOWHERE,
     Analyzed,
     Column,
@@ -27,7 +26,8 @@ from indexer.model import (
     Spans,
     Target,
 )
-from indexer.repeats import Repeats
+from indexer.model.repeats import Repeats
+from indexer.registry import language_named
 from indexer.store.columns import Links, Targets
 from indexer.store.reader import File, Index, Site
 

@@ -8,8 +8,8 @@ import numpy as np
 from app.queries.document import Document
 from app.values.files import Drift
 from indexer.languages.edits import code_of, declared_by, is_directive
-from indexer.model import Linkage
-from indexer.sequences import runs_of
+from indexer.languages.output.sequences import runs_of
+from indexer.model.records import Linkage
 
 
 def drift(document: Document, lines: Sequence[str]) -> Drift:

@@ -14,9 +14,9 @@ from app.queries.subject import Subject
 from app.values.files import Mark, Region
 from app.values.places import Location
 from indexer.languages.ir.renaming import renaming
-from indexer.languages.registry import IR
 from indexer.languages.syntax import Fold
-from indexer.model import Role
+from indexer.model.records import Role
+from indexer.registry import IR
 
 
 def _mark(document: Document, start: int, end: int, role: int) -> Mark:

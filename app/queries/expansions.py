@@ -5,8 +5,8 @@ from app.queries.positions import TextRange
 from app.queries.project import Project
 from app.queries.subject import Subject
 from app.values.symbols import Note
-from indexer.languages.registry import is_fragment
-from indexer.model import NOWHERE, Kind, Linkage, Role
+from indexer.model.records import NOWHERE, Kind, Linkage, Role
+from indexer.registry import is_fragment
 from indexer.store.reader import File, Site
 
 MAX_CHARACTERS = 1500

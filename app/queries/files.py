@@ -12,9 +12,9 @@ from app.queries.ir_files import is_valid_module, log_in
 from app.queries.pastes import predates_notes
 from app.queries.project import Project
 from app.values.files import FileInfo, FilePage, Listing, Part, Token
-from indexer.languages.registry import BINARY
 from indexer.languages.syntax import Fold
-from indexer.model import NOWHERE, Role, Style
+from indexer.model.records import NOWHERE, Role, Style
+from indexer.registry import BINARY
 
 
 def file_info(document: Document) -> FileInfo:

@@ -8,7 +8,7 @@ from app.queries.folders import files_under
 from app.queries.positions import Position
 from app.queries.project import Project
 from app.values.findings import CheckCoverage, FileFinding, FindingFilter, UntriggeredCheck
-from indexer.findings import Finding, VerifierCheck
+from indexer.model.findings import Finding, VerifierCheck
 from indexer.store.reader import File
 
 

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from indexer.model import Kind
+from indexer.model.records import Kind
 from indexer.store.reader import Index, Site
 
 MAX_GENERATED = 100_000

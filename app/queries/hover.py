@@ -10,7 +10,7 @@ from app.queries.shape_links import shape_notes
 from app.queries.subject import Subject
 from app.values.symbols import Hover, Note
 from indexer.languages.comments import without_comment_marks
-from indexer.model import Kind, Resolution
+from indexer.model.records import Kind, Resolution
 
 CANDIDATES_IN_CARD = 5
 RELATED_IN_CARD = 3

@@ -5,8 +5,8 @@ from collections import deque
 from app.queries.document import Document
 from app.queries.positions import Position
 from app.queries.project import Project
-from indexer.model import Kind
-from indexer.paths import nearness
+from indexer.model.paths import nearness
+from indexer.model.records import Kind
 from indexer.store.reader import File
 
 MAX_HEADERS_READ = 40

@@ -9,8 +9,8 @@ from app.queries.differences import MAX_SHOWN_LINES, compare, diff_line
 from app.queries.document import Document, version_of
 from app.queries.project import Project
 from app.values.history import Diff, DiffLine, FunctionDiff, ModuleDiff, Version
-from indexer.languages.log import comparison
-from indexer.languages.log.modules import paired
+from indexer.languages.output.pass_logs import comparison
+from indexer.languages.output.pass_logs.modules import paired
 
 SECONDS = 10
 CONTEXT = 3

@@ -2,8 +2,8 @@
 
 from app.queries.document import Document
 from app.queries.project import Project
-from indexer.languages.log.syntax import LogSyntax
-from indexer.languages.registry import IR, MIR, recognize
+from indexer.languages.output.pass_logs.syntax import LogSyntax
+from indexer.registry import IR, MIR, recognize
 
 
 def is_ir_text(name: str, text: str) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from zlib import adler32, crc32
 
-from indexer.model import NOWHERE, Linkage, Scope
+from indexer.model.records import NOWHERE, Linkage, Scope
 from indexer.store.columns import Targets
 
 FEW = 20

@@ -11,7 +11,7 @@ from app.queries.search.names import NamePattern
 from app.queries.symbols import BuiltinSymbol, LocalSymbol, Symbol, language_of, symbol_from
 from app.values.places import Page
 from app.values.symbols import SymbolFilter
-from indexer.model import Kind, Linkage, Role
+from indexer.model.records import Kind, Linkage, Role
 from indexer.store.reader import Site
 
 LazySymbol = Callable[[], Symbol]

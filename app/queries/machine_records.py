@@ -7,7 +7,7 @@ from posixpath import dirname
 from app.queries.document import Document
 from app.queries.project import Project
 from indexer.caching import cached
-from indexer.model import Kind, Linkage, Resolution, Role, Target
+from indexer.model.records import Kind, Linkage, Resolution, Role, Target
 from indexer.store.reader import Site
 
 VOTERS = 60

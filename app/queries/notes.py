@@ -5,9 +5,9 @@ from app.queries.positions import Position
 from app.queries.subject import Subject
 from app.queries.symbols import LocalSymbol, Symbol
 from app.values.symbols import Note
-from indexer.languages.registry import language_named
 from indexer.languages.syntax import Explanation
-from indexer.model import NOWHERE, Kind, Linkage
+from indexer.model.records import NOWHERE, Kind, Linkage
+from indexer.registry import language_named
 
 MAX_NODES = 6
 MAX_PREDECESSORS = 12

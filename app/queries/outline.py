@@ -10,7 +10,7 @@ from app.queries.symbols import MAX_SIGNATURE
 from app.values.files import MAX_OUTLINE, Definition, OutlineEntry
 from indexer.languages.mangling import split_readable
 from indexer.languages.syntax import Section
-from indexer.model import Kind, Linkage, Role
+from indexer.model.records import Kind, Linkage, Role
 
 MAX_NAME = 2000
 

@@ -25,12 +25,12 @@ from typing import BinaryIO
 
 from app.errors import BadQueryError, NoRoomError, NotFoundError
 from indexer.errors import UserError
-from indexer.languages.registry import IR, MARKDOWN, MIR, recognize
-from indexer.pasting import Paste, index_paste
-from indexer.scratch import locked, remove_abandoned_folders, scratch_folder
-from indexer.sources import decode
+from indexer.pastes.pasting import Paste, index_paste
+from indexer.processes.scratch import locked, remove_abandoned_folders, scratch_folder
+from indexer.registry import IR, MARKDOWN, MIR, recognize
 from indexer.store.full_disk import is_disk_full
 from indexer.store.reader import Index
+from indexer.tree.sources import decode
 
 MAX_NAME_BYTES = 200
 PASTE_NAME = "paste-[0-9a-f]{32}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from app.queries.document import Document
 from app.queries.project import Project
 from app.values.places import Location
-from indexer.model import Role
+from indexer.model.records import Role
 from indexer.store.reader import File
 
 

@@ -15,14 +15,14 @@ from app.queries.pastes import is_paste
 from app.queries.recent import Recent, weight
 from app.queries.verifier_checks import VerifierChecks
 from app.queries.vocabulary import Vocabulary
-from indexer.allowance import check_allowance
 from indexer.caching import cached
-from indexer.checkout import Checkout
-from indexer.findings import Finding, Verification
-from indexer.lines import Lines
-from indexer.model import symbol_key
-from indexer.overviews import borrowed_checks
+from indexer.deadline import check_deadline
+from indexer.model.findings import Finding, Verification
+from indexer.model.lines import Lines
+from indexer.model.records import symbol_key
+from indexer.stages.summaries import borrowed_checks
 from indexer.store.reader import Builtin, File, Index
+from indexer.tree.checkout import Checkout
 
 SMALL_FILES_BYTES = 3 * 2**20
 LARGE_FILES_BYTES = 28 * 2**20
@@ -59,7 +59,7 @@ class Project:
         return f"{self.owner_of(file).name}/{file.path}"
 
     def document(self, file: File) -> Document:
-        check_allowance()
+        check_deadline()
         if (owner := self.owner_of(file)) is not self:
             return owner.document(file)
         recent = self._large if weight(file) > SMALL_FILES_BYTES else self._small

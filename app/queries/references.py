@@ -11,7 +11,7 @@ from app.queries.paging import Window
 from app.queries.positions import Position, TextRange
 from app.queries.symbols import Symbol
 from app.values.symbols import Occurrence
-from indexer.model import Resolution, Role
+from indexer.model.records import Resolution, Role
 from indexer.store.reader import File
 
 USE_ROLES = (Role.CALL, Role.READ, Role.WRITE, Role.REFERENCE)

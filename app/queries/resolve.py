@@ -12,7 +12,7 @@ from app.queries.pastes import PASTE_NAME
 from app.queries.positions import Position
 from app.queries.project import Project
 from app.queries.symbols import LocalSymbol, Symbol, external_sites, symbol_from, symbol_with_key
-from indexer.model import Linkage, Resolution, Role
+from indexer.model.records import Linkage, Resolution, Role
 
 MAX_CANDIDATES = 20
 """The most modules that are offered for an imported name. Its list of definitions has them all."""

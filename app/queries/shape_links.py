@@ -16,13 +16,13 @@ from app.values.code import Row
 from app.values.places import Page
 from app.values.symbols import Note
 from indexer.caching import cached
-from indexer.languages.registry import C_FAMILY
 from indexer.languages.shapes import pattern_match
 from indexer.languages.shapes.examples import shape_at
 from indexer.languages.shapes.likeness import occurs_in
 from indexer.languages.shapes.pattern import instructions_in
 from indexer.languages.shapes.pattern_match import Expression
-from indexer.model import Kind, Role, Side
+from indexer.model.records import Kind, Role, Side
+from indexer.registry import C_FAMILY
 from indexer.store.reader import File
 
 MAX_MATCHERS = 50

@@ -8,7 +8,7 @@ from app.queries.project import Project
 from app.query_language.tokens import quoted
 from app.values.search import Hint
 from indexer.caching import cached
-from indexer.model import Kind, Role
+from indexer.model.records import Kind, Role
 
 NAMES_TRIED = 60
 

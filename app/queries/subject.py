@@ -14,7 +14,7 @@ from app.queries.search.evaluation import Evaluation, OutOfTimeError
 from app.queries.symbols import Symbol
 from app.query_language import tree
 from app.values.places import Item, Location, Where
-from indexer.model import Resolution
+from indexer.model.records import Resolution
 
 SECONDS = 3.0
 """The time that all the searches about one subject may take together."""

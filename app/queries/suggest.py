@@ -11,8 +11,8 @@ from app.query_language.words import canonical_language
 from app.values.places import Location
 from app.values.search import Suggestions
 from app.values.symbols import SymbolFilter
-from indexer.model import Kind
-from indexer.paths import shared_tail
+from indexer.model.paths import shared_tail
+from indexer.model.records import Kind
 
 PATHS_READ = 500
 SYMBOLS_OF_A_NAME = 3

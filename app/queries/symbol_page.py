@@ -14,7 +14,7 @@ from app.queries.symbols import Symbol
 from app.values.code import Row
 from app.values.places import Page
 from app.values.symbols import Branch, DefinitionsPage, SymbolPage
-from indexer.model import Role
+from indexer.model.records import Role
 
 USES_ON_PAGE = 200
 SITES_ON_PAGE = 50

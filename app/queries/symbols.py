@@ -15,9 +15,9 @@ from app.queries.project import Project
 from app.values.places import SymbolId
 from app.values.symbols import SITES_IN_SYMBOL, SymbolInfo, SymbolRef
 from indexer.caching import cached
-from indexer.languages.registry import language_named, language_of_symbols
-from indexer.model import Kind, Linkage, Resolution, Role
-from indexer.paths import nearness
+from indexer.model.paths import nearness
+from indexer.model.records import Kind, Linkage, Resolution, Role
+from indexer.registry import language_named, language_of_symbols
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import Builtin, File, Mention, Site
 

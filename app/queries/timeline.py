@@ -13,13 +13,13 @@ from app.queries.project import Project
 from app.queries.related.banners import sources_of_pass
 from app.values.timeline import Event, Fate, LoggedFunction, Step, TimelinePage
 from indexer.caching import cached
-from indexer.findings import Placement, Severity
-from indexer.languages.log import fate as fates
-from indexer.languages.log import timeline
-from indexer.languages.log.comparison import sides_of_step
-from indexer.languages.log.syntax import LogSyntax
 from indexer.languages.mangling import split_readable
-from indexer.model import Resolution
+from indexer.languages.output.pass_logs import fate as fates
+from indexer.languages.output.pass_logs import timeline
+from indexer.languages.output.pass_logs.comparison import sides_of_step
+from indexer.languages.output.pass_logs.syntax import LogSyntax
+from indexer.model.findings import Placement, Severity
+from indexer.model.records import Resolution
 
 WHOLE_LINES = 300
 """A longer function is shown only around its changes, unless all of it is asked for."""

@@ -14,7 +14,7 @@ from app.queries.resolve import NOTHING, meaning_of
 from app.queries.symbols import SharedSymbol, Symbol, symbol_with_key
 from app.values.places import Page
 from app.values.symbols import Branch, Occurrence, SymbolRef, TreeNode
-from indexer.model import NOWHERE, Kind, Relation, Resolution, Role
+from indexer.model.records import NOWHERE, Kind, Relation, Resolution, Role
 
 CHILDREN_ON_PAGE = 300
 """For callers, it counts the calls."""

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from indexer.findings import Finding, VerifierCheck
-from indexer.linking.likeliest import Ranked, rank_checks
+from indexer.model.findings import Finding, VerifierCheck
 from indexer.store.reader import File
+from indexer.verifier.likeliest_checks import Ranked, rank_checks
 
 
 class VerifierChecks:

@@ -12,7 +12,7 @@ from app.queries.catalog import Catalog, index_files
 from app.queries.pastes import Pastes
 from app.queries.project import Project
 from app.queries.related.flags import prepare_for_pages
-from indexer.allowance import allowing
+from indexer.deadline import deadline_in
 from indexer.errors import UserError
 from indexer.store.open import open_index, remove_copies
 
@@ -101,7 +101,7 @@ class IndexWatcher:
 
     def refresh(self) -> None:
         """A file that cannot be opened is reported, and its last index stays if that is intact."""
-        with self._lock, allowing():  # It serves all requests, so no one of them may stop it.
+        with self._lock, deadline_in():  # It serves all requests, so no one of them may stop it.
             stamps = self._look()
             projects = {
                 path: project

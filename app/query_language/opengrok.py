@@ -15,7 +15,7 @@ from app.query_language.tokens import (
     quoted,
     tokenize,
 )
-from indexer.languages.registry import IR
+from indexer.registry import IR
 
 _OPERATORS = {"&&": "AND", "||": "OR", "!": "NOT"}
 _FUZZY = re.compile(r"(?<=\w)~[\d.]*$")

@@ -12,7 +12,7 @@ from app.query_language.shapes import read_shape
 from app.query_language.tokens import Form, Token, escaped, position_in_query, tokenize
 from app.query_language.tree import Node
 from app.query_language.words import canonical_language, member_named
-from indexer.model import Kind, Role
+from indexer.model.records import Kind, Role
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 20

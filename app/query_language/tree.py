@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from indexer.languages.shapes.pattern import Instruction
-from indexer.model import Kind, Role
+from indexer.model.records import Kind, Role
 
 
 @dataclass(frozen=True)

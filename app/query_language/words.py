@@ -3,8 +3,8 @@
 from typing import TypeVar
 
 from app.errors import BadQueryError
-from indexer.languages.registry import language_called
-from indexer.model import Kind, Labelled
+from indexer.model.records import Kind, Labelled
+from indexer.registry import language_called
 
 Member = TypeVar("Member", bound=Labelled)
 

@@ -5,7 +5,7 @@ from itertools import count
 
 from app.values.places import Location
 from app.values.symbols import Hover, Note, Related
-from indexer.model import Resolution
+from indexer.model.records import Resolution
 
 MAX_DOC = 1000
 

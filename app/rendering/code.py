@@ -13,7 +13,7 @@ from app.rendering.urls import Urls
 from app.values.code import Action, Annotation, Code, Destination, Range, Row, TokenStyle
 from app.values.history import DiffLine
 from indexer.languages.plain import TOKEN_OF_STYLE
-from indexer.model import STYLE_OF_KIND, Kind, Style
+from indexer.model.records import STYLE_OF_KIND, Kind, Style
 
 CLASS_OF_STYLE = {style: STANDARD_TYPES[token] for style, token in TOKEN_OF_STYLE.items()} | {
     Style.DIRECTIVE: "directive",

@@ -8,8 +8,8 @@ from app.rendering.code import CLASS_OF_STYLE
 from app.rendering.graph_geometry import Arrow, Layout, Point
 from app.rendering.graph_layout import lay_out
 from app.values.graphs import ControlFlow, Edge, GraphLine
-from indexer.findings import Finding
-from indexer.model import Style
+from indexer.model.findings import Finding
+from indexer.model.records import Style
 
 MAX_COLUMNS = 80
 MAX_LABEL = 28

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from app.values.code import Annotation
-from indexer.findings import Finding
+from indexer.model.findings import Finding
 
 SHOWN_BEFORE, SHOWN_AFTER = 80, 200
 

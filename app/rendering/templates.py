@@ -12,7 +12,7 @@ from app.rendering.readme import readme_html
 from app.values.code import Row
 from app.values.timeline import Step
 from indexer.data import data_folder
-from indexer.model import Role
+from indexer.model.records import Role
 
 
 def _by_path(rows: Iterable[Row]) -> list[tuple[str, list[Row]]]:

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.routes.errors import error_response
 from app.routes.guards import HEALTH
-from indexer.allowance import Allowance, StoppedError, allowing
+from indexer.deadline import Deadline, StoppedError, deadline_in
 
 FRESH, SLOW = 3, 3
 """The requests of each sort that one lane works on at once."""
@@ -42,29 +42,29 @@ class _Lane:
         return self._waiting >= MAX_WAITING
 
     @asynccontextmanager
-    async def place(self, allowance: Allowance) -> AsyncIterator[None]:
+    async def place(self, deadline: Deadline) -> AsyncIterator[None]:
         self._waiting += 1
         try:
-            async with asyncio.timeout(allowance.seconds_left):
+            async with asyncio.timeout(deadline.seconds_left):
                 await self._fresh.acquire()
         except TimeoutError:
             raise StoppedError from None
         finally:
             self._waiting -= 1
         held = [self._fresh]
-        watch = asyncio.create_task(self._move_when_slow(held, allowance))
+        watch = asyncio.create_task(self._move_when_slow(held, deadline))
         try:
             yield
         finally:
             watch.cancel()
             held[0].release()
 
-    async def _move_when_slow(self, held: list[asyncio.Semaphore], allowance: Allowance) -> None:
+    async def _move_when_slow(self, held: list[asyncio.Semaphore], deadline: Deadline) -> None:
         ousted_at = time.monotonic() + OUSTED_SECONDS
         await asyncio.sleep(FRESH_SECONDS)
         while self._slow.locked():
             if self._waiting and time.monotonic() > ousted_at:
-                allowance.withdraw()
+                deadline.withdraw()
             await asyncio.sleep(FRESH_SECONDS)
         await self._slow.acquire()
         held.pop().release()
@@ -91,13 +91,13 @@ class Admission:
         elif path == HEALTH:
             await self._app(scope, receive, send)
         else:
-            with allowing(self._seconds) as allowance:
-                await self._admit(lane, allowance, scope, receive, send)
+            with deadline_in(self._seconds) as deadline:
+                await self._admit(lane, deadline, scope, receive, send)
 
     async def _admit(
-        self, lane: _Lane, allowance: Allowance, scope: Scope, receive: Receive, send: Send
+        self, lane: _Lane, deadline: Deadline, scope: Scope, receive: Receive, send: Send
     ) -> None:
-        left = asyncio.create_task(until_client_leaves(receive, allowance.withdraw))
+        left = asyncio.create_task(until_client_leaves(receive, deadline.withdraw))
         place, started, is_answering = AsyncExitStack(), time.monotonic(), False
         waited = math.inf
 
@@ -105,18 +105,18 @@ class Admission:
             """A long page is sent as fast as its client reads, which must cost nobody a place."""
             nonlocal is_answering
             if not is_answering:
-                if allowance.is_withdrawn:  # The rest of a long page would be cut off.
+                if deadline.is_withdrawn:  # The rest of a long page would be cut off.
                     raise StoppedError
                 is_answering = True
-                allowance.lift_deadline()
+                deadline.lift()
                 await place.aclose()
             await send(message)
 
         try:
             async with place:
-                await place.enter_async_context(lane.place(allowance))
+                await place.enter_async_context(lane.place(deadline))
                 waited = time.monotonic() - started
-                if allowance.is_over:
+                if deadline.is_over:
                     raise StoppedError
                 await self._app(scope, lambda: asyncio.shield(left), answer)
         except* StoppedError:

@@ -15,7 +15,7 @@ from app.queries.watcher import IndexWatcher
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
 from app.values.places import MAX_LIMIT, Location, SymbolId, Where
-from indexer.model import Role
+from indexer.model.records import Role
 
 MAX_POSITION = 2**31 - 1
 PIECES_AT_ONCE = 200

@@ -15,7 +15,7 @@ from app.errors import (
 )
 from app.routes.context import render, urls_for
 from indexer.errors import DamagedIndexError, UserError
-from indexer.git import GitUnavailableError
+from indexer.tree.git import GitUnavailableError
 
 _STATUS = {
     GitUnavailableError: 424,

@@ -10,7 +10,7 @@ from app.errors import NotFoundError
 from app.query_language.words import member_named
 from app.routes.context import API_ERRORS, Context, Cursor, Limit, render
 from app.values.findings import FindingFilter, Grouping
-from indexer.findings import Severity, Stage
+from indexer.model.findings import Severity, Stage
 
 router = APIRouter()
 

@@ -14,7 +14,7 @@ from app.query_language.parse import MAX_LENGTH
 from app.routes.context import API_ERRORS, MAX_POSITION, Context
 from app.routes.files import raw
 from app.values import search
-from indexer.model import Role
+from indexer.model.records import Role
 
 SUGGESTIONS = 10
 

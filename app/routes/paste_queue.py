@@ -9,7 +9,7 @@ from fastapi import HTTPException, Request
 
 from app.queries.pastes import Pastes
 from app.routes.admission import until_client_leaves
-from indexer.allowance import StoppedError, allowing
+from indexer.deadline import StoppedError, deadline_in
 
 AT_ONCE = 2
 MAX_WAITING = 8
@@ -46,13 +46,13 @@ class PasteQueue:
 
         The work stops when the client leaves, or when a stopping server cancels the request.
         """
-        with allowing() as allowance:
-            left = asyncio.create_task(until_client_leaves(request.receive, allowance.withdraw))
+        with deadline_in() as deadline:
+            left = asyncio.create_task(until_client_leaves(request.receive, deadline.withdraw))
             work = asyncio.create_task(to_thread.run_sync(add, limiter=self._threads))
             try:
                 await asyncio.wait([work])
             except asyncio.CancelledError:
-                allowance.withdraw()
+                deadline.withdraw()
                 await asyncio.wait([work])
             finally:
                 has_left = left.done()

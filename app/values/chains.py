@@ -8,7 +8,7 @@ from app.values.code import Row
 from app.values.places import Item, Location
 from app.values.records import Piece
 from app.values.symbols import ChainRef, SymbolRef
-from indexer.model import Resolution
+from indexer.model.records import Resolution
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from app.values.findings import FileFinding
 from app.values.places import Location
 from indexer.languages.syntax import Fold
-from indexer.model import Kind, Role, Style
+from indexer.model.records import Kind, Role, Style
 
 Range = tuple[int, int]
 """A start and an end, as offsets in the file."""

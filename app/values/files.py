@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from app.values.code import Annotation, Chunk
-from indexer.findings import Finding, Verification
 from indexer.languages.syntax import Fold
-from indexer.model import Kind, Role, Style, Target
+from indexer.model.findings import Finding, Verification
+from indexer.model.records import Kind, Role, Style, Target
 
 MAX_OUTLINE = 3000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from app.values.places import Location, Page
-from indexer.findings import Finding, Severity, Stage, Verification
+from indexer.model.findings import Finding, Severity, Stage, Verification
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from indexer.findings import Finding
-from indexer.model import Style
+from indexer.model.findings import Finding
+from indexer.model.records import Style
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from app.values.code import Row
 from app.values.symbols import ChainRef, SymbolRef
-from indexer.model import Kind, Role
+from indexer.model.records import Kind, Role
 
 Shown = TypeVar("Shown")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from app.values.code import Row
 from app.values.places import Location, Page, SymbolId
-from indexer.model import Kind, Resolution, Role
+from indexer.model.records import Kind, Resolution, Role
 
 SITES_IN_SYMBOL = 50
 

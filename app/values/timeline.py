@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from app.values.history import Diff
 from app.values.places import Location
-from indexer.findings import Finding
-from indexer.model import Resolution
+from indexer.model.findings import Finding
+from indexer.model.records import Resolution
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from app.queries.subject import Subject
 from app.queries.symbols import Symbol
 from app.values.places import Location
 from bench.accuracy.uses import CONSTRUCTION, Maker, Position, Use
-from indexer.model import Kind, Resolution
+from indexer.model.records import Kind, Resolution
 
 _MACRO_USE = re.compile(r"\b[A-Z][A-Z\d_]+\s*\(")
 _CALLED_NAME = re.compile(r"\w+$")

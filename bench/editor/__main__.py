@@ -13,7 +13,7 @@ from app.values.places import Location
 from bench.editor.client import Editor, editing
 from bench.speed.server import Client, serving
 from bench.speed.table import duration, percentile
-from indexer.model import Role
+from indexer.model.records import Role
 
 FILES, NAMES_IN_EACH, EDITS = 40, 5, 20
 

@@ -15,9 +15,9 @@ from app.queries.history.log import changes, log
 from app.queries.history.repository import Repository
 from app.queries.paging import Window
 from app.queries.project import Project
-from indexer.checkout import Checkout
-from indexer.git import GitError
-from indexer.sources import printable_name
+from indexer.tree.checkout import Checkout
+from indexer.tree.git import GitError
+from indexer.tree.sources import printable_name
 
 _CONTENT = b"one\ntwo\n"
 

@@ -15,9 +15,9 @@ from app.query_language.parse import MAX_LENGTH, parse
 from app.query_language.patterns import TextPattern
 from app.query_language.shapes import query_for_pasted, read_shape
 from app.query_language.tokens import quoted
-from indexer.compiled.database import read_database
 from indexer.errors import UserError
 from indexer.languages import mangling
+from indexer.languages.cpp.compiled.database import read_database
 from indexer.languages.ir.dataflow import dataflow_of
 from indexer.languages.shapes.checks import checked_dataflow
 from indexer.languages.shapes.examples import shape_at

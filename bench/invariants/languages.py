@@ -5,24 +5,23 @@ from dataclasses import astuple
 
 import numpy as np
 
-from indexer import stages
 from indexer.languages.embedding import with_embedded
 from indexer.languages.ir import analysis as ir
 from indexer.languages.ir.debug_info import MAX_DEPTH
 from indexer.languages.ir.entities import Entity
 from indexer.languages.ir.structure import Structure
 from indexer.languages.ir.syntax import IrSyntax
+from indexer.languages.linking.own import link_own
+from indexer.languages.linking.surroundings import Asking
 from indexer.languages.lit import tools
 from indexer.languages.lit.patterns import Pattern
-from indexer.languages.log.comparison import sides_of_step
-from indexer.languages.log.fate import Fates
-from indexer.languages.log.syntax import LogSyntax
-from indexer.languages.log.timeline import timeline_of
-from indexer.languages.registry import CPP, IR, MIR, language_named
+from indexer.languages.output.pass_logs.comparison import sides_of_step
+from indexer.languages.output.pass_logs.fate import Fates
+from indexer.languages.output.pass_logs.syntax import LogSyntax
+from indexer.languages.output.pass_logs.timeline import timeline_of
 from indexer.languages.syntax import Syntax
-from indexer.lines import Lines
-from indexer.linking.own import link_own
-from indexer.model import (
+from indexer.model.lines import Lines
+from indexer.model.records import (
     NOWHERE,
     Analysis,
     Analyzed,
@@ -33,12 +32,13 @@ from indexer.model import (
     Style,
     Surroundings,
 )
-from indexer.read import analyze, offers_of
-from indexer.repeats import Repeats
+from indexer.model.repeats import Repeats
+from indexer.registry import CPP, IR, MIR, language_named
+from indexer.stages import tasks as stages
+from indexer.stages.read import analyze, offers_of
 from indexer.store.columns import Links
 from indexer.store.encoding import decode_spans
 from indexer.store.pack import pack_file
-from indexer.surroundings import Asking
 
 
 def _assert_apart(extents: Iterable[tuple[int, int]], start: int, end: int) -> None:

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from indexer.languages.ir.dumps import read_dumps
-from indexer.languages.log.timeline import timeline_of
-from indexer.languages.log.views import Views
+from indexer.languages.output.pass_logs.timeline import timeline_of
+from indexer.languages.output.pass_logs.views import Views
 
 _BANNER = re.compile(r"^(?:; )?\*\*\* IR (?:Dump After|Pass|Deleted After) (.*) \*\*\*$", re.M)
 _FUNCTION = re.compile(r'^(?:; Function Attrs.*\n)?define [^@]*@"?([^("]+)(?:.*\n)+?\}', re.M)

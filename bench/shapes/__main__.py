@@ -16,8 +16,8 @@ from app.queries.browser import Browser
 from bench.shapes import oracle
 from bench.shapes.oracle import Found
 from bench.speed.server import HOST, serving
-from indexer.options import Options
-from indexer.text_indexing import TextIndexer
+from indexer.options.given import Options
+from indexer.stages.text_indexing import TextIndexer
 
 
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:

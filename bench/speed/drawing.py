@@ -11,8 +11,8 @@ from urllib.parse import quote, urlencode
 from app.queries.catalog import Catalog
 from app.queries.lookup import symbols_named
 from app.queries.resolve import meaning_of
-from indexer.languages.registry import C_FAMILY, LANGUAGES
-from indexer.model import Linkage
+from indexer.model.records import Linkage
+from indexer.registry import C_FAMILY, LANGUAGES
 from indexer.store.reader import File
 
 TRIES_FOR_EACH = 20

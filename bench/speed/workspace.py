@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from indexer.caching import cached
-from indexer.sources import Source
+from indexer.tree.sources import Source
 from indexer.tree.walk import walk
 
 Figures = TypeVar("Figures")

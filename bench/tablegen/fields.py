@@ -15,7 +15,7 @@ from msgspec import Raw, json
 from app.queries.browser import Browser
 from app.values.places import SymbolId
 from bench.tablegen.tools import LLVM, record_ids, run
-from indexer.linking.tablegen.values import is_anonymous
+from indexer.languages.tablegen.evaluate.values import is_anonymous
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\t": "\\t", "\n": "\\n"})
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.tablegen.truth import CASES, Case, declared
-from indexer.model import Kind
+from indexer.model.records import Kind
 from indexer.store.encoding import SiteTrait
 
 _GENERATED = f"""

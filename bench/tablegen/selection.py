@@ -7,7 +7,7 @@ from pathlib import Path
 from app.queries.catalog import Catalog
 from app.queries.related.back_ends import back_ends
 from bench.tablegen.tools import LLVM, run
-from indexer.linking.tablegen.values import is_anonymous
+from indexer.languages.tablegen.evaluate.values import is_anonymous
 
 _PATTERN = re.compile(r"// Src: (.*) - Complexity = .*\n\s*// Dst: (.*)")
 _OPERATOR = re.compile(r"\((\w+)")

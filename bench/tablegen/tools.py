@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from app.queries.catalog import Catalog
 from app.values.places import SymbolId
-from indexer.model import Kind
+from indexer.model.records import Kind
 
 LLVM, CLANG = "llvm-tblgen-19", "clang-tblgen-19"
 _INCLUDE_FOLDERS = ("llvm/include", "llvm/lib/Target", "clang/include", ".")

@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec import msgpack
 
 from bench.tablegen.tools import CLANG, LLVM, run
-from indexer.languages import cpp
+from indexer.languages.cpp import analysis as cpp
 from indexer.languages.cpp.records import Declaration, Frame
-from indexer.linking.tablegen.values import is_anonymous
-from indexer.model import Kind
+from indexer.languages.tablegen.evaluate.values import is_anonymous
+from indexer.model.records import Kind
 
 _INCLUDE = re.compile(r"^\s*#\s*include.*", re.MULTILINE)
 

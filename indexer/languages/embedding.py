@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.model import Column, Role, Spans
+from indexer.model.records import Column, Role, Spans
 
 
 def in_comments(spans: Spans, starts: Column, ends: Column) -> NDArray[np.bool_]:

@@ -6,7 +6,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Token, _TokenType
 from pygments.util import ClassNotFound
 
-from indexer.model import NOWHERE, Role, Spans, Style
+from indexer.model.records import NOWHERE, Role, Spans, Style
 
 MAX_COLOURED_CHARACTERS = 500_000
 """About a second of Pygments' time."""

@@ -9,7 +9,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from indexer.caching import cached
-from indexer.model import Analyzed, Scope, Spans, Target
+from indexer.model.records import Analyzed, Scope, Spans, Target
 
 
 class Fold(StrEnum):

@@ -1,1 +1,1 @@
-"""Running work that can crash or hang in other processes."""
+"""Child processes with deadlines, and pools of them. They know nothing of what they run."""

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
 
-from indexer.allowance import StoppedError
+from indexer.deadline import StoppedError
 from indexer.processes.logs import LogEntry, current_item, forward_logs, name_of
 from indexer.processes.native import prefer_compiled_modules
 

@@ -1,11 +1,11 @@
-"""A child process that the threads of a server share, each under its own allowance."""
+"""A child process that the threads of a server share, each under its own deadline."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Lock
 from typing import Generic, TypeVar
 
-from indexer.allowance import StoppedError, check_allowance
+from indexer.deadline import StoppedError, check_deadline
 from indexer.processes.child import Child, Failure
 
 Item = TypeVar("Item")
@@ -17,14 +17,14 @@ _CHECK_SECONDS = 0.02
 
 
 def result_of(future: Future[Result]) -> Result:
-    """Raises StoppedError if the caller's allowance ends first."""
+    """Raises StoppedError if the caller's deadline ends first."""
     while not wait([future], _CHECK_SECONDS).done:
-        check_allowance()
+        check_deadline()
     return future.result()
 
 
 class SharedChild(Generic[Item, Result]):
-    """Calls take turns. One whose allowance ends raises StoppedError, and leaves no work behind."""
+    """Calls take turns. One whose deadline ends raises StoppedError, and leaves no work behind."""
 
     def __init__(self, task: Callable[[Item], Result], memory_bytes: int) -> None:
         self._task, self._memory_bytes = task, memory_bytes
@@ -33,9 +33,9 @@ class SharedChild(Generic[Item, Result]):
 
     def call(self, item: Item, seconds: float) -> Result | Failure:
         while not self._turn.acquire(timeout=_CHECK_SECONDS):
-            check_allowance()
+            check_deadline()
         try:
-            check_allowance()
+            check_deadline()
             return self._await(self._thread.submit(self._child.call, item, seconds))
         finally:
             self._turn.release()

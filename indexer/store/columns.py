@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.caching import cached
-from indexer.model import Column, Kind, Link, Linkage, Resolution, Target
+from indexer.model.records import Column, Kind, Link, Linkage, Resolution, Target
 from indexer.store.encoding import compress, decompress, from_planes, to_planes
 
 _ONE_BY_ONE = 100

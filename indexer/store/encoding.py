@@ -9,9 +9,9 @@ import msgspec
 import numpy as np
 import zstandard
 
-from indexer.dataflow import INSTRUCTION_COLUMNS, OPERAND_COLUMNS, Dataflow
 from indexer.errors import DamagedIndexError
-from indexer.model import Column, Spans, symbol_key
+from indexer.model.dataflow import INSTRUCTION_COLUMNS, OPERAND_COLUMNS, Dataflow
+from indexer.model.records import Column, Spans, symbol_key
 
 Record = TypeVar("Record")
 

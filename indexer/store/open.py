@@ -9,7 +9,7 @@ from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from indexer.errors import DamagedIndexError, UserError
-from indexer.scratch import scratch_folder, temporary_folder
+from indexer.processes.scratch import scratch_folder, temporary_folder
 from indexer.store.full_disk import is_disk_full
 from indexer.store.header import REVISION, is_index
 from indexer.store.reader import Index

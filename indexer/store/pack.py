@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from indexer.findings import Finding
-from indexer.lines import Lines
-from indexer.model import (
+from indexer.model.findings import Finding
+from indexer.model.lines import Lines
+from indexer.model.records import (
     NOWHERE,
     Analysis,
     Declared,
@@ -23,7 +23,7 @@ from indexer.model import (
     Side,
     Target,
 )
-from indexer.repeats import Repeats
+from indexer.model.repeats import Repeats
 from indexer.store.columns import Targets, encode_links, encode_targets
 from indexer.store.encoding import (
     SiteTrait,

@@ -13,17 +13,17 @@ from msgspec import Raw, Struct, msgpack
 from numpy.typing import NDArray
 from pyroaring import BitMap
 
-from indexer.allowance import check_allowance, must_stop
 from indexer.caching import cached
-from indexer.checkout import Checkout
-from indexer.dataflow import Dataflow
+from indexer.deadline import check_deadline, must_stop
 from indexer.errors import DamagedIndexError
-from indexer.findings import Finding, Verification, VerifierCheck
-from indexer.model import Kind, Linkage, Relation, Repeat, Role, Scope, Side, Spans
-from indexer.repeats import Repeats
+from indexer.model.dataflow import Dataflow
+from indexer.model.findings import Finding, Verification, VerifierCheck
+from indexer.model.records import Kind, Linkage, Relation, Repeat, Role, Scope, Side, Spans
+from indexer.model.repeats import Repeats
 from indexer.store.columns import KINDS, LINKAGES, Links, Targets
 from indexer.store.encoding import SiteTrait, decode, decode_dataflow, decode_spans, decompress
 from indexer.store.trigrams import blocks_in, trigrams_of
+from indexer.tree.checkout import Checkout
 
 
 class File(Struct, frozen=True, eq=False, gc=False):
@@ -119,11 +119,11 @@ class Index:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:
-            check_allowance()
+            check_deadline()
             try:
                 return self._db.execute(query, values).fetchall()
             except sqlite3.DatabaseError as error:
-                check_allowance()
+                check_deadline()
                 raise DamagedIndexError(error) from error
 
     def _blob(self, table: str, column: str, file: File) -> bytes:

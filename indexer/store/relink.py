@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.lines import Lines
-from indexer.model import Analysis, Declared, Link, Linked, Spans, Target
+from indexer.model.lines import Lines
+from indexer.model.records import Analysis, Declared, Link, Linked, Spans, Target
 from indexer.store.columns import encode_targets
 from indexer.store.encoding import encode_spans
 from indexer.store.pack import mentioned_keys, pack_links, unlinked_of

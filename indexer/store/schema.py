@@ -56,12 +56,12 @@ postings = Table(
 # Only for files whose bytes are not just their text in UTF-8.
 originals = _per_file("originals", "content")
 
-# Only for files that have some; see `indexer.repeats`. Their blocks hold the rest of the text.
+# Only for files that have some; see `model.repeats`. Their blocks hold the rest of the text.
 repeats = _per_file("repeats", "repeats")
 
 analyses = _per_file("analyses", "spans", "targets", "scopes")
 
-# Only for files that have instructions; see `indexer.dataflow`. A side without any is empty.
+# Only for files that have instructions; see `indexer.model.dataflow`. A side without any is empty.
 dataflows = _per_file("dataflows", "code", "checks")
 
 # Only for files that have some.

@@ -12,8 +12,7 @@ from sqlalchemy import Column
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex
 
-from indexer.model import Side
-from indexer.sources import Source
+from indexer.model.records import Side
 from indexer.store import schema
 from indexer.store.columns import Targets
 from indexer.store.encoding import encode, hash_names
@@ -23,6 +22,7 @@ from indexer.store.reader import HAS_DATAFLOWS, File, Index
 from indexer.store.rows import insert
 from indexer.store.text_writer import TextWriter
 from indexer.store.vocabulary_writer import VocabularyWriter
+from indexer.tree.sources import Source
 
 _ROWS_AT_ONCE = 100_000
 _FEW_FILES = 100

@@ -1,1 +1,4 @@
-"""What is on disk: which files of a tree belong in its index. It knows no store and no language."""
+"""What is on disk: walking, decoding, unpacking and git.
+
+It knows no language and no index.
+"""

@@ -10,8 +10,8 @@ from pathlib import Path
 from msgspec import Struct
 from pathspec import GitIgnoreSpec
 
-from indexer.git import Git, GitError
-from indexer.sources import decode, is_hidden, name_on_disk, printable_name
+from indexer.tree.git import Git, GitError
+from indexer.tree.sources import decode, is_hidden, name_on_disk, printable_name
 
 RULES_FILE = ".gitignore"
 

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from indexer.errors import UserError
-from indexer.sources import MAX_FILE_BYTES, Skip, Source, is_hidden, printable_name
 from indexer.tree.exclusions import Exclusions
 from indexer.tree.ignored import RULES_FILE, Ignored
+from indexer.tree.sources import MAX_FILE_BYTES, Skip, Source, is_hidden, printable_name
 
 LINK = "a symbolic link"
 HIDDEN = "hidden"

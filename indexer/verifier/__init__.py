@@ -1,1 +1,4 @@
-"""LLVM's own verdict on IR, placed on source lines."""
+"""The judges: LLVM in a child process, reading its messages, and placing them in the text.
+
+It knows no store.
+"""

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from indexer import packed
 from indexer.caching import cached
-from indexer.findings import Finding, Placement, Severity, Stage
 from indexer.languages.ir.fragments import is_flex, is_fragment
 from indexer.languages.ir.modules import Nature
 from indexer.languages.lit.replay import Source
 from indexer.languages.lit.test import LitTest
-from indexer.model import Analyzed, Kind
-from indexer.sources import without_colours
+from indexer.model.findings import Finding, Placement, Severity, Stage
+from indexer.model.records import Analyzed, Kind
+from indexer.tree import packed
+from indexer.tree.sources import without_colours
 from indexer.verifier import bitcode
 from indexer.verifier.expectations import NOT_REJECTED, Expectations, Judged, source_of
 from indexer.verifier.ir_file import IrFile

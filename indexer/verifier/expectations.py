@@ -8,14 +8,14 @@ from posixpath import basename, splitext
 from msgspec.structs import replace
 
 from indexer.caching import cached
-from indexer.findings import Finding, Placement, Severity, Stage
 from indexer.languages.ir.modules import Module, Nature
 from indexer.languages.lit import tools
 from indexer.languages.lit.filecheck import Match
 from indexer.languages.lit.replay import Printed, Replayed, Result, Source, Status, replay
 from indexer.languages.lit.shell import Command
 from indexer.languages.lit.test import LitTest
-from indexer.lines import Lines
+from indexer.model.findings import Finding, Placement, Severity, Stage
+from indexer.model.lines import Lines
 from indexer.verifier.verdict import NAME, Verdict
 
 NOT_REJECTED = "This test expects to be rejected, and is not"

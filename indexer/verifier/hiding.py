@@ -7,10 +7,10 @@ the function, global or node that fails a check, and goes on with the next one.
 import re
 from functools import cache
 
-from indexer.baseline import code_digest
 from indexer.caching import cached
-from indexer.findings import Finding, Placement, Stage
-from indexer.model import Analyzed
+from indexer.model.baseline import code_digest
+from indexer.model.findings import Finding, Placement, Stage
+from indexer.model.records import Analyzed
 from indexer.verifier.ir_file import IrFile
 
 _STRING_OR_NUMBERED = re.compile(

@@ -6,13 +6,13 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from indexer.caching import cached
-from indexer.findings import MAX_TEXT, Finding, Placement, Stage
 from indexer.languages.ir.dumps import read_dumps
 from indexer.languages.ir.modules import split_modules
 from indexer.languages.ir.structure import Structure, overlapping
 from indexer.languages.lit.parts import split_parts
-from indexer.lines import Lines
-from indexer.model import Analyzed, Kind, Role
+from indexer.model.findings import MAX_TEXT, Finding, Placement, Stage
+from indexer.model.lines import Lines
+from indexer.model.records import Analyzed, Kind, Role
 from indexer.verifier.place import Place
 
 MAX_INTRINSICS = 20

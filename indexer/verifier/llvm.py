@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from indexer.processes.child import Child, Failure
-from indexer.scratch import temporary_folder
+from indexer.processes.scratch import temporary_folder
 from indexer.verifier.library import Answer, Library, Request
 
 MEMORY_BYTES = 4 * 2**30

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from indexer.findings import Finding, Placement
 from indexer.languages.ir.dumps import Dump, Form, Moment
 from indexer.languages.ir.modules import module_of
+from indexer.model.findings import Finding, Placement
 from indexer.verifier.ir_file import IrFile
 from indexer.verifier.place import Place
 from indexer.verifier.reporting import Report, Reporter

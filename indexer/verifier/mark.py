@@ -16,7 +16,7 @@ import numpy as np
 
 from indexer.languages.ir.entities import Entity, Instruction
 from indexer.languages.ir.structure import Contents
-from indexer.model import NOWHERE, Analyzed, Kind
+from indexer.model.records import NOWHERE, Analyzed, Kind
 from indexer.verifier.messages import Complaint
 
 RENAMED = re.compile(r"[%@]llxr\.(\d+)\b")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from indexer.caching import cached
-from indexer.findings import Placement
 from indexer.languages.ir.analysis import analyze
 from indexer.languages.ir.entities import Entity
 from indexer.languages.ir.structure import Contents
-from indexer.model import Analyzed, Kind
+from indexer.model.findings import Placement
+from indexer.model.records import Analyzed, Kind
 from indexer.verifier.mark import MARKED, RENAMED, Marked
 from indexer.verifier.messages import Complaint
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from indexer.caching import cached
-from indexer.findings import Finding, Placement, Severity, Stage
 from indexer.languages.ir.modules import Module, Nature
 from indexer.languages.ir.structure import Contents
+from indexer.model.findings import Finding, Placement, Severity, Stage
 from indexer.processes.child import FAULT
 from indexer.verifier import narrowing
 from indexer.verifier.ir_file import IrFile

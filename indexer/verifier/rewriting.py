@@ -4,13 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from indexer.findings import Finding
 from indexer.languages.ir.analysis import analyze
 from indexer.languages.ir.modules import Module, Nature
 from indexer.languages.lit.parts import Part, split_parts
 from indexer.languages.lit.replay import Source
-from indexer.lines import Lines
-from indexer.model import Analyzed
+from indexer.model.findings import Finding
+from indexer.model.lines import Lines
+from indexer.model.records import Analyzed
 from indexer.verifier.ir_file import IrFile
 
 _RUN_LINE = re.compile(r"^[ \t]*+;[; \t]*+RUN:.*", re.MULTILINE)

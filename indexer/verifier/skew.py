@@ -3,8 +3,8 @@
 import re
 
 from indexer.caching import cached
-from indexer.findings import Finding, Stage
 from indexer.languages.ir import versions
+from indexer.model.findings import Finding, Stage
 
 _SAYS_SO = re.compile(r"no longer|deprecated|obsolete|only supported in|not supported|unsupported")
 _TIMELESS = re.compile(

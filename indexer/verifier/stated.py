@@ -6,8 +6,8 @@ from contextlib import suppress
 from os.path import abspath
 from pathlib import Path
 
-from indexer.findings import StatedVersion
-from indexer.sources import decode, printable_name
+from indexer.model.findings import StatedVersion
+from indexer.tree.sources import decode, printable_name
 
 _FILES = (
     "cmake/Modules/LLVMVersion.cmake",

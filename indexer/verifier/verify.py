@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from indexer.caching import cached
-from indexer.findings import Finding, Severity
 from indexer.languages.ir.fragments import is_flex, is_fragment
 from indexer.languages.ir.modules import MEMBER_TITLE, Module, Nature
 from indexer.languages.lit.replay import Source
 from indexer.languages.lit.test import LitTest
-from indexer.model import Analyzed
+from indexer.model.findings import Finding, Severity
+from indexer.model.records import Analyzed
 from indexer.processes.child import Failure
 from indexer.verifier import bitcode, lfs, logs
 from indexer.verifier.choosing import Choice, assembler_for, installed

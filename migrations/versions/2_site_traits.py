@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 from alembic import context, op
 
-from indexer.languages.cpp.linkage import find_c_linkage
-from indexer.lines import Lines
+from indexer.languages.cpp.read.linkage import find_c_linkage
+from indexer.model.lines import Lines
 from indexer.store.encoding import decompress
 
 revision = "2"

@@ -18,10 +18,10 @@ from app.queries.catalog import Catalog
 from app.values.findings import FindingFilter
 from app.values.places import Location
 from app.values.symbols import SymbolFilter
-from indexer.languages.registry import LANGUAGES
-from indexer.options import Options
+from indexer.options.given import Options
 from indexer.processes.pool import InProcess
-from indexer.text_indexing import TextIndexer
+from indexer.registry import LANGUAGES
+from indexer.stages.text_indexing import TextIndexer
 from tests.tablegen.tree import TREE as BACK_END
 from tests.trees import ROOT
 
@@ -96,7 +96,7 @@ def assert_plain(value):
     elif isinstance(value, list | tuple | set | Iterator):
         parts = list(value)
     else:
-        plain_modules = "app.values", "indexer.findings", "indexer.model"
+        plain_modules = "app.values", "indexer.model.findings", "indexer.model.records"
         assert type(value).__module__.startswith(plain_modules), type(value)
         is_struct = isinstance(value, msgspec.Struct)
         fields = msgspec.structs.fields(value) if is_struct else dataclasses.fields(value)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from app.main import create_app
 from app.settings import Settings
-from indexer.sequences import runs_of
+from indexer.languages.output.sequences import runs_of
 from tests.asking import get, page
 from tests.checkouts import commit, git
 from tests.processes import llxr, serving

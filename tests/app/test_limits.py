@@ -3,7 +3,7 @@
 import pytest
 
 from app.queries.code import pagination
-from indexer.sources import MAX_LINE_CHARACTERS
+from indexer.tree.sources import MAX_LINE_CHARACTERS
 from tests.asking import page
 
 WIDTH = 10_000_000

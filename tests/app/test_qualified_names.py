@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 
 from app.main import create_app
 from app.settings import Settings
-from indexer.languages.cpp.qualified import spellings
+from indexer.languages.cpp.idioms.qualified import spellings
 from tests.asking import get, page
 from tests.processes import llxr
 

@@ -7,7 +7,7 @@ from app.query_language.opengrok import query_from_fields
 from app.query_language.parse import parse
 from app.query_language.tokens import quoted
 from app.query_language.tree import And, InLanguage, InPath, IsKind, Name, Not, Or, Text
-from indexer.model import Kind
+from indexer.model.records import Kind
 
 A, B, C = Text("a"), Text("b"), Text("c")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from indexer.languages.cpp.literals import Named, naming
+from indexer.languages.cpp.idioms.literals import Named, naming
 from indexer.languages.ir.builders import opcodes_made_by
 from tests.asking import get, places, position
 

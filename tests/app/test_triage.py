@@ -3,8 +3,8 @@ from fastapi.testclient import TestClient
 
 from app.main import create_app
 from app.settings import Settings
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.options.given import Options
+from indexer.stages.pipeline import build_index
 from tests.asking import get, page, places
 from tests.trees import write_tree
 

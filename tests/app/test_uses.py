@@ -6,10 +6,10 @@ from fastapi.testclient import TestClient
 
 from app.main import create_app
 from app.settings import Settings
-from indexer.borrowing import digests_of
 from indexer.errors import UserError
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.options.given import Options
+from indexer.stages.pipeline import build_index
+from indexer.stages.used_projects import digests_of
 from tests.asking import get, page, places, position
 from tests.processes import InProcess, serving
 from tests.trees import write_tree

@@ -7,9 +7,9 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.options.given import Options
 from indexer.processes.pool import InProcess
+from indexer.stages.pipeline import build_index
 from tests.browser.pointer import click_in_place
 from tests.processes import serving
 from tests.trees import write_tree

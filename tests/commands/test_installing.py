@@ -15,7 +15,7 @@ from tests.trees import ROOT, program
 WHERE = """
 from importlib.util import find_spec
 from indexer.processes.child import Child
-name = "indexer.languages.cpp.parser"
+name = "indexer.languages.cpp.read.parser"
 child = Child(eval).call(f"__import__('pydoc').locate({name!r}).__file__", 60)
 print(find_spec(name).origin[-3:], child[-3:])
 """

@@ -8,12 +8,12 @@ from app.commands.index import run
 from app.commands.index_flags import IndexFlags
 from app.main import create_app
 from app.settings import Settings
-from indexer.compiled.installed import find_libclang, resource_folder
 from indexer.errors import UserError
-from indexer.lines import Lines
-from indexer.model import Linkage, Resolution, Role
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.languages.cpp.compiled.installed import find_libclang, resource_folder
+from indexer.model.lines import Lines
+from indexer.model.records import Linkage, Resolution, Role
+from indexer.options.given import Options
+from indexer.stages.pipeline import build_index
 from indexer.store.open import open_index
 from tests.trees import write_tree
 

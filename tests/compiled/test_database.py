@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from indexer.compiled.database import read_database
-from indexer.compiled.flags import harmless_flags, named_target
 from indexer.errors import UserError
+from indexer.languages.cpp.compiled.database import read_database
+from indexer.languages.cpp.compiled.flags import harmless_flags, named_target
 from tests.trees import write_tree
 
 

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.compiled.offsets import Offsets
-from indexer.sources import decode
+from indexer.languages.cpp.compiled.offsets import Offsets
+from indexer.tree.sources import decode
 
 # Some of these are byte-order marks, but only at the start of a file.
 GAPS = [

@@ -1,9 +1,9 @@
 from itertools import permutations
 
-from indexer.languages.cpp import analyze
-from indexer.linking.cpp import Linker, exports_of
-from indexer.linking.table import build_table
-from indexer.model import Relation
+from indexer.languages.cpp.analysis import analyze
+from indexer.languages.cpp.link import Linker, exports_of
+from indexer.languages.linking.table import build_table
+from indexer.model.records import Relation
 from tests.markers import analyze_and_link, check
 
 TREE = {

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from indexer.languages.registry import C_FAMILY, recognize
+from indexer.registry import C_FAMILY, recognize
 from tests.markers import check
 
 FILES = sorted((Path(__file__).parents[1] / "cases").iterdir())

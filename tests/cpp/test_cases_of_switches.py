@@ -2,8 +2,9 @@
 
 import pytest
 
-from indexer.languages.cpp import analyze, cases, lowering
-from indexer.model import Analyzed
+from indexer.languages.cpp.analysis import analyze
+from indexer.languages.cpp.idioms import cases, lowering
+from indexer.model.records import Analyzed
 
 
 def read(text):

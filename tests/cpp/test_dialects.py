@@ -2,7 +2,7 @@
 
 import pytest
 
-from indexer.languages.registry import recognize
+from indexer.registry import recognize
 from tests.markers import check
 
 

@@ -1,6 +1,6 @@
 """Bases, overrides, and the symbols that are used where no name shows it."""
 
-from indexer.model import Relation
+from indexer.model.records import Relation
 from tests.markers import check
 
 

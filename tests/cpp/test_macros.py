@@ -8,12 +8,12 @@ import pytest
 from app.queries.browser import Browser
 from app.values.places import Location
 from app.values.symbols import SymbolFilter
-from indexer.languages.cpp.command_line import options
+from indexer.languages.cpp.idioms.command_line import options
 from indexer.languages.cpp.macros import expansion
 from indexer.languages.cpp.macros.conditions import holds
 from indexer.languages.cpp.macros.definitions import lex, read_macro
 from indexer.languages.cpp.macros.environment import Environment
-from indexer.model import Role
+from indexer.model.records import Role
 from tests.asking import page
 from tests.markers import analyze_and_link, check
 from tests.trees import program

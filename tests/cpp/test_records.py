@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.languages.cpp import analyze
-from indexer.languages.cpp.grammar import classes
-from indexer.model import Linkage, Role
+from indexer.languages.cpp.analysis import analyze
+from indexer.languages.cpp.read.grammar import classes
+from indexer.model.records import Linkage, Role
 from tests.markers import analyze_and_link
 
 WORDS = """

@@ -16,9 +16,10 @@ from app.lsp import server
 from app.lsp.diagnostics import Diagnostics
 from app.lsp.workspace import Buffer, Workspace
 from app.queries.browser import Browser
-from indexer import stages, text_indexing
-from indexer.allowance import StoppedError, allowing, check_allowance
+from indexer.deadline import StoppedError, check_deadline, deadline_in
 from indexer.processes import shared
+from indexer.stages import tasks as stages
+from indexer.stages import text_indexing
 from tests.trees import write_tree
 
 MODULE = "define i8 @f() {\n  ret i8 0\n}\n"
@@ -71,7 +72,7 @@ def test_nothing_keeps_a_buffer_that_was_replaced(workspace, root):
 
 def work_until_stopped(params):
     while True:
-        check_allowance()
+        check_deadline()
         time.sleep(0.01)
 
 
@@ -86,7 +87,7 @@ def test_a_request_ends_when_its_text_is_replaced(workspace, root):
 
     def replace_and_work(params):
         written(workspace, root / "a.ll")
-        check_allowance()
+        check_deadline()
         went_on.append(params)
 
     went_on, params = [], types.FoldingRangeParams(types.TextDocumentIdentifier(buffer.uri))
@@ -99,7 +100,7 @@ def test_a_child_whose_work_is_no_longer_wanted_is_replaced(monkeypatch):
     monkeypatch.setattr(shared, "GRACE_SECONDS", 0)
     child = shared.SharedChild(call, 2**32)
     first = child.call(os.getpid, 60)
-    with allowing(0.3), pytest.raises(StoppedError):
+    with deadline_in(0.3), pytest.raises(StoppedError):
         child.call(partial(time.sleep, 600), 600)
     assert not psutil.pid_exists(first)
     assert child.call(os.getpid, 60) not in (first, os.getpid())

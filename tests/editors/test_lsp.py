@@ -8,11 +8,11 @@ import pytest
 from app.queries.browser import Browser
 from app.values.places import Location
 from bench.editor.client import editing
-from indexer.allowance import StoppedError, allowing
+from indexer.deadline import StoppedError, deadline_in
 from indexer.errors import UserError
 from indexer.languages.edits import code_of
-from indexer.options import Options
-from indexer.text_indexing import TextIndexer
+from indexer.options.given import Options
+from indexer.stages.text_indexing import TextIndexer
 from tests.processes import LLXR, InProcess
 from tests.tablegen.tree import TREE
 from tests.trees import ROOT, program, write_tree
@@ -264,10 +264,10 @@ def test_a_cancelled_request_is_answered_so(editor, root):
     assert editor.answer_to(number)["error"]["code"] == -32800
 
 
-def test_work_whose_allowance_is_withdrawn_stops(db):
+def test_work_whose_deadline_is_withdrawn_stops(db):
     browser = Browser.open([db])
-    with allowing() as allowance:
-        allowance.withdraw()
+    with deadline_in() as deadline:
+        deadline.withdraw()
         with pytest.raises(StoppedError):
             browser.search("area")
     assert browser.search("area").hits

@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from app.mcp import code, subjects
 from app.mcp.server import create_server
 from app.queries.browser import Browser
-from indexer import stages
+from indexer.stages import tasks as stages
 from tests.checkouts import commit
 from tests.processes import LLXR, serving
 from tests.tablegen.tree import TREE

@@ -11,8 +11,8 @@ from app.queries.search import run
 from app.routes import admission
 from app.routes.guards import RootPath
 from app.settings import Settings
-from indexer.allowance import StoppedError, allowing, check_allowance
-from indexer.git import Git
+from indexer.deadline import StoppedError, check_deadline, deadline_in
+from indexer.tree.git import Git
 from tests.asking import get
 
 
@@ -28,7 +28,7 @@ def app(monkeypatch):
         app.state.working.append(None)
         try:
             while True:
-                check_allowance()
+                check_deadline()
                 time.sleep(0.005)
         finally:
             app.state.working.pop()
@@ -128,7 +128,7 @@ def test_git_is_stopped_with_its_request(tmp_path, monkeypatch):
     (tmp_path / "git").write_text("#!/bin/sh\nexec sleep 600\n")
     (tmp_path / "git").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    with allowing(0.1), pytest.raises(StoppedError):
+    with deadline_in(0.1), pytest.raises(StoppedError):
         Git(tmp_path).run("blame")
 
 

@@ -17,7 +17,7 @@ from app.main import create_app
 from app.settings import Settings
 from indexer.data import data_folder
 from indexer.errors import DamagedIndexError
-from indexer.model import Role
+from indexer.model.records import Role
 from indexer.store import header, versions
 from indexer.store.draft import WorkingFiles
 from indexer.store.open import open_index

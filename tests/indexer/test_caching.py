@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from indexer.allowance import StoppedError, allowing
 from indexer.caching import cached
+from indexer.deadline import StoppedError, deadline_in
 
 
 def test_threads_that_want_one_value_work_it_out_once():
@@ -37,7 +37,7 @@ def test_a_slow_value_holds_up_no_other_and_no_request_past_its_time():
         slow = threads.submit(table, owner, "slow")
         started.wait(30)
         assert table(owner, "other") == "other"
-        with allowing(0), pytest.raises(StoppedError):
+        with deadline_in(0), pytest.raises(StoppedError):
             table(owner, "slow")
         may_end.set()
         assert slow.result() == "slow"

@@ -14,12 +14,12 @@ import pytest
 from distributed import Client
 
 from indexer.errors import UserError
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.options.given import Options
 from indexer.processes import pool
 from indexer.processes.child import Failure
 from indexer.processes.cluster import connect
 from indexer.processes.versions import versions
+from indexer.stages.pipeline import build_index
 from tests.indexer.answers import answers
 from tests.processes import InProcess, llxr
 from tests.trees import ROOT, program, write_tree

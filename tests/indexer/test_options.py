@@ -11,8 +11,8 @@ import httpx
 import pytest
 
 from indexer.errors import UserError
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.options.given import Options
+from indexer.stages.pipeline import build_index
 from indexer.store.draft import WorkingFiles, holding
 from indexer.store.open import open_index
 from indexer.tree.ignored import KeptIgnored

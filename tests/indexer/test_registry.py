@@ -6,12 +6,12 @@ import pytest
 
 from app.queries.browser import Browser
 from app.values.places import Location
-from indexer.languages import registry
-from indexer.languages.registry import Language
-from indexer.model import Analysis, Kind, Linkage, Role, Spans, Style, Target
-from indexer.options import Options
-from indexer.pipeline import build_index
-from indexer.recipes import code_of, common_code, recipes
+from indexer import registry
+from indexer.model.records import Analysis, Kind, Linkage, Role, Spans, Style, Target
+from indexer.options.given import Options
+from indexer.registry import Language
+from indexer.stages.pipeline import build_index
+from indexer.stages.versions import code_of, common_code, recipes
 from tests.processes import InProcess
 from tests.trees import ROOT, write_tree
 

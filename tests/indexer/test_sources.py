@@ -7,8 +7,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from indexer.sources import Skip, decode
 from indexer.tree.exclusions import Exclusions
+from indexer.tree.sources import Skip, decode
 from indexer.tree.walk import walk
 from tests.trees import write_tree
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import create_engine
 
-from indexer.model import Kind, Link, Linkage, Resolution, Spans, Target
+from indexer.model.records import Kind, Link, Linkage, Resolution, Spans, Target
 from indexer.store.columns import Links, Targets, encode_links, encode_targets
 from indexer.store.encoding import decode_spans, encode_spans
 from indexer.store.header import REVISION

@@ -3,11 +3,11 @@ import random
 
 import pytest
 
-from indexer import pipeline
-from indexer.model import Role
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.model.records import Role
+from indexer.options.given import Options
 from indexer.processes.child import Failure
+from indexer.stages import pipeline
+from indexer.stages.pipeline import build_index
 from indexer.store import text_writer
 from indexer.store.open import open_index
 from tests.indexer.answers import answers
@@ -197,7 +197,9 @@ def test_an_edit_to_the_includer_of_a_fragment_asks_no_other_file(tmp_path, monk
     root, db = write_tree(tmp_path / "p", files), tmp_path / "p.db"
     update(root, db)
     asked = []
-    monkeypatch.setattr("indexer.update.is_outdated", lambda _, path, *rest: asked.append(path))
+    monkeypatch.setattr(
+        "indexer.stages.update.is_outdated", lambda _, path, *rest: asked.append(path)
+    )
     (root / "a.cpp").write_text(includer + "int g();\n")
     assert (update(root, db).analyzed, asked) == (1, [])
 

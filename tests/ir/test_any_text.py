@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bench.invariants.languages import check_ir, check_lit
 from indexer.languages.ir import tokens
 from indexer.languages.ir.analysis import analyze
-from indexer.model import NOWHERE
+from indexer.model.records import NOWHERE
 from tests.markers import rows
 
 WORDS = r"""

@@ -3,7 +3,7 @@
 import pytest
 
 from indexer.languages.ir.analysis import analyze
-from indexer.model import NOWHERE, Kind, Linkage, Role
+from indexer.model.records import NOWHERE, Kind, Linkage, Role
 from tests.markers import rows
 
 MODULE = """\

@@ -11,7 +11,7 @@ from indexer.languages.ir import structure as structure_module
 from indexer.languages.ir.analysis import analyze
 from indexer.languages.ir.modules import Nature, split_modules
 from indexer.languages.ir.structure import Structure
-from indexer.model import NOWHERE, Analyzed, Kind
+from indexer.model.records import NOWHERE, Analyzed, Kind
 from tests.trees import ROOT, public_ir
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -5,8 +5,8 @@ import gzip
 import pytest
 import zstandard
 
-from indexer import packed
-from indexer.languages.registry import recognize
+from indexer.registry import recognize
+from indexer.tree import packed
 from tests.asking import get, page, places, position
 from tests.logs.conftest import SOURCE, run
 from tests.processes import llxr

@@ -188,8 +188,14 @@ def test_a_paste_that_is_cut_off_leaves_nothing(db, tmp_path):
     ("limit", "value", "route", "status", "said"),
     [
         ("app.routes.paste_queue.MAX_WAITING", 0, "/api/pastes", 429, "too many"),
-        ("indexer.pasting.MEMORY_BYTES", 2**26, "/api/pastes", 400, "could not be indexed"),
-        ("indexer.pasting.MAX_LOG_BYTES", 999, "/optimize/p/valid.ll?level=2", 400, "larger than"),
+        ("indexer.pastes.pasting.MEMORY_BYTES", 2**26, "/api/pastes", 400, "could not be indexed"),
+        (
+            "indexer.pastes.pasting.MAX_LOG_BYTES",
+            999,
+            "/optimize/p/valid.ll?level=2",
+            400,
+            "larger than",
+        ),
     ],
 )
 def test_the_work_is_limited(serve, tmp_path, monkeypatch, limit, value, route, status, said):

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.languages.log import analysis
-from indexer.repeats import Repeats
+from indexer.languages.output.pass_logs import analysis
+from indexer.model.repeats import Repeats
 from indexer.store.open import open_index
 from tests.asking import get, page, places
 

@@ -9,7 +9,7 @@ from indexer.languages.shapes.likeness import occurs_in
 from indexer.languages.shapes.match import Matcher
 from indexer.languages.shapes.parse import parse
 from indexer.languages.shapes.pattern_match import expressions_in
-from indexer.model import Side
+from indexer.model.records import Side
 from tests.trees import public_ir
 
 

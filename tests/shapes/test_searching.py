@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from app.errors import BadQueryError
 from app.queries.browser import Browser
 from bench.shapes import oracle
-from indexer.options import Options
-from indexer.pipeline import build_index
+from indexer.options.given import Options
+from indexer.stages.pipeline import build_index
 from tests.asking import get, page, position
 from tests.processes import InProcess
 from tests.trees import ROOT, program, write_tree

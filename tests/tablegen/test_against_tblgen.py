@@ -63,7 +63,9 @@ def test_the_names_are_those_that_tblgen_writes(tree, index, case):
 
 @pytest.mark.parametrize("path", ["Toy/Toy.td", "llvm/IR/Intrinsics.td"])
 def test_the_fields_are_those_that_tblgen_prints(tree, index, path, monkeypatch):
-    monkeypatch.setattr("indexer.linking.tablegen.inspection.MAX_SECONDS", 600)  # For a busy host.
+    monkeypatch.setattr(
+        "indexer.languages.tablegen.evaluate.inspection.MAX_SECONDS", 600
+    )  # For a busy host.
     score = fields.sample(index, tree, path, count=60, seed=1)
     assert score.agreeing > 300
     assert (score.unknown, score.wrong) == ([], [])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from indexer.languages.tablegen import analyze
-from indexer.linking.tablegen import inspection
+from indexer.languages.tablegen.evaluate import inspection
+from indexer.languages.tablegen.read.analysis import analyze
 from tests.asking import get, page, position
 from tests.tablegen.tree import TREE
 

@@ -5,8 +5,8 @@ import tracemalloc
 
 import pytest
 
-from indexer.languages.tablegen import analyze
-from indexer.linking.tablegen import expansion
+from indexer.languages.tablegen.evaluate import expansion
+from indexer.languages.tablegen.read.analysis import analyze
 from tests.markers import analyze_and_link
 
 LONG = 'defvar L = !range(4096); defvar S = !interleave(!listsplat("a", 4096), "");'

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from indexer.languages.tablegen import analyze
+from indexer.languages.tablegen.read.analysis import analyze
 from tests.markers import analyze_and_link, check
 
 SNIPPETS = {

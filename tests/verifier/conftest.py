@@ -2,8 +2,8 @@ from textwrap import dedent
 
 import pytest
 
-from indexer.languages.registry import IR
-from indexer.read import read_file
+from indexer.registry import IR
+from indexer.stages.read import read_file
 from indexer.verifier.choosing import choose_llvm
 from indexer.verifier.verify import Verifier
 from tests.trees import program

@@ -1,9 +1,9 @@
 import pytest
 
-from indexer.languages import cpp
-from indexer.linking.checks import find_checks
-from indexer.linking.likeliest import rank_checks
-from indexer.model import Analyzed
+from indexer.languages.cpp import analysis as cpp
+from indexer.model.records import Analyzed
+from indexer.verifier.checks import find_checks
+from indexer.verifier.likeliest_checks import rank_checks
 
 SOURCE = """void Verifier::visit(Value &V) {
   Check(a, "a plain message", &V);

@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from indexer.errors import UserError
-from indexer.findings import Placement, Stage
-from indexer.languages.registry import IR
-from indexer.read import read_file
+from indexer.model.findings import Placement, Stage
+from indexer.registry import IR
+from indexer.stages.read import read_file
 from indexer.verifier.choosing import choose_llvm
 from indexer.verifier.stated import stated_version
 from indexer.verifier.verify import Verifier

@@ -14,9 +14,9 @@ import zstandard
 from msgspec.structs import replace
 
 from app.commands.check.sarif import sarif_log
-from indexer.check import Reported
-from indexer.findings import Finding, Severity, Stage
-from indexer.sources import MAX_FILE_BYTES
+from indexer.check.files import Reported
+from indexer.model.findings import Finding, Severity, Stage
+from indexer.tree.sources import MAX_FILE_BYTES
 from tests.asking import get
 from tests.processes import llxr
 from tests.trees import ROOT, program, write_tree

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from indexer.findings import Severity
+from indexer.model.findings import Severity
 
 DEBUG_INFO = """
     !llvm.dbg.cu = !{!40}

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from indexer.findings import Severity, Stage
+from indexer.model.findings import Severity, Stage
 from indexer.verifier import llvm
 from indexer.verifier.library import Library
 from indexer.verifier.reporting import Reporter

@@ -13,8 +13,8 @@ from app.commands.check.text import diagnostic
 from app.commands.terminal import complain, say
 from app.rendering.prose import counted, tally
 from app.values.findings import FileFinding
-from indexer.check import Checker, Reported
-from indexer.check_inputs import STANDARD_INPUT, read_inputs
+from indexer.check.files import Checker, Reported
+from indexer.check.inputs import STANDARD_INPUT, read_inputs
 
 
 @dataclass

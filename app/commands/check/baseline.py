@@ -9,11 +9,11 @@ from typing import Self
 
 import msgspec
 
-from indexer.baseline import Identity, new_among
-from indexer.check import Reported
+from indexer.check.files import Reported
 from indexer.errors import UserError
-from indexer.findings import Stage
-from indexer.sources import decode
+from indexer.model.baseline import Identity, new_among
+from indexer.model.findings import Stage
+from indexer.tree.sources import decode
 
 
 class _Known(msgspec.Struct):

@@ -7,8 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from indexer.check import Reported
-from indexer.findings import Stage
+from indexer.check.files import Reported
+from indexer.model.findings import Stage
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 MAX_RESULTS = 25_000

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from app.commands.terminal import printable
 from app.rendering.prose import counted
-from indexer.check import Reported
-from indexer.findings import Placement, Severity
+from indexer.check.files import Reported
+from indexer.model.findings import Placement, Severity
 
 SHOWN_BEFORE = 100
 SHOWN_CHARACTERS = 240

@@ -7,7 +7,7 @@ from app.queries.findings import IndexedFinding, raised_by
 from app.queries.project import Project
 from app.values.code import Annotation
 from app.values.places import Location
-from indexer.findings import Finding
+from indexer.model.findings import Finding
 
 
 class Annotations:

@@ -7,7 +7,7 @@ from app.queries.machine_records import is_record_name, records_for
 from app.queries.project import Project
 from app.values.code import Action, Destination
 from indexer.caching import cached
-from indexer.model import Kind, Linkage, Resolution, Role
+from indexer.model.records import Kind, Linkage, Resolution, Role
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import Site
 

@@ -6,9 +6,9 @@ from app.queries.code.chunks import CHUNK_LINES
 from app.values.code import Action, Chunk, Code, Destination, TokenStyle
 from indexer.caching import cached
 from indexer.languages.plain import colour
-from indexer.languages.registry import recognize
-from indexer.lines import Lines
-from indexer.model import NOWHERE, Role, Spans, Style
+from indexer.model.lines import Lines
+from indexer.model.records import NOWHERE, Role, Spans, Style
+from indexer.registry import recognize
 
 MAX_COLOURED_CHARACTERS = 3 * 2**20
 """A longer text stays plain, since it is analyzed while its reader waits."""

@@ -9,8 +9,8 @@ from app.queries.code.destinations import Destinations
 from app.queries.document import Document
 from app.queries.project import Project
 from app.values.code import Action, Code, Range, TokenStyle
-from indexer.model import NOWHERE, STYLE_OF_KIND, Kind, Link, Linkage, Role, Style
-from indexer.repeats import Piece
+from indexer.model.records import NOWHERE, STYLE_OF_KIND, Kind, Link, Linkage, Role, Style
+from indexer.model.repeats import Piece
 
 _STYLES = {style.value: style for style in Style}  # Calling an enum is slow.
 _DEFINITION, _LINKED = Role.DEFINITION, Linkage.LINKED

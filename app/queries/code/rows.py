@@ -11,7 +11,7 @@ from app.queries.positions import Position, TextRange
 from app.queries.project import Project
 from app.queries.search.matches import MatchingLine
 from app.values.code import Code, Range, Row
-from indexer.model import Role
+from indexer.model.records import Role
 
 WHOLE_LINE = 160
 """A line of up to this many characters is never cut."""

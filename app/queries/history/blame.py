@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from app.queries.history.repository import REGULAR_MODES, Repository, read_date
 from app.values.history import BlameHunk, Commit, Version
-from indexer.sequences import runs_of
-from indexer.sources import decode
+from indexer.languages.output.sequences import runs_of
+from indexer.tree.sources import decode
 
 _HASH = re.compile(rb"^\s*([0-9a-fA-F]{40}|[0-9a-fA-F]{64})\b", re.MULTILINE)
 

@@ -19,8 +19,8 @@ from app.values.files import FileInfo, Listing
 from app.values.history import BlameHunk, CommitPage, Diff, LogEntry, OldFile, Provenance, Version
 from app.values.places import Page
 from indexer.errors import UserError
-from indexer.sequences import runs_of
-from indexer.sources import decode
+from indexer.languages.output.sequences import runs_of
+from indexer.tree.sources import decode
 
 CONTEXT = 3
 MAX_COMPARED_CHARACTERS = 32 * 2**20

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
-from indexer.checkout import Checkout
+from indexer.tree.checkout import Checkout
 
 
 class Forge(NamedTuple):

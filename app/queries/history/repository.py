@@ -11,12 +11,12 @@ from app.errors import BadQueryError, NotFoundError
 from app.queries.project import Project
 from app.values.history import Commit
 from indexer.caching import cached
-from indexer.git import Git, GitError, GitUnavailableError
-from indexer.languages.registry import recognize
-from indexer.sources import MAX_FILE_BYTES, name_on_disk, printable_name
+from indexer.registry import recognize
 from indexer.store.header import starts_index
 from indexer.tree.exclusions import Exclusions
+from indexer.tree.git import Git, GitError, GitUnavailableError
 from indexer.tree.ignored import IgnoreMatcher, KeptIgnored
+from indexer.tree.sources import MAX_FILE_BYTES, name_on_disk, printable_name
 from indexer.tree.walk import admits
 
 SECONDS = 30

@@ -11,9 +11,15 @@ from msgspec import msgpack
 
 from app.queries.project import Project
 from indexer.caching import cached
-from indexer.languages.cpp.lowering import required_getters
-from indexer.languages.registry import TABLEGEN
-from indexer.linking.tablegen.selection import SELECTION, Feature, Match, Pattern, Selection
+from indexer.languages.cpp.idioms.lowering import required_getters
+from indexer.languages.tablegen.evaluate.selection import (
+    SELECTION,
+    Feature,
+    Match,
+    Pattern,
+    Selection,
+)
+from indexer.registry import TABLEGEN
 from indexer.store.reader import File
 
 Key = TypeVar("Key")

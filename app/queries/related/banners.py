@@ -12,10 +12,10 @@ from app.queries.search.evaluation import OutOfTimeError
 from app.queries.subject import Subject
 from app.queries.symbols import Symbol, symbol_with_key
 from indexer.caching import cached
-from indexer.languages.cpp.tables import described_pass
-from indexer.languages.log.passes import class_of, description_of
-from indexer.languages.registry import C_FAMILY
-from indexer.model import Kind, Resolution, Role
+from indexer.languages.cpp.idioms.tables import described_pass
+from indexer.languages.output.pass_logs.passes import class_of, description_of
+from indexer.model.records import Kind, Resolution, Role
+from indexer.registry import C_FAMILY
 
 
 def declared_by(subject: Subject) -> Iterator[Join]:

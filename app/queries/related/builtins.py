@@ -13,8 +13,8 @@ from app.queries.related.rule import Join, cpp_token, names_in
 from app.queries.resolve import meaning_at, meaning_of
 from app.queries.subject import Subject
 from app.queries.symbols import RecordSymbol, Symbol, symbol_with_key
-from indexer.languages.cpp import cases
-from indexer.model import NOWHERE, Kind, Resolution, Role
+from indexer.languages.cpp.idioms import cases
+from indexer.model.records import NOWHERE, Kind, Resolution, Role
 
 PREFIX = "BI"
 """It precedes a builtin's name in its enumerator."""

@@ -27,7 +27,7 @@ from app.values.places import Location, SymbolId
 from app.values.records import Piece
 from app.values.symbols import ChainRef
 from indexer.caching import cached
-from indexer.languages.cpp.cases import is_case_label
+from indexer.languages.cpp.idioms.cases import is_case_label
 from indexer.store.reader import File, Site
 
 SECONDS = 10.0

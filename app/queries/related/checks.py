@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from app.queries.findings import IndexedFinding, raised_by
 from app.queries.related.rule import Join
 from app.queries.subject import Subject
-from indexer.model import Resolution
+from indexer.model.records import Resolution
 
 
 def triggers(subject: Subject) -> Iterator[Join]:

@@ -8,9 +8,9 @@ from pyroaring import BitMap
 
 from app.queries.project import Project
 from indexer.caching import cached
-from indexer.languages.cpp import command_line
+from indexer.languages.cpp.idioms import command_line
 from indexer.languages.lit.arguments import Sort
-from indexer.languages.registry import C_FAMILY
+from indexer.registry import C_FAMILY
 from indexer.store.reader import File
 
 

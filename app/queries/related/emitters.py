@@ -10,11 +10,11 @@ from app.queries.document import Document
 from app.queries.positions import TextRange
 from app.queries.project import Project
 from indexer.caching import cached
-from indexer.languages.cpp.literals import Named, Naming, names_given, naming
+from indexer.languages.cpp.idioms.literals import Named, Naming, names_given, naming
 from indexer.languages.ir import names
 from indexer.languages.ir.builders import OPCODES, opcode_after, opcodes_made_by
-from indexer.languages.registry import C_FAMILY
-from indexer.model import NOWHERE, Kind, Role
+from indexer.model.records import NOWHERE, Kind, Role
+from indexer.registry import C_FAMILY
 
 NAMED_OF_KIND = {
     Kind.LABEL: Named.BLOCK,

@@ -12,13 +12,13 @@ from app.queries.symbols import RecordSymbol, Symbol, symbol_from
 from app.values.places import SymbolId
 from app.values.records import Piece, RecordField, RecordFields
 from indexer.caching import cached
-from indexer.languages.registry import TABLEGEN
+from indexer.languages.linking.table import Table, build_table
+from indexer.languages.tablegen.evaluate.catalog import Catalog, key_of
+from indexer.languages.tablegen.evaluate.inspection import Inspector, Word, leading_to
+from indexer.languages.tablegen.evaluate.values import Record
 from indexer.languages.tablegen.tree import Node, statements_in
-from indexer.linking.table import Table, build_table
-from indexer.linking.tablegen.catalog import Catalog, key_of
-from indexer.linking.tablegen.inspection import Inspector, Word, leading_to
-from indexer.linking.tablegen.values import Record
-from indexer.model import Kind
+from indexer.model.records import Kind
+from indexer.registry import TABLEGEN
 from indexer.store.reader import File
 
 MAX_MADE = 500

@@ -16,8 +16,8 @@ from app.queries.symbols import Symbol, nearest_first, symbol_with_key
 from indexer.caching import cached
 from indexer.languages.ir.directives import target_attributes, target_triples
 from indexer.languages.lit.arguments import Argument, Sort, arguments, is_llvm_tool, may_name
-from indexer.languages.registry import C_FAMILY, IR, TABLEGEN
-from indexer.model import Kind, Resolution, Role
+from indexer.model.records import Kind, Resolution, Role
+from indexer.registry import C_FAMILY, IR, TABLEGEN
 from indexer.store.reader import File
 
 _FOLDERS_OF_TOOLS = ("tools", "utils", "examples", "unittests")

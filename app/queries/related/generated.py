@@ -20,8 +20,8 @@ from app.queries.symbols import (
     symbol_with_key,
 )
 from app.query_language.tokens import escaped
-from indexer.languages.cpp.cases import qualifier_of
-from indexer.model import Kind, Resolution, Role
+from indexer.languages.cpp.idioms.cases import qualifier_of
+from indexer.model.records import Kind, Resolution, Role
 from indexer.store.reader import File, Site
 
 MADE_IN_CARD = 12

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from app.queries.related.rule import Join
 from app.queries.subject import Subject
 from app.queries.trees import along_edges
-from indexer.model import Relation
+from indexer.model.records import Relation
 
 _NAMES = {Relation.BASE: ("base", "derived"), Relation.OVERRIDES: ("overrides", "overridden_by")}
 

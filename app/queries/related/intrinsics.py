@@ -18,10 +18,10 @@ from app.queries.subject import Subject
 from app.queries.symbols import RecordSymbol, Symbol, symbol_from
 from app.query_language.tokens import escaped
 from indexer.caching import cached
-from indexer.languages.cpp import cases
+from indexer.languages.cpp.idioms import cases
 from indexer.languages.ir.intrinsics import plain_id, possible_ids, possible_names
-from indexer.languages.registry import C_FAMILY
-from indexer.model import Kind, Linkage, Resolution, Role
+from indexer.model.records import Kind, Linkage, Resolution, Role
+from indexer.registry import C_FAMILY
 from indexer.store.reader import Site
 
 MAX_OVERLOADS = 5000

@@ -7,7 +7,7 @@ from app.queries.related.rule import Join, cpp_token
 from app.queries.resolve import meaning_at
 from app.queries.subject import Subject
 from app.queries.symbols import Symbol
-from indexer.model import Resolution
+from indexer.model.records import Resolution
 
 
 def handled_by(subject: Subject) -> Iterator[Join]:

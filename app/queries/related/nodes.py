@@ -12,8 +12,8 @@ from app.queries.resolve import meaning_at, meaning_of
 from app.queries.subject import Subject
 from app.queries.symbols import Symbol, symbol_with_key
 from indexer.caching import cached
-from indexer.languages.cpp import cases, lowering
-from indexer.model import NOWHERE, Kind, Role
+from indexer.languages.cpp.idioms import cases, lowering
+from indexer.model.records import NOWHERE, Kind, Role
 from indexer.store.reader import File
 
 GENERIC = "ISD::"

@@ -11,9 +11,9 @@ from app.queries.subject import Subject
 from app.queries.symbols import BuiltinSymbol, Symbol, nearest_first, symbol_with_key
 from app.queries.trees import along_edges
 from indexer.caching import cached
-from indexer.languages.cpp.tables import instruction_classes, opcode_spellings
-from indexer.languages.registry import C_FAMILY
-from indexer.model import Kind, Relation, Role
+from indexer.languages.cpp.idioms.tables import instruction_classes, opcode_spellings
+from indexer.model.records import Kind, Relation, Role
+from indexer.registry import C_FAMILY
 from indexer.store.reader import File
 
 _MAX_BASES = 5

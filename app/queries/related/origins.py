@@ -10,11 +10,11 @@ from app.queries.related.rule import Join, ir_symbol
 from app.queries.subject import Subject
 from app.queries.symbols import SharedSymbol, nearest_first, symbol_from
 from indexer.caching import cached
-from indexer.languages.cpp.linkage import headers_included_as_c
+from indexer.languages.cpp.read.linkage import headers_included_as_c
 from indexer.languages.ir.directives import source_filename
 from indexer.languages.mangling import Parts, likeness, split_readable
-from indexer.languages.registry import C_FAMILY, CPP
-from indexer.model import Kind, Linkage, Resolution, Role
+from indexer.model.records import Kind, Linkage, Resolution, Role
+from indexer.registry import C_FAMILY, CPP
 from indexer.store.reader import Site
 
 MAX_GUESSES = 3

@@ -8,10 +8,10 @@ from app.queries.related.rule import Join, is_test, lit_test, regex
 from app.queries.subject import Subject
 from app.queries.symbols import Symbol, nearest_first, symbol_with_key
 from indexer.caching import cached
-from indexer.languages.cpp.tables import registered_passes
+from indexer.languages.cpp.idioms.tables import registered_passes
 from indexer.languages.lit import tools
-from indexer.languages.registry import C_FAMILY
-from indexer.model import Kind, Role
+from indexer.model.records import Kind, Role
+from indexer.registry import C_FAMILY
 from indexer.store.reader import File
 
 

@@ -13,8 +13,8 @@ from app.queries.related.intrinsics import Intrinsic, intrinsic_of, nodes_of, so
 from app.queries.related.rule import Join
 from app.queries.subject import Subject
 from app.queries.symbols import RecordSymbol, Symbol
-from indexer.languages.registry import TABLEGEN
-from indexer.model import Resolution
+from indexer.model.records import Resolution
+from indexer.registry import TABLEGEN
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from app.values.places import Location
 from app.values.symbols import Related
 from indexer.caching import cached
 from indexer.languages.lit.test import LitTest
-from indexer.languages.registry import C_FAMILY, IR
-from indexer.model import NOWHERE, Resolution
+from indexer.model.records import NOWHERE, Resolution
+from indexer.registry import C_FAMILY, IR
 
 IN_IR = tree.InLanguage(IR.name)
 IN_CPP = tree.Or(tuple(map(tree.InLanguage, C_FAMILY)))

@@ -12,10 +12,10 @@ from app.queries.resolve import meaning_of
 from app.queries.search.evaluation import OutOfTimeError
 from app.queries.subject import Subject
 from app.queries.symbols import LocalSymbol
-from indexer.languages.cpp.literals import Named
+from indexer.languages.cpp.idioms.literals import Named
 from indexer.languages.ir import names
 from indexer.languages.ir.strings import could_be_string_name, string_name
-from indexer.model import Resolution, Role
+from indexer.model.records import Resolution, Role
 
 MIN_LENGTH = 3
 MAX_LITERALS = 60

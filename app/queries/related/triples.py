@@ -10,7 +10,7 @@ from app.queries.project import Project
 from app.queries.related.rule import Join, is_test, lit_test, regex
 from app.queries.subject import Subject
 from indexer.caching import cached
-from indexer.languages.cpp.tables import architecture_spellings, registered_targets
+from indexer.languages.cpp.idioms.tables import architecture_spellings, registered_targets
 from indexer.languages.ir.directives import target_triples
 from indexer.languages.lit import tools
 from indexer.languages.syntax import NamedRange

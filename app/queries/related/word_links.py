@@ -11,7 +11,7 @@ from app.queries.related import banners, flags, passes, triples
 from app.queries.related.rule import Join, is_test, lit_test
 from app.values.code import Action, Code, Destination, Range, TokenStyle
 from indexer.languages.lit import tools
-from indexer.model import Style
+from indexer.model.records import Style
 
 MAX_LINKS = 2000
 """The most words of one range that are looked up. The others still have their cards."""

@@ -8,7 +8,7 @@ from app.query_language import tree
 from app.query_language.tokens import quoted
 from app.values.search import Hint
 from indexer.languages.shapes.pattern import Instruction, Literal, parts_of
-from indexer.model import Kind, Relation, Role
+from indexer.model.records import Kind, Relation, Role
 from indexer.store.reader import Index, Site
 
 MAX_BASES = 50

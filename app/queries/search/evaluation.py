@@ -28,10 +28,10 @@ from app.query_language import tree
 from app.query_language.literals import AllOf, Needed
 from app.query_language.patterns import TextPattern
 from app.query_language.tree import Node
-from indexer.allowance import check_allowance
-from indexer.findings import Finding
-from indexer.languages.registry import LANGUAGES
-from indexer.model import Kind, Role
+from indexer.deadline import check_deadline
+from indexer.model.findings import Finding
+from indexer.model.records import Kind, Role
+from indexer.registry import LANGUAGES
 from indexer.store.reader import File
 
 MAX_MATCHES_IN_BLOCK = 50_000
@@ -197,7 +197,7 @@ class Evaluation:
             yield piece
 
     def check_time(self) -> None:
-        check_allowance()
+        check_deadline()
         if time.monotonic() > self.deadline:
             raise OutOfTimeError
 

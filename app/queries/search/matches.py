@@ -7,9 +7,9 @@ import numpy as np
 
 from app.queries.document import Document
 from app.queries.search.shapes import ShapeMatch
-from indexer.allowance import check_allowance
 from indexer.caching import cached
-from indexer.model import NOWHERE, Column, Kind, Role
+from indexer.deadline import check_deadline
+from indexer.model.records import NOWHERE, Column, Kind, Role
 
 Ranges = np.ndarray[tuple[int, int], np.dtype[np.int32]]
 """Rows of start and end offsets. A common word has many thousands in one file."""
@@ -131,7 +131,7 @@ class Matches:
         return [self._line(place) for place in list(places)[:count]]
 
     def _line(self, place: int) -> MatchingLine:
-        check_allowance()
+        check_deadline()
         document = self.document
         first, end = self._bounds[place : place + 2]
         leading = first + self._roles[first:end].argmin()

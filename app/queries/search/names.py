@@ -14,8 +14,8 @@ from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
 from indexer.caching import cached
 from indexer.languages.mangling import split_readable
-from indexer.languages.registry import SIGILS
-from indexer.model import Kind, Role
+from indexer.model.records import Kind, Role
+from indexer.registry import SIGILS
 from indexer.store.encoding import namesake_key
 from indexer.store.reader import Index
 

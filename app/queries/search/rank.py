@@ -12,8 +12,8 @@ from app.queries.project import Project
 from app.queries.search import names
 from app.queries.search.names import NamePattern
 from app.query_language import tree
-from indexer.languages.registry import SIGILS
-from indexer.model import Role
+from indexer.model.records import Role
+from indexer.registry import SIGILS
 
 LEADING_SYMBOLS = 200
 

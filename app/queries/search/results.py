@@ -18,7 +18,7 @@ from app.queries.search.shapes import ShapeMatch
 from app.query_language import tree
 from app.values.code import InShape, Row
 from app.values.search import Line, MatchedShape, Results, SearchPage
-from indexer.model import Role
+from indexer.model.records import Role
 
 LINES_PER_FILE = 10
 SYMBOLS_ON_TOP = 5

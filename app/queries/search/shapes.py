@@ -11,12 +11,12 @@ from app.errors import BadQueryError
 from app.queries.project import Project
 from app.query_language import tree
 from app.values.code import Range
-from indexer.dataflow import Dataflow
-from indexer.languages.registry import LANGUAGES
 from indexer.languages.shapes.match import Matcher, Steps, keys_needed
 from indexer.languages.shapes.pattern import Literal, Name, names_in, parts_of
-from indexer.model import Kind, Role, Side
-from indexer.repeats import Repeats
+from indexer.model.dataflow import Dataflow
+from indexer.model.records import Kind, Role, Side
+from indexer.model.repeats import Repeats
+from indexer.registry import LANGUAGES
 from indexer.store.reader import File
 
 

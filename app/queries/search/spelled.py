@@ -7,8 +7,8 @@ from app.queries.document import Document
 from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
 from app.queries.search.names import NamePattern
-from indexer.languages.registry import LANGUAGES
-from indexer.model import Role
+from indexer.model.records import Role
+from indexer.registry import LANGUAGES
 
 
 def files_that_may_spell(project: Project, pattern: NamePattern) -> BitMap:

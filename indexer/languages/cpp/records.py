@@ -4,7 +4,7 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from indexer.model import Kind
+from indexer.model.records import Kind
 
 
 class Op:

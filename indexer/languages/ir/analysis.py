@@ -13,7 +13,7 @@ from indexer.languages.ir.modules import split_modules
 from indexer.languages.ir.symbols import Symbols
 from indexer.languages.ir.tokens import Indices, Tokens, scan
 from indexer.languages.mangling import readable_names
-from indexer.model import NOWHERE, Analysis, Column, Role, Side, Spans, Style
+from indexer.model.records import NOWHERE, Analysis, Column, Role, Side, Spans, Style
 
 _REMARK = re.compile(r"^(?:((?:.|//)--- |(?:[;#] ?)?\*\*\* IR )|[ \t]*+;).*", re.MULTILINE)
 

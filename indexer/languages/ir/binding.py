@@ -15,7 +15,7 @@ from indexer.languages.ir.names import Name
 from indexer.languages.ir.positions import find_stored_addresses
 from indexer.languages.ir.symbols import BUILTIN_CATEGORIES, Namespace, Symbols
 from indexer.languages.ir.tokens import Indices, Tokens
-from indexer.model import NOWHERE, Column, Kind, Role, Style
+from indexer.model.records import NOWHERE, Column, Kind, Role, Style
 
 _STYLE_BY_CATEGORY = c.tabulate(
     {

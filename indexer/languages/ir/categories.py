@@ -7,7 +7,7 @@ Brackets, `,`, `=` and `*` are their own categories.
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.model import Column, Kind
+from indexer.model.records import Column, Kind
 
 LOCAL = "%"  # a value, a block or a type
 GLOBAL = "@"

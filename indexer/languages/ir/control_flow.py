@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from indexer.languages.ir.entities import Instruction
 from indexer.languages.ir.structure import Structure
 from indexer.languages.syntax import BasicBlock
-from indexer.model import NOWHERE, Scope
+from indexer.model.records import NOWHERE, Scope
 
 
 def basic_blocks(structure: Structure, function: Scope) -> list[BasicBlock]:

@@ -7,13 +7,13 @@ from itertools import count
 
 import numpy as np
 
-from indexer.dataflow import INSTRUCTION_COLUMNS, OPERAND_COLUMNS, Dataflow
 from indexer.languages.ir import categories as c
 from indexer.languages.ir.grammar import Body, Skeleton, instruction_start, parse
 from indexer.languages.ir.layout import layout_of, marks_of
 from indexer.languages.ir.positions import find_values
 from indexer.languages.ir.tokens import Indices, Tokens, scan
-from indexer.model import Kind
+from indexer.model.dataflow import INSTRUCTION_COLUMNS, OPERAND_COLUMNS, Dataflow
+from indexer.model.records import Kind
 
 _LOCAL = Kind.LOCAL  # Enums are slow to read.
 

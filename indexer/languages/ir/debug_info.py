@@ -12,7 +12,7 @@ from indexer.caching import cached
 from indexer.languages.ir.metadata import Attachment, Node
 from indexer.languages.ir.names import read_string
 from indexer.languages.ir.structure import Structure, instructions_near
-from indexer.model import Kind, Role
+from indexer.model.records import Kind, Role
 
 MAX_DEPTH = 64
 """The most levels of scopes or of inlining that are followed. Broken IR may have a cycle."""

@@ -15,7 +15,7 @@ from indexer.languages.ir.excerpt import Excerpt
 from indexer.languages.ir.grammar import Body, Skeleton, instruction_start, parse
 from indexer.languages.ir.metadata import Attachment, Node, node_written_at, read_attachments
 from indexer.languages.ir.operands import Operand, read_operands
-from indexer.model import NOWHERE, Kind
+from indexer.model.records import NOWHERE, Kind
 
 DEBUG_PREFIX = "llvm.dbg."
 """The intrinsics and the named metadata that carry debug info have names that start so."""

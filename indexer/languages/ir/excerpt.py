@@ -5,7 +5,7 @@ import numpy as np
 from indexer.caching import cached
 from indexer.languages.ir.layout import marks_of
 from indexer.languages.ir.tokens import scan
-from indexer.model import NOWHERE, Analyzed, Kind, Style
+from indexer.model.records import NOWHERE, Analyzed, Kind, Style
 
 
 class Excerpt:

@@ -6,7 +6,7 @@ from itertools import chain
 from indexer.languages.ir.entities import DEBUG_PREFIX, Entity
 from indexer.languages.ir.structure import Structure, instructions_near
 from indexer.languages.syntax import Fold, Foldable
-from indexer.model import Analyzed, Kind, Style
+from indexer.model.records import Analyzed, Kind, Style
 
 _DEBUG, _METADATA, _BOTH = (Fold.DEBUG,), (Fold.METADATA,), (Fold.DEBUG, Fold.METADATA)
 _DEBUG_ATTACHMENTS = ("dbg", "DIAssignID")

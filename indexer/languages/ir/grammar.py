@@ -15,7 +15,7 @@ from indexer.languages.ir.brackets import skip_brackets, split_arguments
 from indexer.languages.ir.keywords import DECLARING_LINKAGES, PRIVATE_LINKAGES
 from indexer.languages.ir.names import Name
 from indexer.languages.ir.tokens import Tokens
-from indexer.model import NOWHERE, Kind
+from indexer.model.records import NOWHERE, Kind
 
 Definition = tuple[int, Name, Kind, bool]
 """A local's token, name and kind, and whether the name is written there. Millions are made."""

@@ -4,7 +4,7 @@ import re
 
 from indexer.languages.ir.grammar import Skeleton
 from indexer.languages.ir.tokens import Tokens
-from indexer.model import NOWHERE, Heading, Kind
+from indexer.model.records import NOWHERE, Heading, Kind
 
 _MAX_DOC = 2000
 _MAX_SIGNATURE = 2000

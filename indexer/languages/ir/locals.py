@@ -8,7 +8,7 @@ from indexer.languages.ir.names import Name
 from indexer.languages.ir.positions import find_foreign_blocks, find_values
 from indexer.languages.ir.symbols import Symbols
 from indexer.languages.ir.tokens import Indices, Tokens
-from indexer.model import NOWHERE, Kind, Linkage, Scope, Target
+from indexer.model.records import NOWHERE, Kind, Linkage, Scope, Target
 
 
 @dataclass

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from indexer.languages.ir.excerpt import Excerpt
 from indexer.languages.ir.layout import layout_of
-from indexer.model import NOWHERE
+from indexer.model.records import NOWHERE
 
 
 class Operand(Struct, frozen=True, gc=False):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from indexer.errors import UserError
-from indexer.model import Analyzed, Kind, Role, Target
+from indexer.model.records import Analyzed, Kind, Role, Target
 
 _PLAIN = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
 _LOCALS = Kind.LOCAL, Kind.PARAMETER, Kind.LABEL

@@ -17,7 +17,7 @@ from indexer.languages.ir.entities import Entity, Instruction, read_entities
 from indexer.languages.ir.excerpt import Excerpt
 from indexer.languages.ir.metadata import Node, node_written_at
 from indexer.languages.ir.modules import Module, split_modules
-from indexer.model import NOWHERE, Analyzed, Kind, Role, Spans, Style
+from indexer.model.records import NOWHERE, Analyzed, Kind, Role, Spans, Style
 
 SECTION_CHARACTERS = 2**16
 """A section is whole entities of one module, and ends at the first chance after this many."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from indexer.languages.ir import categories as c
 from indexer.languages.ir.names import Name
-from indexer.model import NOWHERE, Heading, Kind, Linkage, Scope, Target
+from indexer.model.records import NOWHERE, Heading, Kind, Linkage, Scope, Target
 
 _BUILTIN_KINDS = (
     dict.fromkeys(c.KEYWORDS, Kind.KEYWORD)

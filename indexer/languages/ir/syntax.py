@@ -10,7 +10,7 @@ from indexer.languages.ir.structure import Structure
 from indexer.languages.lit import spans as lit_spans
 from indexer.languages.lit.test import LitTest
 from indexer.languages.syntax import BasicBlock, Embedded, Fold, Foldable, Syntax
-from indexer.model import Scope
+from indexer.model.records import Scope
 
 
 class IrSyntax(Syntax):

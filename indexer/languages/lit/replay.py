@@ -18,7 +18,7 @@ from indexer.languages.lit.parts import split_parts
 from indexer.languages.lit.script import Run
 from indexer.languages.lit.shell import Command
 from indexer.languages.lit.test import LitTest, prefixes_of
-from indexer.lines import Lines
+from indexer.model.lines import Lines
 
 MAX_STREAM_CHARACTERS = 2**24
 

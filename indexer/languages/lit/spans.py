@@ -15,7 +15,7 @@ from indexer.languages.lit.patterns import Name, blocks
 from indexer.languages.lit.script import ScriptLine
 from indexer.languages.lit.test import FileCheckDirective, LitTest
 from indexer.languages.syntax import Embedded, EmbeddedSymbol, Fold, Foldable
-from indexer.model import NOWHERE, Analyzed, Kind, Linkage, Role, Spans, Style, Target
+from indexer.model.records import NOWHERE, Analyzed, Kind, Linkage, Role, Spans, Style, Target
 
 _ARGUMENT = re.compile(r"%?[\w.+][\w.+-]*|--?\w[\w.+-]*")
 _FUNCTION = re.compile(r'@(?:"[^"]+"|[\w.$-]+)|(?<![\w%.$@-])[\w.$]+(?=:|\s*$)')

@@ -7,8 +7,8 @@ from indexer.languages.ir.analysis import Builder
 from indexer.languages.ir.modules import Module, Nature
 from indexer.languages.ir.recognition import is_ir
 from indexer.languages.plain import colour
-from indexer.lines import Lines
-from indexer.model import Analysis, Spans
+from indexer.model.lines import Lines
+from indexer.model.records import Analysis, Spans
 
 _NAMES = {"llvm", "ll", "llvm-ir", "llvmir"}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from indexer.languages.ir.analysis import Builder
 from indexer.languages.ir.names import read_name
-from indexer.model import NOWHERE, Kind, Linkage, Role, Scope, Style, Target
+from indexer.model.records import NOWHERE, Kind, Linkage, Role, Scope, Style, Target
 
 FLAGS = frozenset(
     """

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from indexer.languages.mir.body import LABEL, is_instruction
 from indexer.languages.syntax import BasicBlock
-from indexer.model import Scope
+from indexer.model.records import Scope
 
 _BLOCK = re.compile(r"%bb\.(\d+)")
 _INDENTATION = re.compile(r"(?:\d+B)?[ \t]*+")

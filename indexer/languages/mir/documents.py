@@ -8,7 +8,7 @@ from itertools import pairwise
 from indexer.languages.ir.analysis import Builder
 from indexer.languages.ir.modules import Module, Nature
 from indexer.languages.mir.body import BodyReader, open_function
-from indexer.model import NOWHERE, Analysis, Linkage, Role, Style
+from indexer.model.records import NOWHERE, Analysis, Linkage, Role, Style
 
 _DIVIDER = re.compile(r"^(?:---|\.\.\.)(?!\S)", re.MULTILINE)
 _LITERAL = r"[ \t]*+\|[ \t]*+\n((?:[ \t][^\n]*+\n?|\n)*+)"

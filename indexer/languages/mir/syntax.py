@@ -6,7 +6,7 @@ from indexer.languages.ir.syntax import IrSyntax
 from indexer.languages.mir import control_flow
 from indexer.languages.mir.documents import modules_in
 from indexer.languages.syntax import BasicBlock
-from indexer.model import Scope
+from indexer.model.records import Scope
 
 
 class WithMachineCode(IrSyntax):

@@ -7,11 +7,11 @@ from itertools import count, groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.dataflow import Dataflow
 from indexer.languages.ir.dataflow import dataflow_of
 from indexer.languages.lit.patterns import BLOCK
 from indexer.languages.lit.test import LitTest
 from indexer.languages.shapes import opcodes
+from indexer.model.dataflow import Dataflow
 
 MAX_GROUPS = 100
 """The most distinct sets of prefixes that are read in one test."""

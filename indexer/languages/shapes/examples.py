@@ -5,7 +5,6 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import chain, count
 
-from indexer.dataflow import Dataflow
 from indexer.languages.ir.dataflow import dataflow_of
 from indexer.languages.ir.intrinsics import plain_id
 from indexer.languages.shapes import opcodes
@@ -23,6 +22,7 @@ from indexer.languages.shapes.pattern import (
     instructions_in,
 )
 from indexer.languages.shapes.types import type_of
+from indexer.model.dataflow import Dataflow
 
 MAX_OPERANDS = 6
 """Any further ones are left open."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.dataflow import Dataflow, pair_key
 from indexer.languages.ir.intrinsics import possible_names
 from indexer.languages.shapes import opcodes
 from indexer.languages.shapes.constants import (
@@ -25,6 +24,7 @@ from indexer.languages.shapes.pattern import (
     instructions_in,
 )
 from indexer.languages.shapes.types import is_type, type_of
+from indexer.model.dataflow import Dataflow, pair_key
 
 _FEW = 12
 """So many candidates are quicker to try than to sift."""

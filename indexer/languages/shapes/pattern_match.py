@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from indexer.languages.cpp.tokens import words_between
+from indexer.languages.cpp.read.tokens import words_between
 from indexer.languages.shapes import opcodes
 from indexer.languages.shapes.constants import is_literal
 from indexer.languages.shapes.pattern import ANYTHING, MAX_DEPTH, Instruction, Literal, Name, Shape

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from indexer.dataflow import Dataflow
 from indexer.languages.shapes import opcodes
+from indexer.model.dataflow import Dataflow
 
 _TYPED_POINTER = re.compile(r"(<(?:vscalex)?\d+x(?=.*\*>$))?.*?(addrspace\(\d+\))?\*(>?)")
 

@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 
 from msgspec import Raw, Struct, msgpack
 
-from indexer.model import NOWHERE, Kind
+from indexer.model.records import NOWHERE, Kind
 
 FILE_TARGET = 0
 NAME, FIELD, DERIVED = "td:", "td:.", "td::"

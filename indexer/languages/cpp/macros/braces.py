@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from enum import Enum, auto
 
-from indexer.languages.cpp.tokens import Tokens
-from indexer.languages.cpp.vocabulary import CLASS_KEYS
+from indexer.languages.cpp.read.tokens import Tokens
+from indexer.languages.cpp.read.vocabulary import CLASS_KEYS
 
 _MAX_HEAD = 200
 """The most tokens before a brace that are examined."""

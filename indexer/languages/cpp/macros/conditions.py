@@ -7,7 +7,7 @@ from collections.abc import Callable
 from indexer.languages.cpp.macros.definitions import Token
 from indexer.languages.cpp.macros.environment import Environment
 from indexer.languages.cpp.macros.expansion import CutError
-from indexer.languages.cpp.tokens import NUMBER
+from indexer.languages.cpp.read.tokens import NUMBER
 
 
 def _divide(a: int, b: int) -> int:

@@ -7,7 +7,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from indexer.languages.cpp.tokens import (
+from indexer.languages.cpp.read.tokens import (
     CLOSER,
     KEYWORD,
     NAME,
@@ -16,7 +16,7 @@ from indexer.languages.cpp.tokens import (
     kinds_of,
     words_between,
 )
-from indexer.languages.cpp.vocabulary import ATTRIBUTE_KEYWORDS, POINTERS, STARTS_TYPE
+from indexer.languages.cpp.read.vocabulary import ATTRIBUTE_KEYWORDS, POINTERS, STARTS_TYPE
 
 UNWRITTEN: Final = -1
 """The offset of a token that comes from a macro's body."""

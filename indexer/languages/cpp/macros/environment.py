@@ -3,7 +3,7 @@
 from indexer.languages.cpp.macros.branches import Branches
 from indexer.languages.cpp.macros.definitions import Effect, Macro, read_macro
 from indexer.languages.cpp.macros.expansion import Expander
-from indexer.model import Surroundings
+from indexer.model.records import Surroundings
 
 _PRAGMAS = {name: f"#define {name}(text)" for name in ("_Pragma", "__pragma")}
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from indexer.languages.cpp.macros.definitions import UNWRITTEN, Flag, Macro, Part, Token
-from indexer.languages.cpp.tokens import (
+from indexer.languages.cpp.read.tokens import (
     KEYWORD,
     NAME,
     NUMBER,

@@ -13,7 +13,7 @@ from indexer.languages.cpp.macros.environment import Environment
 from indexer.languages.cpp.macros.expansion import CutError
 from indexer.languages.cpp.macros.questions import FRAGMENT, Fragment, is_fragment
 from indexer.languages.cpp.macros.uses import Use, use_end
-from indexer.languages.cpp.tokens import COMMENT, DIRECTIVE, NAME, RESERVED, cut
+from indexer.languages.cpp.read.tokens import COMMENT, DIRECTIVE, NAME, RESERVED, cut
 
 MAX_INCLUDE_DEPTH: Final = 8
 

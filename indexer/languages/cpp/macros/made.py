@@ -6,13 +6,13 @@ from operator import attrgetter
 
 from msgspec import Struct, field, msgpack
 
-from indexer.languages.cpp.grammar.definitions import read_declaration
 from indexer.languages.cpp.macros.marks import Claim, Mark, apply_marks
 from indexer.languages.cpp.macros.questions import MADE
-from indexer.languages.cpp.parser import Parser
-from indexer.languages.cpp.recorder import Recorder
+from indexer.languages.cpp.read.grammar.definitions import read_declaration
+from indexer.languages.cpp.read.parser import Parser
+from indexer.languages.cpp.read.recorder import Recorder
 from indexer.languages.cpp.records import Declaration, Frame, Tree
-from indexer.model import Kind, Surroundings
+from indexer.model.records import Kind, Surroundings
 
 
 class MadeName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -5,8 +5,8 @@ from enum import IntEnum, auto
 
 from msgspec import Struct
 
-from indexer.languages.cpp.recorder import Recorder
-from indexer.model import Role
+from indexer.languages.cpp.read.recorder import Recorder
+from indexer.model.records import Role
 
 
 class Claim(IntEnum):

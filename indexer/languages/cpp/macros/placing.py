@@ -8,10 +8,10 @@ from indexer.languages.cpp.macros.made import Made, MadeName, Section
 from indexer.languages.cpp.macros.marks import Claim, Mark, apply_marks
 from indexer.languages.cpp.macros.selection import Replacement
 from indexer.languages.cpp.macros.uses import Use
-from indexer.languages.cpp.recorder import Recorder
+from indexer.languages.cpp.read.recorder import Recorder
+from indexer.languages.cpp.read.tokens import PUNCTUATION
 from indexer.languages.cpp.records import IN_CONTEXT, NO_TREE, Op
-from indexer.languages.cpp.tokens import PUNCTUATION
-from indexer.model import NOWHERE, Kind, Linkage, Role
+from indexer.model.records import NOWHERE, Kind, Linkage, Role
 
 
 class Placer:

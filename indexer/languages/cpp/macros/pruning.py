@@ -5,9 +5,9 @@ from collections.abc import Collection
 import numpy as np
 from msgspec.structs import replace
 
-from indexer.languages.cpp.recorder import Recorder
+from indexer.languages.cpp.read.recorder import Recorder
 from indexer.languages.cpp.records import FILE_TARGET, Trait, constructor_name
-from indexer.model import NOWHERE
+from indexer.model.records import NOWHERE
 
 
 def prune(recorder: Recorder, lent: Collection[int], borrowed: Collection[int]) -> list[int]:

@@ -9,10 +9,10 @@ from indexer.languages.cpp.macros.pruning import prune
 from indexer.languages.cpp.macros.questions import MADE, is_fragment
 from indexer.languages.cpp.macros.selection import select
 from indexer.languages.cpp.macros.splicing import splice
-from indexer.languages.cpp.recorder import Recorder
+from indexer.languages.cpp.read.recorder import Recorder
+from indexer.languages.cpp.read.tokens import Tokens
 from indexer.languages.cpp.records import Questions
-from indexer.languages.cpp.tokens import Tokens
-from indexer.model import NOWHERE, Surroundings
+from indexer.model.records import NOWHERE, Surroundings
 
 
 class Expanded:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from indexer.languages.cpp.macros.branches import Branches
-from indexer.languages.cpp.tokens import COMMENT_PATTERN, DIRECTIVE_PATTERN, QUOTED_PATTERN
+from indexer.languages.cpp.read.tokens import COMMENT_PATTERN, DIRECTIVE_PATTERN, QUOTED_PATTERN
 
 _DIRECTIVES = re.compile(
     rf"""[^#/"']*+(?:({DIRECTIVE_PATTERN})|{COMMENT_PATTERN}|{QUOTED_PATTERN}|.|\Z)""", re.DOTALL

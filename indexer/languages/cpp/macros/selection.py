@@ -11,8 +11,8 @@ from indexer.languages.cpp.macros.expansion import CutError
 from indexer.languages.cpp.macros.fragments import Inclusion, Program, find_program
 from indexer.languages.cpp.macros.questions import is_fragment
 from indexer.languages.cpp.macros.uses import Use, use_end
-from indexer.languages.cpp.tokens import END, NAME, PUNCTUATION, Directive, Tokens
-from indexer.model import Surroundings
+from indexer.languages.cpp.read.tokens import END, NAME, PUNCTUATION, Directive, Tokens
+from indexer.model.records import Surroundings
 
 _BEFORE_DECLARATION = frozenset({END, ";", "{", "}", ":", ")"})
 _PROBE = [Token(";", PUNCTUATION), Token("probe", NAME), Token(";", PUNCTUATION)]

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from indexer.languages.cpp.macros.selection import Replacement
-from indexer.languages.cpp.tokens import CLOSER, OPENER, STRAY, Tokens, pair_brackets
+from indexer.languages.cpp.read.tokens import CLOSER, OPENER, STRAY, Tokens, pair_brackets
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from indexer.languages.cpp.macros.definitions import Macro, Token
-from indexer.languages.cpp.tokens import NAME
+from indexer.languages.cpp.read.tokens import NAME
 
 
 class Use(Struct, frozen=True, gc=False):

@@ -1,0 +1,1 @@
+"""`llxr check`: verifying files with no index. It knows no store."""

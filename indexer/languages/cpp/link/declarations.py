@@ -1,0 +1,75 @@
+"""Gives each declaration of a file its symbol."""
+
+from indexer.languages.cpp.link import edges, lookup, members, places, templates
+from indexer.languages.cpp.link.entities import FUNCTION_KINDS, Entity, Scope, key_of
+from indexer.languages.cpp.link.program import Program
+from indexer.languages.cpp.records import TEMPLATE_MARK, Declaration, Trait, constructor_name
+from indexer.model.records import Declared, Kind, Link, Linked, Resolution
+
+_EXACT = Resolution.EXACT
+_AS_MEMBER = {Kind.FUNCTION: Kind.METHOD, Kind.GLOBAL: Kind.FIELD}
+_NEVER_DEFINED_LATER = frozenset({Kind.ALIAS, Kind.TYPE, Kind.CLASS, Kind.ENUM})
+
+
+def link_declaration(
+    program: Program, path: str, target: int, name: str, declaration: Declaration, linked: Linked
+) -> None:
+    place = places.place_of(program, path, declaration.context)
+    owner, kind = place.scopes[0], declaration.kind
+    home = members.home_of(path, declaration, place)
+    if declaration.traits & Trait.CONSTRUCTOR:
+        name = constructor_name(name)
+    known = None
+    if declaration.traits & Trait.FRIEND_CLASS:
+        classes = lookup.unqualified(program, place, name, True).entities
+        known = classes[0] if classes else None
+        owner = next(scope for scope in place.scopes if not scope.is_class)
+    elif declaration.traits & Trait.QUALIFIED:
+        known = _declared_earlier(program, owner, name, declaration)
+    if known:
+        owner, kind, key = known.owner, known.kind, known.key
+    else:
+        key = _own_key(program, owner, name, declaration, home)
+        if owner.is_class:
+            kind = _AS_MEMBER.get(kind, kind)
+    # Only lookup can tell that `void A::f() {}` defines a member, which never has C linkage.
+    has_c_linkage = declaration.traits & Trait.C_LINKAGE != 0 and not owner.is_class
+    linked.links[target] = Link(_EXACT, (key,))
+    linked.declared[target] = Declared(owner.prefix, kind, has_c_linkage)
+    if known:
+        return
+    if kind in FUNCTION_KINDS:
+        linked.edges.extend(edges.function_edges(program, key, name, declaration, place))
+    elif declaration.bases:
+        scope = owner.child(name, True, home)
+        if declaration.specialization:
+            scope = templates.scope_of(scope, path, declaration.specialization)
+        linked.edges.extend(edges.class_edges(program, key, scope))
+
+
+def _own_key(program: Program, owner: Scope, name: str, declaration: Declaration, home: str) -> int:
+    signature = declaration.signature
+    if signature.startswith(TEMPLATE_MARK):  # Its key depends on its namesakes.
+        for entity in members.declared_in(program, owner, name):
+            if entity.home == home and entity.declaration.signature == signature:
+                return entity.key
+    return key_of(owner, name, declaration.kind, signature.removeprefix(TEMPLATE_MARK), home)
+
+
+def _declared_earlier(
+    program: Program, owner: Scope, name: str, definition: Declaration
+) -> Entity | None:
+    """Finds what `A::name` defines, even if its parameters are spelled through other aliases."""
+    is_function = definition.kind in FUNCTION_KINDS
+    entities = [
+        entity
+        for entity in members.declared_in(program, owner, name)
+        if (entity.kind in FUNCTION_KINDS) == is_function
+        and entity.kind not in _NEVER_DEFINED_LATER
+    ]
+    for entity in entities:
+        if entity.declaration.signature == definition.signature:
+            return entity
+    undefined = [e for e in entities if not e.declaration.traits & Trait.DEFINED]
+    alike = [entity for entity in undefined if edges.has_shape_of(entity, definition)]
+    return edges.most_alike(alike, definition.signature)

@@ -1,0 +1,91 @@
+"""Answers one file's questions: which symbol each of its names is."""
+
+import posixpath
+from itertools import accumulate
+
+from msgspec import msgpack
+
+from indexer.languages.cpp.link.candidates import guess
+from indexer.languages.cpp.link.declarations import link_declaration
+from indexer.languages.cpp.link.entities import Meaning, Place
+from indexer.languages.cpp.link.inference import meaning_of_name, meaning_of_node, meaning_of_tree
+from indexer.languages.cpp.link.places import place_of
+from indexer.languages.cpp.link.program import Program
+from indexer.languages.cpp.records import FILE_TARGET, IN_CONTEXT, Questions
+from indexer.languages.linking.links import OUTSIDE_TREE, link_to
+from indexer.languages.linking.table import Table
+from indexer.model.records import Declared, Kind, Link, Linked, Resolution, Target, symbol_key
+
+_decode = msgpack.Decoder(Questions).decode
+_EXACT, _INFERRED = Resolution.EXACT, Resolution.INFERRED
+
+
+class Linker:
+    """Links any number of files. Its answers do not depend on their order."""
+
+    def __init__(self, table: Table) -> None:
+        self._program = Program(table)
+
+    def link(self, path: str, targets: list[Target], questions: bytes) -> Linked:
+        program, decoded, linked = self._program, _decode(questions), Linked()
+        program.memo.start_file(path)
+        _link_files(program, path, decoded.included, linked)
+        for target, declaration in decoded.declared.items():
+            home = decoded.includers.get(target, path)
+            link_declaration(program, home, target, targets[target].name, declaration, linked)
+        _link_uses(program, path, decoded, linked)
+        _link_included_uses(program, decoded, linked)
+        linked.edges[:] = dict.fromkeys(linked.edges)
+        names = program.memo.names_used()
+        linked.looked_up.update(names, program.files.names_behind(names))
+        return linked
+
+
+def _file_key(path: str) -> int:
+    return symbol_key("cpp", "#include", path)
+
+
+def _link_files(program: Program, path: str, included: dict[int, str], linked: Linked) -> None:
+    folder = posixpath.dirname(path)
+    linked.links[FILE_TARGET] = link_to([_file_key(path)])
+    linked.declared[FILE_TARGET] = Declared(folder and folder + "/", Kind.FILE)
+    for target, written in included.items():
+        keys = [_file_key(header) for header in program.files.resolve(path, written)]
+        linked.links[target] = link_to(keys) if keys else OUTSIDE_TREE
+
+
+def _link_uses(program: Program, path: str, questions: Questions, linked: Linked) -> None:
+    places = [place_of(program, path, context) for context in questions.contexts]
+    meanings = _evaluate_nodes(program, path, places, questions)
+    for target, index in zip(*map(accumulate, questions.uses), strict=True):
+        meaning = meanings[index]
+        if len(meaning.entities) == 1:  # This is `link_to`, inlined for the commonest case.
+            link = Link(_INFERRED if meaning.is_inferred else _EXACT, (meaning.entities[0].key,))
+        elif meaning.entities:
+            link = link_to([entity.key for entity in meaning.entities])
+        elif meaning.is_outside:
+            link = OUTSIDE_TREE
+        else:
+            link = guess(program, path, places, questions.nodes, meanings, index)
+        linked.links[target] = link
+
+
+def _link_included_uses(program: Program, questions: Questions, linked: Linked) -> None:
+    for target, includer, context, tree in questions.included_uses:
+        meaning = meaning_of_tree(program, tree, place_of(program, includer, context))
+        resolution = _INFERRED if meaning.is_inferred else _EXACT
+        linked.links[target] = link_to([entity.key for entity in meaning.entities], resolution)
+
+
+def _evaluate_nodes(
+    program: Program, path: str, places: list[Place], questions: Questions
+) -> list[Meaning]:
+    """One pass is enough, because a node comes after its operands."""
+    meanings: list[Meaning] = []
+    for node in questions.nodes:
+        if node[0] in IN_CONTEXT:
+            meanings.append(meaning_of_name(program, node[0], node[1], places[node[2]]))
+        else:
+            operands = [meanings[node[2]]] if len(node) == 3 else [meanings[i] for i in node[2:]]
+            meanings.append(meaning_of_node(program, node[0], node[1], operands, path))
+    return meanings

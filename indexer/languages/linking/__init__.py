@@ -1,0 +1,4 @@
+"""What the linkers of all languages share: tables of names, includes and links.
+
+It knows no particular language.
+"""

@@ -1,0 +1,75 @@
+"""Finds the file that an include means, without the build's search path."""
+
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass
+from sys import intern
+
+from msgspec import msgpack
+
+from indexer.languages.linking.table import Table
+from indexer.model.paths import nearness
+
+
+@dataclass(frozen=True)
+class IncludeNames:
+    """The names under which one language exports its files and their includes."""
+
+    file_prefix: str
+    includes_prefix: str
+
+    def file(self, path: str) -> str:
+        """Every file exports this name, which it shares with its namesakes in other folders."""
+        return self.file_prefix + path.rpartition("/")[2]
+
+    def includes(self, path: str) -> str:
+        """A file exports the paths that it includes, as they are written, under this name."""
+        return self.includes_prefix + path
+
+
+class IncludeGraph:
+    def __init__(self, table: Table, names: IncludeNames) -> None:
+        self._table, self._names = table, names
+        self._resolved: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._included: dict[str, tuple[str, ...]] = {}
+        self._names_read: dict[str, tuple[str, ...]] = {}
+
+    def resolve(self, includer: str, written: str) -> tuple[str, ...]:
+        """Returns the file beside the includer, or else the nearest whose paths end that way."""
+        key = includer[: includer.rfind("/") + 1], written
+        if (paths := self._resolved.get(key)) is None:
+            paths = self._resolved[key] = self._search(*key)
+        return paths
+
+    def _search(self, folder: str, written: str) -> tuple[str, ...]:
+        paths = [path for path, _ in self._table.get(self._names.file(written), ())]
+        beside = posixpath.normpath(posixpath.join(folder, written))
+        if beside in paths:
+            return (beside,)
+        suffix = "/" + posixpath.normpath(written).replace("../", "")
+        near = {path: nearness(folder, path) for path in paths if f"/{path}".endswith(suffix)}
+        best = max(near.values(), default=0)
+        return tuple([path for path in near if near[path] == best])
+
+    def closure(self, paths: set[str]) -> set[str]:
+        """Returns these files and all that they include, directly or not."""
+        seen: set[str] = set()
+        while paths:
+            seen |= paths
+            for path in paths.difference(self._included):
+                self._read_includes(path)
+            paths = set().union(*map(self._included.__getitem__, paths)) - seen
+        return seen
+
+    def names_read(self, closure: Iterable[str]) -> set[str]:
+        """Returns the table names that a result of `closure` depends on."""
+        return set().union(*map(self._names_read.__getitem__, closure))
+
+    def _read_includes(self, path: str) -> None:
+        name = self._names.includes(path)
+        written = [
+            each for _, export in self._table.get(name, ()) for each in msgpack.decode(export)
+        ]
+        included = [header for each in written for header in self.resolve(path, each)]
+        self._included[path] = tuple(included)
+        self._names_read[path] = (name, *map(intern, map(self._names.file, written)))

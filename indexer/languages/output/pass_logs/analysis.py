@@ -1,0 +1,97 @@
+"""From a file of IR, which may be a pass log, to its records."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from indexer.languages.ir import analysis as ir
+from indexer.languages.ir.analysis import Builder
+from indexer.languages.ir.dumps import Dump, Form, read_dumps
+from indexer.languages.ir.modules import ENTITY
+from indexer.languages.lit.parts import split_parts
+from indexer.languages.mir.body import BodyReader, open_function
+from indexer.languages.output.pass_logs.views import MACHINE_HEAD, diff_sections
+from indexer.model.records import NOWHERE, Analysis, Column, Role, Style
+
+MIN_REPEAT = 400
+"""A shorter dump costs less to read again than to look up."""
+
+_SIGN = re.compile(r"^[-+]", re.MULTILINE)
+
+
+def analyze(text: str) -> Analysis:
+    if not (dumps := read_dumps(text)) or split_parts(text):
+        return ir.analyze(text)
+    builder, repeats, position = Builder(text), [], 0
+    if ENTITY.search(text, 0, dumps[0].banner.start):
+        builder.add_module(0, position := dumps[0].banner.start)
+    for dump in dumps:
+        builder.add_remarks(position, dump.start)
+        position = dump.end
+        if dump.original != dump.start and dump.end - dump.start >= MIN_REPEAT:
+            repeats.append((dump.start, dump.end, dump.original))
+        elif dump.form is Form.MACHINE:
+            _add_machine_code(builder, dump)
+        elif dump.form is Form.DIFF:
+            _add_diff(builder, dump)
+        elif dump.form is not Form.NOTHING:
+            builder.add_module(dump.start, dump.end)
+    builder.add_remarks(position, len(text))
+    analysis = builder.finish()
+    problem = "its last dump is cut short" if dumps[-1].is_cut else analysis.problem
+    return replace(analysis, repeats=repeats, problem=problem)
+
+
+def _add_machine_code(builder: Builder, dump: Dump) -> None:
+    if head := MACHINE_HEAD.search(builder.text, dump.start, dump.end):
+        builder.add_span(head.start(), head.start(1), Style.COMMENT, Role.COMMENT)
+        scope = open_function(builder, head[1], head.span(1), head.start(), dump.end - 1)
+        builder.add_span(head.end(1), head.end(), Style.COMMENT, Role.COMMENT)
+        BodyReader(builder, scope).read(head.end(), dump.end)
+
+
+def _add_diff(builder: Builder, dump: Dump) -> None:
+    """Each side is read by itself. What the two share is the new side's."""
+    position = dump.start
+    for start, end in diff_sections(builder.text, dump):
+        builder.add_remarks(position, start)
+        lines, position = builder.text[start:end].split("\n"), end
+        new, old = (_read_side(builder, lines, other, start) for other in "-+")
+        is_removed = np.repeat([e[:1] == "-" for e in lines], [len(e) + 1 for e in lines])
+        shared = dict(zip(new[0].tolist(), new[4].tolist(), strict=True))
+        definitions = old[:, (old[3] == Role.DEFINITION) & (old[0] < old[1]) & ~is_removed[old[0]]]
+        renamed = {own: shared.get(at, own) for at, own in definitions[[0, 4]].T.tolist()}
+        old = old[:, is_removed[old[0]]]
+        old[4] = [renamed.get(each, each) for each in old[4].tolist()]
+        for table in (new, old):
+            table[1] = np.minimum(table[1], _line_ends(lines, table[0]))
+            table[:2] += start
+            builder.add_table(table)
+        for sign in _SIGN.finditer(builder.text, start, end):
+            style = Style.INSERTED if sign[0] == "+" else Style.DELETED
+            builder.add_span(*sign.span(), style, Role.TEXT)
+
+
+def _read_side(builder: Builder, lines: list[str], other: str, start: int) -> Column:
+    """Gives the spans of a copy in which the signs and the other side's lines are blank."""
+    kept = (" " * len(e) if e[:1] == other else e and " " + e[1:] for e in lines)
+    side = Builder("\n".join(kept))
+    side.symbols = replace(builder.symbols, scopes=[], headings={})
+    targets, known = side.symbols.targets, len(side.symbols.targets)
+    if MACHINE_HEAD.search(side.text):
+        BodyReader(side, NOWHERE).read(0, len(side.text))
+    else:
+        side.dataflow, builder.dataflow.shift = builder.dataflow, start
+        side.add_module(0, len(side.text))
+        builder.dataflow.shift = 0
+    if side.symbols.scopes:  # The side's functions are not kept.
+        targets[known:] = [structs.replace(each, scope=NOWHERE) for each in targets[known:]]
+    return side.table()
+
+
+def _line_ends(lines: list[str], offsets: Column) -> Column:
+    """A comment of one side must not run over the other's lines."""
+    ends = np.cumsum([len(each) + 1 for each in lines], dtype=np.int32) - 1
+    return ends[ends.searchsorted(offsets)]

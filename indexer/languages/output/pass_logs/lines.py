@@ -1,0 +1,149 @@
+"""A function as lines, read lightly enough to do it for every step of a log, for IR and MIR."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from indexer.languages.ir import categories
+from indexer.languages.ir.keywords import CATEGORY_OF_WORD
+from indexer.languages.mir.body import FLAGS
+from indexer.languages.output.pass_logs.definitions import UNKNOWN, Definitions
+
+LABEL = "label"
+"""It stands in place of an opcode."""
+
+_TOKEN = re.compile(r'(%(?:[-\w$.]++|"[^"]*+")|[!#]\d++|"[^"]*+"|;.*)')
+_LABEL = re.compile(r'([-\w$.]++|"[^"]*+"):(?= *+(?:;|$))')
+_MACHINE_LABEL = re.compile(r"(bb\.\d++)[^;]*:")
+_MACHINE_HEAD = "# Machine code"
+_SLOT = re.compile(r"\d+B\t")
+_WORD = re.compile(r"#?[A-Za-z_][\w.-]*")
+_TYPE = re.compile(r"\b(?:i\d+|ptr|float|double|label|void)\b|[<\[]\d+ x")
+_CALLEE = re.compile(r"@[^(]+")
+_BEFORE_OPCODE = FLAGS | {"tail", "musttail", "notail"}
+_OPCODES = {word for word, sort in CATEGORY_OF_WORD.items() if sort in categories.OPCODES}
+_COUNTED = re.compile(
+    r"\n(?:\d+B\t|\t)?  (?![ \];}]|successors:|liveins:|\w+#|DBG_|(?:tail )?call void @llvm\.dbg)"
+)
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    start: int
+    end: int
+    shape: str
+    """Its code, with a bare `%` for each name, and without the numbers of nodes."""
+    opcode: str
+    """It is empty where the line is no instruction, or only goes on with one."""
+    name: str
+    """The value or the block that it defines, with a `%`."""
+    operands: list["Line | str"]
+    """A name stands for what these lines do not define, such as an argument or a type."""
+    block: "Line | None"
+    users: list["Line"] = field(default_factory=list)
+    identity: int = -1
+
+    @property
+    def kind(self) -> tuple[str, ...]:
+        """LLVM changes an instruction's operands and flags in place, but not these."""
+        return _kind(self.opcode, self.shape)
+
+    @property
+    def is_numbered(self) -> bool:
+        return is_numbered(self.name)
+
+
+@lru_cache(maxsize=4096)
+def _kind(opcode: str, shape: str) -> tuple[str, ...]:
+    if not opcode:
+        return (shape[:8],)
+    rest = shape.partition(opcode)[2]
+    if opcode not in _OPCODES:  # It is machine code.
+        return (opcode,)
+    if opcode in ("call", "invoke"):
+        return opcode, *_CALLEE.findall(rest)[:1]
+    constant = rest.rpartition(", ")[2] if opcode == "icmp" else ""
+    return opcode, *_TYPE.findall(rest.partition(",")[0]), constant.strip("%!")
+
+
+def is_numbered(name: str) -> bool:
+    return name[1:].removeprefix("bb.").isdigit()
+
+
+def is_machine_code(lines: Sequence[Line]) -> bool:
+    return bool(lines) and lines[0].shape.startswith(_MACHINE_HEAD)
+
+
+def count_instructions(text: str) -> int:
+    """Takes what LLVM has printed. Debug info does not count."""
+    return len(_COUNTED.findall("\n" + text))
+
+
+def read_lines(texts: Iterable[tuple[int, str]], definitions: Definitions = UNKNOWN) -> list[Line]:
+    """Takes the start and the text of each. Comments and blank lines are left out."""
+    lines: list[Line] = []
+    block = None
+    for start, text in texts:
+        code = text[slot.end() :].strip() if (slot := _SLOT.match(text)) else text.strip()
+        if not code or (code[0] == ";" and not code.startswith("; Function Attrs")):
+            continue
+        end = start + len(text)
+        if label := (_MACHINE_LABEL if is_machine_code(lines) else _LABEL).match(code):
+            end = start + text.index(code) + label.end()
+            block = Line(start, end, LABEL, LABEL, f"%{label[1]}", [], None)
+            lines.append(block)
+        elif code[0] == ";":
+            lines.append(Line(start, end, code, "", "", [], None))
+        else:
+            read = _read(code, definitions, bool(block) and is_machine_code(lines))
+            lines.append(Line(start, end, *read, block))
+    _resolve(lines, definitions)
+    return lines
+
+
+def _read(
+    code: str, definitions: Definitions, is_machine_code: bool
+) -> tuple[str, str, str, list[Line | str]]:
+    pieces = _TOKEN.split(code)
+    operands: list[Line | str] = []
+    for place in range(1, len(pieces), 2):
+        piece = pieces[place]
+        if is_machine_code and piece.startswith(("%ir.", "%ir-block.")):
+            pieces[place] = "%ir"
+        elif piece[0] == "%":
+            operands.append(piece)
+            pieces[place] = "%"
+        elif piece[0] != '"':
+            pieces[place] = definitions.of(piece) or piece[0].strip(";")
+    shape = "".join(pieces).rstrip()
+    opcode, has_result = _opcode(shape, is_machine_code)
+    return shape, opcode, str(operands.pop(0)) if has_result and operands else "", operands
+
+
+@lru_cache(maxsize=8192)
+def _opcode(shape: str, is_machine_code: bool) -> tuple[str, bool]:
+    """Also tells whether the first name is a result."""
+    results, equals, rest = shape.partition(" = ")
+    has_result = bool(equals) and results.count("%") > 0 and (is_machine_code or results == "%")
+    words = (e[0] for e in _WORD.finditer(rest if equals and results[-1] != '"' else shape))
+    word = next((each for each in words if each not in _BEFORE_OPCODE), "")
+    if is_machine_code:
+        is_instruction = not shape.startswith(("successors:", "liveins:", "#", "}"))
+    else:
+        is_instruction = has_result or word in _OPCODES or word.startswith("#dbg")
+    return word * is_instruction, has_result
+
+
+def _resolve(lines: list[Line], definitions: Definitions) -> None:
+    """Under a `define`, the arguments and the entry block are numbered as LLVM would print them."""
+    defined = {line.name: line for line in reversed(lines) if line.name}
+    is_whole = any(line.shape.startswith("define ") for line in lines[:2])
+    outer: dict[str, str] = {}
+    for line in lines:
+        for place, name in enumerate(map(str, line.operands)):
+            if found := defined.get(name):
+                line.operands[place] = found
+                found.users.append(line)
+            elif is_whole and is_numbered(name) and name not in definitions.numbered_types:
+                line.operands[place] = outer.setdefault(name, f"%{len(outer)}")

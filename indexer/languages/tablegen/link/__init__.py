@@ -1,0 +1,6 @@
+"""Resolves TableGen's names across files, and works out the names that it generates."""
+
+from indexer.languages.tablegen.link.linker import Linker, exports_of
+from indexer.languages.tablegen.names.source import is_landmark
+
+__all__ = ["Linker", "exports_of", "is_landmark"]

@@ -1,0 +1,1 @@
+"""From the text of one file to its targets and statements. It evaluates nothing."""

@@ -1,1 +1,0 @@
-"""Names across files."""

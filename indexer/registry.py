@@ -1,0 +1,294 @@
+"""One record for each language. To add a language, write its folder and add its record here."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from posixpath import basename, splitext
+from typing import Protocol
+
+from pygments.lexers import find_lexer_class_for_filename, get_all_lexers
+
+from indexer.languages import markdown
+from indexer.languages.cpp import analysis as cpp
+from indexer.languages.cpp import link as cpp_linking
+from indexer.languages.cpp import recognition
+from indexer.languages.cpp.idioms import qualified
+from indexer.languages.cpp.link import files as cpp_files
+from indexer.languages.cpp.link import preprocessing as cpp_preprocessing
+from indexer.languages.cpp.syntax import CppSyntax
+from indexer.languages.ir.fragments import is_flex
+from indexer.languages.ir.recognition import is_ir
+from indexer.languages.linking.includes import IncludeGraph, IncludeNames
+from indexer.languages.linking.surroundings import Oracle
+from indexer.languages.linking.table import Table
+from indexer.languages.markdown.syntax import MarkdownSyntax
+from indexer.languages.mir import documents as mir
+from indexer.languages.mir.syntax import MirSyntax
+from indexer.languages.output.pass_logs import analysis as log
+from indexer.languages.output.pass_logs.syntax import LogSyntax
+from indexer.languages.shapes.checks import checked_dataflow
+from indexer.languages.syntax import Syntax
+from indexer.languages.tablegen import link as tablegen_linking
+from indexer.languages.tablegen.evaluate import catalog as tablegen_catalog
+from indexer.languages.tablegen.read import analysis as tablegen
+from indexer.model.dataflow import Dataflow
+from indexer.model.records import Analysis, Linked, Target
+
+
+class Linker(Protocol):
+    def link(self, path: str, targets: list[Target], questions: bytes) -> Linked: ...
+
+
+@dataclass(frozen=True)
+class Linking:
+    """How a language's names are resolved across files."""
+
+    exports_of: Callable[[str, Analysis], dict[str, bytes]]
+    linker: Callable[[Table], Linker]
+    include_names: IncludeNames
+    borrows: Callable[[str], bool] | None = None
+    """It picks the names that the linker's table also takes from other languages' analyses."""
+
+    def include_graph(self, table: Table) -> IncludeGraph:
+        return IncludeGraph(table, self.include_names)
+
+
+@dataclass(frozen=True)
+class Preprocessing:
+    """How the analysis of a file learns from other files. See `linking.surroundings`."""
+
+    offers_of: Callable[[str, str], dict[str, bytes]]
+    """Given a path and a text, it is far quicker than the analysis."""
+    oracle: Callable[[Table], Oracle]
+    is_fragment: Callable[[str], bool]
+    """A fragment is analyzed after the files that include it, which tell it what it declares."""
+    for_fragments: str
+    """They tell it under names that start with this, which no other file's answers depend on."""
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    """It is stored, and the API shows it."""
+    aliases: tuple[str, ...] = ()
+    """What else `lang:` takes for it."""
+    suffixes: tuple[str, ...] = ()
+    claims: Callable[[str, str | None], bool] | None = None
+    """Given a file's suffix and its text, or None if it is binary. It outranks `suffixes`."""
+    is_content_of: Callable[..., bool] | None = None
+    """It is asked last, with the text and `has_other_language`: whether Pygments knows the name."""
+    holds: str = ""
+    """The language that its files may embed. Its symbols count as that language's."""
+
+    analyze: Callable[..., Analysis] | None = None
+    """It takes the text. Without it, Pygments colours the file when it is shown."""
+    preprocessing: Preprocessing | None = None
+    """With it, `analyze` also takes `surroundings`."""
+    checked: Callable[[str], Dataflow | None] | None = None
+    """It takes the text of a file that may be a test, and reads the IR that its CHECKs expect."""
+    linking: Linking | None = None
+    """Without it, a file settles all its names alone."""
+    generates: str = ""
+    """The language in which its records have further names."""
+    is_verified: bool = False
+    """LLVM judges its files, and disassembles those that are binary."""
+    is_compiled: bool = False
+    """With --compile-commands, libclang's answers replace the linker's."""
+
+    is_kept_if_ignored: bool = False
+    """Its files are indexed though git ignores them, as it does most of what compilers write."""
+
+    other_code: tuple[str, ...] = ()
+    """An edit in these packages outdates the records, like one to `analyze` or `linking`."""
+    libraries: tuple[str, ...] = ()
+    """A new version of one of these distributions outdates the records too."""
+
+    sigils: str = ""
+    name_joiners: str = ""
+    """The punctuation that a name can hold between its words, as in IR's `ptr.addr`."""
+    qualified_spellings: Callable[[str, Sequence[str]], Iterator[tuple[int, int]]] | None = None
+    """Given a text and the parts of `Q::name`, it finds where the text spells that."""
+    syntax: type[Syntax] = Syntax
+    """What it offers beside an outline: folds, control flow, embedded languages."""
+
+
+def _is_meant_as_bitcode(suffix: str, text: str | None) -> bool:
+    """A `.bc` file that is text is a script for the calculator."""
+    return text is None and suffix in (".ll", ".bc")
+
+
+IR = Language(
+    "llvm",
+    aliases=("ir", "ll"),
+    suffixes=(".ll",),
+    claims=_is_meant_as_bitcode,
+    is_content_of=is_ir,
+    analyze=log.analyze,
+    checked=checked_dataflow,
+    is_verified=True,
+    is_kept_if_ignored=True,
+    other_code=("indexer.verifier",),
+    libraries=("pycxxfilt",),
+    sigils="@%!#$^",
+    name_joiners=".$-",
+    syntax=LogSyntax,
+)
+MIR = Language(
+    "llvm-mir",
+    aliases=("mir",),
+    suffixes=(".mir",),
+    is_content_of=mir.is_mir,
+    holds=IR.name,
+    analyze=mir.analyze,
+    is_kept_if_ignored=True,
+    libraries=IR.libraries,
+    name_joiners=IR.name_joiners,
+    syntax=MirSyntax,
+)
+MARKDOWN = Language(
+    "markdown",
+    aliases=("md",),
+    suffixes=(".md", ".markdown"),
+    holds=IR.name,
+    analyze=markdown.analyze,
+    libraries=(*IR.libraries, "markdown-it-py"),
+    syntax=MarkdownSyntax,
+)
+FLEX = Language("flex", claims=lambda suffix, text: suffix == ".ll" and is_flex(text or ""))
+C = Language(
+    "c",
+    suffixes=(".c",),
+    claims=recognition.is_preprocessed_c,
+    analyze=partial(cpp.analyze, language="c"),
+    checked=checked_dataflow,
+    preprocessing=Preprocessing(
+        cpp_preprocessing.offers_of,
+        cpp_preprocessing.Oracle,
+        cpp_preprocessing.is_fragment,
+        cpp_preprocessing.MADE,
+    ),
+    linking=Linking(cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
+    is_compiled=True,
+    is_kept_if_ignored=True,
+    syntax=CppSyntax,
+    other_code=("indexer.languages.cpp.compiled",),
+    qualified_spellings=qualified.spellings,
+)
+CPP = replace(
+    C,
+    name="cpp",
+    aliases=("cxx", "c++"),
+    suffixes=(
+        *(".cpp", ".cc", ".cxx", ".c++", ".cppm", ".cu", ".cuh", ".hip", ".ii"),
+        *(".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".def", ".inl", ".ipp", ".tcc"),
+    ),
+    claims=recognition.is_unmarked_cpp,
+    analyze=partial(cpp.analyze, language="cpp"),
+)
+OBJC = replace(
+    C,
+    name="objc",
+    suffixes=(".m", ".mm"),
+    claims=recognition.is_objc_header,
+    analyze=partial(cpp.analyze, language="objc"),
+)
+OPENCL = replace(
+    C,
+    name="opencl",
+    aliases=("cl",),
+    suffixes=(),
+    claims=recognition.is_opencl,
+    analyze=partial(cpp.analyze, language="opencl"),
+)
+OPENCL_CPP = replace(
+    C,
+    name="clcpp",
+    suffixes=(".clcpp",),
+    claims=None,
+    analyze=partial(cpp.analyze, language="clcpp"),
+)
+TABLEGEN = Language(
+    "tablegen",
+    aliases=("td",),
+    suffixes=(".td",),
+    generates=CPP.name,
+    analyze=tablegen.analyze,
+    is_kept_if_ignored=True,
+    linking=Linking(
+        tablegen_linking.exports_of,
+        tablegen_linking.Linker,
+        tablegen_catalog.INCLUDE_NAMES,
+        tablegen_linking.is_landmark,
+    ),
+)
+TEXT = Language("text", aliases=("plain",))
+BINARY = Language("binary")
+
+LANGUAGES = [IR, MIR, MARKDOWN, FLEX, C, CPP, OBJC, OPENCL, OPENCL_CPP, TABLEGEN, TEXT, BINARY]
+
+LINKINGS = [each.linking for each in (TABLEGEN, C) if each.linking]
+"""They take turns in this order, since C++ looks up the names that TableGen generates."""
+
+C_FAMILY = (CPP.name, C.name, OBJC.name, OPENCL.name, OPENCL_CPP.name)
+SIGILS = "".join(language.sigils for language in LANGUAGES)
+
+
+def recognize(path: str, text: str | None) -> Language:
+    """`text` is None for a binary file."""
+    name = basename(path)
+    suffix = splitext(name)[1].lower()
+    for language in LANGUAGES:
+        if language.claims and language.claims(suffix, text):
+            return language
+    if text is None:
+        return BINARY
+    by_suffix = (language for language in LANGUAGES if suffix in language.suffixes)
+    return next(by_suffix, None) or _by_content(text, _known_to_pygments(name))
+
+
+def _by_content(text: str, named: Language) -> Language:
+    for language in LANGUAGES:
+        if language.is_content_of and language.is_content_of(
+            text, has_other_language=named is not TEXT
+        ):
+            return language
+    return named
+
+
+def may_be_preprocessed(path: str) -> bool:
+    """Tells from the name alone. A file without a suffix may turn out to be a header."""
+    return not splitext(path)[1] or recognize(path, "").preprocessing is not None
+
+
+def is_fragment(path: str) -> bool:
+    return any(each.preprocessing and each.preprocessing.is_fragment(path) for each in LANGUAGES)
+
+
+def not_for_fragments(names: set[str]) -> set[str]:
+    prefixes = tuple({each.preprocessing.for_fragments for each in LANGUAGES if each.preprocessing})
+    return {name for name in names if not name.startswith(prefixes)}
+
+
+@lru_cache(maxsize=1024)
+def _known_to_pygments(name: str) -> Language:
+    lexer = find_lexer_class_for_filename(name) or find_lexer_class_for_filename(name.lower())
+    return language_named(lexer.aliases[0]) if lexer and lexer.aliases else TEXT
+
+
+def language_named(name: str) -> Language:
+    """Any other name than those registered stands for a language that only Pygments knows."""
+    return next((each for each in LANGUAGES if each.name == name), None) or Language(name)
+
+
+def language_of_symbols(name: str) -> str:
+    """Takes the language of a file."""
+    return language_named(name).holds or name
+
+
+def language_called(word: str) -> Language:
+    """Finds a language by its name or an alias, in any case."""
+    word = word.lower()
+    if own := next((each for each in LANGUAGES if word in (each.name, *each.aliases)), None):
+        return own
+    names = (aliases[0] for _, aliases, *_ in get_all_lexers(plugins=False) if word in aliases)
+    return language_named(next(names, word))
