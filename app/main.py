@@ -13,8 +13,8 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.routing import Route
 
-from app.queries.pastes import Pastes
-from app.queries.watcher import IndexWatcher
+from app.queries.workspace.pastes import Pastes
+from app.queries.workspace.watcher import IndexWatcher
 from app.routes import (
     admission,
     agents,

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from app.queries.browser import Browser
-from app.queries.catalog import Catalog
-from app.queries.project import Project
+from app.queries.workspace.catalog import Catalog
+from app.queries.workspace.project import Project
 from app.query_language.tokens import quoted
 
 MOST_LINES = 50_000

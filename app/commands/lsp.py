@@ -5,7 +5,7 @@ from pathlib import Path
 
 from app.lsp.server import create_server
 from app.lsp.workspace import Workspace
-from app.queries.watcher import IndexWatcher
+from app.queries.workspace.watcher import IndexWatcher
 from indexer.processes.scratch import scratch_folder
 
 SEARCH_SECONDS = 5

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from app.commands.serve import require_checkout, settings_from
 from app.mcp.server import create_server
-from app.queries.watcher import IndexWatcher
+from app.queries.workspace.watcher import IndexWatcher
 
 
 def run(dbs: list[Path] | None, repositories: list[Path] | None, llvm: str | None) -> None:

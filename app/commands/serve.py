@@ -17,8 +17,8 @@ from pydantic import ValidationError
 from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.commands.workers import end_with_supervisor, run_workers
 from app.main import create_app, pastes_of
-from app.queries.pastes import without_paste_links
-from app.queries.watcher import require_servable
+from app.queries.workspace.pastes import without_paste_links
+from app.queries.workspace.watcher import require_servable
 from app.rendering.urls import Urls
 from app.settings import Settings
 from indexer.errors import UserError

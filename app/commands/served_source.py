@@ -10,7 +10,7 @@ from threading import Thread
 
 from app.commands.index import index_once, options_of
 from app.commands.index_flags import IndexFlags
-from app.queries.watcher import projects_in
+from app.queries.workspace.watcher import projects_in
 from app.settings import Settings
 from indexer.stages.same_tree import default_name, index_among
 from indexer.tree.sources import printable_name

@@ -12,46 +12,40 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from app.errors import BadQueryError, ChangedFileError, NotFoundError
-from app.queries import (
-    editing,
-    files,
-    findings,
-    folders,
-    outline,
-    related,
-    suggest,
-    symbol_page,
-    trees,
-)
-from app.queries.beside import beside
-from app.queries.catalog import Catalog
-from app.queries.code.chunks import Chunks
-from app.queries.code.paint import Painter, unpainted
-from app.queries.control_flow import control_flow
-from app.queries.document import version_of
-from app.queries.drift import drift
+from app.queries import joins as related
+from app.queries.files import editing, folders, outline
+from app.queries.files import page as files
+from app.queries.files.beside import beside
+from app.queries.files.code.chunks import Chunks
+from app.queries.files.code.paint import Painter, unpainted
+from app.queries.files.control_flow import control_flow
+from app.queries.files.edited_lines import drift
+from app.queries.findings import listing as findings
+from app.queries.findings.triage import triage
 from app.queries.history.facade import History
-from app.queries.hover import hover
-from app.queries.ir_differences import module_diff
-from app.queries.ir_files import is_ir_text, is_module, is_valid_module
-from app.queries.lookup import find_symbols, symbols_named
-from app.queries.paging import Window
-from app.queries.pastes import is_paste
-from app.queries.project import Project
-from app.queries.references import Certainty, references
-from app.queries.related import builtins, chains, generated
-from app.queries.related.fields import fields_of
-from app.queries.resolve import Meaning, symbol_with_id
-from app.queries.search import results
+from app.queries.joins import builtins, chains, generated
+from app.queries.joins.fields import fields_of
+from app.queries.joins.shape_links import matchers_like
+from app.queries.search import results, suggest
 from app.queries.search.advice import inherited_names
 from app.queries.search.facets import count_facets
 from app.queries.search.run import Search, Show, lines_matching
-from app.queries.shape_links import matchers_like
-from app.queries.starting_points import starting_points
-from app.queries.subject import Subject
-from app.queries.timeline import Log
-from app.queries.trees_on_disk import project_at
-from app.queries.triage import triage
+from app.queries.search.starting_points import starting_points
+from app.queries.symbols import symbol_page, trees
+from app.queries.symbols.hover import hover
+from app.queries.symbols.lookup import find_symbols, symbols_named
+from app.queries.symbols.references import Certainty, references
+from app.queries.symbols.resolve import Meaning, symbol_with_id
+from app.queries.symbols.subject import Subject
+from app.queries.timelines.ir_differences import module_diff
+from app.queries.timelines.ir_files import is_ir_text, is_module, is_valid_module
+from app.queries.timelines.timeline import Log
+from app.queries.workspace.catalog import Catalog
+from app.queries.workspace.document import version_of
+from app.queries.workspace.paging import Window
+from app.queries.workspace.pastes import is_paste
+from app.queries.workspace.project import Project
+from app.queries.workspace.trees_on_disk import project_at
 from app.query_language.hints import hints_for
 from app.query_language.parse import parse
 from app.query_language.tokens import quoted

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from app.queries.watcher import IndexWatcher
+from app.queries.workspace.watcher import IndexWatcher
 from app.settings import Settings
 from indexer.caching import cached
 

@@ -10,8 +10,8 @@ from fastapi.responses import HTMLResponse, StreamingResponse
 from app import models
 from app.errors import BadQueryError
 from app.queries.browser import Browser
-from app.queries.pastes import Pastes, is_paste
-from app.queries.watcher import IndexWatcher
+from app.queries.workspace.pastes import Pastes, is_paste
+from app.queries.workspace.watcher import IndexWatcher
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
 from app.values.places import MAX_LIMIT, Location, SymbolId, Where

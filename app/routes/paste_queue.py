@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from anyio import CapacityLimiter, to_thread
 from fastapi import HTTPException, Request
 
-from app.queries.pastes import Pastes
+from app.queries.workspace.pastes import Pastes
 from app.routes.admission import until_client_leaves
 from indexer.deadline import StoppedError, deadline_in
 

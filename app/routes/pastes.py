@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
 from app.errors import BadQueryError, NotFoundError
-from app.queries.pastes import Pastes
+from app.queries.workspace.pastes import Pastes
 from app.routes.context import API_ERRORS, Context
 from app.routes.paste_queue import PasteQueue
 

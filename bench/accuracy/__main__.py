@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.queries.catalog import Catalog
+from app.queries.workspace.catalog import Catalog
 from bench.accuracy.grading import RIGHT_OVERLOAD_SET, RIGHT_SYMBOL, SURE_AND_WRONG, Grade, grade
 from bench.accuracy.truth import FOLDERS, Oracle
 from bench.accuracy.uses import Maker, Use

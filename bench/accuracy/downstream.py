@@ -4,7 +4,7 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.queries.catalog import Catalog
+from app.queries.workspace.catalog import Catalog
 from bench.accuracy.__main__ import draw, print_misses, print_shares
 from bench.accuracy.grading import grade
 from bench.accuracy.truth import Oracle

@@ -3,11 +3,11 @@
 import re
 from enum import Enum
 
-from app.queries import positions
-from app.queries.catalog import Catalog
-from app.queries.resolve import Meaning
-from app.queries.subject import Subject
-from app.queries.symbols import Symbol
+from app.queries.symbols.resolve import Meaning
+from app.queries.symbols.subject import Subject
+from app.queries.symbols.symbol import Symbol
+from app.queries.workspace import positions
+from app.queries.workspace.catalog import Catalog
 from app.values.places import Location
 from bench.accuracy.uses import CONSTRUCTION, Maker, Position, Use
 from indexer.model.records import Kind, Resolution

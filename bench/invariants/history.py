@@ -13,8 +13,8 @@ from app.errors import NotFoundError
 from app.queries.history.blame import blame
 from app.queries.history.log import changes, log
 from app.queries.history.repository import Repository
-from app.queries.paging import Window
-from app.queries.project import Project
+from app.queries.workspace.paging import Window
+from app.queries.workspace.project import Project
 from indexer.tree.checkout import Checkout
 from indexer.tree.git import GitError
 from indexer.tree.sources import printable_name

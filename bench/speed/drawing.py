@@ -8,9 +8,9 @@ from pathlib import Path
 from random import Random
 from urllib.parse import quote, urlencode
 
-from app.queries.catalog import Catalog
-from app.queries.lookup import symbols_named
-from app.queries.resolve import meaning_of
+from app.queries.symbols.lookup import symbols_named
+from app.queries.symbols.resolve import meaning_of
+from app.queries.workspace.catalog import Catalog
 from indexer.model.records import Linkage
 from indexer.registry import C_FAMILY, LANGUAGES
 from indexer.store.reader import File

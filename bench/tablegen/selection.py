@@ -4,8 +4,8 @@ import argparse
 import re
 from pathlib import Path
 
-from app.queries.catalog import Catalog
-from app.queries.related.back_ends import back_ends
+from app.queries.joins.back_ends import back_ends
+from app.queries.workspace.catalog import Catalog
 from bench.tablegen.tools import LLVM, run
 from indexer.languages.tablegen.evaluate.values import is_anonymous
 

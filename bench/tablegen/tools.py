@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.queries.catalog import Catalog
+from app.queries.workspace.catalog import Catalog
 from app.values.places import SymbolId
 from indexer.model.records import Kind
 

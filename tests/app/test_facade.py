@@ -14,7 +14,7 @@ import pytest
 
 from app.errors import NotFoundError
 from app.queries.browser import Browser
-from app.queries.catalog import Catalog
+from app.queries.workspace.catalog import Catalog
 from app.values.findings import FindingFilter
 from app.values.places import Location
 from app.values.symbols import SymbolFilter

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.queries.code import pagination
+from app.queries.files.code import pagination
 from indexer.tree.sources import MAX_LINE_CHARACTERS
 from tests.asking import page
 

@@ -2,7 +2,7 @@ from urllib.parse import quote
 
 import pytest
 
-from app.queries.code.rows import kept_ranges
+from app.queries.files.code.rows import kept_ranges
 from tests.app.test_api import TREE
 from tests.asking import get, page
 from tests.trees import ROOT

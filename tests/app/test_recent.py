@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from app.queries.recent import Recent
+from app.queries.workspace.recent import Recent
 from indexer.store.reader import File
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from app.queries.catalog import Catalog
+from app.queries.workspace.catalog import Catalog
 from bench.accuracy.grading import Grade, grade
 from bench.accuracy.truth import Oracle
 from bench.accuracy.uses import Maker, Position, Use

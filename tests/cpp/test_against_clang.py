@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from app.queries.catalog import Catalog
+from app.queries.workspace.catalog import Catalog
 from bench.accuracy.grading import Grade, grade
 from bench.accuracy.truth import Oracle
 from tests.trees import write_tree

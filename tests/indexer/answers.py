@@ -1,8 +1,8 @@
 """All that an index answers, in a form that two indexes can be compared by."""
 
 from app.queries.browser import Browser
-from app.queries.catalog import Catalog
-from app.queries.resolve import meaning_of
+from app.queries.symbols.resolve import meaning_of
+from app.queries.workspace.catalog import Catalog
 
 QUERIES = ["size", "return", "refs:*", "defs:size", "finding:error", "/i[0-9]+ %/", "Shape -Box"]
 

@@ -142,7 +142,7 @@ def test_a_node_has_a_page_too(client):
 
 
 def test_a_cut_list_leads_to_the_whole(client, monkeypatch):
-    monkeypatch.setattr("app.queries.related.chains.BRIEF", 1)
+    monkeypatch.setattr("app.queries.joins.chains.BRIEF", 1)
     rest = page(client, "/node/p/ISD::CTPOP").one("#target-Zed").one(".selected").all(".rest")[-1]
     assert rest.words == "and 1 more"
     whole = page(client, rest.attributes["href"])
@@ -151,7 +151,7 @@ def test_a_cut_list_leads_to_the_whole(client, monkeypatch):
 
 
 def test_a_page_says_when_time_ran_out(client, monkeypatch):
-    monkeypatch.setattr("app.queries.related.chains.SECONDS", -1)
+    monkeypatch.setattr("app.queries.joins.chains.SECONDS", -1)
     for url in ("/node/p/ISD::CTPOP", "/intrinsic/p/llvm.ctpop"):
         assert "Time ran out" in page(client, url).one(".gap").words
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from app.errors import NotFoundError
-from app.queries.catalog import Catalog
-from app.queries.code.loose import LooseText
-from app.queries.code.pagination import MAX_WHOLE_CHARACTERS, MAX_WHOLE_LINES
-from app.queries.differences import TextSide, compare
+from app.queries.files.code.loose import LooseText
+from app.queries.files.code.pagination import MAX_WHOLE_CHARACTERS, MAX_WHOLE_LINES
 from app.queries.history import forges
 from app.queries.history.blame import blame, blame_edited
+from app.queries.history.differences import TextSide, compare
 from app.queries.history.log import changes, log, nearest_shown, path_at
 from app.queries.history.repository import Repository, repository_of
-from app.queries.paging import Window
-from app.queries.project import is_test_path
+from app.queries.workspace.catalog import Catalog
+from app.queries.workspace.paging import Window
+from app.queries.workspace.project import is_test_path
 from app.values.files import FileInfo, Listing
 from app.values.history import BlameHunk, CommitPage, Diff, LogEntry, OldFile, Provenance, Version
 from app.values.places import Page

@@ -17,7 +17,7 @@ from app.queries.history.repository import (
     Repository,
     read_commit,
 )
-from app.queries.paging import Window
+from app.queries.workspace.paging import Window
 from app.values.history import Commit, LogEntry, Version
 from app.values.places import Page
 

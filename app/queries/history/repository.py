@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from app.errors import BadQueryError, NotFoundError
-from app.queries.project import Project
+from app.queries.workspace.project import Project
 from app.values.history import Commit
 from indexer.caching import cached
 from indexer.registry import recognize

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from app.queries.project import Project
 from app.queries.search.names import NamePattern
+from app.queries.workspace.project import Project
 from app.query_language import tree
 from app.query_language.tokens import quoted
 from app.values.search import Hint

@@ -10,8 +10,6 @@ from operator import and_, or_
 import numpy as np
 from pyroaring import BitMap
 
-from app.queries.document import Document
-from app.queries.project import Project
 from app.queries.search import names, spelled
 from app.queries.search.matches import (
     Matches,
@@ -24,6 +22,8 @@ from app.queries.search.matches import (
 )
 from app.queries.search.names import NamePattern
 from app.queries.search.shapes import ShapeMatch, ShapeSearch
+from app.queries.workspace.document import Document
+from app.queries.workspace.project import Project
 from app.query_language import tree
 from app.query_language.literals import AllOf, Needed
 from app.query_language.patterns import TextPattern

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.queries.document import Document
 from app.queries.search.shapes import ShapeMatch
+from app.queries.workspace.document import Document
 from indexer.caching import cached
 from indexer.deadline import check_deadline
 from indexer.model.records import NOWHERE, Column, Kind, Role

@@ -9,9 +9,9 @@ import numpy as np
 import re2
 from pyroaring import BitMap
 
-from app.queries.document import Document
-from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
+from app.queries.workspace.document import Document
+from app.queries.workspace.project import Project
 from indexer.caching import cached
 from indexer.languages.mangling import split_readable
 from indexer.model.records import Kind, Role

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pyroaring import BitMap
 
-from app.queries.lookup import ranked_sites
-from app.queries.project import Project
 from app.queries.search import names
 from app.queries.search.names import NamePattern
+from app.queries.symbols.lookup import ranked_sites
+from app.queries.workspace.project import Project
 from app.query_language import tree
 from indexer.model.records import Role
 from indexer.registry import SIGILS

@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from app.queries.catalog import Catalog
-from app.queries.code.rows import line_rows
-from app.queries.document import Document
-from app.queries.lookup import symbols_named
-from app.queries.paging import Window
-from app.queries.project import Project
+from app.queries.files.code.rows import line_rows
 from app.queries.search.facets import count_facets
 from app.queries.search.matches import MatchingLine, on_first_line, with_context
 from app.queries.search.run import Search
 from app.queries.search.shapes import ShapeMatch
+from app.queries.symbols.lookup import symbols_named
+from app.queries.workspace.catalog import Catalog
+from app.queries.workspace.document import Document
+from app.queries.workspace.paging import Window
+from app.queries.workspace.project import Project
 from app.query_language import tree
 from app.values.code import InShape, Row
 from app.values.search import Line, MatchedShape, Results, SearchPage

@@ -11,16 +11,16 @@ import numpy as np
 from pyroaring import BitMap
 
 from app.errors import BadQueryError
-from app.queries.catalog import Catalog
-from app.queries.document import Document
-from app.queries.paging import Window
-from app.queries.pastes import is_paste
-from app.queries.project import Project
 from app.queries.search.advice import near_names, unknown_globals
 from app.queries.search.evaluation import Evaluation, OutOfTimeError
 from app.queries.search.matches import Matches, MatchingLine, Ranges, as_ranges
 from app.queries.search.rank import ranked, sought_name
 from app.queries.search.shapes import require_dataflows
+from app.queries.workspace.catalog import Catalog
+from app.queries.workspace.document import Document
+from app.queries.workspace.paging import Window
+from app.queries.workspace.pastes import is_paste
+from app.queries.workspace.project import Project
 from app.query_language import tree
 from app.values.search import FileCount, Hint, Results, SearchHit
 from indexer.store.reader import File

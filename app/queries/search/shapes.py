@@ -8,7 +8,7 @@ from operator import and_
 from pyroaring import BitMap
 
 from app.errors import BadQueryError
-from app.queries.project import Project
+from app.queries.workspace.project import Project
 from app.query_language import tree
 from app.values.code import Range
 from indexer.languages.shapes.match import Matcher, Steps, keys_needed

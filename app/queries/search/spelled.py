@@ -3,10 +3,10 @@
 import numpy as np
 from pyroaring import BitMap
 
-from app.queries.document import Document
-from app.queries.project import Project
 from app.queries.search.matches import Ranges, as_ranges, roles_of, spans_of
 from app.queries.search.names import NamePattern
+from app.queries.workspace.document import Document
+from app.queries.workspace.project import Project
 from indexer.model.records import Role
 from indexer.registry import LANGUAGES
 

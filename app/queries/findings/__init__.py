@@ -1,0 +1,1 @@
+"""What the verifier has found, as lists and by cause. It never runs LLVM."""

@@ -1,0 +1,78 @@
+"""The pages that list a symbol's definitions and uses."""
+
+from collections import Counter
+
+from app.queries.files.code.rows import range_rows
+from app.queries.symbols import trees
+from app.queries.symbols.hover import hover
+from app.queries.symbols.references import USE_ROLES, Certainty, references, site_at
+from app.queries.symbols.resolve import Meaning
+from app.queries.symbols.subject import Subject
+from app.queries.symbols.symbol import Symbol
+from app.queries.workspace.paging import Window
+from app.queries.workspace.positions import Position
+from app.values.code import Row
+from app.values.places import Page
+from app.values.symbols import Branch, DefinitionsPage, SymbolPage
+from indexer.model.records import Role
+
+USES_ON_PAGE = 200
+SITES_ON_PAGE = 50
+ROWS_IN_SUMMARY = 10
+RELATED_ON_PAGE = 8
+
+_SITES = {"definitions": Role.DEFINITION, "declarations": Role.DECLARATION}
+_USES = {"references": Certainty.CERTAIN, "possible": Certainty.POSSIBLE}
+
+
+def symbol_page(
+    symbol: Symbol,
+    show: str,
+    role: Role | None,
+    generation: str,
+    cursor: str | None,
+    project: str = "",
+) -> SymbolPage:
+    """`show` picks one list or tree. Without it, the page has the start of each."""
+    lists = {}
+    for name, site_role in _SITES.items():
+        if show in ("", name):
+            window = Window.at(generation, cursor, SITES_ON_PAGE if show else ROWS_IN_SUMMARY)
+            lists[name] = _site_rows(window.cut(symbol.positions(site_role)), site_role)
+    for name, certainty in _USES.items():
+        if show in ("", name):
+            is_brief = not show and certainty is Certainty.POSSIBLE
+            window = Window.at(generation, cursor, ROWS_IN_SUMMARY if is_brief else USES_ON_PAGE)
+            uses, total = references(symbol, certainty, window, role, project)
+            lists[name] = window.page(range_rows((use.range, use.role) for use in uses), total)
+    counts = {each: symbol.count_uses(each).certain.total() for each in USE_ROLES}
+    about = hover(Subject.of(symbol), 0 if show else RELATED_ON_PAGE)
+    by_project = Counter[str]()
+    for file, count in symbol.usage.certain.items():
+        by_project[symbol.project.owner_of(file).name] += count
+    roles = {each: count for each, count in counts.items() if count}
+    return SymbolPage(about, lists, _trees(symbol, show, generation, cursor), roles, by_project)
+
+
+def definitions_page(meaning: Meaning, generation: str, cursor: str | None) -> DefinitionsPage:
+    page = Window.at(generation, cursor, SITES_ON_PAGE).cut(meaning.definitions)
+    return DefinitionsPage(
+        meaning.best.name if meaning.best else None,
+        _site_rows(page, Role.DEFINITION),
+        [symbol.as_ref() for symbol in meaning.symbols if not symbol.definitions],
+    )
+
+
+def _site_rows(page: Page[Position], role: Role) -> Page[Row]:
+    return page.holding(range_rows((site_at(each, role), role) for each in page.items))
+
+
+def _trees(
+    symbol: Symbol, show: str, generation: str, cursor: str | None
+) -> dict[str, Branch | None]:
+    """Finding calls takes reading files, so those trees start closed."""
+    if show:
+        return {show: trees.grow(symbol, show, generation, cursor)} if show in trees.TREES else {}
+    grown = ((name, trees.grow(symbol, name, generation)) for name in trees.HIERARCHIES)
+    closed = dict.fromkeys(trees.CALLS if symbol.kind in trees.CALLABLE else ())
+    return {name: branch for name, branch in grown if branch.nodes} | closed

@@ -1,0 +1,1 @@
+"""Pass logs, and the differences between modules of IR."""

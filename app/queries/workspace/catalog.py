@@ -1,0 +1,113 @@
+"""The projects that one server or command answers for."""
+
+import logging
+from collections.abc import Iterable
+from copy import copy
+from functools import lru_cache, partial
+from pathlib import Path
+from posixpath import dirname
+
+from app.errors import NotFoundError, NotReadyError
+from app.queries.workspace.document import Document
+from app.queries.workspace.pastes import Pastes, is_paste
+from app.queries.workspace.project import Project
+from indexer.errors import UserError
+from indexer.model.records import symbol_key
+from indexer.store.open import open_index
+from indexer.store.reader import Index
+
+OPEN_PASTES = 4
+
+_log = logging.getLogger("llxr")
+
+
+def index_files(path: Path) -> list[Path]:
+    return sorted(path.glob("*.db")) if path.is_dir() else [path]
+
+
+def _opened_paste(used: list[Project], index: Path) -> Project:
+    try:
+        return Project(open_index(index), used)
+    except UserError as error:  # Its message names the server's folders.
+        _log.warning("%s", error)
+        raise NotReadyError("the paste cannot be opened: the server's log says why") from error
+
+
+class Catalog:
+    def __init__(self, projects: Iterable[Project], pastes: Pastes | None = None) -> None:
+        """A paste is not among the projects. It is found only by its name, and uses them all."""
+        self._pastes = pastes
+        self.projects: dict[str, Project] = {}
+        self.guests: dict[str, Project] = {}
+        for project in sorted(projects, key=lambda project: project.name):
+            if self.projects.setdefault(project.name, project) is not project:
+                raise UserError(f"two indexes are named {project.name}: give one another --name")
+        self._join()
+        self._open_paste = lru_cache(OPEN_PASTES)(partial(_opened_paste, [*self.projects.values()]))
+        generations = (project.index.generation for project in self.projects.values())
+        self.generation = f"{symbol_key(*generations):016x}"[:10]
+
+    def _join(self) -> None:
+        """Joined projects start afresh, since an earlier catalog may still be answering."""
+        used_names = {name for each in self.projects.values() for name in each.index.uses}
+        joined: dict[str, Project] = {}
+
+        def join(name: str, waiting: tuple[str, ...]) -> Project:
+            if name not in joined:
+                project = self.projects[name]
+                names = (n for n in project.index.uses if n in self.projects and n not in waiting)
+                used = [join(each, (*waiting, name)) for each in names]
+                is_alone = not used and name not in used_names
+                joined[name] = project if is_alone else Project(project.index, used)
+            return joined[name]
+
+        self.projects = {name: join(name, (name,)) for name in self.projects}
+        for project in self.projects.values():
+            project.users = [each for each in self.projects.values() if project in each.used]
+
+    @classmethod
+    def open(cls, paths: Iterable[Path]) -> "Catalog":
+        """Each path is an index or a folder of them."""
+        catalog = cls(Project(open_index(file)) for path in paths for file in index_files(path))
+        if not catalog.projects:
+            raise UserError("the folder holds no index, which would be named *.db")
+        return catalog
+
+    def with_guest(self, index: Index) -> "Catalog":
+        """Like a paste, a guest uses all the projects, and is found only by its name."""
+        catalog = copy(self)
+        catalog.guests = {index.project: Project(index, [*self.projects.values()])}
+        return catalog
+
+    def project(self, name: str) -> Project:
+        if name in self.guests:
+            return self.guests[name]
+        if name in self.projects:
+            return self.projects[name]
+        if self._pastes and (index := self._pastes.index_of(name)):
+            return self._open_paste(index)
+        raise NotFoundError(f"there is no {'paste' if is_paste(name) else 'project'} {name}")
+
+    def split(self, path: str) -> tuple[Project, str]:
+        """The project, and the path within it. Spare slashes are ignored."""
+        name, *parts = [part for part in path.split("/") if part] or [""]
+        if not name:
+            raise NotFoundError("the path is empty: it should be PROJECT/path/in/tree")
+        return self.project(name), "/".join(parts)
+
+    def locate(self, path: str) -> tuple[Project, Document]:
+        project, inner = self.split(path)
+        file = project.index.file_by_path.get(inner)
+        if file is None:
+            raise NotFoundError(f"there is no file {path}")
+        return project, project.document(file)
+
+    def counterparts(self, path: str) -> dict[str, str]:
+        """Maps each project to the same path there, or to as much of the path as it has."""
+        found = {}
+        for name, project in self.projects.items():
+            inner = path.partition("/")[2]
+            while inner and not project.has(inner):
+                inner = dirname(inner)
+            found[name] = f"{name}/{inner}".rstrip("/")
+        return found
