@@ -16,7 +16,7 @@ services:
       - >-
         name=$$(basename "$${PROJECT:-$$SOURCE}"); case "$$name" in .|..|/) name=source;; esac;
         set -f; eval "set -- $$OPTIONS";
-        exec llxr index /source --db /index/llxr.db --name "$$name" --every "$$INTERVAL" "$$@"
+        exec llxr index /source --db /index/llxr.db --name "$$name" --watch --every "$$INTERVAL" "$$@"
     environment:
       PROJECT: "${LLXR_PROJECT:-}"
       SOURCE: "${LLXR_SOURCE:-examples}"

@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its code when it runs, so the others start fast."""
 
+import dataclasses
 import gc
 import sys
 from enum import StrEnum
@@ -90,6 +91,7 @@ def index(
     forget: Forget = None,
     replace: Replace = False,
     scheduler: Scheduler = None,
+    watch: Annotated[bool, Option("--watch", help="Keep running, and follow the tree.")] = False,
     every: Every = None,
     verbose: Verbose = False,
 ) -> None:
@@ -103,7 +105,7 @@ def index(
 def serve(
     context: typer.Context,
     source: Annotated[
-        Path | None, Argument(help="A tree, or one file, to index first.", readable=False)
+        Path | None, Argument(help="A tree, or one file, to index and follow.", readable=False)
     ] = None,
     db: Annotated[
         list[Path] | None, Option(help="An index, or a folder of them.", readable=False)
@@ -136,6 +138,10 @@ def serve(
     forget: Forget = None,
     replace: Replace = False,
     scheduler: Scheduler = None,
+    watch: Annotated[
+        bool | None,
+        Option("--watch/--no-watch", help="Follow SOURCE as it is edited; the default."),
+    ] = None,
     every: Every = None,
     verbose: Verbose = False,
 ) -> None:
@@ -146,7 +152,7 @@ def serve(
     if source:
         from app.commands.served_source import ServedSource
 
-        served_source = ServedSource(source, flags)
+        served_source = ServedSource(source, dataclasses.replace(flags, watch=watch is not False))
     elif flags != IndexFlags():
         raise UserError("the flags of `llxr index` need a SOURCE to index")
     run(

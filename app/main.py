@@ -13,6 +13,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.routing import Route
 
+from app.errors import NotReadyError
 from app.queries.workspace.pastes import Pastes
 from app.queries.workspace.watcher import IndexWatcher
 from app.routes import (
@@ -54,9 +55,13 @@ def pastes_of(settings: Settings) -> Pastes | None:
 
 
 def create_app(
-    settings: Settings, copies: Path | None = None, *, must_start: bool = False
+    settings: Settings,
+    copies: Path | None = None,
+    own_index: Path | None = None,
+    *,
+    must_start: bool = False,
 ) -> FastAPI:
-    """`copies` and `must_start` are for a worker of a server that has several: see IndexWatcher."""
+    """IndexWatcher explains the arguments after the settings."""
     app = FastAPI(
         title="LLXR",
         version=version("llxr"),
@@ -70,6 +75,7 @@ def create_app(
         must_start=must_start,
         pastes=pastes_of(settings),
         copies=copies,
+        own_index=own_index,
         for_pages=True,
     )
     app.state.pasting = PasteQueue()
@@ -102,7 +108,10 @@ def create_app(
 
     @app.get(guards.HEALTH)
     async def health(context: Context) -> dict[str, str]:
-        """200 once an index is served."""
+        """200 once a complete index is served. With a SOURCE, it must be that one's."""
+        status = context.browser.status
+        if not any(each.is_complete for each in [e for e in status if e.is_own] or status):
+            raise NotReadyError("the first index is not complete yet")
         return {"status": "ok"}
 
     schema = app.openapi

@@ -48,7 +48,7 @@ def _drawn_lines(project: Project, chance: random.Random) -> Iterator[tuple[str,
         file = project.index.file_by_id[
             chance.choice(project.ids_by_language[chance.choice(languages)])
         ]
-        line = chance.choice(project.index.text(file).split("\n"))
+        line = chance.choice(project.index.texts.text(file).split("\n"))
         if len(line) > 20 and (words := re.findall(r"[A-Za-z_]\w{6,}", line, re.ASCII)):
             yield line, words
 

@@ -5,6 +5,7 @@ class UserError(Exception):
 class DamagedIndexError(UserError):
     def __init__(self, cause: object, path: object = "the index") -> None:
         super().__init__(f"{path} is damaged ({cause}): write it again with `llxr index`")
+        self.reason = cause
 
 
 class NoTemporaryFolderError(UserError):

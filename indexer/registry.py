@@ -1,6 +1,6 @@
 """One record for each language. To add a language, write its folder and add its record here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from posixpath import basename, splitext
@@ -32,7 +32,7 @@ from indexer.languages.tablegen import link as tablegen_linking
 from indexer.languages.tablegen.evaluate import catalog as tablegen_catalog
 from indexer.languages.tablegen.read import analysis as tablegen
 from indexer.model.dataflow import Dataflow
-from indexer.model.records import Analysis, Linked, Target
+from indexer.model.records import Analysis, Linked, Repeat, Target
 
 
 class Linker(Protocol):
@@ -62,8 +62,8 @@ class Preprocessing:
     oracle: Callable[[Table], Oracle]
     is_fragment: Callable[[str], bool]
     """A fragment is analyzed after the files that include it, which tell it what it declares."""
-    for_fragments: str
-    """They tell it under names that start with this, which no other file's answers depend on."""
+    affected_by: Callable[[Table, Collection[str]], tuple[set[str], set[str]]]
+    """Given names whose offers have changed, it gives the paths and questions that may care."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,8 @@ class Language:
     holds: str = ""
     """The language that its files may embed. Its symbols count as that language's."""
 
+    repeats_of: Callable[[str], list[Repeat]] | None = None
+    """It finds the parts of a text that are stored once, and that `analyze` passes over."""
     analyze: Callable[..., Analysis] | None = None
     """It takes the text. Without it, Pygments colours the file when it is shown."""
     preprocessing: Preprocessing | None = None
@@ -98,8 +100,8 @@ class Language:
     is_kept_if_ignored: bool = False
     """Its files are indexed though git ignores them, as it does most of what compilers write."""
 
-    other_code: tuple[str, ...] = ()
-    """An edit in these packages outdates the records, like one to `analyze` or `linking`."""
+    version: int = 1
+    """Raise it when the records change, and the next run makes them again. A test guards it."""
     libraries: tuple[str, ...] = ()
     """A new version of one of these distributions outdates the records too."""
 
@@ -110,6 +112,9 @@ class Language:
     """Given a text and the parts of `Q::name`, it finds where the text spells that."""
     syntax: type[Syntax] = Syntax
     """What it offers beside an outline: folds, control flow, embedded languages."""
+
+    def is_fragment(self, path: str) -> bool:
+        return bool(self.preprocessing and self.preprocessing.is_fragment(path))
 
 
 def _is_meant_as_bitcode(suffix: str, text: str | None) -> bool:
@@ -123,11 +128,11 @@ IR = Language(
     suffixes=(".ll",),
     claims=_is_meant_as_bitcode,
     is_content_of=is_ir,
+    repeats_of=log.repeats_of,
     analyze=log.analyze,
     checked=checked_dataflow,
     is_verified=True,
     is_kept_if_ignored=True,
-    other_code=("indexer.verifier",),
     libraries=("pycxxfilt",),
     sigils="@%!#$^",
     name_joiners=".$-",
@@ -165,13 +170,12 @@ C = Language(
         cpp_preprocessing.offers_of,
         cpp_preprocessing.Oracle,
         cpp_preprocessing.is_fragment,
-        cpp_preprocessing.MADE,
+        cpp_preprocessing.affected_by,
     ),
     linking=Linking(cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
     is_compiled=True,
     is_kept_if_ignored=True,
     syntax=CppSyntax,
-    other_code=("indexer.languages.cpp.compiled",),
     qualified_spellings=qualified.spellings,
 )
 CPP = replace(
@@ -226,6 +230,8 @@ BINARY = Language("binary")
 
 LANGUAGES = [IR, MIR, MARKDOWN, FLEX, C, CPP, OBJC, OPENCL, OPENCL_CPP, TABLEGEN, TEXT, BINARY]
 
+_BY_NAME = {language.name: language for language in LANGUAGES}
+
 LINKINGS = [each.linking for each in (TABLEGEN, C) if each.linking]
 """They take turns in this order, since C++ looks up the names that TableGen generates."""
 
@@ -255,20 +261,6 @@ def _by_content(text: str, named: Language) -> Language:
     return named
 
 
-def may_be_preprocessed(path: str) -> bool:
-    """Tells from the name alone. A file without a suffix may turn out to be a header."""
-    return not splitext(path)[1] or recognize(path, "").preprocessing is not None
-
-
-def is_fragment(path: str) -> bool:
-    return any(each.preprocessing and each.preprocessing.is_fragment(path) for each in LANGUAGES)
-
-
-def not_for_fragments(names: set[str]) -> set[str]:
-    prefixes = tuple({each.preprocessing.for_fragments for each in LANGUAGES if each.preprocessing})
-    return {name for name in names if not name.startswith(prefixes)}
-
-
 @lru_cache(maxsize=1024)
 def _known_to_pygments(name: str) -> Language:
     lexer = find_lexer_class_for_filename(name) or find_lexer_class_for_filename(name.lower())
@@ -277,7 +269,7 @@ def _known_to_pygments(name: str) -> Language:
 
 def language_named(name: str) -> Language:
     """Any other name than those registered stands for a language that only Pygments knows."""
-    return next((each for each in LANGUAGES if each.name == name), None) or Language(name)
+    return _BY_NAME.get(name) or Language(name)
 
 
 def language_of_symbols(name: str) -> str:

@@ -19,7 +19,7 @@ def llxr(*arguments, **options):
 
 @contextmanager
 def serving(*arguments, program=LLXR, **options):
-    """Gives the server's address, without a final slash."""
+    """Gives the server's address, without a final slash, once it has indexed any tree."""
     command = [program, "serve", "--port", "0", *map(str, arguments)]
     with running(command, **options) as server:
         yield address_of(server)
@@ -35,8 +35,15 @@ def running(command, **options):
 
 
 def address_of(server):
-    found = (re.match(r"Serving on (\S+)/", line) for line in server.stdout)
-    return next(filter(None, found))[1]
+    address, is_indexing = None, False
+    for line in server.stdout:
+        is_indexing = line.startswith("Indexing ") or (
+            is_indexing and not line.startswith("Indexed ")
+        )
+        address = address or re.match(r"Serving on (\S+)/", line)
+        if address and not is_indexing:
+            return address[1]
+    raise AssertionError("the server has ended")
 
 
 def eventually(condition, seconds=60):
@@ -55,6 +62,8 @@ def free_port():
 
 class InProcess:
     """An executor that spares a test the start of workers, and lets it see their exceptions."""
+
+    is_local = True
 
     def map(self, task, items):
         task = pickle.loads(pickle.dumps(task))

@@ -5,9 +5,7 @@ from pathlib import Path
 from app.commands.terminal import say
 from app.queries.browser import Browser
 from indexer.errors import UserError
-from indexer.options.given import Options
-from indexer.processes.pool import InProcess
-from indexer.stages.text_indexing import TextIndexer
+from indexer.stages.text_indexer import TextIndexer
 from indexer.tree.sources import decode
 
 SHOWN_CHARACTERS = 40
@@ -20,7 +18,7 @@ def run(file: Path) -> None:
         raise UserError(f"cannot read {file}: {error.strerror}") from error
     if text is None:
         raise UserError(f"{file} is not text")
-    indexer = TextIndexer(Options(verify=False, executor=InProcess()))
+    indexer = TextIndexer(verify=False, in_child=False)
     browser, path = Browser.from_text(file.name, text, indexer)
     for token in browser.tokens(path):
         written = f"{token.line}:{token.column}", token.text[:SHOWN_CHARACTERS]

@@ -1,8 +1,7 @@
-"""`llxr index`: the progress bars and the summary."""
+"""`llxr index`: its options and its progress bars."""
 
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,23 +11,25 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
 from app.commands.index_flags import IndexFlags
-from app.commands.terminal import complain, exit_quietly_when_told, say
-from app.rendering.prose import counted, readable_size, tally
+from app.commands.index_summary import say_summary
+from app.commands.terminal import complain, exit_quietly_when_told
 from indexer.errors import UserError
 from indexer.options.given import Options
-from indexer.stages.pipeline import Summary, build_index
+from indexer.stages.pipeline import Indexer, indexing
 from indexer.tree.ignored import KeptIgnored
-
-PATHS_PER_REASON = 5
-LANGUAGES_SHOWN = 6
 
 
 def run(source: Path, db: Path, flags: IndexFlags) -> None:
     with options_of(flags) as options:
-        if flags.every:
-            _keep_fresh(source, db, options, flags.every, verbose=flags.verbose)
+        run_once = partial(run_with_bars, db=db, verbose=flags.verbose)
+        if flags.watch or flags.every:
+            exit_quietly_when_told()
+            keep_fresh(
+                source, db, options, flags, _forgiving(run_once) if flags.every else run_once
+            )
         else:
-            index_once(source, db, options, verbose=flags.verbose)
+            with indexing(source, db, options) as indexer:
+                run_once(indexer)
 
 
 @contextmanager
@@ -64,81 +65,44 @@ def _kept_ignored(flags: IndexFlags) -> KeptIgnored | None:
     return KeptIgnored.ALL if flags.all_ignored else None
 
 
-def index_once(source: Path, db: Path, options: Options, *, verbose: bool) -> None:
+def run_with_bars(indexer: Indexer, db: Path, *, verbose: bool) -> None:
     started = time.monotonic()
     console = Console(stderr=True)
-    columns = "{task.description:<10}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    columns = "{task.description:<19}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, refresh_per_second=4) as bars:
 
         @contextmanager
-        def stage(name: str, total: int) -> Iterator[Callable[[int], None]]:
+        def bar(name: str, total: int) -> Iterator[Callable[[int], None]]:
             task = bars.add_task(name, total=total or 1)
             yield partial(bars.advance, task)
             bars.update(task, completed=total or 1)
 
-        summary = build_index(source, db, options, stage)
-    for line in _summary_lines(summary, db, time.monotonic() - started, verbose):
-        say(line)
+        summary = indexer.run(bar)
+    say_summary(summary, db, time.monotonic() - started, verbose=verbose)
 
 
-def _summary_lines(summary: Summary, db: Path, seconds: float, verbose: bool) -> Iterator[str]:
-    files = summary.languages.total()
-    yield (
-        f"Indexed {summary.project}: {counted(files, 'file')},"
-        f" {readable_size(summary.size)}, in {seconds:.1f} s,"
-        f" into {db} ({readable_size(db.stat().st_size)})"
-    )
-    common = summary.languages.most_common(LANGUAGES_SHOWN)
-    if others := files - sum(count for _, count in common):
-        common.append(("other", others))
-    yield "  " + ", ".join(f"{count:,} {language}" for language, count in common)
-    if not summary.analyzed and not summary.linked:
-        yield "  Nothing had to be analyzed again"
-    elif summary.analyzed < files:
-        yield f"  Analyzed {counted(summary.analyzed, 'file')} again, and linked {summary.linked:,}"
-    if summary.findings:
-        new = sum(map(len, summary.verification.new.values()))
-        yield f"Findings: {tally(summary.findings)}" + f"; {new:,} new at the last change" * bool(
-            new
-        )
-    if mismatch := summary.findings and summary.verification.mismatch:
-        yield f"  {mismatch}"
-    yield from _by_reason("Skipped", ((s.path, s.reason) for s in summary.skipped), verbose)
-    yield from _by_reason("Partly understood", summary.problems, verbose)
-    yield from _build_lines(summary, verbose)
+def keep_fresh(
+    source: Path, db: Path, options: Options, flags: IndexFlags, run_once: Callable[[Indexer], None]
+) -> None:
+    """Runs until it is stopped. With `--watch`, only the first run is made by `run_once`."""
+    if flags.watch:
+        from app.commands.following import follow
+
+        follow(source, db, options, run_once, flags.every)
+    while flags.every:
+        with indexing(source, db, options) as indexer:
+            run_once(indexer)
+        options = replace(options, replace=False)
+        time.sleep(flags.every)
 
 
-def _build_lines(summary: Summary, verbose: bool) -> Iterator[str]:
-    if not (build := summary.build):
-        return
-    yield f"Exact answers from libclang {build.version}: {counted(build.exact_files, 'file')}"
-    if build.failures:
-        yield f"Failed to compile, and kept the build-free answers: {len(build.failures):,}"
-        yield from _listed([f"{path}: {error}" for path, error in build.failures], verbose)
+def _forgiving(run_once: Callable[[Indexer], None]) -> Callable[[Indexer], None]:
+    """A run that fails leaves the last index, and the next is tried."""
 
-
-def _by_reason(title: str, entries: Iterable[tuple[str, str]], verbose: bool) -> Iterator[str]:
-    paths = defaultdict(list)
-    for path, reason in entries:
-        paths[reason].append(path)
-    for reason, affected in paths.items():
-        yield f"{title} ({reason}): {len(affected):,}"
-        yield from _listed(affected, verbose)
-
-
-def _listed(entries: list[str], verbose: bool) -> Iterator[str]:
-    shown = entries if verbose else entries[:PATHS_PER_REASON]
-    yield from (f"  {entry}" for entry in shown)
-    if len(shown) < len(entries):
-        yield f"  and {len(entries) - len(shown):,} more; --verbose lists them"
-
-
-def _keep_fresh(source: Path, db: Path, options: Options, seconds: float, *, verbose: bool) -> None:
-    """Indexes after each pause, until it is stopped. A run that fails leaves the last index."""
-    exit_quietly_when_told()
-    while True:
+    def run(indexer: Indexer) -> None:
         try:
-            index_once(source, db, options, verbose=verbose)
+            run_once(indexer)
         except UserError as error:
             complain(str(error))
-        time.sleep(seconds)
+
+    return run

@@ -20,11 +20,12 @@ class IndexFlags:
     forget: Sequence[str] = ()
     replace: bool = False
     scheduler: str | None = None
+    watch: bool = False
     every: float | None = None
     verbose: bool = False
 
     @classmethod
     def among(cls, parameters: Mapping[str, Any]) -> "IndexFlags":
         """Takes all the parsed parameters of a command."""
-        given = {field.name: parameters[field.name] for field in fields(cls)}
+        given = {field.name: parameters.get(field.name) for field in fields(cls)}
         return cls(**{name: value for name, value in given.items() if value not in (None, [])})

@@ -26,7 +26,7 @@ from indexer.processes.scratch import scratch_folder
 from indexer.tree.git import Git, GitError
 
 if TYPE_CHECKING:  # A server without a source need not load the indexer.
-    from app.commands.served_source import ServedSource
+    from app.commands.served_source import Job, ServedSource
 
 SECONDS_TO_FINISH = 5
 """The time that requests under way get when the server stops. Docker waits ten seconds."""
@@ -57,21 +57,16 @@ def run(source: "ServedSource | None", **flags: Any) -> None:
         require_checkout(checkout)
     if source and source.path.is_dir() and settings.is_private:
         settings.repository = [*settings.repository, source.path]
-    # Before indexing, so that a port in use is no surprise minutes later.
     with _listen(settings.host, settings.port) as listener, ExitStack() as cleanup:
-        page = ""
-        if source and source.path.is_file():
-            scratch = cleanup.enter_context(scratch_folder())
-            page = source.index_file(settings, scratch)
-        elif source:
-            source.index_tree(settings.db)
+        exit_quietly_when_told()
+        job = _start_indexing(source, settings, cleanup) if source else None
+        page, own_index = (job.page, job.db) if job else ("", None)
         if not settings.token and not settings.is_private:
             entrance = "the proxy" if settings.is_on_loopback else settings.host
             complain(f"warning: whoever reaches {entrance} can read the code; set LLXR_TOKEN")
-        exit_quietly_when_told()
-        copies = cleanup.enter_context(scratch_folder()) if settings.workers > 1 else None
+        copies = cleanup.enter_context(scratch_folder())
         config = uvicorn.Config(
-            partial(_app, settings, copies),
+            partial(_app, settings, copies, own_index),
             factory=True,
             workers=settings.workers,
             log_config=_LOGGING,
@@ -98,13 +93,24 @@ def run(source: "ServedSource | None", **flags: Any) -> None:
             run_workers(config, listener)
 
 
-def _app(settings: Settings, copies: Path | None) -> FastAPI:
+def _start_indexing(source: "ServedSource", settings: Settings, cleanup: ExitStack) -> "Job":
+    from app.commands.served_source import indexing_beside
+
+    if source.path.is_file():
+        job = source.job_for_file(settings, cleanup.enter_context(scratch_folder()))
+    else:
+        job = source.job_for_tree(settings.db)
+    cleanup.enter_context(indexing_beside(job))
+    return job
+
+
+def _app(settings: Settings, copies: Path, own_index: Path | None) -> FastAPI:
     if limit_malloc := getattr(ctypes.CDLL(None), "mallopt", None):
         # glibc would keep, for each thread, as much memory as that thread ever used.
         limit_malloc(_M_ARENA_MAX, 1)
     end_with_supervisor()
     # A worker that raised would be started again and again. The supervisor has checked all.
-    app = create_app(settings, copies, must_start=settings.workers > 1)
+    app = create_app(settings, copies, own_index, must_start=settings.workers > 1)
     # Otherwise a full collection, which takes 50 ms, falls into every few requests.
     gc.freeze()
     sys.setswitchinterval(0.001)  # A short request waits so long for each turn beside a long one.

@@ -1,19 +1,36 @@
-"""The indexing that `llxr serve SOURCE` does."""
+"""The indexing that `llxr serve SOURCE` does, in a process beside the server."""
 
-import atexit
-import subprocess
+import os
+import signal
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
 from pathlib import Path
-from threading import Thread
 
-from app.commands.index import index_once, options_of
 from app.commands.index_flags import IndexFlags
+from app.commands.terminal import complain, log_to_stderr, say
+from app.commands.workers import end_with_supervisor
 from app.queries.workspace.watcher import projects_in
 from app.settings import Settings
+from indexer.errors import UserError
 from indexer.stages.same_tree import default_name, index_among
 from indexer.tree.sources import printable_name
+
+SECONDS_TO_STOP = 30
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Path
+    db: Path
+    flags: IndexFlags
+    served: tuple[Path, ...] = ()
+    page: str = ""
+    """The path in the API of a single file. It is indexed before anything is served."""
 
 
 @dataclass(frozen=True)
@@ -21,17 +38,17 @@ class ServedSource:
     path: Path
     flags: IndexFlags
 
-    def index_tree(self, served: list[Path]) -> None:
+    def job_for_tree(self, served: list[Path]) -> Job:
         db = served[0]
         others = projects_in([each for each in served if each != db or db.is_dir()])
-        indexes = [path for path, _ in others.values()]
+        indexes = tuple(others.values())
         if db.is_dir():
             own = index_among([each for each in indexes if each.parent == db], self.path)
             db = own or db / f"{self.flags.name or self.path.resolve().name}.db"
-        self._index(db, self.flags, indexes)
+        return Job(self.path, db, self.flags, indexes)
 
-    def index_file(self, settings: Settings, scratch: Path) -> str:
-        """Gives the file's path in the API. The file uses the given indexes, and replaces none."""
+    def job_for_file(self, settings: Settings, scratch: Path) -> Job:
+        """The file uses the given indexes, and replaces none. Its own joins the settings."""
         given = settings.db if "db" in settings.model_fields_set else []
         db = scratch / "file.db"
         if given and (not given[0].exists() or index_among(given[:1], self.path)):
@@ -40,27 +57,87 @@ class ServedSource:
         name = self.flags.name or default_name(self.path) or "file"
         if name in served:
             name += "-file"
-        uses = self.flags.uses or [str(path) for path, _ in served.values()]
-        forget = ["uses", *self.flags.forget]
-        self._index(db, replace(self.flags, name=name, uses=uses, forget=forget), [])
+        uses = self.flags.uses or list(map(str, served.values()))
+        flags = replace(self.flags, name=name, uses=uses, forget=["uses", *self.flags.forget])
         settings.db = [db, *given]
-        return f"{printable_name(name)}/{printable_name(self.path.name)}"
+        page = f"{printable_name(name)}/{printable_name(self.path.name)}"
+        return Job(self.path, db, flags, page=page)
 
-    def _index(self, db: Path, flags: IndexFlags, served: list[Path]) -> None:
-        with options_of(flags) as options:
-            index_once(self.path, db, replace(options, served=served), verbose=flags.verbose)
-        if flags.every:
-            Thread(target=self._keep_fresh, args=(db, flags.every), daemon=True).start()
 
-    def _keep_fresh(self, db: Path, seconds: float) -> None:
-        """Each run has its own process, so that it slows no request. The index has its options."""
-        command = [sys.executable, "-P", "-m", "app", "index", f"--db={db}"]
-        if self.flags.jobs:
-            command.append(f"--jobs={self.flags.jobs}")
-        if self.flags.scheduler:
-            command.append(f"--scheduler={self.flags.scheduler}")
-        while True:
-            time.sleep(seconds)
-            with subprocess.Popen([*command, "--", self.path]) as indexer:
-                atexit.register(indexer.terminate)
-            atexit.unregister(indexer.terminate)
+@contextmanager
+def indexing_beside(job: Job) -> Iterator[None]:
+    """The block begins once the index may be served. Until then, an error is raised here."""
+    os.environ["PYTHONSAFEPATH"] = "1"  # The working directory may have an `app` too.
+    spawning = get_context("spawn")
+    ours, theirs = spawning.Pipe(duplex=False)
+    process = spawning.Process(target=_index, args=(job, theirs))
+    process.start()
+    theirs.close()
+    try:
+        try:
+            error = ours.recv()
+        except EOFError:
+            error = "the indexer has failed"
+        if error:
+            raise UserError(error)
+        yield
+    finally:
+        process.terminate()
+        process.join(SECONDS_TO_STOP)
+        process.kill()
+
+
+def _index(job: Job, channel: Connection) -> None:
+    from app.commands.index import keep_fresh, options_of
+    from app.commands.index_summary import say_summary
+    from indexer.stages.pipeline import Indexer, indexing
+
+    def tell_server(error: str = "") -> None:
+        if not channel.closed:
+            channel.send(error)
+            channel.close()
+        elif error:
+            complain(error)
+
+    def announce() -> None:
+        if not (job.page or channel.closed):
+            say(f"Indexing {job.source}: the pages fill in as it goes")
+            tell_server()
+
+    def run_once(indexer: Indexer) -> None:
+        started = time.monotonic()
+        try:
+            summary = indexer.run(on_start=announce)
+        except UserError as error:
+            if not channel.closed:
+                raise
+            complain(str(error))
+        else:
+            say_summary(summary, job.db, time.monotonic() - started, verbose=job.flags.verbose)
+            tell_server()
+
+    _stop_only_with_server()
+    log_to_stderr()
+    try:
+        with options_of(job.flags) as given:
+            options = replace(given, served=job.served)
+            if job.flags.watch or job.flags.every:
+                keep_fresh(job.source, job.db, options, job.flags, run_once)
+            else:
+                with indexing(job.source, job.db, options) as indexer:
+                    run_once(indexer)
+    except (UserError, OSError) as error:
+        tell_server(str(error))
+
+
+def _stop_only_with_server() -> None:
+    """Ctrl-C reaches the server too. A second signal would cut the last fold short."""
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        sys.exit(0)
+
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGHUP, stop)
+    signal.signal(signal.SIGTERM, stop)
+    end_with_supervisor()

@@ -15,7 +15,7 @@ from app.values.findings import FindingFilter
 from indexer.deadline import StoppedError
 from indexer.errors import UserError
 from indexer.model.findings import Finding, Severity
-from indexer.stages.text_indexing import ChildIndexer
+from indexer.stages.text_indexer import TextIndexer
 
 PAUSE_SECONDS = 0.05
 """Keys that follow one another faster than this are verified together."""
@@ -39,7 +39,7 @@ class Diagnostics:
         publish: Callable[[types.PublishDiagnosticsParams], None],
     ) -> None:
         self._workspace, self._publish = workspace, publish
-        self._indexer = ChildIndexer(BUFFER_PROJECT, llvm)
+        self._indexer = TextIndexer(BUFFER_PROJECT, llvm)
         self._threads = ThreadPoolExecutor()
 
     async def update(self, buffer: Buffer) -> None:

@@ -18,7 +18,7 @@ from app.queries.browser import Browser
 from app.values.places import Location
 from indexer.errors import UserError
 from indexer.processes.shared import result_of
-from indexer.stages.text_indexing import ChildIndexer
+from indexer.stages.text_indexer import TextIndexer
 from indexer.tree.sources import decode
 
 BUFFER_PROJECT = "~buffer"
@@ -36,7 +36,7 @@ class Workspace:
         self.folders: list[Path] = []
         self.browser, self._scratch = browser, scratch
         self._roots: dict[str, Path] = {}
-        self._indexer = ChildIndexer(BUFFER_PROJECT, verify=False)
+        self._indexer = TextIndexer(BUFFER_PROJECT, verify=False)
         self._readers = ThreadPoolExecutor()
         self._project_at = lru_cache(1024)(lambda folder, _: self.browser().project_at(folder))
         self._root_near = lru_cache(1024)(self._find_root)

@@ -12,7 +12,7 @@ from app.rendering.prose import tally
 from app.values.findings import FileFinding, FindingFilter
 from indexer.caching import cached
 from indexer.model.findings import Finding
-from indexer.stages.text_indexing import ChildIndexer
+from indexer.stages.text_indexer import TextIndexer
 
 MAX_CHECKED = 1_000_000
 MAX_FINDINGS = 2000
@@ -25,8 +25,8 @@ class Checking:
         self._llvm = llvm
 
     @cached
-    def _indexer(self) -> ChildIndexer:
-        return ChildIndexer("~text", self._llvm)
+    def _indexer(self) -> TextIndexer:
+        return TextIndexer("~text", self._llvm)
 
     def check(
         self,

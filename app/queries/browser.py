@@ -72,6 +72,7 @@ from app.values.history import ModuleDiff
 from app.values.places import Location, Page, SymbolId, Where
 from app.values.records import RecordFields
 from app.values.search import Facets, FileCount, Hint, Line, Results, SearchPage, Suggestions
+from app.values.status import ProjectStatus
 from app.values.symbols import (
     Branch,
     ChainRef,
@@ -88,10 +89,10 @@ from app.values.symbols import (
 )
 from app.values.timeline import Fate, LoggedFunction, Step, TimelinePage
 from indexer.model.records import Role
-from indexer.store.pack import digest_of
+from indexer.store.parts import digest_of
 
 if TYPE_CHECKING:
-    from indexer.stages.text_indexing import ChildIndexer, TextIndexer
+    from indexer.stages.text_indexer import TextIndexer
 
 Shown = TypeVar("Shown")
 
@@ -103,13 +104,21 @@ class Browser:
     """It answers from one generation of some indexes, whatever becomes of their files."""
 
     def __init__(
-        self, catalog: Catalog, seconds: float = math.inf, checkouts: Sequence[Path] = ()
+        self,
+        catalog: Catalog,
+        seconds: float = math.inf,
+        checkouts: Sequence[Path] = (),
+        status: Sequence[ProjectStatus] | None = None,
     ) -> None:
         """`seconds` is the time that each search may take. History comes from the `checkouts`."""
         self.history = History(catalog, checkouts)
         self._catalog = catalog
         self._seconds = seconds
         self.generation = catalog.generation
+        self.has_projects = bool(catalog.projects)
+        self.status = status or [
+            ProjectStatus(e.name, e.index.pending) for e in catalog.projects.values()
+        ]
 
     @staticmethod
     def open(paths: Iterable[Path], seconds: float = math.inf) -> "Browser":
@@ -118,23 +127,20 @@ class Browser:
 
     @staticmethod
     def from_text(
-        name: str, text: str, indexer: "TextIndexer | ChildIndexer | None" = None
+        name: str, text: str, indexer: "TextIndexer | None" = None
     ) -> tuple["Browser", str]:
         """A browser for a text that is in no index, and the path to ask it about.
 
         The name tells the language. The text is analyzed, linked and verified as any file is, by
         default in new child processes. A caller with many texts should keep an indexer.
         """
-        from indexer.options.given import Options  # Only this needs the writer.
-        from indexer.stages.text_indexing import TextIndexer
+        from indexer.stages.text_indexer import TextIndexer
 
         content = text.encode(errors="replace")
-        project = Project((indexer or TextIndexer(Options())).index(name, content))
+        project = Project((indexer or TextIndexer()).index(name, content))
         return Browser(Catalog([project])), project.path_of(project.index.files[0])
 
-    def with_text(
-        self, name: str, text: str, indexer: "TextIndexer | ChildIndexer"
-    ) -> tuple["Browser", str]:
+    def with_text(self, name: str, text: str, indexer: "TextIndexer") -> tuple["Browser", str]:
         """It is like `from_text`, but the text's names lead into these projects."""
         index = indexer.index(name, text.encode(errors="replace"))
         browser = Browser(self._catalog.with_guest(index), self._seconds)
@@ -158,7 +164,7 @@ class Browser:
                 each.index.indexed,
                 len(each.index.files),
                 each.verification,
-                list(each.index.uses),
+                list(each.index.settings.uses),
                 each.missing,
                 each.checkout.commit,
                 len(each.checkout.differing),
@@ -200,7 +206,7 @@ class Browser:
     def content(self, path: str) -> bytes:
         """The bytes as they were saved."""
         project, document = self._catalog.locate(path)
-        return project.index.content(document.file)
+        return project.index.texts.content(document.file)
 
     def has_content(self, path: str, content: bytes) -> bool:
         """It is quicker than comparing with `content`."""

@@ -74,10 +74,11 @@ class RequestContext:
 
 async def _context(request: Request) -> RequestContext:
     watcher: IndexWatcher = request.app.state.watcher
+    activities = watcher.activities()
     if watcher.is_stale:
         await run_in_threadpool(watcher.refresh)
     settings = request.app.state.settings
-    browser = watcher.browser(settings.search_seconds, settings.repository)
+    browser = watcher.browser(settings.search_seconds, settings.repository, activities)
     request.state.generation, request.state.browser = browser.generation, browser
     return RequestContext(browser, urls_for(request), watcher.pastes, settings.editor_url)
 

@@ -13,6 +13,7 @@ from indexer.languages.ir.structure import Structure
 from indexer.languages.ir.syntax import IrSyntax
 from indexer.languages.linking.own import link_own
 from indexer.languages.linking.surroundings import Asking
+from indexer.languages.linking.table import build_table
 from indexer.languages.lit import tools
 from indexer.languages.lit.patterns import Pattern
 from indexer.languages.output.pass_logs.comparison import sides_of_step
@@ -34,11 +35,11 @@ from indexer.model.records import (
 )
 from indexer.model.repeats import Repeats
 from indexer.registry import CPP, IR, MIR, language_named
-from indexer.stages import tasks as stages
 from indexer.stages.read import analyze, offers_of
 from indexer.store.columns import Links
-from indexer.store.encoding import decode_spans
-from indexer.store.pack import pack_file
+from indexer.store.encoding import decode_spans, encode_spans
+from indexer.store.links import pack_links, unlinked_of
+from indexer.store.parts import Part
 
 
 def _assert_apart(extents: Iterable[tuple[int, int]], start: int, end: int) -> None:
@@ -67,8 +68,10 @@ def _assert_well_formed(text: str, analysis: Analysis) -> None:
 def check_ir(text: str) -> None:
     analysis = ir.analyze(text)
     _assert_well_formed(text, analysis)
-    packed = pack_file("llvm", b"", text, analysis, link_own("a.ll", "llvm", analysis), [])
-    assert np.array_equal(astuple(decode_spans(packed.analysis[0])), astuple(analysis.spans))
+    linked = link_own("a.ll", "llvm", analysis)
+    pack_links("llvm", analysis.targets, unlinked_of(analysis, Lines(text)), linked)
+    stored = decode_spans(encode_spans(analysis.spans))
+    assert np.array_equal(astuple(stored), astuple(analysis.spans))
     structure = Structure(Analyzed.of(text, analysis))
     for module in structure.modules:
         entities = structure.contents(module).entities
@@ -94,14 +97,12 @@ def _check_linked(
     analysis = analyze(path, text, language_named(language), surroundings)
     assert "LLXR" not in (analysis.problem or ""), analysis.problem
     _assert_well_formed(text, analysis)
-    packed = pack_file(language, b"", text, analysis, None, [])
-    assert isinstance(packed.links, tuple)
-    waiting = stages.Waiting(0, path, language, packed.analysis[1], packed.links[1])
     linking = language_named(language).linking
     assert linking
-    links = stages.LinkFile(linking, stages.PackedTable(borrowed=[{path: analysis.exports}]))(
-        waiting
-    ).links
+    linker = linking.linker(build_table([(path, analysis.exports)]))
+    linked = linker.link(path, analysis.targets, analysis.questions)
+    packed = pack_links(language, analysis.targets, unlinked_of(analysis, Lines(text)), linked)
+    (links,) = packed.records[Part.LINKS]
     for target, link in Links(links).items():
         assert analysis.targets[target].linkage is not Linkage.LOCAL
         assert link.symbols or link.resolution not in (Resolution.EXACT, Resolution.INFERRED)
@@ -119,7 +120,7 @@ def check_macros(text: str) -> None:
     offers = {path: offers_of(path, each, CPP) for path, each in texts.items()}
     assert CPP.preprocessing
     for path, each in texts.items():
-        oracle = CPP.preprocessing.oracle(stages.PackedTable(borrowed=[offers]).unpacked())
+        oracle = CPP.preprocessing.oracle(build_table(sorted(offers.items())))
         analysis = _check_linked(path, CPP.name, each, Asking(oracle, path))
         offers[path] |= analysis.offers
         syntax = CPP.syntax(Analyzed.of(each, analysis))
@@ -178,6 +179,8 @@ def check_log(text: str) -> None:
     _assert_well_formed(text, analysis)
     repeats = Repeats(analysis.repeats)
     assert repeats.restored(repeats.to_store(text)) == text
+    assert IR.repeats_of
+    assert IR.repeats_of(text) == analysis.repeats
     syntax = LogSyntax(Analyzed.of(text, analysis))
     _assert_apart(((each.start, each.start) for each in syntax.sections), 0, len(text))
     _assert_branches_arrive(syntax)

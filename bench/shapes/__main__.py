@@ -16,8 +16,7 @@ from app.queries.browser import Browser
 from bench.shapes import oracle
 from bench.shapes.oracle import Found
 from bench.speed.server import HOST, serving
-from indexer.options.given import Options
-from indexer.stages.text_indexing import TextIndexer
+from indexer.stages.text_indexer import TextIndexer
 
 
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:
@@ -44,7 +43,7 @@ def first_page(address: str, shape: str) -> None:
 
 def is_due_to_parser(text: str, shape: str, function: str, expected: int) -> bool:
     """Tells whether LLXR agrees once it is given the module as LLVM's parser has left it."""
-    browser, _ = Browser.from_text("parsed.ll", text, TextIndexer(Options(verify=False)))
+    browser, _ = Browser.from_text("parsed.ll", text, TextIndexer(verify=False))
     hits = browser.search(f'shape:"{shape}"').hits
     return sum(line.scope == function for hit in hits for line in hit.lines) == expected
 

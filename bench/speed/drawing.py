@@ -13,7 +13,7 @@ from app.queries.symbols.resolve import meaning_of
 from app.queries.workspace.catalog import Catalog
 from indexer.model.records import Linkage
 from indexer.registry import C_FAMILY, LANGUAGES
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 TRIES_FOR_EACH = 20
 """A small tree may not have as many different things as were asked for."""
@@ -58,7 +58,7 @@ class Drawer:
         return quote(f"/xref/{self._project.index.project}/{file.path}")
 
     def text(self, file: File) -> str:
-        return self._project.index.text(file)
+        return self._project.index.texts.text(file)
 
     def most_used_class(self) -> tuple[str, str] | None:
         """Its name and its references, from among the commonest capitalized words of a sample."""

@@ -2,20 +2,12 @@
 
 import argparse
 import re
-import sqlite3
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench.tablegen.truth import CASES, Case, declared
 from indexer.model.records import Kind
-from indexer.store.encoding import SiteTrait
-
-_GENERATED = f"""
-    SELECT path, qualifier || name FROM sites JOIN files ON file = files.id
-    WHERE language = 'tablegen' AND traits & {SiteTrait.GENERATED}
-    AND kind NOT IN ({Kind.RECORD}, {Kind.NAMESPACE})
-"""
+from indexer.store.open import open_index
 
 
 @dataclass(frozen=True)
@@ -25,9 +17,15 @@ class Score:
     wrong: set[str]
 
 
-def generated_names(index: Path) -> list[tuple[str, str]]:
-    with closing(sqlite3.connect(f"file:{index}?mode=ro", uri=True)) as connection:
-        return connection.execute(_GENERATED).fetchall()
+def generated_names(db: Path) -> list[tuple[str, str]]:
+    index = open_index(db)
+    return [
+        (file.path, site.qualifier + site.name)
+        for file in index.files
+        if file.language == "tablegen"
+        for site in index.sites.in_file(file)
+        if site.is_generated and site.kind not in (Kind.RECORD, Kind.NAMESPACE)
+    ]
 
 
 def score(case: Case, tree: Path, generated: list[tuple[str, str]]) -> Score:

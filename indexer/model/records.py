@@ -314,6 +314,8 @@ class Generated(Struct, frozen=True, gc=False):
     name: str
     key: int
     declared: Declared
+    makes: "tuple[Generated, ...]" = ()
+    """The names in other languages of a record that is itself generated."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,12 @@ from indexer.deadline import check_deadline, must_stop
 from indexer.errors import UserError
 from indexer.pastes.optimizing import optimize
 from indexer.processes.child import Child, Failure
+from indexer.stages.judge import Judge
+from indexer.stages.one_text import LooseText, index_alone, read_alone
+from indexer.stages.tables import IndexAt
 from indexer.store.full_disk import is_disk_full
+from indexer.store.holding import sync
+from indexer.verifier.choosing import choose_llvm
 
 MEMORY_BYTES = 4 * 2**30
 SECONDS = 120
@@ -32,6 +37,8 @@ class Paste:
     content: bytes
     level: int | None = None
     """With a level, the content is a module, and the paste is the log of that pipeline."""
+    indexes: tuple[IndexAt, ...] = ()
+    """Its names are looked up in these."""
 
 
 def index_paste(paste: Paste, folder: Path) -> Path:
@@ -57,7 +64,7 @@ def index_paste(paste: Paste, folder: Path) -> Path:
     else:
         module = paste.content.decode()
         run("optimized", partial(optimize, module, paste.level, source, MAX_LOG_BYTES))
-    run("indexed", partial(_index, source, db, paste.project))
+    run("indexed", partial(_index, source, db, paste.project, paste.indexes))
     return db
 
 
@@ -88,9 +95,8 @@ def _reporting(work: Work) -> Failure | None:
         raise
 
 
-def _index(source: Path, db: Path, project: str) -> None:
-    from indexer.options.given import Options
-    from indexer.processes.pool import InProcess
-    from indexer.stages.pipeline import build_index  # The server need not load the writer.
-
-    build_index(source, db, Options(project, executor=InProcess()))
+def _index(source: Path, db: Path, project: str, indexes: tuple[IndexAt, ...]) -> None:
+    loose = LooseText(source.name, source.read_bytes(), indexes, Judge(choose_llvm(None)))
+    index = index_alone(read_alone(loose), project, db.absolute().as_uri())
+    index.snapshot.layers[0].connection.close()
+    sync(db)

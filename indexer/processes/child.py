@@ -42,7 +42,9 @@ class Failure:
     """Stands in for a result. A task returns one for a failure that it expects."""
 
     reason: str
-    """One line. It begins with "LLXR failed" if the fault is LLXR's own."""
+    """One line."""
+    is_fault: bool = False
+    """The fault is LLXR's own, and the reason begins with "LLXR failed"."""
 
 
 def attempt(task: Callable[[Item], Result], item: Item) -> Result | Failure:
@@ -62,7 +64,7 @@ def _failure_from(error: Exception, subject: str) -> Failure:
     if isinstance(error, MemoryError):  # Like a deadline, this is a limit and not a fault.
         return Failure("out of memory")
     _log.error("%s: %s", subject, FAULT, exc_info=error)
-    return Failure(f"{FAULT}: {_one_line(error)}")
+    return Failure(f"{FAULT}: {_one_line(error)}", is_fault=True)
 
 
 def _one_line(error: Exception) -> str:
@@ -261,7 +263,7 @@ def _answer_calls(task: Callable[[object], object], channel: Connection) -> None
             item, seconds = channel.recv()
             if isinstance(item, _NewTask):
                 task = item.task
-                _collect_all()
+                gc.collect()
                 channel.send("ready")
             else:
                 channel.send(_Taken())
@@ -272,12 +274,6 @@ def _answer_calls(task: Callable[[object], object], channel: Connection) -> None
         except Exception as error:
             channel.send(_failure_from(error, "pickling an item or its result"))
         gc.collect(0)
-
-
-def _collect_all() -> None:
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
 
 
 def _pickled_result(task: Callable[[object], object], item: object, seconds: float) -> bytes:

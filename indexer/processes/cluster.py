@@ -83,6 +83,8 @@ def _require_same_versions(worker: str, theirs: dict[str, str], ours: dict[str, 
 class Cluster:
     """An `Executor`. Dask runs a lost worker's batches again elsewhere."""
 
+    is_local = False
+
     client: distributed.Client
     seconds_per_megabyte: float = LocalPool.seconds_per_megabyte
 

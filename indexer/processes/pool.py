@@ -31,6 +31,10 @@ Result = TypeVar("Result")
 
 
 class Executor(Protocol):
+    @property
+    def is_local(self) -> bool:
+        """Tells whether its workers can open this machine's files."""
+
     def map(
         self, task: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[Item, Result | Failure]]:
@@ -121,6 +125,8 @@ class Worker(Generic[Item, Result]):
 class InProcess:
     """It saves starting workers, but has no deadline, and a crash ends the caller."""
 
+    is_local = True
+
     def map(
         self, task: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[Item, Result | Failure]]:
@@ -134,6 +140,8 @@ class InProcess:
 
 @dataclass(frozen=True)
 class LocalPool:
+    is_local = True
+
     jobs: int
     seconds_per_megabyte: float = 15
     _kept: list[list[Worker[Any, Any]]] = field(default_factory=list, repr=False, compare=False)

@@ -1,85 +1,53 @@
-"""What has changed since the last index was written."""
+"""How a tree differs from its index."""
 
-import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from indexer.registry import LANGUAGES, language_named, recognize
-from indexer.stages.versions import ALL
-from indexer.store.pack import digest_of
-from indexer.store.reader import File, Index
+from indexer.stages.versions import Versions
+from indexer.store.parts import File, Step, digest_of
+from indexer.store.snapshot import Snapshot
 from indexer.tree import sources
 from indexer.tree.sources import Source
 
 CLOCK_TICK_NS = 2 * 10**9
 """The coarsest of file systems' clocks. A file can change again within one, and keep its times."""
-RETRIED = "; the next run tries again"
-"""It ends the problem of a file whose worker has failed, which may not be the file's fault.
-
-There is one such try, since each writes a new index.
-"""
 
 
 @dataclass
 class Changes:
-    added: list[Source] = field(default_factory=list)
-    """New, changed or outdated, in order of path."""
+    to_read: list[Source] = field(default_factory=list)
+    """New, changed, or with an outdated text."""
     removed: list[File] = field(default_factory=list)
-    """Gone, changed or outdated."""
     touched: list[tuple[File, Source]] = field(default_factory=list)
     """The same content, with other times."""
-    kept: list[File] = field(default_factory=list)
-    """The same content, whether or not they were touched."""
-    retried: set[str] = field(default_factory=set)
-    """The paths of those that are added only because their worker had failed."""
 
     def __bool__(self) -> bool:
-        return bool(self.added or self.removed or self.touched)
+        return bool(self.to_read or self.removed or self.touched)
 
 
 def compare(
-    last: Index | None, found: list[Source], recipes: dict[str, str], *, has_build: bool
+    last: Snapshot, found: Iterable[Source], versions: Versions, *, is_whole: bool
 ) -> Changes:
-    if last is None:
-        return Changes(added=found)
-    earlier = json.loads(last.properties["recipes"])
-    outdated = {name for name, recipe in recipes.items() if earlier.get(name) != recipe}
-    changes = _compare(last, found, outdated)
-    compiled = {language.name for language in LANGUAGES if language.is_compiled}
-    if has_build and not compiled <= outdated and _touches_compiled_files(changes):
-        # The compiler's answers for a file depend on all that is included before it.
-        return _compare(last, found, outdated | compiled)
-    return changes
-
-
-def _touches_compiled_files(changes: Changes) -> bool:
-    added = (recognize(source.path, "") for source in changes.added)
-    removed = (language_named(file.language) for file in changes.removed)
-    return any(language.is_compiled for language in (*added, *removed))
-
-
-def _compare(last: Index, found: list[Source], outdated: set[str]) -> Changes:
-    changes = Changes()
-    settled_ns = int(last.properties["started_ns"]) - CLOCK_TICK_NS
-    unseen = dict(last.file_by_path)
+    """Unless `is_whole`, only some of the tree's files were looked at, and none is gone."""
+    changes, known = Changes(), last.files.by_path
+    settled_ns = last.manifest.walked_ns - CLOCK_TICK_NS
+    done, seen = last.ledger.versions(Step.TEXT).tolist(), set()
     for source in found:
-        file = unseen.get(source.path)
-        if file is None or not outdated.isdisjoint((ALL, file.language)):
-            changes.added.append(source)
+        file = known.get(source.path)
+        seen.add(source.path)
+        if file is None or done[file.id] != versions.wanted(Step.TEXT, file):
+            changes.to_read.append(source)
             continue
         times = source.size, source.modified_ns, source.changed_ns
         is_touched = times != (file.size, file.modified_ns, file.changed_ns)
-        if (is_touched or source.changed_ns > settled_ns) and not _has_same_content(file, source):
-            changes.added.append(source)
-            continue
-        if (file.problem or "").endswith(RETRIED):
-            changes.added.append(source)
-            changes.retried.add(source.path)
-            continue
-        del unseen[source.path]
-        changes.kept.append(file)
-        if is_touched:
+        if (file.problems and file.problems[0].step is Step.TEXT and file.problems[0].may_pass) or (
+            (is_touched or source.changed_ns > settled_ns) and not _has_same_content(file, source)
+        ):
+            changes.to_read.append(source)
+        elif is_touched:
             changes.touched.append((file, source))
-    changes.removed = list(unseen.values())
+    if is_whole:
+        changes.removed = [known[path] for path in known.keys() - seen]
     return changes
 
 

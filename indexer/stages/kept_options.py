@@ -24,7 +24,7 @@ def options_in_force(
     given: Options, last: Index | None, copy: str, codec: OptionsCodec
 ) -> Recorded:
     """Without a `last` index, the `copy` counts: what is left of a damaged or a replaced one."""
-    stored, root = last.properties.get("options") if last else copy, codec.root
+    stored, root = last.settings.options if last else copy, codec.root
     if "all" in given.forget:
         kept = Recorded()
     elif stored:
@@ -52,17 +52,17 @@ def options_in_force(
 
 def excludes_alone(replaced: Index, codec: OptionsCodec) -> str:
     """Gives the stored options for an index of another tree. It may be the same tree after all."""
-    stored = replaced.properties.get("options")
+    stored = replaced.settings.options
     excludes = codec.decode(stored).excludes if stored else {}
     return codec.encode(Recorded(excludes))
 
 
 def _inferred(last: Index, root: Path, given: Options) -> Recorded:
     """Formats 1 and 2 record few options. What such an index lacks of its tree was left out."""
-    checkout, ignored = last.checkout(), Ignored()
+    checkout, ignored = last.summaries.checkout, Ignored()
     excludes: dict[str, tuple[str, ...]] = {each: (each,) for each in checkout.excludes}
     known = Exclusions(in_force(given, Recorded(excludes), root).globs)
-    started_ns = int(last.properties["started_ns"])
+    started_ns = last.snapshot.manifest.walked_ns
     stamps = {(file.size, file.changed_ns) for file in last.files}  # They outlast a folder's name.
     absent = [
         entry
@@ -82,8 +82,10 @@ def _inferred(last: Index, root: Path, given: Options) -> Recorded:
         highest = next((each for each in folders_above(path) if each not in held), path)
         pattern = "/" + glob.escape(highest.rstrip("/"))
         excludes[pattern] = (pattern,)
-    served = given.served if last.uses else ()
-    uses = tuple(os.path.abspath(each) for each in served if _project_of(each) in last.uses)
+    served = given.served if last.settings.uses else ()
+    uses = tuple(
+        os.path.abspath(each) for each in served if _project_of(each) in last.settings.uses
+    )
     return Recorded(excludes, uses=uses, keeps_ignored=keeps_ignored)
 
 

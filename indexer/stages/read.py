@@ -1,15 +1,13 @@
 """From the bytes of one file to all that it says by itself."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from posixpath import basename
 
 from msgspec import structs
 
-from indexer.languages.linking.surroundings import Asked, Asking, Oracle
 from indexer.model.findings import Finding
 from indexer.model.records import Analysis, Analyzed, Kind, Side, Spans, Surroundings
-from indexer.registry import IR, MIR, Language, Preprocessing, recognize
+from indexer.registry import IR, MIR, Language, recognize
 from indexer.tree import packed
 from indexer.tree.sources import decode, without_colours
 from indexer.verifier import lfs
@@ -23,7 +21,6 @@ class ReadFile:
     text: str
     analysis: Analysis
     findings: list[Finding]
-    asked: Asked | None
 
 
 def text_of(content: bytes) -> str | None:
@@ -32,40 +29,45 @@ def text_of(content: bytes) -> str | None:
 
 
 @dataclass(frozen=True)
-class _Opened:
+class Opened:
     language: Language
     content: bytes
     text: str | None
+    """It is None for a binary file."""
     problem: str | None = None
 
+    @property
+    def needs_llvm(self) -> bool:
+        return self.text is None and self.language.is_verified
 
-def _opened(path: str, content: bytes, language: Language | None) -> _Opened:
+
+def open_file(path: str, content: bytes, language: Language | None = None) -> Opened:
     """Only IR is unpacked, or rid of a terminal's colours. Any other file stays as it is."""
     if packed.is_packed(content):
         inner, problem = packed.unpack(content)
         opened = _plain(packed.inner_path(path), inner, language)
         if problem is packed.TOO_LARGE and opened.language in (IR, MIR):
-            return _Opened(opened.language, b"", "", problem)
+            return Opened(opened.language, b"", "", problem)
         if opened.language in (IR, MIR):
             return replace(opened, problem=problem)
     return _plain(path, content, language)
 
 
-def _plain(path: str, content: bytes, language: Language | None) -> _Opened:
+def _plain(path: str, content: bytes, language: Language | None) -> Opened:
     if (text := text_of(content)) is None:
-        return _Opened(
+        return Opened(
             language or (IR if modules_in(content) else recognize(path, None)), content, None
         )
     if lfs.is_pointer(text) and recognize(path, None) is IR:
-        return _Opened(language or IR, content, text)
+        return Opened(language or IR, content, text)
     plain = without_colours(text)
     if plain is not text and (found := language or recognize(path, plain)) in (IR, MIR):
-        return _Opened(found, plain.encode(), plain)
-    return _Opened(language or recognize(path, text), content, text)
+        return Opened(found, plain.encode(), plain)
+    return Opened(language or recognize(path, text), content, text)
 
 
 def language_of(path: str, content: bytes) -> Language:
-    return _opened(path, content, None).language
+    return open_file(path, content).language
 
 
 def offers_of(path: str, text: str, language: Language) -> dict[str, bytes]:
@@ -93,30 +95,17 @@ def analyze(
 
 
 def read_file(
-    path: str,
-    content: bytes,
-    verifier: Verifier,
-    *,
-    verify: bool = True,
-    language: Language | None = None,
-    oracles: Callable[[Preprocessing], Oracle] | None = None,
+    path: str, content: bytes, verifier: Verifier, *, language: Language | None = None
 ) -> ReadFile:
-    """The language is recognized unless it is given. Bitcode needs LLVM even without `verify`."""
-    opened = _opened(path, content, language)
-    language, content, text, findings = (
-        opened.language,
-        opened.content,
-        opened.text,
-        list[Finding](),
-    )
-    if text is None and language.is_verified:
+    """Does for a file alone what the stages do in an index. Its language may be given."""
+    opened = open_file(path, content, language)
+    language, content, text = opened.language, opened.content, opened.text or ""
+    findings: list[Finding] = []
+    if opened.needs_llvm:
         text, findings = verifier.disassemble(content)
         content = text.encode()
-    how = language.preprocessing
-    asking = Asking(oracles(how), path) if oracles and how else None
-    analysis = analyze(path, text or "", language, asking)
+    analysis = analyze(path, text, language)
     analysis = replace(analysis, problem=opened.problem or analysis.problem)
-    if text and verify and language.is_verified:
+    if text and language.is_verified:
         findings += verifier.verify(path, content, Analyzed.of(text, analysis))
-    findings = findings if verify or not text else []
-    return ReadFile(language, text or "", analysis, findings, asking.asked() if asking else None)
+    return ReadFile(language, text, analysis, findings)

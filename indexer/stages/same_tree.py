@@ -7,8 +7,8 @@ from pathlib import Path
 
 from indexer.errors import DamagedIndexError, UserError
 from indexer.store.open import open_index
-from indexer.store.pack import digest_of, root_digest
-from indexer.store.reader import File, Index
+from indexer.store.parts import File, digest_of, root_digest
+from indexer.store.reader import Index
 from indexer.tree import sources
 from indexer.tree.checkout import Checkout
 from indexer.tree.git import Git, GitError
@@ -23,7 +23,7 @@ def index_among(indexes: Iterable[Path], root: Path) -> Path | None:
     for db in indexes:
         with suppress(UserError):
             index = open_index(db)
-            if index.properties.get("root") == root_digest(root):
+            if index.settings.root == root_digest(root):
                 return db
             if index.project == default_name(root) and is_index_of(index, root):
                 moved = db
@@ -37,13 +37,13 @@ def default_name(root: Path) -> str:
 
 
 def is_index_of(index: Index, root: Path) -> bool:
-    if index.properties.get("root") == root_digest(root):
+    if index.settings.root == root_digest(root):
         return not _is_another_repository(index, root)
     if root.is_file():
         only = [file.path for file in index.files] == [sources.printable_name(root.name)]
         return only and _is_in(root.parent, index.files[0])
     with suppress(DamagedIndexError):
-        if _descends_from(index.checkout(), root):
+        if _descends_from(index.summaries.checkout, root):
             return True
     return _has_most_of(index, root)
 
@@ -64,7 +64,7 @@ def _is_another_repository(index: Index, root: Path) -> bool:
         return False
     git = Git(root)
     with suppress(GitError, DamagedIndexError):
-        if commit := index.checkout().commit:
+        if commit := index.summaries.checkout.commit:
             git.run("rev-parse", "--verify", "HEAD")
             return not git.run("rev-list", "--ignore-missing", "-1", "--end-of-options", commit)
     return False

@@ -1,8 +1,12 @@
 """Chooses the files of a tree that its index holds."""
 
 import logging
+import os
 import posixpath
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import structs
@@ -11,15 +15,15 @@ from indexer.errors import UserError
 from indexer.options.given import Recorded
 from indexer.registry import LANGUAGES
 from indexer.stages.read import language_of, text_of
-from indexer.store.draft import WorkingFiles
 from indexer.store.header import HEADER_BYTES, starts_index
+from indexer.store.working_files import prefix_of
 from indexer.tree import sources
-from indexer.tree.checkout import Checkout, describe
+from indexer.tree.checkout import Checkout, after_edits, describe
 from indexer.tree.exclusions import Exclusions
 from indexer.tree.ignored import RULES_FILE, Ignored, KeptIgnored, ignore_rules
 from indexer.tree.packed import is_packed
 from indexer.tree.sources import Skip, Source
-from indexer.tree.walk import HIDDEN, IGNORED, LINK, path_in, walk
+from indexer.tree.walk import HIDDEN, IGNORED, LINK, inspect, path_in, walk
 from indexer.verifier.bitcode import is_bitcode
 
 AN_INDEX = "an LLXR index"
@@ -27,6 +31,7 @@ NOT_ANALYZED = "ignored by git, and not analyzed; --all-ignored would index it"
 MUCH_IGNORED = 0.25
 """A share of the files or of the bytes."""
 
+_PATH = attrgetter("path")
 _HEAD_BYTES = 64 * 1024
 _SMALLEST_PAGE_OF_SQLITE = 512
 _ANALYZED_SUFFIXES = tuple(
@@ -42,6 +47,36 @@ class Selection:
     """In order of path, and never empty."""
     skipped: list[Skip]
     checkout: Checkout
+    ignored: Ignored
+    edited: list[Source] | None = None
+    """If only these can differ from the last run's files."""
+
+    def after_edits(
+        self, root: Path, paths: Collection[str], options: Recorded
+    ) -> "Selection | None":
+        """Gives None unless each path is of a file that was there and still is, or of none."""
+        found, edited = list(self.found), []
+        for path in paths:
+            at = bisect_left(found, path, key=_PATH)
+            if at < len(found) and found[at].path == path:
+                now = inspect(found[at].location, path)
+                is_link = os.path.islink(root / sources.name_on_disk(path))
+                if (
+                    is_link
+                    or isinstance(now, Skip)
+                    or _why_left_out(now, root.resolve(), self.ignored, options)
+                ):
+                    return None
+                found[at] = now
+                edited.append(now)
+            elif os.path.lexists(root / sources.name_on_disk(path)) or self._has_folder(path):
+                return None
+        checkout = after_edits(root, self.checkout, edited)
+        return replace(self, found=found, checkout=checkout, edited=edited)
+
+    def _has_folder(self, path: str) -> bool:
+        at = bisect_left(self.found, f"{path}/", key=_PATH)
+        return at < len(self.found) and self.found[at].path.startswith(f"{path}/")
 
 
 def select(root: Path, db: Path, options: Recorded) -> Selection:
@@ -50,15 +85,17 @@ def select(root: Path, db: Path, options: Recorded) -> Selection:
     entries = walk(
         root,
         excluded,
-        (db, *WorkingFiles.of(db.resolve())),
+        [db],
         ignored=ignored,
         skips_ignored=options.keeps_ignored is KeptIgnored.NONE,
         follows_links=options.follow_links,
     )
     found, skipped, top = [], [], root.resolve()
-    for entry in sorted(entries, key=lambda entry: entry.path):
+    working = prefix_of(db.resolve())
+    for entry in sorted(entries, key=_PATH):
         if isinstance(entry, Skip):
-            skipped.append(entry)
+            if not posixpath.basename(entry.path).startswith(working):
+                skipped.append(entry)
         elif reason := _why_left_out(entry, top, ignored, options):
             skipped.append(Skip(entry.path, reason))
         else:
@@ -70,7 +107,7 @@ def select(root: Path, db: Path, options: Recorded) -> Selection:
     _require_files(root, found, skipped)
     checkout = Checkout() if root.is_file() else _checkout(root, found, skipped, ignored, options)
     _warn_of_ignored(found, checkout)
-    return Selection(found, skipped, checkout)
+    return Selection(found, skipped, checkout, ignored)
 
 
 def _why_left_out(file: Source, root: Path, ignored: Ignored, options: Recorded) -> str | None:

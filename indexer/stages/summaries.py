@@ -5,25 +5,36 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from indexer.model.baseline import new_among
-from indexer.model.findings import Verification, VerifierCheck
+from indexer.model.findings import Finding, Verification, VerifierCheck
 from indexer.model.records import Analyzed
+from indexer.store.batch import Batch
+from indexer.store.parts import Part
 from indexer.store.reader import Index
+from indexer.store.summaries import CHECKS, VERIFICATION
 from indexer.verifier.checks import find_checks, may_hold_messages
 
 
-def verifier_checks(index: Index, used: Sequence[Index]) -> list[VerifierCheck]:
-    own = find_checks(_holding_messages(index), _messages(index))
-    return own + [check for other in used for check in borrowed_checks(index, other)]
+def summarize(
+    batch: Batch, verification: Verification, last: Index | None, used: Sequence[Index]
+) -> None:
+    """`last` is the complete index that this one is to replace."""
+    index = Index(batch.snapshot())
+    if not last or used or last.settings.uses or not _has_same_checks(index, last):
+        own = find_checks(_holding_messages(index), _messages(index))
+        batch.set_summary(
+            CHECKS, own + [e for other in used for e in borrowed_checks(index, other)]
+        )
+    batch.set_summary(VERIFICATION, _compared(verification, index, last) if last else verification)
 
 
-def has_same_checks(index: Index, last: Index) -> bool:
+def _has_same_checks(index: Index, last: Index) -> bool:
     """They follow from the messages, and from the files that may hold those."""
-
-    def sources(each: Index) -> list[tuple[str, bytes]]:
-        return [(file.path, file.digest) for file in each.files if may_hold_messages(file.path)]
-
-    is_alike = index.properties["recipes"] == last.properties["recipes"] and not last.uses
-    return is_alike and sources(index) == sources(last) and _messages(index) == _messages(last)
+    analyzed = index.snapshot.differing(last.snapshot, [Part.SPANS])
+    files = (each.file_by_id.get(id) for id in analyzed for each in (index, last))
+    if any(file and may_hold_messages(file.path) for file in files):
+        return False
+    has_same_findings = not index.snapshot.differing(last.snapshot, [Part.FINDINGS])
+    return has_same_findings or _messages(index) == _messages(last)
 
 
 def borrowed_checks(index: Index, used: Index) -> list[VerifierCheck]:
@@ -34,24 +45,30 @@ def borrowed_checks(index: Index, used: Index) -> list[VerifierCheck]:
 
 
 def _messages(index: Index) -> set[str]:
-    return {e.message for found in index.findings().values() for e in found if e.is_from_llvm}
+    found = index.summaries.findings.values()
+    return {each.message for some in found for each in some if each.is_from_llvm}
 
 
 def _holding_messages(index: Index) -> Iterator[tuple[str, Analyzed]]:
     for file in index.files:
         if may_hold_messages(file.path):
-            parts = index.text(file), index.spans(file), index.targets(file), index.scopes(file)
-            yield file.path, Analyzed(*parts)
+            yield file.path, index.analyses.stored(file).unpacked(index.texts.text(file))
 
 
-def compared(verification: Verification, index: Index, last: Index | None) -> Verification:
+def _compared(verification: Verification, index: Index, last: Index) -> Verification:
     """Adds what is new since the last index, unless that one was not verified."""
-    before = {file.path: found for file, found in last.findings().items()} if last else {}
-    if not last or not (before or last.verification().judge):
+    if not (last.summaries.verification.judge or last.snapshot.files_having(Part.FINDINGS)):
         return verification
     new = {}
-    for file, found in index.findings().items():
-        if found != (earlier := before.get(file.path, [])):
-            now, then = ([each.identity for each in some] for some in (found, earlier))
-            new[file.path] = sorted(new_among(now, then))
-    return replace(verification, compared_with=last.indexed, new=new)
+    for id in index.snapshot.differing(last.snapshot, [Part.FINDINGS]):
+        if file := index.file_by_id.get(id):
+            found, earlier = index.analyses.findings(file), _findings_at(file.path, last)
+            if found and found != earlier:
+                now, then = ([each.identity for each in some] for some in (found, earlier))
+                new[file.path] = sorted(new_among(now, then))
+    return replace(verification, compared_with=last.indexed, new=dict(sorted(new.items())))
+
+
+def _findings_at(path: str, index: Index) -> list[Finding]:
+    file = index.file_by_path.get(path)
+    return index.analyses.findings(file) if file else []

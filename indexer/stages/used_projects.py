@@ -9,7 +9,9 @@ from msgspec import msgpack
 
 from indexer.languages.linking.table import build_table
 from indexer.registry import LINKINGS, Linking, language_named
-from indexer.store.reader import File, Index
+from indexer.store.link_state import Told
+from indexer.store.parts import File
+from indexer.store.reader import Index
 
 Exports = dict[str, dict[str, bytes]]
 """What each file exports or offers, by its path."""
@@ -50,14 +52,14 @@ class UsedIndexes:
             folders = set(map(dirname, reached))
             for path in reached:
                 index, file = self._files[path]
-                borrowed.offers[path] = index.offers(file)
-                borrowed.generated[path] = index.link_exports(file)
+                borrowed.offers[path] = index.link_state.told(Told.OFFERS, file)
+                borrowed.generated[path] = index.link_state.told(Told.GENERATED, file)
         return borrowed
 
     def _exports_of(self, path: str) -> dict[str, bytes]:
         if path not in self._exports:
             index, file = self._files[path]
-            self._exports[path] = index.exports(file)
+            self._exports[path] = index.link_state.told(Told.EXPORTS, file)
         return self._exports[path]
 
     def _reached(self, linking: Linking, own: Exports, beside: set[str]) -> set[str]:

@@ -1,87 +1,68 @@
-"""What a file's records depend on beside its content, so that a change redoes what it outdates."""
+"""The version at which each step is wanted. A file that has another is done again.
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
-from hashlib import blake2b
-from importlib.metadata import version
-from pathlib import Path
+Raise a number here, or a language's `version`, when a change alters what is stored. The test of
+golden output fails until you have.
+"""
 
-from indexer import registry
-from indexer.registry import LANGUAGES, Language
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.metadata import version as version_of_library
+from zlib import crc32
 
-ALL = "all"
-"""Stands in place of a language's name for the code that every file depends on."""
+import numpy as np
 
-_ROOT = Path(__file__).parent.parent
-_IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
-_PIPELINE = "indexer.stages.pipeline"
+from indexer.registry import Language, language_named
+from indexer.stages.judge import Judge
+from indexer.store.ledger import Numbers
+from indexer.store.parts import File, Step
 
+TEXT_VERSION = 1
+SHAPES_VERSION = 1
+FINDINGS_VERSION = 1
 
-def recipes(*, judge: str, build: str) -> dict[str, str]:
-    """A digest for ALL and for each language. `judge` names the LLVM, and `build` the commands."""
-    digests = {ALL: _digest(common_code(), version("pygments"))}  # It tells the languages apart.
-    for each in LANGUAGES:
-        settings = judge * each.is_verified, build * each.is_compiled
-        digests[each.name] = _digest(code_of(each), *settings, *map(version, each.libraries))
-    return digests
+_library_version = cache(version_of_library)
 
 
-def code_of(language: Language) -> set[Path]:
-    """The source files that make the language's records."""
-    linking = (language.linking.exports_of, language.linking.linker) if language.linking else ()
-    offers_of = language.preprocessing.offers_of if language.preprocessing else None
-    functions = language.analyze, language.checked, offers_of, *linking
-    modules = [_module_of(each) for each in functions if each]
-    return _with_imports({*_files_of(modules), *_other_code(language)}, passing_over=set())
+class Versions:
+    def __init__(self, judge: Callable[[], Judge], *, verifies: bool, build: object = None) -> None:
+        """The judge is asked for only if a file needs it. `build` has the compile commands."""
+        self._judge, self._verifies, self._build = judge, verifies, repr(build) if build else None
+        self._known: dict[tuple[Step, str, bool], int] = {}
 
+    def wanted(self, step: Step, file: File) -> int:
+        """It is 0 if the file needs no such step."""
+        key = step, file.language, file.is_disassembled
+        if (number := self._known.get(key)) is None:
+            parts = self._parts(step, language_named(file.language), file.is_disassembled)
+            number = self._known[key] = crc32(repr(parts).encode()) | 1 if parts else 0
+        return number
 
-def common_code() -> set[Path]:
-    """The pipeline and all that it imports, but for what a language's record names."""
-    named = {file for language in LANGUAGES for file in _other_code(language)}
-    return _with_imports(set(_files_of([_PIPELINE])), passing_over=named)
+    def wanted_by_id(self, files: Iterable[File], width: int) -> dict[Step, Numbers]:
+        alike: dict[tuple[str, bool], tuple[File, list[int]]] = {}
+        for file in files:
+            alike.setdefault((file.language, file.is_disassembled), (file, []))[1].append(file.id)
+        wanted = {step: np.zeros(width, np.uint32) for step in Step}
+        for example, ids in alike.values():
+            places = np.array(ids)
+            for step, numbers in wanted.items():
+                numbers[places] = self.wanted(step, example)
+        return wanted
 
-
-def _module_of(function: Callable[..., object]) -> str:
-    return (function.func if isinstance(function, partial) else function).__module__
-
-
-def _other_code(language: Language) -> Iterator[Path]:
-    for package in language.other_code:
-        yield from _ROOT.joinpath(*package.split(".")).rglob("*.py")
-
-
-def _with_imports(files: set[Path], passing_over: set[Path]) -> set[Path]:
-    """The registry imports every language, so its own imports are not followed."""
-    found: set[Path] = set()
-    while files:
-        found |= files
-        followed = files - set(_files_of([registry.__name__]))
-        files = {each for file in followed for each in _imports(file)} - found - passing_over
-    return found
-
-
-@cache
-def _imports(file: Path) -> list[Path]:
-    """Parsing all of the indexer would take most of a second in each run."""
-    modules: list[str] = []
-    for statement in _IMPORT.finditer(file.read_text(encoding="utf-8")):
-        module, names = statement.groups("")
-        listed = re.findall(r"[\w.]+", names)
-        modules += [module, *(f"{module}.{name}" for name in listed)] if module else listed
-    return list(_files_of(modules))
-
-
-def _files_of(modules: Iterable[str]) -> Iterator[Path]:
-    """Yields the file of each module that is the indexer's own."""
-    for module in modules:
-        if module.startswith("indexer."):
-            path = _ROOT.joinpath(*module.split("."))
-            yield from filter(Path.is_file, (path.with_suffix(".py"), path / "__init__.py"))
-
-
-def _digest(files: set[Path], *settings: str) -> str:
-    digest = blake2b(repr(settings).encode(), digest_size=8)
-    for file in sorted(files):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()
+    def _parts(self, step: Step, language: Language, is_disassembled: bool) -> object:
+        """Gives all that the step's outcome depends on, beside files. It is None for no step."""
+        own = language.version, language_named(language.holds).version
+        match step:
+            case Step.TEXT:  # Pygments tells the other languages apart.
+                judge = self._judge().llvm if is_disassembled else None
+                return TEXT_VERSION, _library_version("pygments"), judge
+            case Step.OFFERS | Step.SURROUNDINGS if language.preprocessing:
+                return own
+            case Step.ANALYSIS | Step.LINKS if language.analyze:
+                return own, [_library_version(each) for each in language.libraries]
+            case Step.COMPILED if language.is_compiled:
+                return self._build
+            case Step.SHAPES if language.analyze:
+                return SHAPES_VERSION
+            case Step.FINDINGS if language.is_verified and (self._verifies or is_disassembled):
+                return FINDINGS_VERSION, self._verifies, self._judge()
+        return None

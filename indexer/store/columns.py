@@ -92,6 +92,16 @@ class Targets(Sequence[Target]):
         numbers: list[int] = np.flatnonzero(kinds == kind).tolist()
         return numbers
 
+    def builtins(self) -> list[int]:
+        """Returns the numbers of the targets that the language provides."""
+        linkages = self._traits[self._count : 2 * self._count]
+        if Linkage.BUILTIN not in linkages:
+            return []
+        numbers: list[int] = np.flatnonzero(
+            np.frombuffer(linkages, np.uint8) == Linkage.BUILTIN
+        ).tolist()
+        return numbers
+
     def other_than(self, kinds: Iterable[Kind], linkages: Iterable[Linkage]) -> list[int]:
         """Returns the numbers of the targets that have none of these kinds or linkages."""
         own_kinds, own_linkages, _ = np.frombuffer(self._traits, np.uint8).reshape(3, self._count)

@@ -1,26 +1,19 @@
 """How records become blobs, and back."""
 
 import threading
-from collections.abc import Iterable
-from typing import Final, TypeVar, cast
-from zlib import crc32
+from typing import Any, TypeVar, cast, overload
 
 import msgspec
 import numpy as np
 import zstandard
+from numpy.typing import NDArray
 
 from indexer.errors import DamagedIndexError
 from indexer.model.dataflow import INSTRUCTION_COLUMNS, OPERAND_COLUMNS, Dataflow
-from indexer.model.records import Column, Spans, symbol_key
+from indexer.model.records import Column, Spans
 
 Record = TypeVar("Record")
-
-
-class SiteTrait:
-    """The bits of a site's `traits`. They are stored, so add new ones at the end only."""
-
-    C_LINKAGE: Final = 1
-    GENERATED: Final = 2
+Number = TypeVar("Number", bound=np.integer[Any])
 
 
 class _Codecs(threading.local):
@@ -75,20 +68,36 @@ def _bytes_as_column(plane: bytes) -> Column:
     return cast(Column, np.frombuffer(decompress(plane), np.int8))
 
 
-def to_planes(column: Column) -> list[bytes]:
+def to_planes(column: NDArray[np.integer[Any]]) -> list[bytes]:
     """Splits a column into its lowest bytes, then the next, as far as its largest number needs."""
-    values = column.astype("<u4").view(np.uint8).reshape(-1, 4)
     size = (int(column.max(initial=1)).bit_length() + 7) // 8
-    return [compress(values[:, place].tobytes()) for place in range(size)]
+    width = 4 if size <= 4 else 8
+    joined = column.astype(f"<u{width}").tobytes()
+    return [compress(joined[place::width]) for place in range(size)]
 
 
-def from_planes(planes: list[bytes]) -> Column:
+@overload
+def from_planes(planes: list[bytes]) -> Column: ...
+@overload
+def from_planes(planes: list[bytes], type: type[Number]) -> NDArray[Number]: ...
+def from_planes(planes: list[bytes], type: Any = np.int32) -> NDArray[Any]:
     *lower, highest = (np.frombuffer(decompress(plane), np.uint8) for plane in planes)
-    column = highest.astype(np.int32)
+    column = highest.astype(type)
     for plane in reversed(lower):
         column <<= 8
         column |= plane
     return column
+
+
+def to_steps(numbers: NDArray[np.integer[Any]]) -> list[bytes]:
+    """Stores each number of 32 bits as its distance from the one before, which may wrap around."""
+    steps = numbers.astype(np.uint32)
+    steps[1:] -= steps[:-1].copy()
+    return to_planes(steps)
+
+
+def from_steps(planes: list[bytes]) -> NDArray[np.uint32]:
+    return from_planes(planes, np.uint32).cumsum(dtype=np.uint32)
 
 
 def encode_dataflow(dataflow: Dataflow) -> bytes:
@@ -110,13 +119,3 @@ def decode_dataflow(blob: bytes) -> Dataflow:
     instructions = numbers[:split].reshape(INSTRUCTION_COLUMNS, -1)
     instructions[:2] = instructions[:2].cumsum(axis=1)
     return Dataflow(words, instructions, numbers[split:].reshape(OPERAND_COLUMNS, -1))
-
-
-def hash_names(names: Iterable[str]) -> bytes:
-    """Keeps 32 bits of each looked-up name. A collision only makes one more file be relinked."""
-    return np.array(sorted({crc32(name.encode()) for name in names}), dtype="<u4").tobytes()
-
-
-def namesake_key(name: str) -> int:
-    """Returns a key that stands for all symbols of this name, its sigil included."""
-    return symbol_key("namesakes", name)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"LLXR")
-REVISION = "2"
+REVISION = "3"
 """The newest migration. Readers compare it without the cost of importing Alembic."""
 HEADER_BYTES = 72
 

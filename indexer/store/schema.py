@@ -1,115 +1,43 @@
-"""The tables. A change here needs a migration; a test compares the two."""
+"""The tables of a layer. A change here needs a migration; a test compares the two."""
 
 from typing import Any
 
-from sqlalchemy import Column, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import Column, Index, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.schema import CreateIndex, CreateTable, ExecutableDDLElement
 
 metadata = MetaData()
 
 
-def _integers(*names: str, primary_key: bool = False) -> list[Column[Any]]:
-    return [Column(name, Integer, nullable=False, primary_key=primary_key) for name in names]
+def _integers(*names: str) -> list[Column[Any]]:
+    return [Column(name, Integer, nullable=False) for name in names]
 
 
 def _texts(*names: str) -> list[Column[Any]]:
     return [Column(name, Text, nullable=False) for name in names]
 
 
-def _blobs(*names: str) -> list[Column[Any]]:
-    return [Column(name, LargeBinary, nullable=False) for name in names]
+def _blob(name: str) -> Column[bytes]:
+    return Column(name, LargeBinary, nullable=False)
 
 
-def _per_file(name: str, *blobs: str) -> Table:
-    return Table(name, metadata, *_integers("file", primary_key=True), *_blobs(*blobs))
+# The layer's `Manifest` and its `Changes`, by name.
+headers = Table("headers", metadata, Column("name", Text, primary_key=True), _blob("content"))
 
-
-properties = Table("properties", metadata, Column("name", Text, primary_key=True), *_texts("value"))
-
+# The columns are the fields of `parts.File`. A row takes the place of an earlier layer's.
 files = Table(
     "files",
     metadata,
-    *_integers("id", primary_key=True),
+    Column("id", Integer, primary_key=True),
     *_texts("path", "language"),
     *_integers("size", "modified_ns", "changed_ns", "lines", "first_block", "blocks"),
-    *_blobs("digest"),
-    Column("problem", Text),
+    _blob("digest"),
+    *_integers("is_disassembled"),
+    Column("problems", LargeBinary),
 )
 
-# A file's text, cut at line ends into consecutive blocks. `start` is an offset in it.
-blocks = Table(
-    "blocks",
-    metadata,
-    *_integers("id", primary_key=True),
-    *_integers("start"),
-    *_blobs("text"),
-)
-
-# For each trigram, the blocks of a segment that hold it; see `trigrams`.
-postings = Table(
-    "postings",
-    metadata,
-    # segment * 2**24 + trigram: a rowid table wastes less room on large rows.
-    *_integers("id", primary_key=True),
-    *_blobs("blocks"),
-)
-
-# Only for files whose bytes are not just their text in UTF-8.
-originals = _per_file("originals", "content")
-
-# Only for files that have some; see `model.repeats`. Their blocks hold the rest of the text.
-repeats = _per_file("repeats", "repeats")
-
-analyses = _per_file("analyses", "spans", "targets", "scopes")
-
-# Only for files that have instructions; see `indexer.model.dataflow`. A side without any is empty.
-dataflows = _per_file("dataflows", "code", "checks")
-
-# Only for files that have some.
-findings = _per_file("findings", "findings")
-
-# What is worked out from the whole tree at the end of each run, by name.
-overviews = Table("overviews", metadata, Column("name", Text, primary_key=True), *_blobs("content"))
-
-# What the link stage reads, kept so that a file can be linked again without being analyzed.
-link_inputs = _per_file("link_inputs", "exports", "questions")
-
-links = _per_file("links", "links", "looked_up")
-
-# Only for files whose linking has made exports for a later turn, or has met a problem.
-link_outputs = Table(
-    "link_outputs",
-    metadata,
-    *_integers("file", primary_key=True),
-    Column("problem", Text),
-    *_blobs("exports"),
-)
-
-# What a file offers to the analyses of others, and what its own has asked; see `surroundings`.
-surroundings = _per_file("surroundings", "offers", "asked")
-
-# Each definition and declaration of a shared symbol. There is no other table of symbols, so that
-# every row belongs to one file.
-sites = Table(
-    "sites",
-    metadata,
-    *_integers("id", primary_key=True),
-    *_integers("file", "symbol"),
-    *_texts("name", "qualifier"),
-    *_integers("kind", "linkage", "role", "line", "column"),
-    *_integers("heading_start", "heading_length", "doc_start", "doc_length"),
-    Column("traits", Integer, nullable=False, server_default="0"),  # see `encoding.SiteTrait`
-    Index("sites_by_symbol", "symbol", "role"),
-    Index("sites_by_name", "name", "role"),
-)
-
-# The symbols that a language itself provides, which have no site.
-builtins = Table(
-    "builtins",
-    metadata,
-    *_integers("symbol", primary_key=True),
-    *_texts("name", "sigil", "language"),
-    *_integers("kind"),
-)
+# The pages of all records. The id is the record's number times 2**24, plus the page's.
+pages = Table("pages", metadata, Column("id", Integer, primary_key=True), _blob("content"))
 
 # Mangled names as people read them. `short` is the last name in that. It depends on no file.
 readable = Table(
@@ -121,31 +49,11 @@ readable = Table(
     sqlite_with_rowid=False,
 )
 
-# How often a file uses a shared symbol in a role. Open links count under their `namesake_key`.
-mentions = Table(
-    "mentions",
-    metadata,
-    *_integers("symbol", "file", "role", primary_key=True),
-    *_integers("certain", "possible"),
-    sqlite_with_rowid=False,
-)
 
-edges = Table(
-    "edges",
-    metadata,
-    *_integers("source", "relation", "target", "file", primary_key=True),
-    Index("edges_by_target", "target"),
-    sqlite_with_rowid=False,
-)
-
-
-def _files_by_name(name: str) -> Table:
-    key = Column("name", Text, primary_key=True)
-    return Table(name, metadata, key, *_blobs("files"), sqlite_with_rowid=False)
-
-
-# The files in which a name occurs, locals included: 32 bits each, 2 * file + whether it defines it.
-names = _files_by_name("names")
-
-# The files whose dataflows have an opcode, or a pair of opcodes: 2 * file + the side.
-opcodes = _files_by_name("opcodes")
+def statements_of_schema() -> list[str]:
+    """Gives the SQL that makes these tables, and the one in which Alembic keeps the format."""
+    version = Column("version_num", String(32), primary_key=True)
+    tables = [*metadata.sorted_tables, Table("alembic_version", MetaData(), version)]
+    indexes = (CreateIndex(index) for table in tables for index in table.indexes)
+    statements: list[ExecutableDDLElement] = [*map(CreateTable, tables), *indexes]
+    return [str(each.compile(dialect=sqlite.dialect())) for each in statements]

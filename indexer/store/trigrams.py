@@ -32,7 +32,7 @@ def trigrams_of(text: bytes) -> NDArray[np.uint32]:
     return kept
 
 
-class Segment:
+class Postings:
     """Gathers the trigrams of blocks from `first_block` on, and turns them into postings."""
 
     def __init__(self, first_block: int) -> None:
@@ -48,7 +48,7 @@ class Segment:
         self._entries.append((entries | block - self.first_block).astype(np.uint64, copy=False))
         self._size += len(entries)
 
-    def postings(self) -> Iterator[tuple[int, bytes]]:
+    def pages(self) -> Iterator[tuple[int, bytes]]:
         """Yields each trigram in order, with the deltas of its blocks: low bytes, then high."""
         if not self._size:
             return

@@ -1,6 +1,7 @@
-"""Creates the schema, or brings an older one up to date."""
+"""Brings a copy of an index of an older format up to date."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from alembic import command
@@ -10,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import NullPool
 
 from indexer.data import data_folder
+from indexer.store.layer import connect_to_draft
 
 
 def alembic_config() -> Config:
@@ -26,6 +28,10 @@ def migrate(path: Path, progress: Callable[[float], None] = lambda share: None) 
     try:
         with engine.begin() as connection:
             config.attributes["connection"] = connection
+            for pragma in ("journal_mode = OFF", "synchronous = OFF", "secure_delete = OFF"):
+                connection.exec_driver_sql(f"PRAGMA {pragma}")  # The file is a copy.
             command.upgrade(config, "head")
     except DBAPIError as error:
         raise error.orig or error from None
+    with closing(connect_to_draft(path.absolute().as_uri())) as draft:
+        draft.execute("VACUUM")

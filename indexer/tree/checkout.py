@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from indexer.tree import sources
 from indexer.tree.git import Git, GitError
@@ -59,6 +59,29 @@ def describe(
     return Checkout(ignored=ignored)
 
 
+def after_edits(root: Path, checkout: Checkout, edited: Sequence[Source]) -> Checkout:
+    """Takes files that were there before, and have been written to."""
+    inner = set(checkout.submodules)
+    own = [e for e in edited if e.path not in checkout.ignored and not is_among(e.path, inner)]
+    if not (checkout.commit and own):
+        return checkout
+    names = [sources.name_on_disk(each.path) for each in own]
+    listed = (
+        e.split("\t", 1) for e in Git(root).records("ls-tree", "-z", checkout.commit, "--", *names)
+    )
+    blobs = {printable_name(path): about.split()[2] for about, path in listed}
+    same = {each.path for each in own if _has_content_of(each, blobs.get(each.path))}
+    return structs.replace(checkout, differing=(checkout.differing | {e.path for e in own}) - same)
+
+
+def _has_content_of(file: Source, blob: str | None) -> bool:
+    content = sources.read(file) if blob else None
+    if not blob or not isinstance(content, bytes):
+        return False
+    whole = b"blob %d\0%b" % (len(content), content)
+    return hashlib.new("sha1" if len(blob) == 40 else "sha256", whole).hexdigest() == blob
+
+
 def _remote(git: Git) -> str:
     with suppress(GitError):
         if found := _REMOTE.fullmatch(git.line("config", "--get", "remote.origin.url")):
@@ -83,10 +106,7 @@ def _differing(git: Git, files: Sequence[Source], blobs: dict[str, str]) -> froz
 
     def is_committed(file: Source) -> bool:
         blob = blobs.get(file.path)
-        if not blob or unchanged.get((file.path, file.modified_ns, file.size)) == blob:
-            return bool(blob)
-        content = sources.read(file)
-        whole = b"blob %d\0%b" % (len(content), content) if isinstance(content, bytes) else b""
-        return hashlib.new("sha1" if len(blob) == 40 else "sha256", whole).hexdigest() == blob
+        is_as_staged = blob and unchanged.get((file.path, file.modified_ns, file.size)) == blob
+        return bool(is_as_staged) or _has_content_of(file, blob)
 
     return frozenset(each.path for each in files if not is_committed(each))

@@ -31,7 +31,7 @@ def walk(
     folder is entered once, so there is no loop, and a folder of the tree keeps its own path.
     """
     if root.is_file():
-        yield _inspect(str(root.resolve()), printable_name(root.name))
+        yield inspect(str(root.resolve()), printable_name(root.name))
         return
     top, excluded = root.resolve(), excluded or Exclusions()
     own = {str(path.resolve()) for path in own_files}
@@ -75,7 +75,7 @@ def walk(
             elif not is_link and entry.is_dir():
                 folders.append((path + "/", real, False))
             else:
-                yield _inspect(real, path)
+                yield inspect(real, path)
 
 
 def path_in(root: Path, location: Path) -> str | None:
@@ -96,7 +96,7 @@ def admits(path: str, excluded: Exclusions) -> bool:
     return not (any(map(is_hidden, steps)) or any(map(excluded.match, folders)))
 
 
-def _inspect(location: str, path: str) -> Source | Skip:
+def inspect(location: str, path: str) -> Source | Skip:
     try:
         status = os.stat(location)
     except OSError as error:

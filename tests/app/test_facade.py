@@ -18,10 +18,8 @@ from app.queries.workspace.catalog import Catalog
 from app.values.findings import FindingFilter
 from app.values.places import Location
 from app.values.symbols import SymbolFilter
-from indexer.options.given import Options
-from indexer.processes.pool import InProcess
 from indexer.registry import LANGUAGES
-from indexer.stages.text_indexing import TextIndexer
+from indexer.stages.text_indexer import TextIndexer
 from tests.tablegen.tree import TREE as BACK_END
 from tests.trees import ROOT
 
@@ -59,7 +57,7 @@ def test_a_text_that_is_in_no_index_is_answered_for():
 
 
 def test_an_indexer_that_is_kept_starts_no_more_processes():
-    indexer = TextIndexer(Options(executor=InProcess()))
+    indexer = TextIndexer(in_child=False)
 
     def errors_and_children(text):
         browser, _ = Browser.from_text("a.ll", text, indexer)

@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from app.queries.workspace.recent import Recent
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 def test_the_least_recent_go_first_and_the_last_stays_whatever_its_size():

@@ -96,13 +96,13 @@ def index(build):
 def link_at(index, path, text):
     """Of the name that begins the text."""
     file = index.file_by_path[path]
-    spans = index.spans(file)
-    target = spans.target[spans.at(index.text(file).index(text))]
-    return index.links(file)[target]
+    spans = index.analyses.spans(file)
+    target = spans.target[spans.at(index.texts.text(file).index(text))]
+    return index.analyses.links(file)[target]
 
 
 def sites(index, link):
-    return {f"{s.file.path}:{s.line}" for key in link.symbols for s in index.sites_of(key)}
+    return {f"{s.file.path}:{s.line}" for key in link.symbols for s in index.sites.of_symbol(key)}
 
 
 @pytest.mark.parametrize(
@@ -126,16 +126,16 @@ def test_a_use_leads_exactly_to_its_symbol(index, path, text, expected):
 
 @pytest.mark.parametrize("name", ["Crate", "Slot"])
 def test_an_alias_template_is_one_symbol(index, name):
-    (site,) = index.sites_named(name, Role.DEFINITION)
+    (site,) = index.sites.named(name, Role.DEFINITION)
     assert link_at(index, "inc/lib.h", f"{name}<int>").symbols == (site.symbol,)
 
 
 def test_a_parameter_made_by_a_macro_is_a_local(index):
     file = index.file_by_path["inc/lib.h"]
-    spans, text = index.spans(file), index.text(file)
+    spans, text = index.analyses.spans(file), index.texts.text(file)
     (defined,), (used,) = (spans.target[spans.start == text.index(t)] for t in ("crate)", "crate."))
     assert defined == used
-    assert index.targets(file)[used].linkage is Linkage.LOCAL
+    assert index.analyses.targets(file)[used].linkage is Linkage.LOCAL
     assert list(spans.role[spans.target == used]).count(Role.DEFINITION) == 1
 
 
@@ -152,16 +152,20 @@ def test_where_the_compiler_is_silent_the_inferred_answer_stays(index, path, tex
 
 
 def test_mentions_and_names_follow_the_new_links(index):
-    by_int, by_long = sorted(index.sites_named("pick", Role.DECLARATION), key=lambda s: s.line)
-    assert index.in_use([by_int.symbol, by_long.symbol]) == {by_long.symbol}
-    assert index.use_counts([by_long.symbol]) == {by_long.symbol: 2}
-    assert index.files_naming("getHeight", defining=True) == [index.file_by_path["inc/lib.h"].id]
+    by_int, by_long = sorted(index.sites.named("pick", Role.DECLARATION), key=lambda s: s.line)
+    assert index.uses.in_use([by_int.symbol, by_long.symbol]) == {by_long.symbol}
+    assert index.uses.counts([by_long.symbol]) == {by_long.symbol: 2}
+    assert index.names.files_naming("getHeight", defining=True) == [
+        index.file_by_path["inc/lib.h"].id
+    ]
 
 
 def test_a_symbol_made_by_a_macro_is_served(build, index):
-    (site,) = index.sites_named("getHeight", Role.DEFINITION)
+    (site,) = index.sites.named("getHeight", Role.DEFINITION)
     assert (site.qualifier, site.linkage) == ("Made::", Linkage.LINKED)
-    assert Lines(index.text(site.file)).position(index.text(site.file).index("GETTER(H")) == (
+    assert Lines(index.texts.text(site.file)).position(
+        index.texts.text(site.file).index("GETTER(H")
+    ) == (
         site.line,
         site.column,
     )
@@ -171,7 +175,10 @@ def test_a_symbol_made_by_a_macro_is_served(build, index):
 
 def test_the_answers_do_not_depend_on_the_number_of_jobs(build, index):
     def answers(index):
-        return [(index.spans(file).target.tolist(), index.links(file)) for file in index.files]
+        return [
+            (index.analyses.spans(file).target.tolist(), index.analyses.links(file))
+            for file in index.files
+        ]
 
     assert answers(indexed(build, jobs=3)) == answers(index)
 

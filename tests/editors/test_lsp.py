@@ -11,9 +11,8 @@ from bench.editor.client import editing
 from indexer.deadline import StoppedError, deadline_in
 from indexer.errors import UserError
 from indexer.languages.edits import code_of
-from indexer.options.given import Options
-from indexer.stages.text_indexing import TextIndexer
-from tests.processes import LLXR, InProcess
+from indexer.stages.text_indexer import TextIndexer
+from tests.processes import LLXR
 from tests.tablegen.tree import TREE
 from tests.trees import ROOT, program, write_tree
 
@@ -141,7 +140,7 @@ define i8 @f(i8 %0) {
     ],
 )
 def test_the_numbers_after_a_renamed_value_move_up(line, column, name, lines):
-    indexer = TextIndexer(Options(executor=InProcess(), verify=False))
+    indexer = TextIndexer(verify=False, in_child=False)
     browser, path = Browser.from_text("a.ll", NUMBERED, indexer)
     text = NUMBERED.split("\n")
     for mark, new in reversed(browser.renamed(Location(path, line, column), name)):

@@ -19,8 +19,10 @@ from indexer.data import data_folder
 from indexer.errors import DamagedIndexError
 from indexer.model.records import Role
 from indexer.store import header, versions
-from indexer.store.draft import WorkingFiles
+from indexer.store.layer import PAGE_BITS
 from indexer.store.open import open_index
+from indexer.store.parts import Part
+from indexer.store.working_files import WorkingFiles, activity_on
 from tests.asking import get, places
 from tests.processes import LLXR, eventually, llxr, running, serving
 from tests.trees import ROOT, write_tree
@@ -55,14 +57,14 @@ def children_of(process):
 
 
 def wait_for_a_worker(indexer, db):
-    eventually(WorkingFiles.of(db).draft.exists)
+    eventually(lambda: (doing := activity_on(db)) and doing.task == "Analyzing")
     return eventually(lambda: children_of(indexer))[0]
 
 
 def assert_the_next_run_succeeds(tree, db):
     assert llxr("index", tree, "--db", db, "--replace", "--exclude", "slow.cpp").returncode == 0
     index = open_index(db)
-    assert index.text(index.file_by_path["a.ll"]).startswith("@new")
+    assert index.texts.text(index.file_by_path["a.ll"]).startswith("@new")
     files = WorkingFiles.of(db)
     assert set(db.parent.iterdir()) <= {db, files.lock, files.options}
 
@@ -101,7 +103,7 @@ def test_a_dead_worker_costs_nothing(tree, db):
         assert indexer.wait(120) == 0
     index = open_index(db)
     assert [file.problem for file in index.files] == [None, None]
-    assert index.files_naming("f7999")
+    assert index.names.files_naming("f7999")
 
 
 def test_a_full_disk_leaves_the_last_index(tree, db, original):
@@ -148,9 +150,10 @@ def test_a_damaged_index_says_so_and_can_be_written_again(tree, db):
 
 
 def test_damage_that_shows_later_is_a_clear_answer(db):
+    page = open_index(db).snapshot.ledger.record(Part.TEXT, 1) << PAGE_BITS
     with closing(sqlite3.connect(db)) as connection, connection:
-        connection.execute("UPDATE blocks SET text = substr(text, 1, length(text) - 1) || x'00'")
-        connection.execute("UPDATE blocks SET text = CAST(text AS BLOB)")
+        spoilt = "CAST(substr(content, 1, length(content) - 1) || x'00' AS BLOB)"
+        connection.execute(f"UPDATE pages SET content = {spoilt} WHERE id = ?", (page,))
     with serving("--db", db) as address:
         response = httpx.get(f"{address}/api/search?q=old")
     assert (response.status_code, "damaged" in response.json()["detail"]) == (503, True)
@@ -180,8 +183,8 @@ def test_an_index_of_each_format_opens_whole(revision, tmp_path):
 
 def c_linkage_by_name(db):
     index = open_index(db)
-    names = index.names_matching("c_*", 100) + index.names_matching("no_*", 100)
-    sites = [site for name in names for role in Role for site in index.sites_named(name, role)]
+    names = index.names.matching("c_*", 100) + index.names.matching("no_*", 100)
+    sites = [site for name in names for role in Role for site in index.sites.named(name, role)]
     return {site.name: site.has_c_linkage for site in sites}
 
 
@@ -194,7 +197,7 @@ def test_the_first_format_gains_the_c_linkage_that_a_new_index_has(tmp_path, ind
 
 def test_the_first_format_learns_which_records_are_generated(tmp_path):
     index = open_index(unpack(1, tmp_path))
-    sites = [site for name in ("box", "box_x") for site in index.sites_named(name, Role.DEFINITION)]
+    sites = [site for name in ("box", "box_x") for site in index.sites.named(name, Role.DEFINITION)]
     records = [(site.name, site.is_generated) for site in sites if site.file.path == "box.td"]
     assert records == [("box", False), ("box_x", True)]
 
@@ -233,13 +236,13 @@ def test_an_older_format_is_read_through_a_migrated_copy(tmp_path, monkeypatch):
     shutil.copytree(data_folder("migrations"), tmp_path / "migrations")
     (tmp_path / "migrations" / "versions" / "next.py").write_text(
         f"from alembic import op\nrevision, down_revision = '{newest + 1}', '{newest}'\n"
-        "def upgrade(): op.execute(\"INSERT INTO properties VALUES ('migrated', 'yes')\")\n"
+        "def upgrade(): op.execute(\"INSERT INTO readable VALUES ('migrated', '', 'yes')\")\n"
     )
     monkeypatch.setattr(versions, "data_folder", lambda name: tmp_path / name)
     monkeypatch.setattr("indexer.store.open.REVISION", str(newest + 1))
     db, content = tmp_path / "old.db", lzma.decompress((FORMATS / "1.db.xz").read_bytes())
     db.write_bytes(content)
-    assert open_index(db).properties["migrated"] == "yes"
+    assert open_index(db).names.readable(["migrated"]) == {"migrated": "yes"}
     assert_it_is_whole(db)
     assert db.read_bytes() == content
 
@@ -265,7 +268,7 @@ def test_the_processes_of_a_server_convert_once_and_leave_no_copy(tmp_path):
     with log.open("w") as stderr, serving("--db", db, env=environment, stderr=stderr) as address:
         assert httpx.get(f"{address}/healthz", timeout=60).status_code == 200
         assert list(scratch.glob("*/*.db"))
-        db.with_name("new").write_bytes(lzma.decompress((FORMATS / "2.db.xz").read_bytes()))
+        db.with_name("new").write_bytes(lzma.decompress((FORMATS / "3.db.xz").read_bytes()))
         db.with_name("new").replace(db)
         eventually(lambda: httpx.get(address, timeout=60) and not list(scratch.glob("*/*.db")))
     assert log.read_text().count("has an older format") == 1
@@ -277,7 +280,7 @@ def test_an_unchanged_tree_mends_a_damaged_index(tmp_path):
     llxr("index", tree, "--db", db)
     with closing(sqlite3.connect(db)) as connection:
         (size,) = connection.execute("PRAGMA page_size").fetchone()
-        query = "SELECT rootpage FROM sqlite_schema WHERE name = 'analyses'"
+        query = "SELECT rootpage FROM sqlite_schema WHERE name = 'pages'"
         (page,) = connection.execute(query).fetchone()
     with db.open("r+b") as file:
         file.seek((page - 1) * size)

@@ -3,18 +3,18 @@
 import lzma
 import os
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import httpx
 import pytest
+from msgspec import structs
 
 from indexer.errors import UserError
 from indexer.options.given import Options
 from indexer.stages.pipeline import build_index
-from indexer.store.draft import WorkingFiles, holding
+from indexer.store.holding import holding
 from indexer.store.open import open_index
+from indexer.store.working_files import WorkingFiles
 from indexer.tree.ignored import KeptIgnored
 from tests.checkouts import commit, git
 from tests.processes import InProcess, eventually, llxr, serving
@@ -39,8 +39,8 @@ def index(root, db="t.db", **options):
 
 def forget_options(db):
     """Makes it as the last release wrote it."""
-    with closing(sqlite3.connect(db)) as connection, connection:
-        connection.execute("DELETE FROM properties WHERE name = 'options'")
+    with holding(db) as held, held.batch() as batch:
+        batch.manifest.settings = structs.replace(batch.manifest.settings, options="")
 
 
 def test_serving_keeps_what_indexing_was_told(tree):
@@ -88,7 +88,7 @@ def test_an_option_is_recorded_though_no_file_has_changed(tree):
 def test_the_judge_the_build_and_the_used_projects_are_kept_from_any_folder(tree, monkeypatch):
     def kept():
         last = open_index(tree.parent / "t.db")
-        return last.verification().judge[:3], list(last.uses)
+        return last.summaries.verification.judge[:3], list(last.settings.uses)
 
     index(write_tree(tree.parent / "lib", {"lib.h": "int f();\n"}), "lib.db")
     commands = f'[{{"directory": "{tree}", "file": "a.c", "command": "cc -c a.c"}}]'

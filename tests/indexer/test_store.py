@@ -44,9 +44,9 @@ def test_an_excerpt_may_cross_blocks(index_of):
     index = open_index(index_of({"a.txt": text}))
     (file,) = index.files
     assert file.blocks > 2
-    assert index.text(file) == text
+    assert index.texts.text(file) == text
     for start, end in (0, 5), (30_000, 70_000), (len(text) - 5, len(text)):
-        assert index.excerpt(file, start, end) == text[start:end]
+        assert index.texts.excerpt(file, start, end) == text[start:end]
 
 
 TARGETS = st.builds(

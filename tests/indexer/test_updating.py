@@ -1,14 +1,17 @@
 import os
 import random
+from dataclasses import replace
 
 import pytest
 
+from app.queries.workspace.project import Project
+from indexer import registry
 from indexer.model.records import Role
 from indexer.options.given import Options
 from indexer.processes.child import Failure
-from indexer.stages import pipeline
-from indexer.stages.pipeline import build_index
-from indexer.store import text_writer
+from indexer.stages import versions
+from indexer.stages.pipeline import build_index, indexing
+from indexer.store import text
 from indexer.store.open import open_index
 from tests.indexer.answers import answers
 from tests.processes import InProcess
@@ -42,6 +45,7 @@ LINES = {
         "declare i32 @size()",
         "define i32 @size() {\n  ret i32 0\n}",
         "define i8 @f() {\n  %x = call i32 @size()\n  ret i32 %x\n}",
+        "define i8 @g(i8 %a) {\n  %x = add i8 %a, %a\n  ret i8 %x\n}",
         "@_ZN5Shape4sizeEv = global i64 0",
     ],
     "td": [
@@ -123,6 +127,46 @@ def test_after_any_edits_an_update_answers_as_a_fresh_index(tmp_path, seed, line
         assert answers(db) == answers(tmp_path / f"{step}.db")
 
 
+@pytest.mark.parametrize(("seed", "lines"), [(8, LINES), (9, MACRO_LINES), (10, MACRO_LINES)])
+def test_layers_of_many_updates_answer_as_a_fresh_index(tmp_path, seed, lines):
+    """Between two comparisons there are several updates, whose faults could add up."""
+    chance, root, db = random.Random(seed), tmp_path / "p", tmp_path / "updated.db"
+    root.mkdir()
+    for _ in range(12):
+        edit(root, chance, lines)
+    with indexing(root, db, Options(executor=InProcess(), verify=False), follows=True) as indexer:
+        indexer.run()
+        for step in range(4):
+            for _ in range(6):
+                before = {path: path.read_bytes() for path in root.rglob("*.*")}
+                edit(root, chance, lines)
+                after = {path: path.read_bytes() for path in root.rglob("*.*")}
+                changed = {path for path, _ in before.items() ^ after.items()}
+                indexer.run(edited=[str(path.relative_to(root)) for path in changed])
+            update(root, tmp_path / f"{step}.db")
+            assert answers(db) == answers(tmp_path / f"{step}.db")
+    assert not list(tmp_path.glob(".updated.db.llxr-after-*"))
+    assert answers(db) == answers(tmp_path / "3.db")
+
+
+def test_a_macro_that_becomes_reachable_in_a_later_update_is_expanded(tmp_path):
+    files = {"a.cpp": '#include "common.h"\nCOUNTER(hits)\n', "common.h": ""}
+    root, db = write_tree(tmp_path / "p", files), tmp_path / "p.db"
+    for more in (
+        {},
+        {"counter.h": "#define COUNTER(N) int num_##N;\n"},
+        {"common.h": '#include "counter.h"\n'},
+    ):
+        update(write_tree(root, more), db)
+    assert open_index(db).sites.named("num_hits", Role.DEFINITION)
+
+
+def test_a_lazy_table_links_as_the_whole_one(index_of, monkeypatch):
+    lazy = answers(index_of(ROOT / "examples"))
+    monkeypatch.setattr("indexer.stages.loop.MANY_FILES", 0)
+    assert answers(index_of(ROOT / "examples")) == lazy
+
+
 def test_answers_do_not_depend_on_the_number_of_jobs(index_of, monkeypatch):
     monkeypatch.setattr("indexer.processes.pool.BATCH_ITEMS", 2)
     one, three = (answers(index_of(ROOT / "examples", jobs=jobs)) for jobs in (1, 3))
@@ -179,7 +223,7 @@ def test_an_edit_to_a_macro_or_a_fragment_redoes_what_it_makes(
     update(root, db)
     (root / path).write_text(text)
     assert update(root, db).analyzed == analyzed
-    assert open_index(db).sites_named(name, Role.DEFINITION)
+    assert open_index(db).sites.named(name, Role.DEFINITION)
 
 
 def test_a_name_that_no_text_spells_leaves_the_vocabulary(tmp_path):
@@ -188,7 +232,7 @@ def test_a_name_that_no_text_spells_leaves_the_vocabulary(tmp_path):
     update(root, db)
     (root / "m.td").write_text("multiclass M { def ri; }\n")
     update(root, db)
-    assert {b"ADDrr", b"ADDri"} & set(open_index(db).vocabulary().split()) == {b"ADDri"}
+    assert list(Project(open_index(db)).vocabulary.completions("ADDr")) == ["ADDri"]
 
 
 def test_an_edit_to_the_includer_of_a_fragment_asks_no_other_file(tmp_path, monkeypatch):
@@ -198,7 +242,7 @@ def test_an_edit_to_the_includer_of_a_fragment_asks_no_other_file(tmp_path, monk
     update(root, db)
     asked = []
     monkeypatch.setattr(
-        "indexer.stages.update.is_outdated", lambda _, path, *rest: asked.append(path)
+        "indexer.stages.symbols.is_outdated", lambda _, path, *rest: asked.append(path)
     )
     (root / "a.cpp").write_text(includer + "int g();\n")
     assert (update(root, db).analyzed, asked) == (1, [])
@@ -220,26 +264,37 @@ def test_an_edit_that_keeps_the_size_and_the_time_is_seen(indexed):
     assert update(*indexed).analyzed == 1
 
 
-def test_an_option_or_an_analyzer_redoes_what_it_outdates(indexed, monkeypatch):
-    assert update(*indexed, name="other").analyzed == 0
+def test_an_option_or_a_version_redoes_only_its_own_step(indexed, monkeypatch):
+    def work(**options):
+        summary = update(*indexed, **{"verify": True} | options)
+        return summary.is_changed, summary.analyzed, summary.verified
+
+    assert work(name="other", verify=False) == (True, 0, 0)
     assert open_index(indexed[1]).project == "other"
-    assert update(*indexed, verify=True).analyzed == 1
-    recipes = pipeline.recipes
-    monkeypatch.setattr(pipeline, "recipes", lambda **given: recipes(**given) | {"cpp": "new"})
-    assert update(*indexed, verify=True).analyzed == 3
+    assert work() == (True, 0, 1)
+    before = answers(indexed[1])
+    for number in "TEXT_VERSION", "SHAPES_VERSION":
+        monkeypatch.setattr(versions, number, 99)
+        assert work() == (True, 0, 0)
+    monkeypatch.setattr(versions, "FINDINGS_VERSION", 99)
+    assert work() == (True, 0, 1)
+    monkeypatch.setitem(registry._BY_NAME, "cpp", replace(registry.CPP, version=99))
+    assert work() == (True, 3, 0)
+    assert work() == (False, 0, 0)
+    assert answers(indexed[1]) == before
 
 
 def test_segments_of_the_text_index_do_not_pile_up(indexed, monkeypatch):
-    monkeypatch.setattr(text_writer, "MAX_SMALL_SEGMENTS", 2)
+    monkeypatch.setattr(text, "MAX_SMALL_SEGMENTS", 2)
     for number in range(6):
         (indexed[0] / f"{number}.txt").write_text("size\n")
         update(*indexed)
-    assert open_index(indexed[1]).properties["segments"].count(",") < 2
+    assert open_index(indexed[1]).snapshot.manifest.text_segments[2:] == []
     assert len(answers(indexed[1])["size"]) == 6
 
 
 def test_a_file_whose_worker_failed_is_tried_again(tmp_path):
-    class Dying:
+    class Dying(InProcess):
         def map(self, task, items):
             return ((item, Failure("the process died of SIGKILL")) for item in items)
 

@@ -28,8 +28,8 @@ def clients(client_of, text):
 def test_only_the_distinct_text_is_stored(index_of, text):
     index = open_index(index_of({"a.log": text}))
     (file,) = index.files
-    assert sum(len(piece) for _, piece in index.pieces(file, None)) < len(text) / 2
-    assert index.content(file) == text
+    assert sum(len(piece) for _, piece in index.texts.pieces(file, None)) < len(text) / 2
+    assert index.texts.content(file) == text
 
 
 @pytest.mark.parametrize(

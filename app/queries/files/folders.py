@@ -8,7 +8,7 @@ from app.errors import NotFoundError
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.project import Project
 from app.values.files import Folder, FolderEntry, Readme
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 MAX_README_CHARACTERS = 30_000
 

@@ -31,7 +31,7 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
     targets = spans.target[chosen].tolist()
     lines = document.lines.lines_of(spans.start[chosen]).tolist()
     document.load_sites(targets)
-    readable = document.index.readable_names([document.targets[each].name for each in targets])
+    readable = document.index.names.readable([document.targets[each].name for each in targets])
     entries = []
     inside = None
     for target, line, role in zip(targets, lines, spans.role[chosen].tolist(), strict=True):
@@ -56,7 +56,7 @@ def _of_sections(
     lines = document.lines.lines_of(np.array([each.start for each in sections], np.int32))
     first, stop = lines.searchsorted([shown.start, shown.stop]).tolist()
     subject = ""
-    readable = document.index.readable_names({each.subject for each in sections[first:stop]})
+    readable = document.index.names.readable({each.subject for each in sections[first:stop]})
     for each, line in zip(sections[first:stop], lines[first:stop].tolist(), strict=True):
         if each.subject and each.subject != subject:
             subject = each.subject
@@ -85,7 +85,9 @@ def definitions_in(document: Document) -> list[Definition]:
     """The definitions of shared symbols, in order. A long line or signature is cut."""
     keys = {key for link in document.links.values() for key in link.symbols[:1]}
     found = []
-    for site in document.index.sites_in(document.file, keys):
+    for site in (
+        each for each in document.index.sites.in_file(document.file) if each.symbol in keys
+    ):
         start, end = document.lines.extent(site.line)
         span = document.spans.at(start + site.column - 1)
         if site.role is Role.DEFINITION and site.kind is not Kind.FILE and span is not None:

@@ -48,7 +48,7 @@ def listing(project: Project, document: Document, part: Part) -> Listing:
 
 
 def tokens(document: Document) -> Iterator[Token]:
-    spans = document.index.spans(document.file)
+    spans = document.index.analyses.spans(document.file)
     columns = spans.start, spans.end, spans.style, spans.role, spans.target
     for start, end, style, role, number in zip(*(each.tolist() for each in columns), strict=True):
         target = None if number == NOWHERE else (number, document.targets[number])

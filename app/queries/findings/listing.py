@@ -9,7 +9,7 @@ from app.queries.workspace.positions import Position
 from app.queries.workspace.project import Project
 from app.values.findings import CheckCoverage, FileFinding, FindingFilter, UntriggeredCheck
 from indexer.model.findings import Finding, VerifierCheck
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 @dataclass(frozen=True)

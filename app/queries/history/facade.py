@@ -63,7 +63,7 @@ class History:
     def content(self, version: Version) -> bytes:
         if not version.revision or self.is_as_served(version.path, version.revision):
             project, document = self._catalog.locate(version.path)
-            return project.index.content(document.file)
+            return project.index.texts.content(document.file)
         repository = self._repository(version.path)
         return repository.content(version.path, repository.resolve(version.revision))
 

@@ -20,7 +20,8 @@ from indexer.languages.tablegen.evaluate.selection import (
     Selection,
 )
 from indexer.registry import TABLEGEN
-from indexer.store.reader import File
+from indexer.store.link_state import Told
+from indexer.store.parts import File
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -170,7 +171,7 @@ def back_ends(project: Project) -> BackEnds:
     """The records of tests are left out."""
     index, tests = project.index, project.test_ids
     files = (f for f in index.files if f.language == TABLEGEN.name and f.id not in tests)
-    stored = ((file, index.link_export(file, SELECTION)) for file in files)
+    stored = ((file, index.link_state.told(Told.GENERATED, file).get(SELECTION)) for file in files)
     return BackEnds({file: msgpack.decode(each, type=Selection) for file, each in stored if each})
 
 

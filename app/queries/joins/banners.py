@@ -40,7 +40,7 @@ def sources_of_pass(project: Project, name: str, *, may_search: bool = True) -> 
 @cached
 def _classes(project: Project, name: str) -> list[Symbol]:
     """One in a header comes first."""
-    sites = project.index.sites_named(name, Role.DEFINITION)
+    sites = project.index.sites.named(name, Role.DEFINITION)
     sites = [e for e in sites if e.kind is Kind.CLASS and e.file.language in C_FAMILY]
     sites.sort(key=lambda site: (project.standing(site.file), not site.file.path.endswith(".h")))
     return [each for site in sites[:1] if (each := symbol_with_key(project, site.symbol))]

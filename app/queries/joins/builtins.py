@@ -52,7 +52,7 @@ def _declared(intrinsic: Intrinsic) -> Iterator[Builtin]:
 
 
 def named(project: Project, name: str) -> Symbol | None:
-    sites = project.index.sites_named(PREFIX + name, Role.DEFINITION)
+    sites = project.index.sites.named(PREFIX + name, Role.DEFINITION)
     return symbol_with_key(project, sites[0].symbol) if sites else None
 
 

@@ -28,7 +28,8 @@ from app.values.records import Piece
 from app.values.symbols import ChainRef
 from indexer.caching import cached
 from indexer.languages.cpp.idioms.cases import is_case_label
-from indexer.store.reader import File, Site
+from indexer.store.parts import File
+from indexer.store.site_pages import Site
 
 SECONDS = 10.0
 """The time that reading the C++ for one page may take."""

@@ -12,7 +12,7 @@ from indexer.languages.ir.debug_info import DebugInfo, Frame
 from indexer.languages.ir.syntax import IrSyntax
 from indexer.model.paths import nearness, shared_tail
 from indexer.model.records import Resolution
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 FRAMES_TRIED = 200
 

@@ -11,7 +11,7 @@ from indexer.caching import cached
 from indexer.languages.cpp.idioms import command_line
 from indexer.languages.lit.arguments import Sort
 from indexer.registry import C_FAMILY
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,10 @@ def declarations(project: Project, sort: Sort) -> Declarations:
 
 def _read(project: Project, sort: Sort) -> Iterator[Declared]:
     index, (read, marks) = project.index, _READERS[sort]
-    blocks = BitMap.union(BitMap(), *filter(None, map(index.blocks_holding, marks)))
-    for id in sorted(index.files_of(blocks), key=project.file_order.item):
+    blocks = BitMap.union(BitMap(), *filter(None, map(index.texts.blocks_holding, marks)))
+    for id in sorted(index.texts.files_of(blocks), key=project.file_order.item):
         if (file := index.file_by_id[id]).language in C_FAMILY:
-            text = index.text(file)  # As documents, these would crowd out those in use.
+            text = index.texts.text(file)  # As documents, these would crowd out those in use.
             for each in read(text):
                 line = text.count("\n", 0, each.start) + 1
                 column = each.start - text.rfind("\n", 0, each.start)

@@ -154,7 +154,7 @@ def _is_borne_out(project: Project, literal: Literal, name: IrName, rivals: list
 
 def _is_everyday(project: Project, word: str) -> bool:
     index = project.index
-    files = (id for each in {word, word.capitalize()} for id in index.files_naming(each))
+    files = (id for each in {word, word.capitalize()} for id in index.names.files_naming(each))
     in_cpp = sum(index.file_by_id[id].language in C_FAMILY for id in files)
     return word in OPCODES or in_cpp > MAX_NAMESAKES
 
@@ -174,5 +174,5 @@ def _given_under(project: Project, folder: str) -> set[str]:
     """The names that the files of the folder give to blocks and values."""
     index, ids = project.index, project.ids_by_folder[f"{project.name}/{folder}".rstrip("/")]
     files = (index.file_by_id[id] for id in ids)
-    texts = (index.text(file) for file in files if file.language in C_FAMILY)
+    texts = (index.texts.text(file) for file in files if file.language in C_FAMILY)
     return {name for text in texts for name in names_given(text, *_LOCALS)}

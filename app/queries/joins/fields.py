@@ -12,14 +12,16 @@ from app.queries.workspace.project import Project
 from app.values.places import SymbolId
 from app.values.records import Piece, RecordField, RecordFields
 from indexer.caching import cached
-from indexer.languages.linking.table import Table, build_table
+from indexer.languages.linking.table import Table
 from indexer.languages.tablegen.evaluate.catalog import Catalog, key_of
 from indexer.languages.tablegen.evaluate.inspection import Inspector, Word, leading_to
 from indexer.languages.tablegen.evaluate.values import Record
 from indexer.languages.tablegen.tree import Node, statements_in
 from indexer.model.records import Kind
 from indexer.registry import TABLEGEN
-from indexer.store.reader import File
+from indexer.stages.tables import LazyTable, Shelf
+from indexer.store.link_state import Told
+from indexer.store.parts import File
 
 MAX_MADE = 500
 """The most records that are listed for one statement."""
@@ -79,8 +81,7 @@ def _piece(project: Project, word: Word) -> Piece:
 
 @cached
 def _table(project: Project) -> Table:
-    files = (file for file in project.index.files if file.language == TABLEGEN.name)
-    return build_table((file.path, project.index.exports(file)) for file in files)
+    return LazyTable([Shelf(Told.EXPORTS, frozenset({TABLEGEN.name}))], [project.index])
 
 
 class _Statements:
@@ -102,4 +103,4 @@ class _Statements:
 
 
 def _statements(project: Project, file: File) -> list[Node] | None:
-    return statements_in(project.index.questions(file))
+    return statements_in(project.index.link_state.questions(file))

@@ -18,7 +18,7 @@ from indexer.languages.ir.directives import target_attributes, target_triples
 from indexer.languages.lit.arguments import Argument, Sort, arguments, is_llvm_tool, may_name
 from indexer.model.records import Kind, Resolution, Role
 from indexer.registry import C_FAMILY, IR, TABLEGEN
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 _FOLDERS_OF_TOOLS = ("tools", "utils", "examples", "unittests")
 _LIBRARIES_OF_TOOLS = {"TableGen": "llvm-tblgen", "Tooling": "clang-check"}
@@ -114,7 +114,7 @@ def joins_of(project: Project, test: Document, argument: Argument) -> list[Join]
 
 def _symbol(project: Project, declared: Declared) -> Symbol | None:
     """A pass's class may be anywhere, and any other symbol is within its declaration."""
-    sites = project.index.sites_named(declared.symbol, Role.DEFINITION) if declared.symbol else []
+    sites = project.index.sites.named(declared.symbol, Role.DEFINITION) if declared.symbol else []
     if declared.sort is Sort.PASS:
         classes = (s for s in sites if s.kind is Kind.CLASS and s.file.language in C_FAMILY)
         sites = nearest_first(classes, declared.file)

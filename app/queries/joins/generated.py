@@ -22,7 +22,8 @@ from app.queries.workspace.project import Project
 from app.query_language.tokens import escaped
 from indexer.languages.cpp.idioms.cases import qualifier_of
 from indexer.model.records import Kind, Resolution, Role
-from indexer.store.reader import File, Site
+from indexer.store.parts import File
+from indexer.store.site_pages import Site
 
 MADE_IN_CARD = 12
 """The most records of one `defm` that a card asks about."""
@@ -31,7 +32,7 @@ _SHORTEST_PREFIX = 3
 
 
 def records_named(project: Project, name: str, near: File | None = None) -> list[RecordSymbol]:
-    sites = [s for s in project.index.sites_named(name, Role.DEFINITION) if s.kind is Kind.RECORD]
+    sites = [s for s in project.index.sites.named(name, Role.DEFINITION) if s.kind is Kind.RECORD]
     return [
         RecordSymbol(project, [site]) for site in (nearest_first(sites, near) if near else sites)
     ]
@@ -42,8 +43,8 @@ def records_behind(symbol: Symbol | None) -> list[SharedSymbol]:
     if not isinstance(symbol, SharedSymbol):
         return []
     index = symbol.project.index
-    sites = (each for site in symbol.sites if is_translation(site) for each in index.origin(site))
-    return [symbol_from(symbol.project, [site]) for site in sites]
+    makers = (index.sites.maker_of(site) for site in symbol.sites if is_translation(site))
+    return [symbol_from(symbol.project, [site]) for site in makers if site]
 
 
 def _whole(project: Project, site: Site) -> Symbol:

@@ -22,7 +22,7 @@ from indexer.languages.cpp.idioms import cases
 from indexer.languages.ir.intrinsics import plain_id, possible_ids, possible_names
 from indexer.model.records import Kind, Linkage, Resolution, Role
 from indexer.registry import C_FAMILY
-from indexer.store.reader import Site
+from indexer.store.site_pages import Site
 
 MAX_OVERLOADS = 5000
 
@@ -78,9 +78,9 @@ class Intrinsic:
         """The declarations of each of its names in IR."""
         index = self.project.index
         stem = self._explicit_name or f"llvm.{self.id.replace('_', '?')}"
-        names = index.names_matching(f"{stem}*", MAX_OVERLOADS)
+        names = index.names.matching(f"{stem}*", MAX_OVERLOADS)
         own = (name for name in names if Intrinsic.named(self.project, name) == self)
-        declared = {name: index.sites_named(name, Role.DECLARATION) for name in own}
+        declared = {name: index.sites.named(name, Role.DECLARATION) for name in own}
         return {
             name: sorted(sites, key=lambda site: (site.file.path, site.line))
             for name, sites in declared.items()

@@ -14,7 +14,7 @@ from app.queries.workspace.project import Project
 from indexer.caching import cached
 from indexer.languages.cpp.idioms import cases, lowering
 from indexer.model.records import NOWHERE, Kind, Role
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 GENERIC = "ISD::"
 _PLUMBING = ("INTRINSIC_", "MERGE_VALUES", "BITCAST", "TRUNCATE", "_EXTEND", "TokenFactor")
@@ -57,7 +57,7 @@ def is_generic(node: Symbol) -> bool:
 
 def node_named(project: Project, opcode: str) -> Symbol | None:
     name = opcode.rpartition("::")[2]
-    sites = project.index.sites_named(name, Role.DEFINITION)
+    sites = project.index.sites.named(name, Role.DEFINITION)
     spelled = (s for s in sites if f"::{s.qualifier}{name}".endswith(f"::{opcode}"))
     symbols = (symbol_with_key(project, site.symbol) for site in spelled)
     return next((each for each in symbols if opcode_of(each)), None)

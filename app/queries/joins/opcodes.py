@@ -14,7 +14,7 @@ from indexer.caching import cached
 from indexer.languages.cpp.idioms.tables import instruction_classes, opcode_spellings
 from indexer.model.records import Kind, Relation, Role
 from indexer.registry import C_FAMILY
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 _MAX_BASES = 5
 
@@ -40,7 +40,7 @@ def _opcodes(project: Project) -> dict[str, _Opcode]:
 
 
 def _defined(project: Project, name: str, kind: Kind, near: File, owner: str = "") -> Symbol | None:
-    defining = project.index.sites_named(name, Role.DEFINITION)
+    defining = project.index.sites.named(name, Role.DEFINITION)
     named = (site for site in defining if site.file.language in C_FAMILY)
     sites = [s for s in named if s.kind is kind and f"::{s.qualifier}".endswith(f"::{owner}")]
     best = min(nearest_first(sites, near), key=lambda s: s.qualifier.count("::"), default=None)

@@ -15,7 +15,7 @@ from indexer.languages.ir.directives import source_filename
 from indexer.languages.mangling import Parts, likeness, split_readable
 from indexer.model.records import Kind, Linkage, Resolution, Role
 from indexer.registry import C_FAMILY, CPP
-from indexer.store.reader import Site
+from indexer.store.site_pages import Site
 
 MAX_GUESSES = 3
 """A C name that is defined more often, such as `main`, needs a module that names its source."""
@@ -33,13 +33,13 @@ Origins = dict[SharedSymbol, list[Site]]
 
 def _named(project: Project, name: str) -> list[Site]:
     roles = Role.DEFINITION, Role.DECLARATION
-    return [site for role in roles for site in project.index.sites_named(name, role)]
+    return [site for role in roles for site in project.index.sites.named(name, role)]
 
 
 def _sources(project: Project, site: Site) -> tuple[Origins, Resolution]:
     """The symbols in C or C++ that a site in IR may have been compiled from."""
     index = project.index
-    readable = index.readable_names([site.name]).get(site.name)
+    readable = index.names.readable([site.name]).get(site.name)
     parts = split_readable(readable) if readable else Parts("", site.name, None)
     sites = [
         each
@@ -48,13 +48,15 @@ def _sources(project: Project, site: Site) -> tuple[Origins, Resolution]:
         and (each.qualifier == parts.qualifier or (each.has_c_linkage and not readable))
         and _KINDS.get(each.kind) is site.kind
     ]
-    named_source = source_filename(index.excerpt(site.file, 0, _HEAD)) if sites else None
+    named_source = source_filename(index.texts.excerpt(site.file, 0, _HEAD)) if sites else None
     own = [s for s in sites if basename(s.file.path) == named_source]
     is_guess = not readable and not own
-    if is_guess and len(index.leading_exports([site.name], MAX_GUESSES + 1)) > MAX_GUESSES:
+    if is_guess and len(index.sites.leading_exports([site.name], MAX_GUESSES + 1)) > MAX_GUESSES:
         return {}, Resolution.NONE
     keys = dict.fromkeys(each.symbol for each in own + nearest_first(sites, site.file))
-    symbols = [symbol_from(project, index.sites_of(key)) for key in islice(keys, MAX_MODULES)]
+    symbols = [
+        symbol_from(project, index.sites.of_symbol(key)) for key in islice(keys, MAX_MODULES)
+    ]
     if parts.parameters is not None:
         symbols = _best_overloads(symbols, parts)
     own_keys = {each.symbol for each in own}
@@ -121,7 +123,7 @@ def compiled_to(subject: Subject) -> Iterator[Join]:
     ):
         return
     qualifier = symbol.qualified_name.removesuffix(symbol.name)
-    mangled = project.index.mangled_names(symbol.name).items()
+    mangled = project.index.names.mangled(symbol.name).items()
     names = [name for name, readable in mangled if split_readable(readable).qualifier == qualifier]
     if not qualifier or any(site.has_c_linkage for site in symbol.sites):
         names.append(symbol.name)

@@ -12,7 +12,7 @@ from indexer.languages.cpp.idioms.tables import registered_passes
 from indexer.languages.lit import tools
 from indexer.model.records import Kind, Role
 from indexer.registry import C_FAMILY
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 @cached
@@ -31,7 +31,7 @@ def _classes(project: Project, name: str) -> list[Symbol]:
     for cls, registry in dict.fromkeys(_registered(project).get(name, ())):
         sites = [
             s
-            for s in project.index.sites_named(cls, Role.DEFINITION)
+            for s in project.index.sites.named(cls, Role.DEFINITION)
             if s.kind is Kind.CLASS and s.file.language in C_FAMILY
         ]
         in_headers = [site for site in sites if site.file.path.endswith(".h")] or sites

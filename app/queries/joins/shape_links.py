@@ -23,7 +23,7 @@ from indexer.languages.shapes.pattern import instructions_in
 from indexer.languages.shapes.pattern_match import Expression
 from indexer.model.records import Kind, Role, Side
 from indexer.registry import C_FAMILY
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 MAX_MATCHERS = 50
 SHAPES_IN_CARD = 3
@@ -44,7 +44,7 @@ def shape_notes(subject: Subject) -> list[Note]:
     at = symbol.home if symbol and symbol.kind is Kind.LOCAL and symbol.definitions else at
     index, offset = at.document.index, at.document.repeats.original_of(at.offset)
     for side in Side:
-        flow = index.dataflow(at.file, side)
+        flow = index.shapes.dataflow(at.file, side)
         found = flow.instruction_at(offset) if flow else None
         if flow and found is not None and (shape := shape_at(flow, found)):
             query = shape_query(shape) + " role:comment" * (side is Side.CHECKS)
@@ -70,7 +70,7 @@ def matchers_like(catalog: Catalog, query: tree.Node) -> Page[list[Row]]:
 def _expressions(project: Project) -> list[tuple[File, Expression]]:
     index, ids = project.index, BitMap()
     for name in _COMMONEST_MATCHERS:
-        ids.update(index.files_naming(name))
+        ids.update(index.names.files_naming(name))
     files = (file for file in index.files if file.id in ids and file.language in C_FAMILY)
     return [(file, each) for file in files for each in _in_code(Document(index, file))]
 

@@ -109,7 +109,7 @@ def emits(subject: Subject) -> Iterator[Join]:
 def _names_from(subject: Subject, stem: str) -> list[str]:
     starts = (prefix + stem for prefix in ("", *names.ASSEMBLER_PREFIXES))
     index = subject.project.index
-    found = (name for start in starts for name in index.names_numbered(start, MAX_NAMES))
+    found = (name for start in starts for name in index.names.numbered(start, MAX_NAMES))
     return [name for name in dict.fromkeys(found) if stem in names.stems(name)]
 
 
@@ -118,7 +118,7 @@ def _in_modules(
 ) -> Iterator[Join]:
     project = subject.project
     ids = project.ids_by_language.get(IN_IR.name, set[int]())
-    naming = (id for id in project.index.files_naming(name) if id in ids)
+    naming = (id for id in project.index.names.files_naming(name) if id in ids)
     for id in sorted(naming, key=project.file_order.item):
         document = project.document(project.index.file_by_id[id])
         for target in document.stored_targets.named(name)[:MAX_IN_MODULE]:

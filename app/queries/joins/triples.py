@@ -15,7 +15,7 @@ from indexer.languages.ir.directives import target_triples
 from indexer.languages.lit import tools
 from indexer.languages.syntax import NamedRange
 from indexer.languages.triples import architecture, without_version
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 @dataclass(frozen=True)

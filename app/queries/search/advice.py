@@ -9,7 +9,8 @@ from app.query_language.tokens import quoted
 from app.values.search import Hint
 from indexer.languages.shapes.pattern import Instruction, Literal, parts_of
 from indexer.model.records import Kind, Relation, Role
-from indexer.store.reader import Index, Site
+from indexer.store.reader import Index
+from indexer.store.site_pages import Site
 
 MAX_BASES = 50
 _BUILTIN_PREFIX = "BI"
@@ -48,7 +49,7 @@ def near_names(
 def unknown_globals(projects: Sequence[Project], shape: Instruction) -> list[Hint]:
     def is_known(name: str) -> bool:
         globs = name, f"{name}.*"
-        return any(each.index.names_matching(glob, 1) for each in projects for glob in globs)
+        return any(each.index.names.matching(glob, 1) for each in projects for glob in globs)
 
     names = (str(e)[1:] for e in parts_of(shape) if isinstance(e, Literal) and e.text[0] == "@")
     return [
@@ -76,14 +77,14 @@ def inherited_names(projects: Sequence[Project], query: tree.Node) -> list[Hint]
 
 def _inherited(index: Index, pattern: NamePattern) -> Iterator[Site]:
     roles = Role.DEFINITION, Role.DECLARATION
-    members = [site for role in roles for site in index.sites_named(pattern.name, role)]
+    members = [site for role in roles for site in index.sites.named(pattern.name, role)]
     if any(pattern.fits(site.qualifier, site.name) for site in members):
         return
     owner = NamePattern(pattern.qualifier.removesuffix("::"))
-    named = index.sites_named(owner.name, Role.DEFINITION)
+    named = index.sites.named(owner.name, Role.DEFINITION)
     classes = [s.symbol for s in named if s.kind is Kind.CLASS and owner.fits(s.qualifier, s.name)]
     for place, key in enumerate(classes):  # It grows, so the nearest bases come first.
-        for base in index.edges_from(key, Relation.BASE) if place < MAX_BASES else ():
+        for base in index.uses.edges_from(key, Relation.BASE) if place < MAX_BASES else ():
             classes.append(base)
-            scopes = {f"{site.qualifier}{site.name}::" for site in index.sites_of(base)}
+            scopes = {f"{site.qualifier}{site.name}::" for site in index.sites.of_symbol(base)}
             yield from (site for site in members if site.qualifier in scopes)

@@ -32,7 +32,7 @@ from indexer.deadline import check_deadline
 from indexer.model.findings import Finding
 from indexer.model.records import Kind, Role
 from indexer.registry import LANGUAGES
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 MAX_MATCHES_IN_BLOCK = 50_000
 """The most matches that are read in one block. Only a very long line can have more."""
@@ -96,7 +96,7 @@ class Evaluation:
             case tree.Text():
                 blocks = self._text(node)[1]
                 return Candidates(
-                    everything if blocks is None else project.index.files_of(blocks), BitMap()
+                    everything if blocks is None else project.index.texts.files_of(blocks), BitMap()
                 )
             case tree.Name():
                 by_symbol, by_spelling = self._files_of_name(node)
@@ -164,7 +164,7 @@ class Evaluation:
     def _blocks(self, needed: Needed) -> BitMap | None:
         """The blocks that may hold the needed text, or None if any may."""
         if isinstance(needed, str):
-            return self.project.index.blocks_holding(needed)
+            return self.project.index.texts.blocks_holding(needed)
         parts = [self._blocks(part) for part in needed.parts]
         known = [part for part in parts if part is not None]
         if isinstance(needed, AllOf):
@@ -192,7 +192,7 @@ class Evaluation:
         raise ValueError(node)
 
     def _pieces(self, term: tree.Text, file: File) -> Iterator[tuple[int, str]]:
-        for piece in self.project.index.pieces(file, self._text(term)[1]):
+        for piece in self.project.index.texts.pieces(file, self._text(term)[1]):
             self.check_time()
             yield piece
 
@@ -254,7 +254,7 @@ class Evaluation:
             if pairs := list(islice(pattern.find(text), MAX_MATCHES_IN_BLOCK)):
                 self.is_cut |= len(pairs) == MAX_MATCHES_IN_BLOCK
                 found.append(as_ranges(pairs) + np.int32(start))
-        return self.project.index.repeats(file).from_stored(np.concatenate(found))
+        return self.project.index.texts.repeats(file).from_stored(np.concatenate(found))
 
     def shown_terms(self, node: Node, file: File, negated: bool = False) -> Iterator[tree.Term]:
         """Yields the terms through which the query holds."""

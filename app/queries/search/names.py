@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -16,8 +17,10 @@ from indexer.caching import cached
 from indexer.languages.mangling import split_readable
 from indexer.model.records import Kind, Role
 from indexer.registry import SIGILS
-from indexer.store.encoding import namesake_key
+from indexer.store.names import has_wildcard
 from indexer.store.reader import Index
+from indexer.store.site_pages import Site
+from indexer.store.uses import namesake_key
 
 MAX_WILDCARD_NAMES = 5000
 
@@ -78,7 +81,7 @@ class NamePattern:
         """The names that fit. A list longer than MAX_WILDCARD_NAMES was cut."""
         if self.is_wild:
             return sorted(
-                {*project.index.names_matching(self.name, MAX_WILDCARD_NAMES + 1), self.written}
+                {*project.index.names.matching(self.name, MAX_WILDCARD_NAMES + 1), self.written}
             )
         return sorted(self._spellings - {""}) + sorted(self.mangled_in(project.index))
 
@@ -87,7 +90,7 @@ class NamePattern:
         if index not in self._mangled:
             whole = self.written.replace(" ", "") if "(" in self.written else None
             short = split_readable(self.written).name if whole else self.name
-            named = {} if self.sigil or self.is_wild else index.mangled_names(short)
+            named = {} if self.sigil or self.is_wild else index.names.mangled(short)
             self._mangled[index] = {
                 name
                 for name, text in named.items()
@@ -100,12 +103,24 @@ class NamePattern:
         if index not in self._made:
             made: _Made = {}
             fits = cache(self._fits_qualifier)
-            globs = self.name, "*" + self.qualifier.removeprefix("::")
-            for file, line, column, kind, qualifier in index.generating_places(*globs):
-                if fits(qualifier):
-                    made.setdefault(file, []).append((line, column, kind))
+            for site in self._generated_sites(index):
+                if fits(site.qualifier):
+                    made.setdefault(site.file.id, []).append((site.line, site.column, site.kind))
             self._made[index] = made
         return self._made[index]
+
+    def _generated_sites(self, index: Index) -> Iterator[Site]:
+        """A qualifier without a wildcard finds them far quicker than a name with one."""
+        qualifier = self.qualifier.removeprefix("::")
+        if not qualifier or has_wildcard(qualifier) or not has_wildcard(self.name):
+            return index.sites.generated(index.names.symbols_matching(self.name))
+        return (
+            site
+            for site in index.sites.within(qualifier)
+            if site.is_generated
+            and site.role is Role.DEFINITION
+            and self._name_glob.fullmatch(site.name)
+        )
 
     @cached
     def _made(self) -> dict[Index, _Made]:
@@ -188,7 +203,7 @@ def _regex(glob: str, any_character: str = ".") -> str:
 def files_naming(project: Project, names: list[str], *, defining: bool) -> BitMap:
     files = BitMap()
     for name in names:
-        files.update(project.index.files_naming(name, defining=defining))
+        files.update(project.index.names.files_naming(name, defining=defining))
     return files
 
 
@@ -199,14 +214,14 @@ def files_mentioning(project: Project, pattern: NamePattern) -> BitMap:
         site
         for role in (Role.DEFINITION, Role.DECLARATION)
         for each in (project, *project.used)
-        for site in each.index.sites_named(pattern.name, role)
+        for site in each.index.sites.named(pattern.name, role)
     ]
     sites = [site for site in named if pattern.fits(site.qualifier, site.name)]
     own = (site.file.id for site in sites if project.owner_of(site.file) is project)
-    files = BitMap([*own, *index.files_naming(pattern.written)])
+    files = BitMap([*own, *index.names.files_naming(pattern.written)])
     files |= files_naming(project, list(pattern.mangled_in(index)), defining=False)
     for key in {namesake_key(pattern.name), *(site.symbol for site in sites)} if sites else ():
-        files.update(mention.file.id for mention in index.mentions(key))
+        files.update(mention.file.id for mention in index.uses.mentions(key))
     return files
 
 

@@ -23,7 +23,7 @@ from app.queries.workspace.pastes import is_paste
 from app.queries.workspace.project import Project
 from app.query_language import tree
 from app.values.search import FileCount, Hint, Results, SearchHit
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 Shown = TypeVar("Shown")
 Show = Callable[[Project, Document, list[MatchingLine]], list[Shown]]

@@ -17,7 +17,7 @@ from indexer.model.dataflow import Dataflow
 from indexer.model.records import Kind, Role, Side
 from indexer.model.repeats import Repeats
 from indexer.registry import LANGUAGES
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 @dataclass(frozen=True)
@@ -68,21 +68,21 @@ class ShapeSearch:
 
     def _files_with(self, side: Side) -> BitMap:
         project, index = self._project, self._project.index
-        if not index.has_dataflows:
+        if not index.shapes.were_indexed:
             holding = (each.name for each in LANGUAGES if each.checked or each.holds)
             return BitMap.union(*(project.ids_by_language.get(e, BitMap()) for e in holding))
-        sets = [index.files_with_opcodes(key, side) for key in keys_needed(self._shape)]
+        sets = [index.shapes.files_with_opcodes(key, side) for key in keys_needed(self._shape)]
         for each in parts_of(self._shape):
             is_global = isinstance(each, Literal) and each.text[0] == "@" and each.text.isascii()
-            if is_global and (blocks := index.blocks_holding(str(each)[1:])) is not None:
-                sets.append(index.files_of(blocks))
+            if is_global and (blocks := index.texts.blocks_holding(str(each)[1:])) is not None:
+                sets.append(index.texts.files_of(blocks))
         return reduce(and_, sets)
 
     def matches(self, file: File, check_time: Callable[[], None]) -> Iterator[ShapeMatch]:
         """It reads no text. An instruction matches once, however many ways there are."""
-        repeats, seen = self._project.index.repeats(file), set()
+        repeats, seen = self._project.index.texts.repeats(file), set()
         for side, files in self._files.items():
-            flow = self._project.index.dataflow(file, side) if file.id in files else None
+            flow = self._project.index.shapes.dataflow(file, side) if file.id in files else None
             for match in self._matches_in(flow, check_time) if flow else ():
                 if (start := match.dataflow.start[match.root]) not in seen:
                     seen.add(start)
@@ -111,7 +111,7 @@ def _sides(term: tree.Shape) -> list[Side]:
 
 
 def require_dataflows(project: Project) -> None:
-    if not project.index.has_dataflows:
+    if not project.index.shapes.were_indexed:
         raise BadQueryError(
             f"an older LLXR indexed {project.name}, so it cannot be searched by shape: "
             "run `llxr index` again, or leave it out with project: or path:"

@@ -20,11 +20,13 @@ def files_that_may_spell(project: Project, pattern: NamePattern) -> BitMap:
     files = BitMap.union(BitMap(), *(by_language.get(name, BitMap()) for name in having))
 
     def holding(glob: str) -> BitMap:
-        pieces = map(index.blocks_holding, glob.replace("?", "*").split("*"))
-        return files.intersection(files, *(index.files_of(e) for e in pieces if e is not None))
+        pieces = map(index.texts.blocks_holding, glob.replace("?", "*").split("*"))
+        return files.intersection(
+            files, *(index.texts.files_of(e) for e in pieces if e is not None)
+        )
 
     words = [
-        BitMap(index.files_naming(word)) if word.isidentifier() else holding(word)
+        BitMap(index.names.files_naming(word)) if word.isidentifier() else holding(word)
         for word in pattern.written.split("::")
     ]
     return holding(pattern.written) | files.intersection(*words)

@@ -31,7 +31,7 @@ def _drawn_from(project: Project) -> Iterator[Hint]:
     for name in islice(
         (each for each in names if len(each) > 5 and each.isidentifier()), NAMES_TRIED
     ):
-        if len(project.index.sites_named(name, Role.DEFINITION)) in range(1, 50):
+        if len(project.index.sites.named(name, Role.DEFINITION)) in range(1, 50):
             site = ranked_sites(project, name)[0][0]
             if site.kind in left:
                 field, text = left.pop(site.kind)

@@ -95,7 +95,7 @@ def completions(
             counts = dict.fromkeys(_paths([project], word.lower())[:limit], 1)
         else:
             names = islice(project.vocabulary.completions(word), limit)
-            counts = {name: len(project.index.files_naming(name)) for name in names}
+            counts = {name: len(project.index.names.files_naming(name)) for name in names}
         for phrase, count in counts.items():
             found.setdefault(phrase, {})[project.name] = count
     return dict(islice(found.items(), limit))

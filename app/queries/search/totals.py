@@ -7,7 +7,7 @@ from app.queries.search.evaluation import Evaluation
 from app.query_language import tree
 from indexer.languages.shapes.match import constant_at
 from indexer.languages.shapes.types import full_type_of
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 class ShapeTally:

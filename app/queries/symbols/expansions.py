@@ -6,8 +6,8 @@ from app.queries.workspace.positions import TextRange
 from app.queries.workspace.project import Project
 from app.values.symbols import Note
 from indexer.model.records import NOWHERE, Kind, Linkage, Role
-from indexer.registry import is_fragment
-from indexer.store.reader import File, Site
+from indexer.store.parts import File
+from indexer.store.site_pages import Site
 
 MAX_CHARACTERS = 1500
 MAX_DECLARED = 12
@@ -19,7 +19,7 @@ def expansion_notes(subject: Subject) -> list[Note]:
         return []
     is_macro = subject.symbol is not None and subject.symbol.kind is Kind.MACRO
     # A fragment's macros are its includers', and its own definitions are mere defaults.
-    if is_fragment(token.document.file.path):
+    if token.document.language.is_fragment(token.document.file.path):
         return _declared(token) if is_macro or token.role is Role.CALL else []
     return [*_expansion(token), *_declared(token)] if is_macro else []
 
@@ -75,7 +75,7 @@ class _Macros:
         self._documents = [document]
 
     def sites_named(self, name: str) -> list[Site]:
-        sites = self._project.index.sites_named(name, Role.DEFINITION)
+        sites = self._project.index.sites.named(name, Role.DEFINITION)
         return sorted((site for site in sites if site.kind is Kind.MACRO), key=lambda s: s.line)
 
     def site_of(self, name: str) -> Site | None:
@@ -103,7 +103,7 @@ class _Macros:
             return None
         if all(document.file is not site.file for document in self._documents):
             self._documents.append(self._project.document(site.file))
-        return self._project.index.excerpt(site.file, *site.heading)
+        return self._project.index.texts.excerpt(site.file, *site.heading)
 
 
 def _within(sites: list[Site], file: File, extent: range) -> Site | None:

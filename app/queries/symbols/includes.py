@@ -7,7 +7,7 @@ from app.queries.workspace.positions import Position
 from app.queries.workspace.project import Project
 from indexer.model.paths import nearness
 from indexer.model.records import Kind
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 MAX_HEADERS_READ = 40
 """The includes of this many files are followed, the nearest first. Beyond them, folders decide."""

@@ -12,7 +12,7 @@ from app.queries.workspace.project import Project
 from app.values.places import Page
 from app.values.symbols import SymbolFilter
 from indexer.model.records import Kind, Linkage, Role
-from indexer.store.reader import Site
+from indexer.store.site_pages import Site
 
 LazySymbol = Callable[[], Symbol]
 """A symbol that is built only if it falls on the page."""
@@ -64,7 +64,9 @@ def _fitting_names(project: Project, pattern: NamePattern) -> Iterator[str]:
     yield from exact[:MAX_NAMES]
     if not pattern.is_wild:
         qualifier = pattern.qualifier.removeprefix("::")
-        members = project.index.members(qualifier, pattern.name, MAX_NAMES) if qualifier else []
+        members = (
+            project.index.sites.members(qualifier, pattern.name, MAX_NAMES) if qualifier else []
+        )
         yield from (name for name in members if name not in exact)
         completions = islice(project.vocabulary.completions(pattern.name), MAX_NAMES)
         known = {*exact, *members}
@@ -88,7 +90,7 @@ def _named(
 def ranked_sites(project: Project, name: str) -> list[list[Site]]:
     """The sites of each symbol of a name: defined ones first, tests last, by kind, by uses."""
     symbols = _sites_by_symbol(project, name)
-    uses = project.index.use_counts([sites[0].symbol for sites in symbols]) if symbols[1:] else {}
+    uses = project.index.uses.counts([sites[0].symbol for sites in symbols]) if symbols[1:] else {}
 
     def rank(sites: list[Site]) -> tuple[object, ...]:
         best = sites[0]
@@ -107,7 +109,7 @@ def _sites_by_symbol(project: Project, name: str) -> list[list[Site]]:
         return site.file.id in project.ignored_ids, site.file.path
 
     for role in (Role.DEFINITION, Role.DECLARATION):
-        for site in sorted(project.index.sites_named(name, role), key=place):
+        for site in sorted(project.index.sites.named(name, role), key=place):
             if site.linkage is Linkage.EXTERNAL:
                 if role is Role.DECLARATION and external_seen:
                     continue
@@ -121,7 +123,9 @@ def _locals(
 ) -> Iterator[LazySymbol]:
     if pattern.qualifier or (only.kind and only.kind not in LOCAL_KINDS):
         return
-    files = (project.index.file_by_id[id] for id in project.index.files_naming(name, defining=True))
+    files = (
+        project.index.file_by_id[id] for id in project.index.names.files_naming(name, defining=True)
+    )
     for file in sorted(files, key=lambda file: file.path):
         if only.language not in (None, file.language):
             continue

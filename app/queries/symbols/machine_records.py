@@ -8,7 +8,7 @@ from app.queries.workspace.document import Document
 from app.queries.workspace.project import Project
 from indexer.caching import cached
 from indexer.model.records import Kind, Linkage, Resolution, Role, Target
-from indexer.store.reader import Site
+from indexer.store.site_pages import Site
 
 VOTERS = 60
 """The most names of a file that are asked which back end it is for."""
@@ -38,7 +38,7 @@ def _named(project: Project, name: str) -> Found:
         (each, site)
         for each in (project, *project.used)
         for spelling in (each.vocabulary.in_any_case(name) if name.islower() else [name])
-        for site in each.index.sites_named(spelling, Role.DEFINITION)
+        for site in each.index.sites.named(spelling, Role.DEFINITION)
         if site.kind is Kind.RECORD
     ]
 

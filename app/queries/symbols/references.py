@@ -12,7 +12,7 @@ from app.queries.workspace.paging import Window
 from app.queries.workspace.positions import Position, TextRange
 from app.values.symbols import Occurrence
 from indexer.model.records import Resolution, Role
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 USE_ROLES = (Role.CALL, Role.READ, Role.WRITE, Role.REFERENCE)
 

@@ -18,8 +18,9 @@ from indexer.caching import cached
 from indexer.model.paths import nearness
 from indexer.model.records import Kind, Linkage, Resolution, Role
 from indexer.registry import language_named, language_of_symbols
-from indexer.store.encoding import namesake_key
-from indexer.store.reader import Builtin, File, Mention, Site
+from indexer.store.parts import Builtin, File
+from indexer.store.site_pages import Site
+from indexer.store.uses import Mention, namesake_key
 
 _SHOWN_WHOLE = (Kind.ATTRIBUTE_GROUP, Kind.METADATA)
 MAX_SIGNATURE = 400
@@ -169,7 +170,7 @@ class BuiltinSymbol(Symbol):
         return []
 
     def count_uses(self, role: Role | None = None) -> Usage:
-        mentions = self.project.index.mentions(self.key, role)
+        mentions = self.project.index.uses.mentions(self.key, role)
         return Usage(Counter({mention.file: mention.certain for mention in mentions}), Counter())
 
     def targets_in(self, document: Document) -> dict[int, Resolution]:
@@ -203,16 +204,18 @@ class SharedSymbol(Symbol):
 
     @cached
     def demangled(self) -> str | None:
-        return self.project.index.readable_names([self.name]).get(self.name)
+        return self.project.index.names.readable([self.name]).get(self.name)
 
     @cached
     def projects(self) -> list[Project]:
         """Its own, and those that use that and have no symbol of their own with its key."""
-        users = (e for e in self.project.users if not defines(e.index.sites_of(self.key)))
+        users = (e for e in self.project.users if not defines(e.index.sites.of_symbol(self.key)))
         return [self.project, *users]
 
     def _mentions(self, key: int, role: Role | None) -> list[Mention]:
-        return [each for project in self.projects for each in project.index.mentions(key, role)]
+        return [
+            each for project in self.projects for each in project.index.uses.mentions(key, role)
+        ]
 
     def _open_links_mean(self) -> Resolution:
         """What an open link with its name amounts to."""
@@ -227,7 +230,7 @@ class SharedSymbol(Symbol):
         meaning = self._open_links_mean()
         if meaning is not Resolution.NONE:
             counts = possible if meaning is Resolution.CANDIDATES else certain
-            for mention in index.mentions(namesake_key(self.namesake), role):
+            for mention in index.uses.mentions(namesake_key(self.namesake), role):
                 counts[mention.file] += mention.possible
         return Usage(certain, possible)
 
@@ -248,7 +251,7 @@ class SharedSymbol(Symbol):
     def unreferenced(self) -> bool:
         if self.kind is Kind.RECORD or is_translation(self.sites[0]):  # Generated code may use it.
             return False
-        return super().unreferenced and not self.project.index.in_use([self.key])
+        return super().unreferenced and not self.project.index.uses.in_use([self.key])
 
     @property
     def signature(self) -> str | None:
@@ -256,7 +259,7 @@ class SharedSymbol(Symbol):
             return None
         start, end = self.sites[0].heading
         end = min(end, start + 4 * MAX_SIGNATURE)
-        return _one_line(self.project.index.excerpt(self.sites[0].file, start, end))
+        return _one_line(self.project.index.texts.excerpt(self.sites[0].file, start, end))
 
     @property
     def doc(self) -> str | None:
@@ -267,7 +270,7 @@ class SharedSymbol(Symbol):
         if site is None:
             return None
         start, end = site.doc
-        return self.project.index.excerpt(site.file, start, min(end, start + MAX_DOC))
+        return self.project.index.texts.excerpt(site.file, start, min(end, start + MAX_DOC))
 
 
 class RecordSymbol(SharedSymbol):
@@ -282,7 +285,7 @@ class RecordSymbol(SharedSymbol):
     def used_keys(self) -> set[int]:
         """Those of the generated symbols that have a certain use."""
         keys = [site.symbol for site in self.generated]
-        counts = self.project.index.use_counts(keys) if keys else {}
+        counts = self.project.index.uses.counts(keys) if keys else {}
         return {key for key, count in counts.items() if count}
 
     def count_uses(self, role: Role | None = None) -> Usage:
@@ -327,11 +330,13 @@ class ExternalSymbol(SharedSymbol):
 
     @cached
     def _has_rivals(self) -> bool:
-        return not self.is_import and len(self.project.index.leading_exports([self.name], 2)) > 1
+        return (
+            not self.is_import and len(self.project.index.sites.leading_exports([self.name], 2)) > 1
+        )
 
 
 def external_sites(project: Project, name: str, role: Role, origin: File) -> list[Site]:
-    sites = project.index.sites_named(name, role)
+    sites = project.index.sites.named(name, role)
     nearest = nearest_first((site for site in sites if site.linkage is Linkage.EXTERNAL), origin)
     ignored = project.ignored_ids
     return sorted(nearest, key=lambda site: site.file is not origin and site.file.id in ignored)
@@ -359,9 +364,9 @@ def symbol_from(project: Project, sites: list[Site]) -> SharedSymbol:
 
 
 def symbol_with_key(project: Project, key: int) -> Symbol | None:
-    sites = project.index.sites_of(key)
+    sites = project.index.sites.of_symbol(key)
     for used in () if defines(sites) else project.used:
-        if theirs := used.index.sites_of(key):
+        if theirs := used.index.sites.of_symbol(key):
             return symbol_from(used, theirs)
     if sites:
         return symbol_from(project, sites)

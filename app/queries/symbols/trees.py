@@ -43,7 +43,7 @@ def along_edges(symbol: Symbol, relation: Relation, *, forward: bool) -> list[Sy
     found = [
         other
         for project in symbol.projects
-        for key in (project.index.edges_from if forward else project.index.edges_to)(
+        for key in (project.index.uses.edges_from if forward else project.index.uses.edges_to)(
             symbol.key, relation
         )
         if (other := symbol_with_key(project, key))

@@ -52,7 +52,7 @@ def diff_of(sides: comparison.Sides, old: Opened, new: Opened, context: int | No
 def module_diff(old: Opened, new: Opened, *, whole: bool) -> ModuleDiff:
     pairs, deadline = paired(old[1].analyzed, new[1].analyzed), time.monotonic() + SECONDS
     names = [each.name for each in pairs]
-    readable = old[1].index.readable_names(names) | new[1].index.readable_names(names)
+    readable = old[1].index.names.readable(names) | new[1].index.names.readable(names)
     functions: list[FunctionDiff] = []
     same, room = 0, MAX_SHOWN_LINES
     for done, pair in enumerate(pairs):

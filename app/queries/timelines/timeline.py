@@ -139,7 +139,7 @@ class Log:
 @cached
 def _functions(document: Document) -> list[LoggedFunction]:
     names = syntax.views.names if (syntax := log_in(document)) else {}
-    readable = document.index.readable_names(names)
+    readable = document.index.names.readable(names)
     return [LoggedFunction(name, readable.get(name, name)) for name in names]
 
 

@@ -1,6 +1,7 @@
 """The projects that one server or command answers for."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from copy import copy
 from functools import lru_cache, partial
@@ -33,15 +34,20 @@ def _opened_paste(used: list[Project], index: Path) -> Project:
         raise NotReadyError("the paste cannot be opened: the server's log says why") from error
 
 
+def require_distinct_names(projects: Iterable[Project]) -> None:
+    for name, count in Counter(project.name for project in projects).items():
+        if count > 1:
+            raise UserError(f"two indexes are named {name}: give one another --name")
+
+
 class Catalog:
     def __init__(self, projects: Iterable[Project], pastes: Pastes | None = None) -> None:
         """A paste is not among the projects. It is found only by its name, and uses them all."""
         self._pastes = pastes
-        self.projects: dict[str, Project] = {}
+        in_order = sorted(projects, key=lambda project: project.name)
+        require_distinct_names(in_order)
+        self.projects = {project.name: project for project in in_order}
         self.guests: dict[str, Project] = {}
-        for project in sorted(projects, key=lambda project: project.name):
-            if self.projects.setdefault(project.name, project) is not project:
-                raise UserError(f"two indexes are named {project.name}: give one another --name")
         self._join()
         self._open_paste = lru_cache(OPEN_PASTES)(partial(_opened_paste, [*self.projects.values()]))
         generations = (project.index.generation for project in self.projects.values())
@@ -49,13 +55,17 @@ class Catalog:
 
     def _join(self) -> None:
         """Joined projects start afresh, since an earlier catalog may still be answering."""
-        used_names = {name for each in self.projects.values() for name in each.index.uses}
+        used_names = {name for each in self.projects.values() for name in each.index.settings.uses}
         joined: dict[str, Project] = {}
 
         def join(name: str, waiting: tuple[str, ...]) -> Project:
             if name not in joined:
                 project = self.projects[name]
-                names = (n for n in project.index.uses if n in self.projects and n not in waiting)
+                names = (
+                    n
+                    for n in project.index.settings.uses
+                    if n in self.projects and n not in waiting
+                )
                 used = [join(each, (*waiting, name)) for each in names]
                 is_alone = not used and name not in used_names
                 joined[name] = project if is_alone else Project(project.index, used)
@@ -68,10 +78,12 @@ class Catalog:
     @classmethod
     def open(cls, paths: Iterable[Path]) -> "Catalog":
         """Each path is an index or a folder of them."""
-        catalog = cls(Project(open_index(file)) for path in paths for file in index_files(path))
-        if not catalog.projects:
+        indexes = [open_index(file) for path in paths for file in index_files(path)]
+        if not indexes:
             raise UserError("the folder holds no index, which would be named *.db")
-        return catalog
+        if empty := next((each for each in indexes if not each.file_by_id), None):
+            raise NotReadyError(f"the index of {empty.project} has no file yet")
+        return cls(map(Project, indexes))
 
     def with_guest(self, index: Index) -> "Catalog":
         """Like a paste, a guest uses all the projects, and is found only by its name."""

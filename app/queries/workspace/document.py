@@ -29,7 +29,9 @@ from indexer.model.records import (
 from indexer.model.repeats import Repeats
 from indexer.registry import language_named
 from indexer.store.columns import Links, Targets
-from indexer.store.reader import File, Index, Site
+from indexer.store.parts import File
+from indexer.store.reader import Index
+from indexer.store.site_pages import Site
 
 Mask = NDArray[np.bool_]
 
@@ -41,14 +43,14 @@ class Document:
         self.file = file
         self.path = f"{index.project}/{file.path}"
         self.language = language_named(file.language)
-        self.repeats = index.repeats(file)
+        self.repeats = index.texts.repeats(file)
         self.embedded_symbols: dict[int, EmbeddedSymbol] = {}
         """The embedded symbol of each target that has one. Only `with_embedded` has any."""
         self._leading_sites: dict[int, list[Site]] = {}
 
     @cached
     def text(self) -> str:
-        return self.index.text(self.file)
+        return self.index.texts.text(self.file)
 
     @cached
     def lines(self) -> Lines:
@@ -58,14 +60,14 @@ class Document:
     def spans(self) -> Spans:
         """Its repeats have none."""
         if self.language.analyze:
-            stored = self.index.spans(self.file)
+            stored = self.index.analyses.spans(self.file)
             if len(stored) or not self.language.holds:
                 return stored
         return colour(self.text, self.file.language)
 
     @cached
     def stored_targets(self) -> Targets:
-        return self.index.targets(self.file)
+        return self.index.analyses.targets(self.file)
 
     @cached
     def targets(self) -> Sequence[Target]:
@@ -73,11 +75,11 @@ class Document:
 
     @cached
     def links(self) -> Links:
-        return self.index.links(self.file)
+        return self.index.analyses.links(self.file)
 
     @cached
     def scopes(self) -> list[Scope]:
-        return self.index.scopes(self.file)
+        return self.index.analyses.scopes(self.file)
 
     @cached
     def analyzed(self) -> Analyzed:
@@ -155,7 +157,7 @@ class Document:
         if found:
             for index in (self.index, *self.used):
                 wanted = [key for key, own in found.items() if not defines(own)]
-                sites = index.leading_sites(wanted, 2)
+                sites = index.sites.leading(wanted, 2)
                 found |= {site.symbol: [] for site in sites}
                 for site in sites:
                     found[site.symbol].append(site)

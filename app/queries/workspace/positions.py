@@ -6,7 +6,7 @@ from app.queries.workspace.document import Document
 from app.queries.workspace.project import Project
 from app.values.places import Location
 from indexer.model.records import Role
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ from indexer.model.findings import Finding, Verification
 from indexer.model.lines import Lines
 from indexer.model.records import symbol_key
 from indexer.stages.summaries import borrowed_checks
-from indexer.store.reader import Builtin, File, Index
+from indexer.store.parts import Builtin, File
+from indexer.store.reader import Index
 from indexer.tree.checkout import Checkout
 
 SMALL_FILES_BYTES = 3 * 2**20
@@ -46,7 +47,11 @@ class Project:
     @property
     def missing(self) -> list[str]:
         """The names of the projects that it uses and that are not served."""
-        return [name for name in self.index.uses if all(name != each.name for each in self.used)]
+        return [
+            name
+            for name in self.index.settings.uses
+            if all(name != each.name for each in self.used)
+        ]
 
     def owner_of(self, file: File) -> "Project":
         """A symbol's sites and uses may be in the projects that this one uses, or that use it."""
@@ -130,7 +135,7 @@ class Project:
 
     @cached
     def checkout(self) -> Checkout:
-        return self.index.checkout()
+        return self.index.summaries.checkout
 
     @cached
     def ignored_ids(self) -> BitMap:
@@ -168,7 +173,7 @@ class Project:
 
     @cached
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.index.vocabulary())
+        return Vocabulary(self.index.names.segments)
 
     @cached
     def builtins_by_name(self) -> dict[str, list[Builtin]]:
@@ -179,11 +184,11 @@ class Project:
 
     @cached
     def findings(self) -> dict[File, list[Finding]]:
-        return self.index.findings()
+        return self.index.summaries.findings
 
     @cached
     def verification(self) -> Verification:
-        return self.index.verification()
+        return self.index.summaries.verification
 
     @cached
     def new_findings(self) -> dict[File, set[Finding]] | None:
@@ -194,10 +199,10 @@ class Project:
 
     @cached
     def checks(self) -> VerifierChecks:
-        stored = self.index.checks()
+        stored = self.index.summaries.checks
         checks = [each for each in stored if not each.project]
         for used in self.used:
-            if self.index.uses.get(used.name) == used.index.generation:
+            if self.index.settings.uses.get(used.name) == used.index.generation:
                 checks += (each for each in stored if each.project == used.name)
             else:  # It was rebuilt, so the stored lines may have moved.
                 checks += borrowed_checks(self.index, used.index)
@@ -205,7 +210,7 @@ class Project:
 
     @cached
     def builtins(self) -> dict[int, Builtin]:
-        return {builtin.symbol: builtin for builtin in self.index.builtins()}
+        return {builtin.symbol: builtin for builtin in self.index.uses.builtins()}
 
 
 def is_test_path(path: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Lock
 
 from app.queries.workspace.document import Document
-from indexer.store.reader import File
+from indexer.store.parts import File
 
 
 def weight(file: File) -> int:

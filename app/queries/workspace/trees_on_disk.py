@@ -4,7 +4,7 @@ from pathlib import Path
 
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.project import Project
-from indexer.store.pack import root_digest
+from indexer.store.parts import root_digest
 
 SAMPLE = 40
 
@@ -12,7 +12,7 @@ SAMPLE = 40
 def project_at(catalog: Catalog, folder: Path) -> str | None:
     """It was indexed from there, or else the folder has most of its files, as a copy would."""
     projects, digest = catalog.projects.values(), root_digest(folder)
-    own = (each for each in projects if each.index.properties.get("root") == digest)
+    own = (each for each in projects if each.index.settings.root == digest)
     shares = {each: _share_found(each, folder) for each in projects}
     alike = (each for each in sorted(shares, key=lambda e: -shares[e]) if shares[each] > 0.5)
     found = next(own, None) or next(alike, None)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from indexer.model.findings import Finding, VerifierCheck
-from indexer.store.reader import File
+from indexer.store.parts import File
 from indexer.verifier.likeliest_checks import Ranked, rank_checks
 
 

@@ -1,12 +1,20 @@
 """The names of a project's shared symbols, to find one from a part of it."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import merge
+from itertools import chain, starmap
+from weakref import WeakValueDictionary
 
 import numpy as np
 
+from indexer.store.buckets import name_key, name_keys
+from indexer.store.name_list import NameSegment
+
 _BREAK = b"\n"
 _HEAD = 8
+
+_Ranked = tuple[int, str]
+"""A name after its negated standing, so that the best is the least."""
 
 
 class _Listing:
@@ -39,37 +47,82 @@ class _Listing:
             position = self._text.find(part, self.breaks[line + 1])
 
 
-class Vocabulary:
-    def __init__(self, names: bytes) -> None:
-        """`names` has one on each line, those that occur in the most files first."""
-        self._text = _BREAK + names + _BREAK
-        self._lower = _Listing(self._text.lower())
-        self._initials = _Listing(_initials(self._text))
+class _Part:
+    """The symbols' names in one segment of an index's list, the most widespread first."""
 
-    def _name(self, line: int) -> str:
-        start, end = self._lower.breaks[line : line + 2]
-        return self._text[start + 1 : end].decode()
+    def __init__(self, segment: NameSegment) -> None:
+        names, standings = segment.whole()
+        ranked = np.argsort(-standings, kind="stable")
+        of_symbols = ranked[standings[ranked] & 1 == 1].tolist()
+        order = [at for at in of_symbols if "\n" not in names[at]]
+        self._standings = standings[order]
+        self._text = "\n".join(["", *map(names.__getitem__, order), ""]).encode()
+        self.lower = _Listing(self._text.lower())
+        self.initials = _Listing(_initials(self._text))
+        self._keys = np.sort(name_keys(names))
+
+    def __len__(self) -> int:
+        return len(self._standings)
+
+    def ranked(self, line: int) -> _Ranked:
+        start, end = self.lower.breaks[line : line + 2]
+        return -self._standings.item(line), self._text[start + 1 : end].decode()
+
+    def overrides(self, name: str) -> bool:
+        key = np.uint64(name_key(name))
+        return bool(self._keys.take(self._keys.searchsorted(key), mode="clip") == key)
+
+
+_parts: WeakValueDictionary[int, _Part] = WeakValueDictionary()
+"""By the segment's token. An update leaves most segments as they are, and so these."""
+
+
+def _part_of(segment: NameSegment) -> _Part:
+    if (part := _parts.get(segment.token)) is None:
+        part = _parts[segment.token] = _Part(segment)
+    return part
+
+
+class Vocabulary:
+    """Its answers have the names that occur in the most files first."""
+
+    def __init__(self, segments: Sequence[NameSegment]) -> None:
+        self._parts = list(map(_part_of, segments))
+
+    def _names(self, lines_in: Callable[[_Part], Iterable[int]]) -> Iterator[str]:
+        def current(place: int, part: _Part) -> Iterator[_Ranked]:
+            later = self._parts[place + 1 :]
+            ranked = map(part.ranked, lines_in(part))
+            return (each for each in ranked if not any(e.overrides(each[1]) for e in later))
+
+        return (name for _, name in merge(*starmap(current, enumerate(self._parts))))
 
     def most_widespread(self) -> Iterator[str]:
-        return map(self._name, range(len(self._lower.breaks) - 1))
+        return self._names(lambda part: range(len(part)))
 
     def in_any_case(self, name: str) -> list[str]:
-        part = name.encode().lower()
-        return list(map(self._name, self._lower.starting(part + _BREAK))) if _is_part(part) else []
+        whole = name.encode().lower()
+        if not _is_part(whole):
+            return []
+        return list(self._names(lambda part: part.lower.starting(whole + _BREAK)))
 
     def completions(self, typed: str) -> Iterator[str]:
         """The name itself in any case, then by prefix, by initials and by substring."""
-        part, lower = typed.encode().lower(), self._lower
-        if not _is_part(part):
+        piece = typed.encode().lower()
+        if not _is_part(piece):
             return
-        initials = self._initials.starting(part) if part.isalpha() and part[1:] else ()
+        may_be_initials = piece.isalpha() and len(piece) > 1
+        searches: list[Callable[[_Part], Iterable[int]]] = [
+            lambda part: part.lower.starting(piece + _BREAK),
+            lambda part: part.lower.starting(piece),
+            lambda part: part.initials.starting(piece) if may_be_initials else (),
+            lambda part: part.lower.holding(piece),
+        ]
         seen = set()
-        for line in chain(
-            lower.starting(part + _BREAK), lower.starting(part), initials, lower.holding(part)
-        ):
-            if line not in seen:
-                seen.add(line)
-                yield self._name(line)
+        for name in chain.from_iterable(map(self._names, searches)):
+            if name not in seen:
+                seen.add(name)
+                yield name
 
 
 def _initials(text: bytes) -> bytes:

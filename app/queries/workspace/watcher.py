@@ -9,17 +9,20 @@ from threading import Lock
 from app.errors import NotReadyError
 from app.queries.browser import Browser
 from app.queries.joins.flags import prepare_for_pages
-from app.queries.workspace.catalog import Catalog, index_files
+from app.queries.workspace.catalog import Catalog, index_files, require_distinct_names
 from app.queries.workspace.pastes import Pastes
 from app.queries.workspace.project import Project
+from app.queries.workspace.served import Served
+from app.values.status import ProjectStatus
 from indexer.deadline import deadline_in
 from indexer.errors import UserError
+from indexer.model.stages import Activity
 from indexer.store.open import open_index, remove_copies
+from indexer.store.working_files import activity_on
 
 _log = logging.getLogger("llxr")
 
-Stamp = tuple[int, int, int]
-"""A file's inode, time and size."""
+Activities = dict[Path, Activity | None]
 
 
 class IndexWatcher:
@@ -33,27 +36,30 @@ class IndexWatcher:
         must_start: bool = False,
         pastes: Pastes | None = None,
         copies: Path | None = None,
+        own_index: Path | None = None,
         for_pages: bool = False,
     ) -> None:
         """Each path is an index or a folder of them. Unless `wait`, a named file must exist.
 
         With `must_start`, what cannot be opened is logged instead of raised, as in a refresh.
-        The processes of one server share a folder of migrated `copies`.
+        The processes of one server share a folder of migrated `copies`. `own_index` is the one
+        that the server itself keeps up to date.
         """
-        self._paths, self.pastes, self._copies = paths, pastes, copies
+        self._paths, self.pastes, self._copies, self._own = paths, pastes, copies, own_index
         self._prepare = prepare_for_pages if for_pages else Project.prepare
         self._lock = Lock()
-        self._stamps: dict[Path, Stamp] = {}
-        self._projects: dict[Path, Project] = {}
+        self._served: dict[Path, Served] = {}
+        self._catalog = Catalog((), pastes)
         if must_start:
             self._start_with_what_opens()
-            return
-        if pastes:
-            pastes.prepare()
-        _require_existing(() if wait else paths)
-        self._stamps = self._look()
-        self._projects = {path: _opened(path, self._copies) for path in self._stamps}
-        self._catalog = self._prepared_catalog()
+        else:
+            if pastes:
+                pastes.prepare()
+            _require_existing(() if wait else paths)
+            self._show({path: self._reopened(Served(path, ())) for path in self._files()})
+        for project in self._catalog.projects.values():
+            with suppress(UserError):  # The requests that meet the damage will report it.
+                self._prepare(project)
 
     def _start_with_what_opens(self) -> None:
         try:
@@ -63,65 +69,89 @@ class IndexWatcher:
             _log.warning("%s", error)
         self.refresh()
 
-    def browser(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
-        if not self._catalog.projects:
-            if self._stamps:
+    def activities(self) -> Activities:
+        """Ask before `is_stale`, or work that ends between the two would go unnoticed."""
+        served = self._served.items()
+        return {path: activity_on(each.chain.path) for path, each in served if each.chain}
+
+    def status(self, activities: Activities) -> list[ProjectStatus]:
+        """It also lists a project that has no file yet, and so is not served."""
+        found = []
+        is_refreshing = self._lock.locked()
+        for path, each in self._served.items():
+            if each.project:
+                is_behind = is_refreshing and each.look() != each.seen
+                activity = activities.get(path) or (Activity() if is_behind else None)
+                found.append(
+                    ProjectStatus(
+                        each.project.name, each.project.index.pending, activity, path == self._own
+                    )
+                )
+        return sorted(found, key=lambda each: each.name)
+
+    def browser(
+        self, seconds: float, checkouts: Sequence[Path] = (), activities: Activities | None = None
+    ) -> Browser:
+        browser = self._browser(seconds, checkouts, activities or {})
+        if not browser.has_projects:
+            if self._served and not browser.status:
                 raise NotReadyError("the index cannot be opened: the server's log says why")
             raise NotReadyError("the first index is not ready yet")
-        return Browser(self._catalog, seconds, checkouts)
+        return browser
 
     def latest(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
         """It opens what has changed first. The browser may have no project."""
+        activities = self.activities()
         if self.is_stale:
             self.refresh()
-        return Browser(self._catalog, seconds, checkouts)
+        return self._browser(seconds, checkouts, activities)
 
-    def _prepared_catalog(self) -> Catalog:
-        catalog = Catalog(self._projects.values(), self.pastes)
-        for project in catalog.projects.values():
-            with suppress(UserError):  # The requests that meet the damage will report it.
-                self._prepare(project)
-        return catalog
+    def _browser(
+        self, seconds: float, checkouts: Sequence[Path], activities: Activities
+    ) -> Browser:
+        status = self.status(activities)  # Taken first, it is never newer than the catalog.
+        return Browser(self._catalog, seconds, checkouts, status)
 
-    def _look(self) -> dict[Path, Stamp]:
-        stamps = {}
-        for given in self._paths:
-            for path in index_files(given):
-                try:
-                    status = path.stat()
-                except OSError:
-                    continue
-                stamps[path] = status.st_ino, status.st_mtime_ns, status.st_size
-        return stamps
+    def _files(self) -> list[Path]:
+        return [path for given in self._paths for path in index_files(given) if path.exists()]
 
     @property
     def is_stale(self) -> bool:
         """False while another thread is refreshing: until it is done, the old indexes answer."""
-        return not self._lock.locked() and self._look() != self._stamps
+        if self._lock.locked():
+            return False
+        served = self._served
+        return set(self._files()) != served.keys() or any(
+            e.look() != e.seen for e in served.values()
+        )
 
     def refresh(self) -> None:
         """A file that cannot be opened is reported, and its last index stays if that is intact."""
         with self._lock, deadline_in():  # It serves all requests, so no one of them may stop it.
-            stamps = self._look()
-            projects = {
-                path: project
-                for path, project in self._projects.items()
-                if path in stamps and not _was_overwritten(self._stamps[path], stamps[path])
-            }
-            for path in stamps:
-                if path in projects and stamps[path] == self._stamps[path]:
-                    continue
-                try:
-                    fresh = projects | {path: _opened(path, self._copies)}
-                    Catalog(fresh.values())
-                except UserError as error:
-                    _log.warning("%s", error)
-                else:
-                    projects = fresh
-            self._projects, self._stamps = projects, stamps
-            self._catalog = self._prepared_catalog()
+            served = {path: self._served.get(path) or Served(path, ()) for path in self._files()}
+            for path, old in served.items():
+                if (seen := old.look()) != old.seen:
+                    try:
+                        served[path] = self._reopened(old)
+                        require_distinct_names(_projects_of(served))
+                    except UserError as error:
+                        _log.warning("%s", error)
+                        served[path] = old.after_failure(seen)
+            self._show(served)
             if self._copies:
-                remove_copies(self._copies, but_of=stamps)
+                remove_copies(self._copies, but_of=served)
+
+    def _reopened(self, old: Served) -> Served:
+        return old.reopened(self._copies, is_own=old.path == self._own)
+
+    def _show(self, served: dict[Path, Served]) -> None:
+        if _projects_of(served) != _projects_of(self._served):
+            self._catalog = Catalog(_projects_of(served), self.pastes)
+        self._served = served
+
+
+def _projects_of(served: dict[Path, Served]) -> list[Project]:
+    return [e.project for e in served.values() if e.project and e.project.index.file_by_id]
 
 
 def _require_existing(paths: Iterable[Path]) -> None:
@@ -134,25 +164,13 @@ def require_servable(paths: Sequence[Path], wait: bool, copies: Path | None) -> 
     """It raises what a watcher would, and prepares nothing."""
     _require_existing(() if wait else paths)
     files = (file for path in paths for file in index_files(path) if file.exists())
-    Catalog(Project(open_index(file, copies)) for file in dict.fromkeys(files))
+    require_distinct_names([Project(open_index(file, copies)) for file in dict.fromkeys(files)])
 
 
-def projects_in(paths: Sequence[Path]) -> dict[str, tuple[Path, list[str]]]:
-    """Gives, for each project that can be read, its index and the paths of its first two files."""
+def projects_in(paths: Sequence[Path]) -> dict[str, Path]:
+    """Gives the index of each project that can be read."""
     found = {}
     for file in (file for path in paths for file in index_files(path)):
         with suppress(UserError):
-            index = open_index(file)
-            found[index.project] = file, [each.path for each in index.files[:2]]
+            found[open_index(file).project] = file
     return found
-
-
-def _was_overwritten(before: Stamp, now: Stamp) -> bool:
-    """Whether the file changed in place, which also spoils it for those who have it open."""
-    return before != now and before[0] == now[0]
-
-
-def _opened(path: Path, copies: Path | None) -> Project:
-    project = Project(open_index(path, copies))
-    project.prepare()
-    return project

@@ -35,7 +35,7 @@ class Asking:
         self._answers: dict[str, bytes] = {}
 
     def offered(self, words: Iterable[str]) -> set[str]:
-        return self._oracle.table.keys() & words
+        return set(filter(self._oracle.table.__contains__, words))
 
     def ask(self, question: str) -> bytes:
         if question not in self._answers:
@@ -50,9 +50,9 @@ class Asking:
         return Asked(sorted(self._answers), digest.digest())
 
 
-def is_outdated(oracle: Oracle, path: str, asked: Asked, new_words: Iterable[str]) -> bool:
-    """`new_words` are the file's names whose offers have changed. It may never have asked them."""
+def is_outdated(oracle: Oracle, path: str, asked: Asked, words: Iterable[str]) -> bool:
+    """`words` are all the file's names. One that nothing offered before was never asked."""
     asking = Asking(oracle, path)
-    for question in (*asked.questions, *new_words):
+    for question in (*asked.questions, *asking.offered(words)):
         asking.ask(question)
     return asking.asked().digest != asked.digest

@@ -1,33 +1,27 @@
 """The read-only table of declarations that the link stage resolves against."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
-Table = dict[str, list[tuple[str, bytes]]]
-"""For each name, the path and the export of every file that has one, in order of path.
+Exports = Sequence[tuple[str, bytes]]
+"""The path and the export of every file that has one for a name, in order of path.
 
-The exports stay encoded: the table is copied to each worker, which decodes what it looks up.
+An export stays encoded until a linker has looked it up.
 """
+
+
+class Table(Protocol):
+    """Names can be looked up, but not listed, so it may be read lazily from an index."""
+
+    def get(self, name: str, default: Exports, /) -> Exports: ...
+
+    def __contains__(self, name: str, /) -> bool: ...
 
 
 def build_table(files: Iterable[tuple[str, dict[str, bytes]]]) -> Table:
     """Takes each file's path and exports, in order of path."""
-    table: Table = {}
+    table: dict[str, list[tuple[str, bytes]]] = {}
     for path, exports in files:
         for name, export in exports.items():
             table.setdefault(name, []).append((path, export))
     return table
-
-
-def table_of_some(
-    files: Iterable[tuple[str, dict[str, bytes]]], is_wanted: Callable[[str], bool]
-) -> Table:
-    return build_table((path, {n: own[n] for n in filter(is_wanted, own)}) for path, own in files)
-
-
-def changed_names(old: dict[str, dict[str, bytes]], new: dict[str, dict[str, bytes]]) -> set[str]:
-    """Takes two versions of some files' exports, by path, and returns the names that differ."""
-    return {
-        name
-        for path in old.keys() | new.keys()
-        for name, _ in old.get(path, {}).items() ^ new.get(path, {}).items()
-    }

@@ -1,4 +1,4 @@
-"""The stage that replaces a draft's inferred answers with the compiler's."""
+"""The stage that replaces the inferred answers with the compiler's."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -7,11 +7,17 @@ from pathlib import Path
 from indexer.languages.cpp.compiled.compile import Compile, compile_all
 from indexer.languages.cpp.compiled.database import Command, read_database
 from indexer.languages.cpp.compiled.installed import Installed, find_libclang
+from indexer.model.lines import Lines
+from indexer.model.records import Analysis, Linked
 from indexer.processes.pool import Executor
 from indexer.registry import C_FAMILY
-from indexer.stages.compiled.repoint import repoint
+from indexer.stages.compiled.repoint import Repointed, repoint
+from indexer.store.analyses import add_analysis
+from indexer.store.batch import Batch
+from indexer.store.links import add_links, unlinked_of
+from indexer.store.parts import Packed, Step
 from indexer.store.reader import Index
-from indexer.store.relink import Relinker
+from indexer.store.site_pages import row_of
 from indexer.tree.sources import Source
 
 
@@ -38,17 +44,27 @@ def open_build(database: Path) -> Build:
 def apply_build(
     build: Build,
     sources: Iterable[Source],
-    draft: Relinker,
+    batch: Batch,
     used: Sequence[Index],
     executor: Executor,
     advance: Callable[[int], None],
 ) -> BuildReport:
     """Calls `advance(1)` after each command."""
-    files = draft.index.file_by_path
+    index = Index(batch.earlier)
+    files = index.file_by_path
     paths = {source.location: source.path for source in sources if source.path in files}
     tree = {at: files[path].id for at, path in paths.items() if files[path].language in C_FAMILY}
     compiled = compile_all(build.commands, Compile(build.libclang, tree), executor, advance)
-    for relinked in repoint(draft.index, used, compiled.answers):
-        draft.replace(relinked)
+    for repointed in repoint(index, used, compiled.answers):
+        batch.add(repointed.file.id, _packed(index, repointed), 0)
     failures = [(paths.get(at, at), error) for at, error in compiled.failures.items()]
     return BuildReport(build.libclang.version, len(compiled.answers), failures)
+
+
+def _packed(index: Index, new: Repointed) -> Packed:
+    packed, file = Packed(Step.COMPILED), new.file
+    add_analysis(packed, new.spans, new.targets, index.analyses.scopes(file))
+    unlinked = unlinked_of(Analysis(new.spans, new.targets), Lines(index.texts.text(file)))
+    kept = list(map(row_of, index.sites.in_file(file)))
+    add_links(packed, new.targets, unlinked, Linked(new.links, new.added), kept)
+    return packed

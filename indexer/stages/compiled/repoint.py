@@ -4,7 +4,7 @@ Targets are only added, and each takes the name of the one that it replaces.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,12 +12,26 @@ from indexer.languages.cpp.compiled.answers import Answers, Declaration
 from indexer.languages.cpp.read.linkage import find_c_linkage
 from indexer.model.records import NOWHERE, Declared, Kind, Link, Linkage, Role, Spans, Style, Target
 from indexer.stages.compiled.symbols import LOCAL_KINDS, Local, Symbols
-from indexer.store.reader import File, Index
-from indexer.store.relink import Relinked
+from indexer.store.parts import File
+from indexer.store.reader import Index
 
 
-def repoint(index: Index, used: Sequence[Index], answers: dict[int, Answers]) -> Iterator[Relinked]:
-    """Yields each file that changes. The caller may store it before asking for the next."""
+@dataclass(frozen=True)
+class Repointed:
+    """The file's earlier targets, links and sites all remain, even where no span uses them."""
+
+    file: File
+    spans: Spans
+    targets: list[Target]
+    links: dict[int, Link]
+    added: dict[int, Declared]
+    """The targets of new definitions."""
+
+
+def repoint(
+    index: Index, used: Sequence[Index], answers: dict[int, Answers]
+) -> Iterator[Repointed]:
+    """Yields each file that changes."""
     symbols = Symbols(index, used)
     # Any file can add a symbol to any other, so all are looked up before one is changed.
     for each in answers.values():
@@ -34,10 +48,10 @@ def repoint(index: Index, used: Sequence[Index], answers: dict[int, Answers]) ->
 class _FileEditor:
     def __init__(self, index: Index, file: File) -> None:
         self._file = file
-        self._c_linkage = find_c_linkage(index.text(file), file.language)
-        self._spans = _editable(index.spans(file))
-        self._targets = index.targets(file).as_list()
-        self._links = index.links(file).as_dict()
+        self._c_linkage = find_c_linkage(index.texts.text(file), file.language)
+        self._spans = _editable(index.analyses.spans(file))
+        self._targets = index.analyses.targets(file).as_list()
+        self._links = index.analyses.links(file).as_dict()
         self._declared: dict[int, Declared] = {}
         self._exact: dict[tuple[str, Link], int] = {}
         """The target that was added for each name and link."""
@@ -109,12 +123,12 @@ class _FileEditor:
         self._targets.append(Target(name, kind, Linkage.LINKED))
         return len(self._targets) - 1
 
-    def finish(self) -> Relinked:
+    def finish(self) -> Repointed:
         spans = self._spans
         if self._empty_spans:
             rows = np.column_stack((spans.start, spans.end, spans.style, spans.role, spans.target))
             spans = Spans.from_flat(np.concatenate((rows, self._empty_spans)).ravel().tolist())
-        return Relinked(self._file, spans, self._targets, self._links, self._declared)
+        return Repointed(self._file, spans, self._targets, self._links, self._declared)
 
 
 def _editable(spans: Spans) -> Spans:

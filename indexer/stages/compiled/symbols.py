@@ -52,7 +52,9 @@ class Symbols:
         if not link or len(link.symbols) != 1 or link.resolution is Resolution.CANDIDATES:
             return False
         if (key := link.symbols[0]) not in self._generated:
-            self._generated[key] = any(site.is_generated for site in self._index.sites_of(key))
+            self._generated[key] = any(
+                site.is_generated for site in self._index.sites.of_symbol(key)
+            )
         return self._generated[key]
 
     def is_borrowed(self, link: Link | None) -> bool:
@@ -60,7 +62,7 @@ class Symbols:
         if not link or not link.symbols:
             return False
         if (key := link.symbols[0]) not in self._borrowed:
-            self._borrowed[key] = any(each.sites_of(key) for each in self._used)
+            self._borrowed[key] = any(each.sites.of_symbol(key) for each in self._used)
         return self._borrowed[key]
 
     def _add(self, declaration: Declaration) -> Link:
@@ -75,8 +77,11 @@ class Symbols:
         """The symbols that a file declares or defines, by the start of the name and the name."""
         if id not in self._sites:
             file = self._index.file_by_id[id]
-            spans, targets = self._index.spans(file), self._index.targets(file).as_list()
-            links = self._index.links(file).as_dict()
+            spans, targets = (
+                self._index.analyses.spans(file),
+                self._index.analyses.targets(file).as_list(),
+            )
+            links = self._index.analyses.links(file).as_dict()
             at = np.flatnonzero((spans.role <= Role.DECLARATION) & (spans.target != NOWHERE))
             sites = self._sites[id] = {}
             for start, n in zip(spans.start[at].tolist(), spans.target[at].tolist(), strict=True):

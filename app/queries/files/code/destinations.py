@@ -8,8 +8,8 @@ from app.queries.workspace.project import Project
 from app.values.code import Action, Destination
 from indexer.caching import cached
 from indexer.model.records import Kind, Linkage, Resolution, Role
-from indexer.store.encoding import namesake_key
-from indexer.store.reader import Site
+from indexer.store.site_pages import Site
+from indexer.store.uses import namesake_key
 
 _CHOOSE, _SEARCH = Destination(Action.CHOOSE), Destination(Action.SEARCH)
 
@@ -81,7 +81,7 @@ class Destinations:
         targets = (self._document.targets[target] for target in self._targets)
         names = {target.name for target in targets if target.linkage is Linkage.EXTERNAL}
         exports: dict[str, list[Site]] = {}
-        for site in self._project.index.leading_exports(names, 2):
+        for site in self._project.index.sites.leading_exports(names, 2):
             exports.setdefault(site.name, []).append(site)
         return exports
 
@@ -96,5 +96,5 @@ class Destinations:
                 keys[number] = {link.symbols[0]}
                 if target.linkage is not Linkage.FILE:
                     keys[number].add(namesake_key(target.sigil + target.name))
-        in_use = self._project.index.in_use(set[int]().union(*keys.values()))
+        in_use = self._project.index.uses.in_use(set[int]().union(*keys.values()))
         return {number for number, own in keys.items() if own.isdisjoint(in_use)}

@@ -67,7 +67,7 @@ class Catalog:
         self._memo.names_read.add(name)
         if (sites := self._sites.get(name)) is not None:
             return sites
-        if not (exports := self._table.get(name)):
+        if not (exports := self._table.get(name, ())):
             return {}
         sites = self._sites[name] = {}
         for path, export in exports:

@@ -13,7 +13,7 @@ from indexer.languages.ir.modules import ENTITY
 from indexer.languages.lit.parts import split_parts
 from indexer.languages.mir.body import BodyReader, open_function
 from indexer.languages.output.pass_logs.views import MACHINE_HEAD, diff_sections
-from indexer.model.records import NOWHERE, Analysis, Column, Role, Style
+from indexer.model.records import NOWHERE, Analysis, Column, Repeat, Role, Style
 
 MIN_REPEAT = 400
 """A shorter dump costs less to read again than to look up."""
@@ -24,15 +24,15 @@ _SIGN = re.compile(r"^[-+]", re.MULTILINE)
 def analyze(text: str) -> Analysis:
     if not (dumps := read_dumps(text)) or split_parts(text):
         return ir.analyze(text)
-    builder, repeats, position = Builder(text), [], 0
+    builder, position = Builder(text), 0
     if ENTITY.search(text, 0, dumps[0].banner.start):
         builder.add_module(0, position := dumps[0].banner.start)
     for dump in dumps:
         builder.add_remarks(position, dump.start)
         position = dump.end
-        if dump.original != dump.start and dump.end - dump.start >= MIN_REPEAT:
-            repeats.append((dump.start, dump.end, dump.original))
-        elif dump.form is Form.MACHINE:
+        if _is_repeat(dump):
+            continue
+        if dump.form is Form.MACHINE:
             _add_machine_code(builder, dump)
         elif dump.form is Form.DIFF:
             _add_diff(builder, dump)
@@ -41,7 +41,21 @@ def analyze(text: str) -> Analysis:
     builder.add_remarks(position, len(text))
     analysis = builder.finish()
     problem = "its last dump is cut short" if dumps[-1].is_cut else analysis.problem
-    return replace(analysis, repeats=repeats, problem=problem)
+    return replace(analysis, repeats=_repeats_among(dumps), problem=problem)
+
+
+def repeats_of(text: str) -> list[Repeat]:
+    """Gives the dumps that `analyze` passes over, far quicker than that."""
+    dumps = read_dumps(text)
+    return _repeats_among(dumps) if dumps and not split_parts(text) else []
+
+
+def _repeats_among(dumps: list[Dump]) -> list[Repeat]:
+    return [(dump.start, dump.end, dump.original) for dump in dumps if _is_repeat(dump)]
+
+
+def _is_repeat(dump: Dump) -> bool:
+    return dump.original != dump.start and dump.end - dump.start >= MIN_REPEAT
 
 
 def _add_machine_code(builder: Builder, dump: Dump) -> None:

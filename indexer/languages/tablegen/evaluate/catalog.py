@@ -1,5 +1,6 @@
 """Finds the definitions of a name, as one file sees them."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from posixpath import basename, dirname
 from typing import TypeVar
@@ -7,7 +8,7 @@ from typing import TypeVar
 from msgspec import msgpack
 
 from indexer.languages.linking.includes import IncludeGraph, IncludeNames
-from indexer.languages.linking.table import Table
+from indexer.languages.linking.table import Exports, Table
 from indexer.languages.tablegen.tree import DERIVED, NAME, Definition, Node, Op
 from indexer.model.paths import nearness
 from indexer.model.records import Kind, symbol_key
@@ -50,7 +51,7 @@ class Catalog:
         for memo in (self.find, self._rank, self.reached_from):
             memo.cache_clear()
 
-    def exported(self, name: str) -> list[tuple[str, bytes]]:
+    def exported(self, name: str) -> Exports:
         self.looked_up.add(name)
         return self._table.get(name, [])
 
@@ -111,7 +112,7 @@ class Catalog:
     def _is_in_enclosing_folder(self, other: str) -> bool:
         return self.path.startswith(dirname(other) + "/")
 
-    def nearest(self, found: list[tuple[str, _T]]) -> list[tuple[str, _T]]:
+    def nearest(self, found: Sequence[tuple[str, _T]]) -> Sequence[tuple[str, _T]]:
         if len(found) < 2:
             return found
         best = min(self._rank(path) for path, _ in found)

@@ -121,7 +121,6 @@ def _problem(cuts: int, too_large: set[str]) -> str | None:
 def _generated(
     path: str, targets: list[Target], made: list[Made], names: CppNames
 ) -> dict[int, list[Generated]]:
-    """Each record is followed by its names in C++. Queries rely on that order."""
     generated: dict[int, list[Generated]] = {}
     seen = set()
     for statement, record in made:
@@ -133,10 +132,8 @@ def _generated(
         if record.name == targets[statement.target].name:
             earlier[:0] = symbols
         else:
-            earlier += (
-                Generated(record.name, key_of(path, Kind.RECORD, record.name), _RECORD),
-                *symbols,
-            )
+            key = key_of(path, Kind.RECORD, record.name)
+            earlier.append(Generated(record.name, key, _RECORD, tuple(symbols)))
         if earlier:
             generated[statement.target] = earlier
     return generated

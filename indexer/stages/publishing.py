@@ -1,0 +1,166 @@
+"""Saves a run's work a batch at a time, and says what is still missing.
+
+Every batch is a point from which a later run can go on. Servers show it at once, unless there is a
+complete index to show: that stays until the run's last batch.
+"""
+
+import logging
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from indexer.model.stages import Activity, Stage
+from indexer.stages.changes import Changes
+from indexer.stages.outdating import outdate_dependents
+from indexer.stages.plan import Plan
+from indexer.stages.summaries import summarize
+from indexer.stages.text import restamped
+from indexer.store.batch import Batch
+from indexer.store.holding import HeldIndex
+from indexer.store.ledger import Ledger, Numbers
+from indexer.store.name_list import update_names
+from indexer.store.parts import File, Step
+from indexer.store.reader import Index
+from indexer.store.snapshot import Snapshot
+from indexer.store.summaries import CHECKOUT
+from indexer.store.tidying import tidy
+from indexer.tree.sources import name_on_disk
+
+MIN_BATCH_SECONDS = 2
+MAX_BATCH_SECONDS = 30
+"""Between these, a batch lasts as long as the run has. Each costs the servers some work."""
+
+_log = logging.getLogger("llxr")
+
+
+class Publisher:
+    def __init__(self, held: HeldIndex, plan: Plan, changes: Changes) -> None:
+        self._held, self._plan = held, plan
+        head = Index(held.head)
+        is_described = (head.settings, head.summaries.checkout) == (
+            plan.settings,
+            plan.selection.checkout,
+        )
+        self._changes = None if is_described and not changes else changes
+        """The first batch applies them, with the plan's settings and checkout."""
+        complete = held.chain.last_complete if held.chain else None
+        is_same_tree = complete and complete.snapshot.manifest.settings.tree == plan.settings.tree
+        self.last_complete = complete.snapshot if complete and is_same_tree else None
+        self._replaces_tree = bool(complete and not is_same_tree)
+        self._began = time.monotonic()
+        self.has_all_text = not changes.to_read
+        self.has_borrowed = not (plan.used or held.head.manifest.settings.uses)
+        self._wanted: dict[Step, Numbers] = {}
+        self.pending: tuple[Stage, ...] = tuple(Stage)
+
+    @property
+    def head(self) -> Snapshot:
+        return self._held.head
+
+    def wanted(self, step: Step) -> Numbers:
+        """Gives the version that each file should have. All the text must have been read."""
+        return self._wanted_in(self.head)[step]
+
+    def _wanted_in(self, snapshot: Snapshot) -> dict[Step, Numbers]:
+        """Once the text is read no file comes or goes, so this is worked out once."""
+        if not self._wanted:
+            files, width = snapshot.files.by_id.values(), snapshot.ledger.width
+            self._wanted = self._plan.versions.wanted_by_id(files, width)
+        return self._wanted
+
+    def missing(self, step: Step) -> list[File]:
+        """Gives the files that wait for the step, in order of path."""
+        wanted, files = self.wanted(step), self.head.files.by_id
+        ids = np.flatnonzero((wanted != self.head.ledger.versions(step)) & (wanted != 0)).tolist()
+        return sorted((files[id] for id in ids), key=lambda file: file.path)
+
+    def tell(self, task: str, share: float = 0) -> None:
+        self._held.holder.tell(Activity(self.pending, task, round(share, 3)))
+
+    def end_of_batch(self) -> float:
+        """Gives the time by which a batch that begins now should end."""
+        now = time.monotonic()
+        return now + min(max(now - self._began, MIN_BATCH_SECONDS), MAX_BATCH_SECONDS)
+
+    @contextmanager
+    def batch(self) -> Iterator[Batch]:
+        with self._held.batch() as batch:
+            self._begin(batch)
+            yield batch
+            outdate_dependents(batch, self._plan.used)
+            if not self.last_complete:
+                update_names(batch, batch.earlier)
+            batch.manifest.pending = self._pending_after(batch)
+        self.pending = batch.manifest.pending
+        self.tell("")
+
+    def save_changes(self) -> None:
+        """Writes a batch for the changes alone, unless an earlier batch has had them."""
+        if self._changes is not None:
+            with self.batch():
+                pass
+
+    def _begin(self, batch: Batch) -> None:
+        plan, changes, self._changes = self._plan, self._changes, None
+        if changes is None:
+            return
+        for name in batch.manifest.settings.uses.keys() - plan.settings.uses.keys():
+            _log.warning("without --uses, the links into %s are dropped", name)
+        batch.manifest.settings = plan.settings
+        batch.remove_files(changes.removed)
+        for file, source in changes.touched:
+            batch.put_file(restamped(file, source))
+        if self.last_complete:
+            withdrawn = self._withdrawn(changes.removed, self.last_complete)
+            batch.manifest.withdrawn = tuple({*batch.manifest.withdrawn, *withdrawn})
+        if plan.selection.checkout != Index(batch.earlier).summaries.checkout:
+            batch.set_summary(CHECKOUT, plan.selection.checkout)
+
+    def _withdrawn(self, removed: list[File], complete: Snapshot) -> Iterator[int]:
+        """A file that is still on disk has been left out, and must not wait to be hidden."""
+        for file in removed:
+            served = complete.files.by_path.get(file.path)
+            if served and os.path.isfile(self._plan.root / name_on_disk(file.path)):
+                yield served.id
+
+    def _pending_after(self, batch: Batch) -> tuple[Stage, ...]:
+        """The findings always wait for the last batch, which sums them up."""
+        if not self.has_all_text:
+            return tuple(Stage)
+        batch.manifest.walked_ns = self._plan.walked_ns
+        wanted = self._wanted_in(batch.snapshot())
+        stages = {step.stage for step in Step if _differs(batch.ledger, step, wanted)}
+        if not self.has_borrowed:
+            stages.add(Stage.SYMBOLS)
+        return tuple(each for each in Stage if each in stages or each is Stage.FINDINGS)
+
+    def is_complete(self) -> bool:
+        """Tells whether the index is already what the plan asks for."""
+        head, plan = self.head, self._plan
+        if self._changes is not None or head.manifest.pending:
+            return False
+        if any(each.may_pass for file in head.files.by_id.values() for each in file.problems):
+            return False
+        wanted = plan.versions.wanted_by_id(head.files.by_id.values(), head.ledger.width)
+        if any(_differs(head.ledger, step, wanted) for step in Step):
+            return False
+        stored, planned = Index(head).summaries.verification, plan.verification
+        return (stored.judge, stored.stated) == (planned.judge, planned.stated)
+
+    def finish(self) -> None:
+        """Writes the batch that makes the index complete."""
+        last = self.last_complete
+        with self._held.batch() as batch:
+            update_names(batch, last or batch.earlier)
+            summarize(
+                batch, self._plan.verification, Index(last) if last else None, self._plan.used
+            )
+            tidy(batch, wholly=bool(batch.manifest.withdrawn) or self._replaces_tree)
+            batch.manifest.pending = batch.manifest.withdrawn = ()
+
+
+def _differs(ledger: Ledger, step: Step, wanted: dict[Step, Numbers]) -> bool:
+    return bool((ledger.versions(step) != wanted[step]).any())

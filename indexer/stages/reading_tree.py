@@ -1,0 +1,83 @@
+"""The pass that reads the files which are new or changed. No later pass reads the tree."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from indexer.errors import UserError
+from indexer.processes.child import Failure
+from indexer.stages.passes import Passes
+from indexer.stages.plan import Plan
+from indexer.stages.selection import AN_INDEX
+from indexer.stages.text import Loaded, ReadText, TextStorer, plain_text
+from indexer.store.batch import Batch
+from indexer.store.header import starts_index
+from indexer.store.parts import Step
+from indexer.store.text import PackedText
+from indexer.tree import sources
+from indexer.tree.sources import Skip, Source
+
+_Outcome = tuple[Source, PackedText] | None
+"""None comes last, so that the batch with the last text knows that it is the last."""
+
+
+def read_tree(passes: Passes, plan: Plan, to_read: Sequence[Source]) -> list[Skip]:
+    """Gives the files that turned out not to be readable."""
+    reader = _Reader(passes, plan)
+    if to_read:
+        with passes.progress("Reading", sum(each.size for each in to_read)) as advance:
+            passes.in_batches(reader.outcomes(to_read, advance), reader.store)
+    passes.publisher.save_changes()
+    if not passes.publisher.head.files.by_id:
+        raise UserError("no file of the tree could be read, so nothing was written")
+    return reader.skipped
+
+
+class _Reader:
+    def __init__(self, passes: Passes, plan: Plan) -> None:
+        self._passes, self._plan = passes, plan
+        self.skipped: list[Skip] = []
+
+    def outcomes(
+        self, to_read: Sequence[Source], advance: Callable[[int], None]
+    ) -> Iterator[_Outcome]:
+        bitcode = []
+        for source, text in self._texts(ReadText(), to_read):
+            if text:
+                advance(source.size)
+                yield source, text
+            else:
+                bitcode.append(source)
+        for source, text in self._texts(ReadText(self._plan.judge()), bitcode) if bitcode else ():
+            assert text
+            advance(source.size)
+            yield source, text
+        yield None
+
+    def _texts(
+        self, task: ReadText, to_read: Sequence[Source]
+    ) -> Iterator[tuple[Source, PackedText | None]]:
+        for loaded, text in self._passes.executor.map(task, self._loaded(to_read)):
+            if isinstance(text, Failure):
+                text = plain_text(loaded, self._passes.problem_of(Step.TEXT, loaded.path, text))
+            yield loaded.source, text
+
+    def _loaded(self, to_read: Sequence[Source]) -> Iterator[Loaded]:
+        for source in to_read:
+            content = sources.read(source)
+            if isinstance(content, Skip):
+                self.skipped.append(content)
+            elif starts_index(content):
+                self.skipped.append(Skip(source.path, AN_INDEX))
+            else:
+                yield Loaded(source, content)
+
+    def store(self, batch: Batch, outcomes: Iterator[_Outcome]) -> None:
+        storer = TextStorer(batch, partial(self._plan.versions.wanted, Step.TEXT))
+        for outcome in outcomes:
+            if outcome is None:
+                known = batch.earlier.files.by_path
+                batch.remove_files([known[e.path] for e in self.skipped if e.path in known])
+                self._passes.publisher.has_all_text = True
+            elif storer.add(*outcome):
+                self._passes.done[Step.TEXT].add(outcome[0].path)
+        storer.finish()

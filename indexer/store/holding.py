@@ -1,0 +1,195 @@
+"""The one writer of an index: its lock, and how its drafts become layers.
+
+A draft is synced and then renamed, so a reader or a crash meets a whole file or none.
+"""
+
+import os
+import shutil
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from glob import escape
+from pathlib import Path
+
+from indexer.errors import DamagedIndexError, UserError
+from indexer.store.batch import Batch
+from indexer.store.chain import LAYER_INFIX, Chain, layer_after, stamp_of
+from indexer.store.folding import fold
+from indexer.store.full_disk import is_disk_full
+from indexer.store.header import is_index
+from indexer.store.layer import new_layer
+from indexer.store.open import convert, has_older_format, is_sound, open_chain
+from indexer.store.snapshot import Snapshot
+from indexer.store.working_files import Holder, WorkingFiles, locking
+
+GROWTH = 2
+"""Layers are folded into the one before them while that is at most so many times their size."""
+
+
+class HeldIndex:
+    """An index that no other indexer can write."""
+
+    def __init__(self, path: Path, holder: Holder, earlier: Chain | None) -> None:
+        self.path, self.holder = path, holder
+        files = WorkingFiles.of(path)
+        self._draft, self._options = files.draft, files.options
+        self._draft.unlink(missing_ok=True)  # It is of a run that was killed.
+        self.chain: Chain | None = None
+        self.was_damaged = False
+        if path.exists() and path.stat().st_size:
+            try:
+                self.chain = self._checked_chain(earlier)
+            except DamagedIndexError:
+                self.was_damaged = True
+        self._remove_strays()
+
+    def _checked_chain(self, earlier: Chain | None) -> Chain:
+        """Only a file that something else has written to is read from end to end."""
+        if has_older_format(self.path):
+            self._convert()
+        chain = open_chain(self.path, earlier=earlier)
+        first = chain.links[0]
+        is_known = bool(earlier and earlier.links[0] is first)
+        is_sealed = first.snapshot.manifest.sealed_ns == self.path.stat().st_mtime_ns
+        if not (is_known or is_sealed or is_sound(self.path)):
+            raise DamagedIndexError("SQLite finds faults in it", self.path)
+        return chain
+
+    def _convert(self) -> None:
+        try:
+            convert(self.path, self._draft)
+            self._put_in_place(self.path)
+        finally:
+            self._draft.unlink(missing_ok=True)
+
+    def _remove_strays(self) -> None:
+        own = {link.path for link in self.chain.links} if self.chain else set()
+        for layer in self.path.parent.glob(f".{escape(self.path.name)}{LAYER_INFIX}*"):
+            if layer not in own:
+                layer.unlink(missing_ok=True)
+
+    def start_over(self) -> None:
+        """The next batch replaces the index, which is damaged."""
+        self.chain, self.was_damaged = None, True
+
+    def copy_of_options(self) -> str:
+        return self._options.read_text() if self._options.exists() else ""
+
+    def copy_options(self, options: str) -> None:
+        if options != self.copy_of_options():
+            self._options.unlink(missing_ok=True)  # It may be another user's.
+            if options:
+                self._options.write_text(options)
+
+    @property
+    def head(self) -> Snapshot:
+        return self.chain.head if self.chain else Snapshot.empty()
+
+    @contextmanager
+    def batch(self) -> Iterator[Batch]:
+        """Gives a batch to fill, which becomes the last layer unless the block raises."""
+        head = self.head
+        layer = new_layer(self._draft.as_uri(), like=head.layers[-1] if head.layers else None)
+        try:
+            if self.path.exists():
+                shutil.copymode(self.path, self._draft)
+            batch = Batch(head, layer)
+            yield batch
+            batch.finish()
+            self._put_in_place(
+                layer_after(self.path, head.manifest.generation) if self.chain else self.path
+            )
+        finally:
+            layer.connection.close()
+            self._draft.unlink(missing_ok=True)
+        self._read_again()
+
+    def fold_small_layers(self) -> None:
+        """Keeps the chain short, at a cost that follows what was written and not the index."""
+        if not (chain := self.chain) or not chain.links[-1].is_complete:
+            return
+        start, total = len(chain.links), 0
+        for link in reversed(chain.links):
+            size = link.stamp[2] if link.stamp else 0
+            if total and link.kept and size > GROWTH * total:
+                break
+            start, total = start - 1, total + size
+        self._fold(chain, start, len(chain.links))
+
+    def fold_whole(self) -> None:
+        """Makes the served index one file. Work on a later one stays beside it."""
+        if chain := self.chain:
+            last = chain.last_complete or chain.links[-1]
+            self._fold(chain, 0, [link.path for link in chain.links].index(last.path) + 1)
+
+    def _fold(self, chain: Chain, start: int, stop: int) -> None:
+        if stop - start < 2:
+            return
+        links = chain.links[start:stop]
+        below = chain.links[start - 1].snapshot if start else Snapshot.empty()
+        try:
+            sealed_ns = time.time_ns()
+            fold(below, links, self._draft, sealed_ns)
+            os.utime(self._draft, ns=(sealed_ns, sealed_ns))
+            self._put_in_place(links[0].path)
+        except sqlite3.DatabaseError as error:
+            if isinstance(error, sqlite3.OperationalError):
+                raise
+            raise DamagedIndexError(error, self.path) from error
+        finally:
+            self._draft.unlink(missing_ok=True)
+        self._read_again()
+
+    def _put_in_place(self, path: Path) -> None:
+        if stamp_of(self.path):
+            shutil.copymode(self.path, self._draft)
+        sync(self._draft)
+        self._draft.replace(path)
+        sync(path.parent)
+
+    def _read_again(self) -> None:
+        self.chain = open_chain(self.path, earlier=self.chain)
+        self._remove_strays()
+
+    def remove_if_empty(self) -> None:
+        """A first run that has come to nothing leaves nothing."""
+        if self.chain and not self.chain.last_complete and not self.head.files.by_id:
+            self.chain = None
+            self.path.unlink()
+            self._remove_strays()
+
+
+@contextmanager
+def holding(
+    path: Path, *, follows: bool = False, earlier: Chain | None = None
+) -> Iterator[HeldIndex]:
+    """One that `follows` a tree waits for the lock, and others wait for it.
+
+    What is unchanged of an `earlier` chain is not read again.
+    """
+    target = path.resolve()
+    try:
+        if not target.parent.is_dir():
+            raise UserError(f"cannot write {path}: there is no folder {path.parent}")
+        if target.exists() and not _is_replaceable(target):
+            raise UserError(f"{path} is not an LLXR index, so it was left alone")
+        with locking(target, follows=follows) as holder:
+            yield HeldIndex(target, holder, earlier)
+    except (OSError, sqlite3.OperationalError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        if is_disk_full(error):
+            reason = f"{target.parent} has no room for its draft"
+        raise UserError(f"cannot write {path}: {reason}") from error
+
+
+def _is_replaceable(path: Path) -> bool:
+    return path.is_file() and (path.stat().st_size == 0 or is_index(path))
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,160 @@
+"""A run publishes as it goes, and the next goes on from wherever it has stopped."""
+
+import shutil
+
+import pytest
+
+from indexer.model.stages import Stage
+from indexer.options.given import Options
+from indexer.stages.pipeline import build_index, indexing
+from indexer.store.holding import HeldIndex
+from indexer.store.open import open_chain, open_index
+from tests.indexer.answers import answers
+from tests.processes import InProcess
+from tests.trees import write_tree
+
+TREE = {
+    "count.h": "#define COUNT(N) int num_##N;\nstruct Box { int size(); };\n",
+    "list.def": "ITEM(Add)\n",
+    "a.cpp": '#include "count.h"\nCOUNT(hits)\n'
+    'enum {\n#define ITEM(N) N,\n#include "list.def"\n};\n',
+    "b.cpp": '#include "count.h"\nint f(Box b) { return b.size(); }\n',
+    "m.td": "multiclass M { def _a; }\ndefm m : M;\n",
+    "ok.ll": "define i8 @g(i8 %a) {\n  %x = add i8 %a, %a\n  ret i8 %x\n}\n",
+    "bad.ll": "define i8 @size() {\n  ret i32 0\n}\n",
+}
+EDITS = {
+    "count.h": "#define COUNT(N) int N##_count;\nstruct Box {};\n",
+    "bad.ll": "",
+    "c.txt": "size",
+}
+
+
+class KilledError(Exception):
+    pass
+
+
+def run(root, db, **options):
+    return build_index(root, db, Options(executor=InProcess(), **options))
+
+
+def killed_runs(root, db, monkeypatch, **options):
+    """Yields after each of the runs that are killed once they have saved one more batch."""
+    saved = HeldIndex._read_again
+
+    def die_after_saving(held):
+        saved(held)
+        if held.head.manifest.pending:
+            raise KilledError
+
+    for _ in range(100):
+        with monkeypatch.context() as patch:
+            patch.setattr("indexer.stages.publishing.Publisher.end_of_batch", lambda _: 0)
+            patch.setattr(HeldIndex, "_read_again", die_after_saving)
+            try:
+                run(root, db, **options)
+            except KilledError:
+                pass
+            else:
+                return
+        yield
+    pytest.fail("the runs make no progress")
+
+
+@pytest.fixture
+def root(tmp_path):
+    return write_tree(tmp_path / "p", TREE)
+
+
+def test_a_first_index_is_served_as_it_grows_and_survives_any_kill(root, tmp_path, monkeypatch):
+    db, states = tmp_path / "p.db", []
+    for _ in killed_runs(root, db, monkeypatch):
+        index = open_index(db)
+        states.append((index.pending, bool(index.names.files_naming("num_hits"))))
+        if index.files:
+            assert answers(db)
+    assert list(dict.fromkeys(pending[0] for pending, _ in states)) == [
+        Stage.TEXT,
+        Stage.SYMBOLS,
+        Stage.FINDINGS,
+    ]
+    assert any(has_cpp and Stage.SYMBOLS in pending for pending, has_cpp in states)
+    run(root, tmp_path / "fresh.db")
+    assert answers(db) == answers(tmp_path / "fresh.db")
+    assert len(open_chain(db).links) == 1
+
+
+def test_a_complete_index_stays_until_the_next_is_complete(root, tmp_path, monkeypatch):
+    db = tmp_path / "p.db"
+    run(root, db)
+    before, content = answers(db), db.read_bytes()
+    write_tree(root, EDITS)
+    kills = [
+        answers(db) == before and db.read_bytes() == content
+        for _ in killed_runs(root, db, monkeypatch)
+    ]
+    assert len(kills) > 5
+    assert all(kills)
+    run(root, tmp_path / "fresh.db")
+    assert answers(db) == answers(tmp_path / "fresh.db")
+
+
+@pytest.mark.parametrize("batches", [3, 9, 14, 18, 23])
+def test_a_tree_may_change_between_a_kill_and_the_next_run(root, tmp_path, monkeypatch, batches):
+    db = tmp_path / "p.db"
+    for _ in zip(range(batches), killed_runs(root, db, monkeypatch), strict=False):
+        pass
+    write_tree(root, EDITS)
+    (root / "m.td").rename(root / "n.td")
+    for each in db, tmp_path / "fresh.db":
+        run(root, each)
+    assert answers(db) == answers(tmp_path / "fresh.db")
+
+
+def test_what_is_newly_excluded_is_hidden_at_once_and_leaves_no_trace(root, tmp_path, monkeypatch):
+    db = tmp_path / "p.db"
+    run(write_tree(root, {"private/key.c": "int SECRET_NAME;\n"}), db)
+    write_tree(root, EDITS)
+    for _ in killed_runs(root, db, monkeypatch, excludes=["private"]):
+        index = open_index(db)
+        assert not index.pending
+        assert "private/key.c" not in index.file_by_path
+        assert not index.names.files_naming("SECRET_NAME")
+    assert b"key.c" not in db.read_bytes()
+    segments = open_index(db).names.segments
+    assert not any("SECRET_NAME" in each.whole()[0] for each in segments)
+
+
+def test_what_an_edit_writes_does_not_grow_with_the_index(tmp_path):
+    def written_for(files):
+        tree = {f"{n}.c": "".join(f"int v{n}_{k};\n" for k in range(300)) for n in range(files)}
+        root, db = write_tree(tmp_path / str(files), tree), tmp_path / f"{files}.db"
+        with indexing(
+            root, db, Options(executor=InProcess(), verify=False), follows=True
+        ) as indexer:
+            indexer.run()
+            first = db.stat()
+            write_tree(root, {"0.c": "int edited;\n"})
+            indexer.run(edited=["0.c"])
+            assert (db.stat().st_ino, db.stat().st_mtime_ns) == (first.st_ino, first.st_mtime_ns)
+            return open_chain(db).stored_bytes - first.st_size
+
+    assert written_for(150) < 1.5 * written_for(50)
+
+
+def test_a_copy_of_the_file_alone_is_a_whole_index(root, tmp_path):
+    db = tmp_path / "p.db"
+    write_tree(root, {f"{n}.c": "".join(f"int v{n}_{k};\n" for k in range(300)) for n in range(40)})
+    with indexing(root, db, Options(executor=InProcess(), verify=False), follows=True) as indexer:
+        indexer.run()
+        write_tree(root, {"c.txt": "size"})
+        indexer.run()
+        assert "c.txt" in open_index(db).file_by_path
+        older = open_index(shutil.copy(db, tmp_path / "older.db"))
+        assert (older.pending, "c.txt" in older.file_by_path) == ((), False)
+    assert "c.txt" in open_index(shutil.copy(db, tmp_path / "newer.db")).file_by_path
+
+
+def test_without_verifying_no_llvm_is_started(root, tmp_path, monkeypatch):
+    monkeypatch.delattr("indexer.stages.judge.choose_llvm")
+    assert run(root, tmp_path / "p.db", verify=False).analyzed == len(TREE)
