@@ -69,7 +69,7 @@ def draw(tree: Path, count: int, chance: random.Random, *, evenly: bool) -> dict
 
 
 def compare(browser: Browser, name: str, expected: Lines) -> Outcome:
-    hits = (hit for results in browser.search_all(f"refs:{name}") for hit in results.hits)
+    hits = (hit for results in browser.search.all_results(f"refs:{name}") for hit in results.hits)
     found = {(hit.path.partition("/")[2], line.number): line for hit in hits for line in hit.lines}
     by_spelling = sum(found[at].by_spelling for at in expected & found.keys())
     return Outcome(name, len(expected), sorted(expected - found.keys()), by_spelling)

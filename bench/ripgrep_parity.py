@@ -64,7 +64,7 @@ def ripgrep(tree: Path, pattern: str, is_regex: bool) -> Lines:
 
 
 def llxr(catalog: Catalog, query: str) -> Lines:
-    hits = (hit for results in Browser(catalog).search_all(query) for hit in results.hits)
+    hits = (hit for results in Browser(catalog).search.all_results(query) for hit in results.hits)
     return {(hit.path.partition("/")[2], line.number) for hit in hits for line in hit.lines}
 
 

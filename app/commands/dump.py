@@ -20,7 +20,7 @@ def run(file: Path) -> None:
         raise UserError(f"{file} is not text")
     indexer = TextIndexer(verify=False, in_child=False)
     browser, path = Browser.from_text(file.name, text, indexer)
-    for token in browser.tokens(path):
+    for token in browser.files.tokens(path):
         written = f"{token.line}:{token.column}", token.text[:SHOWN_CHARACTERS]
         fields = [*written, token.style.label, token.role.label]
         if token.target:
@@ -28,5 +28,5 @@ def run(file: Path) -> None:
             name = f"{number}={target.sigil}{target.name}"
             fields += name, target.kind.label, target.linkage.label
         say("\t".join(fields))
-    if problem := browser.file(path).problem:
+    if problem := browser.files.info(path).problem:
         say(f"problem: {problem}")

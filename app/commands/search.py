@@ -17,7 +17,7 @@ def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
     found = truncated = False
     hints: list[str] = []
     spelled = 0
-    for results in Browser.open(dbs).search_all(query):
+    for results in Browser.open(dbs).search.all_results(query):
         truncated = results.truncated
         hints += map(str, results.hints)
         for hit in results.hits:

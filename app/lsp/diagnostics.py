@@ -65,11 +65,11 @@ class Diagnostics:
         indexer = self._indexer.for_folder(buffer.folder) if buffer.folder else self._indexer
         browser, path = Browser.from_text(buffer.name, buffer.text, indexer)
         view = View(browser, path, buffer.uri, buffer.text, self._workspace.codec, is_own=True)
-        page = browser.findings(FindingFilter(), limit=MAX_DIAGNOSTICS)
+        page = browser.findings.matching(FindingFilter(), limit=MAX_DIAGNOSTICS)
         found = [_diagnostic(view, each.finding, self._workspace.abilities) for each in page.items]
         if page.next:
             found.append(_warning(f"These are only the first {MAX_DIAGNOSTICS:,} findings"))
-        if not found and (problem := browser.file(path).problem):
+        if not found and (problem := browser.files.info(path).problem):
             found.append(_warning(f"There is no verdict on the whole text: {problem}"))
         return found
 

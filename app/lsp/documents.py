@@ -41,7 +41,10 @@ class Documents:
         if not (asked := self._asked(params)):
             return None
         view, at = asked
-        text, token = card_markdown(view.browser.hover(at), view.path), view.browser.token(at)
+        text, token = (
+            card_markdown(view.browser.symbols.hover(at), view.path),
+            view.browser.files.token(at),
+        )
         content = markup(text, shows_markdown=self.workspace.abilities.markdown)
         return types.Hover(content, _range(view, token) if token else None) if text else None
 
@@ -51,7 +54,7 @@ class Documents:
         view, kinds = asked[0], types.DocumentHighlightKind
         return [
             types.DocumentHighlight(found, kinds.Write if mark.role in _WRITING else kinds.Read)
-            for mark in view.browser.marks(asked[1])
+            for mark in view.browser.files.marks(asked[1])
             if not view.is_doubtful(mark.line) and (found := _range(view, mark))
         ]
 
@@ -75,10 +78,12 @@ class Documents:
 
     def _symbols(self, view: View) -> list[types.DocumentSymbol]:
         knows_all = self.workspace.abilities.all_kinds_in_outline
-        entries, symbols = view.browser.outline(view.path), []
+        entries, symbols = view.browser.files.outline(view.path), []
         if len(entries) >= MAX_OUTLINE:
             self.warn(f"LLXR's outline has only the first {MAX_OUTLINE:,} entries.")
-        ends = {each.first: each.last for each in view.browser.regions(view.path) if each.function}
+        ends = {
+            each.first: each.last for each in view.browser.files.regions(view.path) if each.function
+        }
         for entry in entries:
             if own := view.range_of(entry.line, 1, MAX_COLUMN):
                 last = view.range_of(ends.get(entry.line, entry.line), 1, MAX_COLUMN) or own
@@ -94,7 +99,7 @@ class Documents:
         if not (view := self._view(params.text_document)):
             return []
         folds = []
-        for region in view.browser.regions(view.path):
+        for region in view.browser.files.regions(view.path):
             first, last = view.line_here(region.first), view.line_here(region.last)
             if first is not None and last is not None and first < last:
                 kind = types.FoldingRangeKind.Comment if region.is_comment else None
@@ -103,16 +108,20 @@ class Documents:
 
     def prepare_rename(self, params: AtPosition) -> types.Range | None:
         asked = self._asked(params)
-        if not asked or not self._can_rename(asked[0]) or not asked[0].browser.marks(asked[1]):
+        if (
+            not asked
+            or not self._can_rename(asked[0])
+            or not asked[0].browser.files.marks(asked[1])
+        ):
             return None
-        token = asked[0].browser.token(asked[1])
+        token = asked[0].browser.files.token(asked[1])
         return _range(asked[0], token) if token else None
 
     def rename(self, params: types.RenameParams) -> types.WorkspaceEdit:
         if not (asked := self._asked(params)) or not self._can_rename(asked[0]):
             raise UserError("names can be changed only in a module of IR")
         view, edits = asked[0], []
-        for mark, text in view.browser.renamed(asked[1], params.new_name):
+        for mark, text in view.browser.files.renamed(asked[1], params.new_name):
             if not (found := _range(view, mark)):
                 raise UserError(f"line {mark.line} has characters that LLXR reads otherwise")
             edits.append(types.TextEdit(found, text))
@@ -120,4 +129,4 @@ class Documents:
 
     @staticmethod
     def _can_rename(view: View) -> bool:
-        return view.is_own and view.browser.can_rename_in(view.path)
+        return view.is_own and view.browser.files.can_rename_in(view.path)

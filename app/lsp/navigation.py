@@ -52,7 +52,7 @@ class Navigation:
         """What has no definition leads to what it stands for, such as an intrinsic's record."""
         asked = list(self._asked(params))
         for view, at in asked:
-            page = view.browser.definitions(at, limit=MAX_JOINS)
+            page = view.browser.symbols.definitions(at, limit=MAX_JOINS)
             relations = ("declared_by", "tests") if view is asked[0][0] else ()
             if places := page.items or _joined(view, at, *relations):
                 return self._located(view, [(each, 0) for each in places], page.total)
@@ -63,7 +63,7 @@ class Navigation:
 
     def _declarations(self, asked: Iterable[tuple[View, Location]]) -> list[types.Location]:
         for view, at in asked:
-            for symbol in view.browser.resolve(at).symbols[:1]:
+            for symbol in view.browser.symbols.resolve(at).symbols[:1]:
                 if own := [(each, 0) for each in symbol.declarations if each.path == at.path]:
                     return self._located(view, own)
                 places = [(each, 0) for each in symbol.declarations]
@@ -78,12 +78,12 @@ class Navigation:
 
     def references(self, params: types.ReferenceParams) -> list[types.Location]:
         for view, at in self._asked(AtPosition(params.text_document, params.position)):
-            resolved = view.browser.resolve(at)
+            resolved = view.browser.symbols.resolve(at)
             if len(resolved.symbols) > 1:
                 name = resolved.symbols[0].qualified_name
                 self.warn(f"Several symbols could be meant. These are the uses of {name}.")
             for symbol in resolved.symbols[:1]:
-                page = view.browser.references(at, limit=MAX_PLACES)
+                page = view.browser.symbols.references(at, limit=MAX_PLACES)
                 if not view.is_own:
                     self._warn_of_new_uses(symbol.name)
                 sites = [*symbol.definitions, *symbol.declarations]
@@ -101,7 +101,9 @@ class Navigation:
         """Editors ask at each key, so a list that is only the best of many gets no message."""
         typed = params.query.strip()[:1000]
         browser = self.workspace.browser()
-        found = browser.symbols(typed, SymbolFilter(), limit=MAX_SYMBOLS).items if typed else []
+        found = (
+            browser.symbols.find(typed, SymbolFilter(), limit=MAX_SYMBOLS).items if typed else []
+        )
         located = [(each, self.workspace.locate(each.home, None)) for each in found if each.home]
         if moved := [each.qualified_name for each, at in located if not at and each.name == typed]:
             self.warn(f"LLXR leaves out {moved[0]}, whose line has changed.")
@@ -124,7 +126,9 @@ class Navigation:
 
     def _prepared(self, params: AtPosition, kind: type[Item], *kinds: Kind) -> list[Item]:
         for view, at in self._asked(params):
-            symbols = (each for each in view.browser.resolve(at).symbols if each.kind in kinds)
+            symbols = (
+                each for each in view.browser.symbols.resolve(at).symbols if each.kind in kinds
+            )
             return [item for each in symbols if (item := self._item(kind, each, view))]
         return []
 
@@ -144,10 +148,10 @@ class Navigation:
         self, item: types.CallHierarchyItem, *, incoming: bool
     ) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
         for view, id in self._behind(item):
-            page = view.browser.calls(id, incoming=incoming, limit=MAX_PLACES)
+            page = view.browser.symbols.calls(id, incoming=incoming, limit=MAX_PLACES)
             if page.next:
                 self.warn(f"LLXR lists the first {MAX_PLACES:,} of {page.total:,} calls.")
-            for base in view.browser.related(id, "overrides").items[:1] if incoming else ():
+            for base in view.browser.joins.related(id, "overrides").items[:1] if incoming else ():
                 name = base.symbol.qualified_name if base.symbol else "another method"
                 self.warn(f"It overrides {name}, whose calls may reach it too.")
             for symbol, calls in page.items:
@@ -175,7 +179,7 @@ class Navigation:
         self, item: types.TypeHierarchyItem, relation: str
     ) -> list[types.TypeHierarchyItem]:
         for view, id in self._behind(item):
-            page = view.browser.related(id, relation, limit=MAX_PLACES)
+            page = view.browser.joins.related(id, relation, limit=MAX_PLACES)
             if page.next or page.truncated:
                 self.warn(f"LLXR lists only the first {len(page.items):,}.")
             symbols = (each.symbol for each in page.items if each.symbol)
@@ -194,7 +198,7 @@ class Navigation:
 def _joined(view: View, at: Location, *relations: str) -> list[Location]:
     """Gives the places of the first of these relations that has any."""
     for relation in relations:
-        found = view.browser.related(at, relation, limit=MAX_PLACES).items
+        found = view.browser.joins.related(at, relation, limit=MAX_PLACES).items
         if places := [each.location for each in found if not each.is_folder]:
             return places
     return []

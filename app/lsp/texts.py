@@ -37,9 +37,11 @@ class View:
     @cached
     def drift(self) -> Drift | None:
         is_plain = not self.text.startswith(_BYTE_ORDER_MARK) and "\x1b" not in self.text
-        if is_plain and self.browser.has_content(self.path, self.text.encode(errors="replace")):
+        if is_plain and self.browser.files.has_content(
+            self.path, self.text.encode(errors="replace")
+        ):
             return None
-        return self.browser.drift(self.path, self.lines)
+        return self.browser.files.drift(self.path, self.lines)
 
     @cached
     def _back(self) -> dict[int, int]:
@@ -69,13 +71,15 @@ class View:
         text = self.lines[position.line]
         column = self.codec.position_from_client_units([f"{text} "], within).character
         at, before = (Location(self.path, line + 1, column + each) for each in (1, 0))
-        is_after = column > 0 and not self.browser.token(at) and not text[column - 1].isspace()
+        is_after = (
+            column > 0 and not self.browser.files.token(at) and not text[column - 1].isspace()
+        )
         at = before if is_after else at
         return None if self.is_doubtful(at.line) and not self._is_settled(at, text) else at
 
     def _is_settled(self, at: Location, text: str) -> bool:
         """A qualified enumerator, such as an opcode, stays what it is unless it was edited."""
-        token, symbols = self.browser.token(at), self.browser.resolve(at).symbols
+        token, symbols = self.browser.files.token(at), self.browser.symbols.resolve(at).symbols
         if not (self.drift and token and len(symbols) == 1 and symbols[0].kind is Kind.ENUMERATOR):
             return False
         *_, qualifier, name = ["", *symbols[0].qualified_name.split("::")]

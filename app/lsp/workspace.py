@@ -38,7 +38,9 @@ class Workspace:
         self._roots: dict[str, Path] = {}
         self._indexer = TextIndexer(BUFFER_PROJECT, verify=False)
         self._readers = ThreadPoolExecutor()
-        self._project_at = lru_cache(1024)(lambda folder, _: self.browser().project_at(folder))
+        self._project_at = lru_cache(1024)(
+            lambda folder, _: self.browser().workspace.project_at(folder)
+        )
         self._root_near = lru_cache(1024)(self._find_root)
         self._saved = lru_cache(KEPT_VIEWS)(self._read_file)
 
@@ -91,7 +93,7 @@ class Workspace:
         for folder in file.parents if file.is_absolute() else ():
             if project := self._project_at(folder, browser.generation):
                 path = f"{project}/{file.relative_to(folder).as_posix()}"
-                if browser.is_file(path):
+                if browser.files.is_file(path):
                     self._roots[project] = folder
                     return path
         return None
@@ -141,7 +143,7 @@ class Workspace:
         return next(own, None) or from_fs_path(str(file)) or ""
 
     def _copy(self, path: str) -> Path:
-        file, content = self._scratch / path, self.browser().text(path).encode()
+        file, content = self._scratch / path, self.browser().files.text(path).encode()
         if not file.is_file() or file.read_bytes() != content:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.unlink(missing_ok=True)

@@ -43,7 +43,7 @@ class Checking:
             raise BadQueryError("text is empty: give the module itself, and not its path")
         indexer = self._indexer.for_version(_stated_major(browser))
         joined, path = browser.with_text("text.ll", text, indexer)
-        page = joined.findings(FindingFilter(path), limit=MAX_FINDINGS)
+        page = joined.findings.matching(FindingFilter(path), limit=MAX_FINDINGS)
         findings = [each.finding for each in page.items]
         verdict = _verdict(findings, _doubt(joined, path, text))
         if page.next:
@@ -54,16 +54,20 @@ class Checking:
 
 def _stated_major(browser: Browser) -> int | None:
     """The version of LLVM that the served trees state, unless they disagree."""
-    majors = {stated.major for each in browser.projects() if (stated := each.verification.stated)}
+    majors = {
+        stated.major
+        for each in browser.workspace.projects()
+        if (stated := each.verification.stated)
+    }
     return majors.pop() if len(majors) == 1 else None
 
 
 def _doubt(browser: Browser, path: str, text: str) -> str | None:
     """Tells why the want of an error would not show that llvm-as takes the text."""
-    if problem := browser.file(path).problem:
+    if problem := browser.files.info(path).problem:
         return problem
     try:
-        judged = browser.valid_module(path)
+        judged = browser.timelines.valid_module(path)
     except BadQueryError:
         return "the text was not verified as one whole module"
     if judged.splitlines() != text.splitlines():

@@ -69,12 +69,12 @@ def search(
     """
     parse(q)
     hints: list[str] = []
-    if path and browser.is_file(path := whole_path(browser, path)):
+    if path and browser.files.is_file(path := whole_path(browser, path)):
         return _search_file(browser, q, path, cursor, max_characters)
     q = f"( {q} ) {in_folder(path)}" if path else q
 
     def ask(limit: int) -> Page[SearchHit[Line]]:
-        results = browser.search(q, cursor, min(limit, MAX_FILES), LINES_PER_FILE)
+        results = browser.search.results(q, cursor, min(limit, MAX_FILES), LINES_PER_FILE)
         hints[:] = [f"[{each}]" for each in results.hints]
         return Page(results.hits, 0, next=results.next, truncated=results.truncated)
 
@@ -84,7 +84,7 @@ def search(
 
 def _search_file(browser: Browser, query: str, path: str, cursor: str, characters: int) -> str:
     """Lines Matching would add the mentions of a name, so this pages through the file's own hit."""
-    results = browser.search(f"( {query} ) path:/^{escaped(path)}$/")
+    results = browser.search.results(f"( {query} ) path:/^{escaped(path)}$/")
     lines = [line for hit in results.hits if hit.path == path for line in hit.lines]
     if cursor and not cursor.isdecimal():
         raise BadQueryError("the cursor is of a search without this path")
@@ -102,7 +102,7 @@ def _search_file(browser: Browser, query: str, path: str, cursor: str, character
 
 def _totals(browser: Browser, query: str) -> list[str]:
     """Only a shape is counted, since there the number is the question."""
-    if "shape:" not in query or not (totals := (facets := browser.facets(query)).shapes):
+    if "shape:" not in query or not (totals := (facets := browser.search.facets(query)).shapes):
         return []
     tables = {"Folders": totals.folders, "Types": totals.types} | totals.constants
     at_least = "" if facets.is_exact else "At least "
@@ -154,10 +154,10 @@ def definition(
     """
     if name.strip() and not line:
         symbols = named(browser, name, path)
-        hover = browser.hover(symbols[0].id)
+        hover = browser.symbols.hover(symbols[0].id)
     else:
         at = position(browser, name, path, line, column)
-        symbols, hover = browser.resolve(at).symbols, browser.hover(at)
+        symbols, hover = browser.symbols.resolve(at).symbols, browser.symbols.hover(at)
     lines = [each for symbol in symbols[:MAX_NAMESAKES] for each in _sites(symbol)]
     if len(symbols) > 1:
         lines.insert(0, "Several symbols could be meant, the likeliest first:")
@@ -192,12 +192,12 @@ def references(
     where, heading = subject(browser, name, path, line, column)
     if not heading:
         raise BadQueryError("LLXR knows no symbol there: try search with refs:NAME")
-    for base in browser.related(where, "overrides").items[:1]:
+    for base in browser.joins.related(where, "overrides").items[:1]:
         heading += f"[Calls may also reach it through what it overrides: {_relation(base)}]\n"
     only, totals = None if role == "any" else Role[role.upper()], []
 
     def ask(limit: int) -> Page[Occurrence]:
-        page = browser.references(where, cursor, limit, possible=True, role=only)
+        page = browser.symbols.references(where, cursor, limit, possible=True, role=only)
         totals.append(page.total)
         return page
 
@@ -233,7 +233,7 @@ def related(
     where, heading = subject(browser, name, path, line, column)
     nothing = f"Nothing is known as {relation}. Without `relation`, all are listed."
     return heading + listed(
-        lambda limit: browser.related(where, relation, cursor, limit),
+        lambda limit: browser.joins.related(where, relation, cursor, limit),
         _relation,
         max_characters - len(heading),
         nothing if relation else "LLXR knows of no relation.",
@@ -252,12 +252,12 @@ def read(
     Bitcode comes disassembled. Find the line with search or definition first, and read around it.
     """
     path, first = whole_path(browser, path), max(first, 1)
-    if path and browser.is_file(path):
-        if (file := browser.file(path)).is_binary:
+    if path and browser.files.is_file(path):
+        if (file := browser.files.info(path)).is_binary:
             return f"{path} is binary."
-        items, unit = browser.text(path).split("\n")[: file.lines], "line"
+        items, unit = browser.files.text(path).split("\n")[: file.lines], "line"
     else:
-        entries = browser.folder(path).entries
+        entries = browser.files.folder(path).entries
         items = [
             f"{e.path}/ ({counted(e.file_count, 'file')})" if e.is_folder else e.path
             for e in entries

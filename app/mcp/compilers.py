@@ -30,9 +30,9 @@ def chain(
     Hops through C++ are inferred, and types are not followed. Name a `target` for whole lists;
     related(relation="tested_by") has all the tests.
     """
-    if not (chains := browser.chains_named(name.strip())):
+    if not (chains := browser.joins.chains_named(name.strip())):
         raise BadQueryError(f"no intrinsic, node or builtin is named {name}: try search first")
-    ask = browser.node_page if chains[0].is_node else browser.intrinsic_page
+    ask = browser.joins.node_page if chains[0].is_node else browser.joins.intrinsic_page
     lines = list(_chain(ask(chains[0].project, chains[0].name, target)))
     return within(lines, max_characters, "raise max_characters" if target else "name one target")
 
@@ -103,7 +103,7 @@ def timeline(
     """
     path = whole_path(browser, path)
     if line:
-        if not (fate := browser.fate(path, line)):
+        if not (fate := browser.timelines.fate(path, line)):
             raise BadQueryError(f"no instruction of a dump is on line {line}")
         lines = [f"{clipped(fate.instruction)} in {fate.function}"]
         lines += ["[This is a guess.]"] * (fate.resolution is Resolution.CANDIDATES)
@@ -113,10 +113,10 @@ def timeline(
     elif not function:
         lines = [
             f"{e.name} {e.readable}" if e.readable != e.name else e.name
-            for e in browser.logged_functions(path)
+            for e in browser.timelines.logged_functions(path)
         ]
     else:
-        page = browser.timeline_page(path, function.removeprefix("@"), step or None)
+        page = browser.timelines.page(path, function.removeprefix("@"), step or None)
         changing = [each for each in page.steps if each.changed]
         if step and all(each.line != step for each in page.steps):
             raise BadQueryError(f"no pass starts on line {step}: leave out step to list them")

@@ -64,7 +64,7 @@ def _served(
     """Fills the tool's first parameter, and hides it. A call that is cancelled stops its thread."""
 
     def answer(arguments: dict[str, object]) -> str:
-        if not (current := browser()).projects():
+        if not (current := browser()).workspace.projects():
             raise NotReadyError("the first index is not ready yet: try again later")
         return tool(current, **arguments)
 

@@ -13,7 +13,7 @@ MAX_NAMESAKES = 8
 
 
 def _known(browser: Browser, path: str) -> str:
-    return path if not path or browser.is_file(path) else browser.folder(path).path
+    return path if not path or browser.files.is_file(path) else browser.files.folder(path).path
 
 
 def whole_path(browser: Browser, path: str) -> str:
@@ -22,11 +22,11 @@ def whole_path(browser: Browser, path: str) -> str:
     try:
         return _known(browser, path)
     except NotFoundError as error:
-        projects = [each.name for each in browser.projects()]
+        projects = [each.name for each in browser.workspace.projects()]
         for project in projects:
             with suppress(NotFoundError):
                 return _known(browser, f"{project}/{path}")
-        near = [each.path for each in browser.places_meant(path)]
+        near = [each.path for each in browser.search.places_meant(path)]
         fitting = [each for each in near if each.endswith(f"/{path}")]
         fitting += [e for e in near if is_absolute and path.endswith("/" + e.partition("/")[2])]
         if len(fitting) == 1:
@@ -44,9 +44,9 @@ def described(symbol: SymbolInfo) -> str:
 def position(browser: Browser, name: str, path: str, line: int, column: int) -> Location:
     if not (path and line):
         raise BadQueryError("give name alone, or path and line with the name that stands there")
-    lines = browser.text(path := whole_path(browser, path)).split("\n")
-    if line > browser.file(path).lines:
-        raise BadQueryError(f"{path} has only {browser.file(path).lines:,} lines")
+    lines = browser.files.text(path := whole_path(browser, path)).split("\n")
+    if line > browser.files.info(path).lines:
+        raise BadQueryError(f"{path} has only {browser.files.info(path).lines:,} lines")
     text, word = lines[line - 1], name.rpartition("::")[2].removesuffix("()")
     if column and not word:
         return Location(path, line, column)
@@ -61,7 +61,9 @@ def position(browser: Browser, name: str, path: str, line: int, column: int) -> 
             f"{wanted}, but on line {other}" if other else f"{wanted}. It reads: {clipped(text)}"
         )
     places = [Location(path, line, each) for each in found]
-    is_own = (at for at in places if (token := browser.token(at)) and token.length <= len(word) + 1)
+    is_own = (
+        at for at in places if (token := browser.files.token(at)) and token.length <= len(word) + 1
+    )
     return next(is_own, places[0])
 
 
@@ -70,14 +72,14 @@ def named(browser: Browser, name: str, path: str = "") -> list[SymbolInfo]:
     name, within = name.strip(), whole_path(browser, path) if path else ""
     intrinsic = "Intrinsic::" + name.removeprefix("@").removeprefix("llvm.").replace(".", "_")
     for spelling in name, name.removesuffix("()"), *([intrinsic] if "llvm." in name else []):
-        if fitting := browser.symbols_named(spelling, MAX_NAMESAKES + 1, within):
+        if fitting := browser.symbols.named(spelling, MAX_NAMESAKES + 1, within):
             return fitting
-        if found := browser.symbols_named(spelling, 1):
+        if found := browser.symbols.named(spelling, 1):
             raise NotFoundError(f"{name} is not defined in {path}, but as {described(found[0])}")
     name = name.removesuffix("()")
-    near = browser.symbols(name.rpartition("::")[2] or name, SymbolFilter(), limit=5).items
+    near = browser.symbols.find(name.rpartition("::")[2] or name, SymbolFilter(), limit=5).items
     hints = (
-        [f"{each}.".replace("try defs:", "try ") for each in browser.hints(f'defs:"{name}"')]
+        [f"{each}.".replace("try defs:", "try ") for each in browser.search.hints(f'defs:"{name}"')]
         if '"' not in name
         else []
     )
@@ -94,7 +96,7 @@ def subject(browser: Browser, name: str, path: str, line: int, column: int) -> t
         where = symbols[0].id
     else:
         where = position(browser, name, path, line, column)
-        symbols = browser.resolve(where).symbols
+        symbols = browser.symbols.resolve(where).symbols
     lines = [described(each) for each in symbols[:1]]
     if others := symbols[1:MAX_NAMESAKES]:
         lines.append("[Others could be meant. Ask for one by its path, line and name:")

@@ -29,14 +29,14 @@ def symbols(
         canonical_language(lang) if lang else None,
         project or None,
     )
-    page = context.browser.symbols(q, only, cursor, limit)
+    page = context.browser.symbols.find(q, only, cursor, limit)
     return models.Symbols(symbols=[models.Symbol.of(each) for each in page.items], next=page.next)
 
 
 @router.get("/symbol")
 def symbol(context: Context, where: AskedAbout) -> models.Meaning:
     """The symbol at a position, or the candidates for it, best first."""
-    resolved = context.browser.resolve(where)
+    resolved = context.browser.symbols.resolve(where)
     found = [models.Symbol.of(each) for each in resolved.symbols]
     return models.Meaning(resolution=resolved.resolution.label, symbols=found)
 
@@ -46,7 +46,7 @@ def definitions(
     context: Context, where: AskedAbout, limit: Limit = 100, cursor: Cursor = None
 ) -> models.Definitions:
     """Where the symbol is defined, best first."""
-    page = context.browser.definitions(where, cursor, limit)
+    page = context.browser.symbols.definitions(where, cursor, limit)
     found = [models.Location.of(each) for each in page.items]
     return models.Definitions(total=page.total, definitions=found, next=page.next)
 
@@ -62,7 +62,7 @@ def references_of(
     cursor: Cursor = None,
 ) -> models.References:
     """The uses of the symbol, one for each occurrence. Of candidates, the first is meant."""
-    page = context.browser.references(
+    page = context.browser.symbols.references(
         where, cursor, limit, possible=possible, role=role, project=project
     )
     found = [models.Occurrence.of_use(each) for each in page.items]
@@ -78,7 +78,7 @@ def related_to(
     cursor: Cursor = None,
 ) -> models.RelatedList:
     """What a symbol or position is joined to, in its own language or another."""
-    page = context.browser.related(where, relation, cursor, limit)
+    page = context.browser.joins.related(where, relation, cursor, limit)
     found = [models.Related.of_related(each) for each in page.items]
     return models.RelatedList(related=found, truncated=page.truncated, next=page.next)
 
@@ -86,7 +86,7 @@ def related_to(
 @router.get("/fields")
 def fields(context: Context, where: AskedAbout) -> models.RecordFields:
     """The fields of a TableGen record, as evaluated. Any other symbol has none."""
-    record = context.browser.fields(where)
+    record = context.browser.joins.fields(where)
     found = [models.RecordField.of(each) for each in record.fields] if record else []
     return models.RecordFields(
         fields=found,
@@ -105,7 +105,7 @@ def search(
     cursor: Cursor = None,
 ) -> models.SearchResults:
     """Matching lines by file. For a name, its definitions come first."""
-    results = context.browser.search(q, cursor, limit, lines_per_file)
+    results = context.browser.search.results(q, cursor, limit, lines_per_file)
     files = [models.FileHits.of(hit) for hit in results.hits]
     hints, truncated = list(map(str, results.hints)), results.truncated
     return models.SearchResults(files=files, truncated=truncated, hints=hints, next=results.next)
@@ -114,7 +114,7 @@ def search(
 @router.get("/totals")
 def totals(context: Context, q: str) -> models.Totals:
     """How many files match. For a shape, also how often, by folder, type and constant."""
-    return models.Totals.of(context.browser.facets(q))
+    return models.Totals.of(context.browser.search.facets(q))
 
 
 @router.get("/lines")
@@ -122,6 +122,6 @@ def lines(
     context: Context, path: str, q: str, limit: Limit = MAX_LIMIT, cursor: Cursor = None
 ) -> models.Lines:
     """Every line of one file that matches. For `defs:X` and `refs:X` alike, all that hold X."""
-    page = context.browser.lines_matching(path, q, cursor, limit)
+    page = context.browser.search.lines_matching(path, q, cursor, limit)
     found = [models.Line.of(each) for each in page.items]
     return models.Lines(total=page.total, lines=found, truncated=page.truncated, next=page.next)

@@ -57,8 +57,10 @@ class RequestContext:
         """A page that is about a path offers the same path in the other projects."""
         path = values.get("path")
         name = str(path).partition("/")[0]
-        missing = next((e.missing for e in self.browser.projects() if e.name == name), [])
-        counterparts = self.browser.counterparts(str(path)) if path and not is_paste(name) else {}
+        missing = next((e.missing for e in self.browser.workspace.projects() if e.name == name), [])
+        counterparts = (
+            self.browser.workspace.counterparts(str(path)) if path and not is_paste(name) else {}
+        )
         pastes = {"takes_pastes": bool(self.pastes), "is_paste": is_paste(name)}
         about = {"missing": missing, "generation": self.browser.generation}
         return {"counterparts": counterparts, **about, **pastes, **values}
@@ -88,7 +90,7 @@ Context = Annotated[RequestContext, Depends(_context)]
 
 def _require_version(request: Request, context: Context, v: str = "") -> None:
     if v and (path := request.path_params.get("path") or request.query_params.get("path")):
-        context.browser.require_version(path, v)
+        context.browser.files.require_version(path, v)
 
 
 SAME_VERSION = Depends(_require_version)

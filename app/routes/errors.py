@@ -74,7 +74,7 @@ def error_response(
         position=None if fields else position,
         afresh=f"?{afresh.query}",
         file=file,
-        places=browser.places_meant(file) if browser and file and status == 404 else [],
+        places=browser.search.places_meant(file) if browser and file and status == 404 else [],
         line=given.get("line"),
     )
 

@@ -22,14 +22,14 @@ router = APIRouter(include_in_schema=False)
 @router.get("/")
 def home(context: Context) -> HTMLResponse:
     browser, projects = context.browser, []
-    for each in browser.projects():
-        folder = browser.folder(each.name)
+    for each in browser.workspace.projects():
+        folder = browser.files.folder(each.name)
         projects.append(
             (
                 each,
                 folder,
-                browser.readme(folder),
-                browser.starting_points(each.name),
+                browser.files.readme(folder),
+                browser.search.starting_points(each.name),
                 browser.history.provenance(each.name),
             )
         )
@@ -51,11 +51,11 @@ def folder_or_file(
             "revision.html", path=path, page=old, html=ListingHtml(context.urls, path)
         )
     values = {"path": path, "provenance": browser.history.provenance(path)}
-    if not browser.is_file(path):
-        folder = browser.folder(path)
-        readme = None if first else browser.readme(folder)
+    if not browser.files.is_file(path):
+        folder = browser.files.folder(path)
+        readme = None if first else browser.files.readme(folder)
         return context.render("folder.html", folder=folder, readme=readme, first=first, **values)
-    page = browser.file_page(path, line)
+    page = browser.files.page(path, line)
     respond = context.stream if page.listing.file.size > STREAMED_BYTES else context.render
     return respond(
         "file.html",
@@ -72,7 +72,7 @@ def beside(
     context: Context, path: str, source: str | None = None, line: Offset = 0
 ) -> HTMLResponse:
     """Without `source`, it shows that of the line, or else that of most of the module."""
-    found = context.browser.beside(path, source, line)
+    found = context.browser.files.beside(path, source, line)
     return context.render(
         "beside.html",
         path=found.module.file.path,
@@ -85,13 +85,13 @@ def beside(
 @router.get("/graph/{path:path}", dependencies=[SAME_VERSION])
 def graph(context: Context, path: str, line: LineOrColumn, function: str = "") -> HTMLResponse:
     """`function` outranks the line, which a new index may have moved."""
-    flow = context.browser.control_flow(path, line, function)
+    flow = context.browser.files.control_flow(path, line, function)
     drawing = None if flow.problem else draw(flow)
     return context.render(
         "graph.html",
         path=flow.path,
         graph=flow,
-        version=context.browser.file(path).version,
+        version=context.browser.files.info(path).version,
         drawing=drawing,
         line=line,
         row_height=ROW_HEIGHT,
@@ -120,13 +120,13 @@ def api_page(context: Context) -> HTMLResponse:
 
 @router.get("/fragment/chunk/{path:path}", dependencies=[SAME_VERSION])
 def chunk(context: Context, path: str, first: LineOrColumn, aside: bool = False) -> HTMLResponse:
-    html = ListingHtml(context.urls, context.browser.file(path).path, is_aside=aside)
-    return HTMLResponse(html.chunk(context.browser.chunk(path, first)))
+    html = ListingHtml(context.urls, context.browser.files.info(path).path, is_aside=aside)
+    return HTMLResponse(html.chunk(context.browser.files.chunk(path, first)))
 
 
 @router.get("/fragment/text/{path:path}", dependencies=[SAME_VERSION])
 def cut_text(context: Context, path: str, start: Offset, end: Offset) -> HTMLResponse:
-    return HTMLResponse(CodeHtml(context.urls).whole(context.browser.code(path, start, end)))
+    return HTMLResponse(CodeHtml(context.urls).whole(context.browser.files.code(path, start, end)))
 
 
 @router.get("/fragment/version/{path:path}", dependencies=[SAME_VERSION])

@@ -49,7 +49,7 @@ def findings(
     context: Context, only: Only, limit: Limit = 200, cursor: Cursor = None
 ) -> models.Findings:
     """What LLVM says of the IR: the unexpected first, and otherwise in order of path and line."""
-    page = context.browser.findings(only, cursor, limit)
+    page = context.browser.findings.matching(only, cursor, limit)
     found = [models.Finding.of_file(each) for each in page.items]
     return models.Findings(total=page.total, findings=found, next=page.next)
 
@@ -70,7 +70,7 @@ def findings_page(
 
     found, problem = None, None
     try:
-        found = context.browser.findings_page(only, by, cursor)
+        found = context.browser.findings.page(only, by, cursor)
     except NotFoundError as error:  # The form stays, with what was typed.
         problem = str(error)
     values = {"only": only, "by": by, "found": found, "problem": problem, "link": link}
@@ -79,4 +79,4 @@ def findings_page(
 
 @router.get("/checks", include_in_schema=False)
 def checks_page(context: Context) -> HTMLResponse:
-    return context.render("checks.html", coverages=context.browser.check_coverage())
+    return context.render("checks.html", coverages=context.browser.findings.check_coverage())

@@ -89,7 +89,7 @@ def log_page(
 ) -> HTMLResponse:
     page, path = context.browser.history.log(path, r, cursor, COMMITS_ON_PAGE), path.strip("/")
     is_file = not any(each.startswith(f"{path}/") for e in page.items for each in e.paths)
-    values = {"is_file": is_file, "is_served": context.browser.is_file(path)}
+    values = {"is_file": is_file, "is_served": context.browser.files.is_file(path)}
     return context.render("log.html", path=path, page=page, revision=r, **values)
 
 
@@ -141,11 +141,11 @@ def diff_page(
         raise BadQueryError("the file must exist on one side")
     browser, are_served, modules, diff = context.browser, other and not (r1 or r2), None, None
     if are_served and by == "function":
-        modules = browser.module_diff(path, other, whole=whole)
+        modules = browser.timelines.module_diff(path, other, whole=whole)
     if not modules and (r1 or r2 or other):
         diff = browser.history.diff(old, new, whole=whole)
     if not diff:
-        context.browser.file(path)
+        context.browser.files.info(path)
 
     def link(**changes: object) -> str:
         return context.urls.to("diff", path, **{**request.query_params, **changes})

@@ -123,7 +123,9 @@ def search_files(
     text = query_from_fields(
         full=full, path=path, language=type, hist=hist, projects=projects, **names
     )
-    results, count = context.browser.search_and_count(text, start, maxresults, maxhitsperfile)
+    results, count = context.browser.search.results_and_count(
+        text, start, maxresults, maxhitsperfile
+    )
     return SearchResult(
         results=dict(map(_file_hits, results.hits)),
         time=_milliseconds_since(started),
@@ -138,7 +140,7 @@ def search_files(
 @router.get("/projects/indexed")
 def projects(context: Context) -> list[str]:
     """The projects' names."""
-    return [project.name for project in context.browser.projects()]
+    return [project.name for project in context.browser.workspace.projects()]
 
 
 @router.get(
@@ -147,9 +149,9 @@ def projects(context: Context) -> list[str]:
 def file_content(context: Context, request: Request, path: str) -> Response:
     """The text. With `Accept: application/octet-stream`, or for a binary file, the bytes."""
     wants_bytes = "octet-stream" in request.headers.get("accept", "")
-    if wants_bytes or not context.browser.file(path).lines:
+    if wants_bytes or not context.browser.files.info(path).lines:
         return raw(context, path)
-    return Response(context.browser.text(path), media_type="text/plain")
+    return Response(context.browser.files.text(path), media_type="text/plain")
 
 
 @router.get("/file/defs")
@@ -166,7 +168,7 @@ def file_definitions(context: Context, path: str) -> list[FileDefinition]:
             line_end=each.column - 1 + each.length,
             namespace=each.qualifier.rpartition("::")[0] or None,
         )
-        for each in context.browser.definitions_in(path)
+        for each in context.browser.files.definitions_in(path)
     ]
 
 
@@ -182,7 +184,7 @@ def list_directory(context: Context, path: str) -> list[DirectoryEntry]:
             is_directory=entry.is_folder,
             size=None if entry.is_folder else entry.size,
         )
-        for entry in context.browser.folder(path).entries
+        for entry in context.browser.files.folder(path).entries
     ]
 
 
@@ -203,7 +205,7 @@ def suggest_phrases(
     text = {"full": full, "defs": defs, "refs": refs, "path": path}[field]
     word = text[:caret].rpartition(" ")[2]
     names = [name for each in projects + more_projects for name in each.split(",") if name]
-    found = context.browser.completions(word, names, SUGGESTIONS, of_paths=field == "path")
+    found = context.browser.search.completions(word, names, SUGGESTIONS, of_paths=field == "path")
     return SuggestResult(
         time=_milliseconds_since(started),
         suggestions=[
@@ -224,4 +226,4 @@ async def ping() -> Response:
 @router.get("/system/indextime")
 def index_time(context: Context) -> str:
     """When the newest index was written, in ISO 8601."""
-    return max(project.indexed for project in context.browser.projects())
+    return max(project.indexed for project in context.browser.workspace.projects())

@@ -78,7 +78,7 @@ async def optimize(
 ) -> RedirectResponse:
     queue: PasteQueue = request.app.state.pasting
     async with queue.place():
-        module = await run_in_threadpool(context.browser.valid_module, path)
+        module = await run_in_threadpool(context.browser.timelines.valid_module, path)
         _require_size(request, len(module))
         add = partial(pastes.add_optimized, path, module, level)
         async with queue.storing(request, pastes, add) as log:

@@ -16,9 +16,9 @@ def related_page(
     at = where if isinstance(where, Location) else None
     return context.render(
         "related.html",
-        page=context.browser.related_page(where, relation, cursor),
+        page=context.browser.joins.related_page(where, relation, cursor),
         at=at,
-        is_folder=bool(at and not context.browser.is_file(at.path)),
+        is_folder=bool(at and not context.browser.files.is_file(at.path)),
         asked=vars(at) if at else {"id": where},
         relation=relation,
     )
@@ -27,18 +27,22 @@ def related_page(
 @router.get("/intrinsic/{project}/{name}")
 def intrinsic_page(context: Context, project: str, name: str, target: str = "") -> HTMLResponse:
     """`name` is that of any overload."""
-    return context.render("chain.html", chain=context.browser.intrinsic_page(project, name, target))
+    return context.render(
+        "chain.html", chain=context.browser.joins.intrinsic_page(project, name, target)
+    )
 
 
 @router.get("/node/{project}/{opcode}")
 def node_page(context: Context, project: str, opcode: str, target: str = "") -> HTMLResponse:
-    return context.render("chain.html", chain=context.browser.node_page(project, opcode, target))
+    return context.render(
+        "chain.html", chain=context.browser.joins.node_page(project, opcode, target)
+    )
 
 
 @router.get("/goto/{path:path}")
 def goto(context: Context, path: str, line: LineOrColumn, column: LineOrColumn) -> RedirectResponse:
     """Sends an undeclared name to the record that makes it, or else to a search."""
-    found = context.browser.goto_undeclared(Location(path, line, column))
+    found = context.browser.joins.goto_undeclared(Location(path, line, column))
     if isinstance(found, Location):
         return RedirectResponse(context.urls.xref(found.path, found.line))
     return RedirectResponse(context.urls.to("search", q=found))

@@ -88,20 +88,20 @@ def search_page(
     if not text:
         return help_page(context)
     if before:
-        return RedirectResponse(link(cursor=browser.cursor_before(text, before, n)))
+        return RedirectResponse(link(cursor=browser.search.cursor_before(text, before, n)))
     if pasted := query_for_pasted(text, is_sure=True):
         return RedirectResponse(context.urls.to("search", q=pasted))
-    page = browser.search_page(text, cursor, n, start, around)
+    page = browser.search.page(text, cursor, n, start, around)
     earlier = link(start=max(start - n, 0) or None) if start else None
     return context.render(
         "search.html",
         query=text,
         page=page,
-        hints=browser.hints(text) + page.results.hints,
-        facets=browser.facets(text) if count else page.facets,
+        hints=browser.search.hints(text) + page.results.hints,
+        facets=browser.search.facets(text) if count else page.facets,
         is_counted=count,
-        matchers=browser.matchers(text) if count else None,
-        places=browser.places_meant(text) if "." in text else [],
+        matchers=browser.joins.matchers(text) if count else None,
+        places=browser.search.places_meant(text) if "." in text else [],
         context=around,
         previous=link(before=cursor) if cursor else earlier,
         link=link,
@@ -110,13 +110,13 @@ def search_page(
 
 @router.get("/fragment/facets")
 def facets(context: Context, link: Annotated[_Links, Depends(_links)]) -> HTMLResponse:
-    counted = context.browser.facets(link.query)
+    counted = context.browser.search.facets(link.query)
     return context.render("parts/facets.html", facets=counted, is_counted=True, link=link)
 
 
 @router.get("/fragment/matchers")
 def matchers(context: Context, q: str) -> HTMLResponse:
-    return context.render("parts/matchers.html", matchers=context.browser.matchers(q))
+    return context.render("parts/matchers.html", matchers=context.browser.joins.matchers(q))
 
 
 @router.get("/more/{path:path}")
@@ -126,31 +126,34 @@ def more(
     text: Annotated[str, Depends(_query_in_file)],
     cursor: Cursor = None,
 ) -> HTMLResponse:
-    file = context.browser.file(path)
+    file = context.browser.files.info(path)
     query = parse(text)
     names = [term for term in tree.wanted_terms(query) if isinstance(term, tree.Name)]
     return context.render(
         "more.html",
         path=file.path,
         query=text,
-        hints=context.browser.hints(text),
+        hints=context.browser.search.hints(text),
         of_names=bool(names),
         name=query.written if isinstance(query, tree.Name) else None,
         defining=any(name.defining for name in names),
-        page=context.browser.lines_matching_page(path, text, cursor, LINES_ON_PAGE),
+        page=context.browser.search.lines_matching_page(path, text, cursor, LINES_ON_PAGE),
     )
 
 
 @router.get("/help")
 def help_page(context: Context) -> HTMLResponse:
     return context.render(
-        "help.html", examples=EXAMPLES, project=context.browser.projects()[0].name
+        "help.html", examples=EXAMPLES, project=context.browser.workspace.projects()[0].name
     )
 
 
 @router.get("/fragment/suggestions")
 def suggestions(context: Context, q: str) -> HTMLResponse:
-    found, projects = context.browser.suggestions(q, SUGGESTIONS), context.browser.projects()
+    found, projects = (
+        context.browser.search.suggestions(q, SUGGESTIONS),
+        context.browser.workspace.projects(),
+    )
     return context.render("suggestions.html", found=found, names_project=len(projects) > 1)
 
 
@@ -163,6 +166,6 @@ def opensearch(request: Request) -> Response:
 
 @router.get("/opensearch/suggestions")
 def opensearch_suggestions(context: Context, q: str) -> tuple[str, list[str]]:
-    found = context.browser.suggestions(q, SUGGESTIONS)
+    found = context.browser.search.suggestions(q, SUGGESTIONS)
     names = dict.fromkeys(symbol.name for symbol in found.symbols)
     return q, [*map(quoted, names), *(f"path:{quoted(path)}" for path in found.paths)]

@@ -19,8 +19,8 @@ def symbol(
     project: str = "",
 ) -> HTMLResponse:
     """`show` picks one list to page through. Without it, the page has the start of each."""
-    page = context.browser.symbol_page(id, show, role, cursor, project)
-    record = None if show else context.browser.fields(id)
+    page = context.browser.symbols.page(id, show, role, cursor, project)
+    record = None if show else context.browser.joins.fields(id)
     symbol = page.about.symbol
     return context.render(
         "symbol.html", page=page, symbol=symbol, role=role, project=project or None, record=record
@@ -29,7 +29,9 @@ def symbol(
 
 @router.get("/fragment/tree/{id}")
 def branch(context: Context, id: SymbolId, tree: str) -> HTMLResponse:
-    return context.render("branch.html", branch=context.browser.tree(id, tree), name=tree, id=id)
+    return context.render(
+        "branch.html", branch=context.browser.symbols.tree(id, tree), name=tree, id=id
+    )
 
 
 @router.get("/definitions/{path:path}")
@@ -37,11 +39,11 @@ def definitions(
     context: Context, path: str, line: LineOrColumn, column: LineOrColumn, cursor: Cursor = None
 ) -> HTMLResponse:
     """The list to choose from, where a name has several definitions."""
-    page = context.browser.definitions_page(Location(path, line, column), cursor)
+    page = context.browser.symbols.definitions_page(Location(path, line, column), cursor)
     return context.render("definitions.html", path=path, line=line, column=column, page=page)
 
 
 @router.get("/fragment/card/{path:path}")
 def card(context: Context, path: str, line: LineOrColumn, column: LineOrColumn) -> HTMLResponse:
-    hover = context.browser.hover(Location(path, line, column))
+    hover = context.browser.symbols.hover(Location(path, line, column))
     return context.render("card.html", path=path, line=line, column=column, hover=hover)

@@ -66,14 +66,14 @@ def timeline(
     context: Context, path: str, function: str, limit: Limit = MAX_LIMIT, cursor: Cursor = None
 ) -> Timeline:
     """The passes that ran on a function, in the order of the log."""
-    page = context.browser.timeline(path, function, cursor, limit)
+    page = context.browser.timelines.steps(path, function, cursor, limit)
     return Timeline(total=page.total, steps=list(map(Step.of, page.items)), next=page.next)
 
 
 @router.get("/api/fate")
 def fate(context: Context, path: str, line: LineOrColumn) -> Fate:
     """The passes that made, changed and removed the instruction on a line of a log."""
-    if not (found := context.browser.fate(path, line)):
+    if not (found := context.browser.timelines.fate(path, line)):
         return Fate(created=None, removed=None, resolution="none")
     return Fate(
         function=found.function,
@@ -96,13 +96,13 @@ def timeline_page(
 ) -> HTMLResponse:
     """Without `function`, it takes that of the step or the line, or lists them all."""
     browser = context.browser
-    path, functions = browser.file(path).path, browser.logged_functions(path)
+    path, functions = browser.files.info(path).path, browser.timelines.logged_functions(path)
     if not function and (at := line or step):
-        function = browser.logged_function_at(path, at) or ""
+        function = browser.timelines.logged_function_at(path, at) or ""
     if not function and len(functions) != 1:
         return context.render("logged.html", path=path, functions=functions, step=step)
     try:
-        page = browser.timeline_page(path, function or functions[0].name, step, line, whole)
+        page = browser.timelines.page(path, function or functions[0].name, step, line, whole)
     except NotFoundError as error:
         listing = context.render(
             "logged.html", path=path, functions=functions, step=step, problem=error

@@ -20,11 +20,13 @@ FILES, NAMES_IN_EACH, EDITS = 40, 5, 20
 
 def draw(tree: Path, db: Path, chance: Random) -> dict[Path, list[Location]]:
     browser, drawn = Browser.open([db]), {}
-    project = browser.projects()[0].name
+    project = browser.workspace.projects()[0].name
     for file in chance.sample(sorted(tree.rglob("*.cpp")), FILES):
         path = f"{project}/{file.relative_to(tree)}"
         uses = [
-            e for e in browser.tokens(path) if e.target and Role.DECLARATION < e.role < Role.COMMENT
+            e
+            for e in browser.files.tokens(path)
+            if e.target and Role.DECLARATION < e.role < Role.COMMENT
         ]
         chosen = chance.sample(uses, min(NAMES_IN_EACH, len(uses)))
         drawn[file] = [Location(path, each.line, each.column) for each in chosen]

@@ -23,10 +23,12 @@ SAMPLES = 40
 def _pages(db: Path) -> list[tuple[str, str, str]]:
     """Draws changed steps, and gives the page of each, that of its line, and a fate's."""
     browser, chance, pages = Browser.open([db]), random.Random(0), list[tuple[str, str, str]]()
-    functions = browser.logged_functions(PATH)
+    functions = browser.timelines.logged_functions(PATH)
     while len(pages) < SAMPLES:
         name = chance.choice(functions).name
-        steps = [each for each in browser.timeline(PATH, name, limit=10**6).items if each.changed]
+        steps = [
+            each for each in browser.timelines.steps(PATH, name, limit=10**6).items if each.changed
+        ]
         for step in chance.sample(steps, min(len(steps), 4)):
             page = f"/timeline/{PATH}?function={quote(name)}&step={step.line}"
             pages.append((page, f"/xref/{PATH}?line={step.line}", f"{page}&line={step.line + 4}"))

@@ -66,7 +66,7 @@ def grade(
     eventful = [n for n in truth.lines if truth.created[n] or n in truth.removed]
     drawn = chance.sample(eventful, min(count, len(eventful)))
     for line, number in sorted((chance.choice(truth.lines[each]), each) for each in drawn):
-        fate = browser.fate(path, line)
+        fate = browser.timelines.fate(path, line)
         assert fate, line
         said = [each.step.name if each else "" for each in (fate.created, fate.removed)]
         real = [truth.created[number], truth.removed.get(number, "")]

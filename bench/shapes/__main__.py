@@ -44,7 +44,7 @@ def first_page(address: str, shape: str) -> None:
 def is_due_to_parser(text: str, shape: str, function: str, expected: int) -> bool:
     """Tells whether LLXR agrees once it is given the module as LLVM's parser has left it."""
     browser, _ = Browser.from_text("parsed.ll", text, TextIndexer(verify=False))
-    hits = browser.search(f'shape:"{shape}"').hits
+    hits = browser.search.results(f'shape:"{shape}"').hits
     return sum(line.scope == function for hit in hits for line in hit.lines) == expected
 
 

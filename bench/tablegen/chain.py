@@ -50,7 +50,10 @@ def _calls(tests: Path, prefix: str, *, own: bool, seed: int) -> Iterator[tuple[
 def _trials(options: argparse.Namespace, target: str, *, own: bool) -> dict[str, str]:
     """Maps each intrinsic to "right", to "silent" if the page has no instruction, or to "other"."""
     browser, (prefix, flags) = Browser.open([options.index]), TARGETS[target]
-    project, tests = browser.projects()[0].name, options.tree / "llvm/test/CodeGen" / target
+    project, tests = (
+        browser.workspace.projects()[0].name,
+        options.tree / "llvm/test/CodeGen" / target,
+    )
     verdicts: dict[str, str] = {}
     for name, module in _calls(tests, prefix, own=own, seed=options.seed):
         if len(verdicts) == options.count:
@@ -58,7 +61,7 @@ def _trials(options: argparse.Namespace, target: str, *, own: bool) -> dict[str,
         if not (selected := _selected(module, flags)):
             continue
         try:
-            page = browser.intrinsic_page(project, name, target)
+            page = browser.joins.intrinsic_page(project, name, target)
         except NotFoundError:
             continue
         if page.head.definitions:  # Old tests have intrinsics that LLVM now rewrites.

@@ -71,7 +71,7 @@ def _compare(
     browser: Browser, id: SymbolId, truth: dict[str, Any], score: Score
 ) -> Iterator[tuple[list[str], str]]:
     start = time.process_time()
-    record = browser.fields(id)
+    record = browser.joins.fields(id)
     if record and record.made and not record.fields:  # It is a `defm` with a record's name.
         return
     score.seconds.append(time.process_time() - start)

@@ -44,13 +44,13 @@ def test_a_text_that_is_in_no_index_is_answered_for():
     browser, path = Browser.from_text("/tmp/unsaved.ll", MODULE)
     assert path == "text/unsaved.ll"
     use = Location(path, 7, 12)
-    assert browser.definitions(use).items == [Location(path, 6, 3)]
-    assert [each.location.line for each in browser.references(use).items] == [5, 7]
-    assert browser.hover(use).symbol.signature == "%sum = add i32 %x, 1"
-    assert browser.definitions(Location(path, 3, 20)).items == [Location(path, 2, 12)]
-    assert [entry.name for entry in browser.outline(path)] == ["f", "llvm.ctpop.i32"]
-    assert [line.number for line in browser.search("refs:%x").hits[0].lines] == [4, 6]
-    (found,) = browser.findings(
+    assert browser.symbols.definitions(use).items == [Location(path, 6, 3)]
+    assert [each.location.line for each in browser.symbols.references(use).items] == [5, 7]
+    assert browser.symbols.hover(use).symbol.signature == "%sum = add i32 %x, 1"
+    assert browser.symbols.definitions(Location(path, 3, 20)).items == [Location(path, 2, 12)]
+    assert [entry.name for entry in browser.files.outline(path)] == ["f", "llvm.ctpop.i32"]
+    assert [line.number for line in browser.search.results("refs:%x").hits[0].lines] == [4, 6]
+    (found,) = browser.findings.matching(
         FindingFilter(message="Instruction does not dominate all uses!")
     ).items
     assert found.finding.line == 5
@@ -61,7 +61,7 @@ def test_an_indexer_that_is_kept_starts_no_more_processes():
 
     def errors_and_children(text):
         browser, _ = Browser.from_text("a.ll", text, indexer)
-        return browser.findings(FindingFilter()).total, set(psutil.Process().children())
+        return browser.findings.matching(FindingFilter()).total, set(psutil.Process().children())
 
     errors, children = errors_and_children("@g = global i8 0\n")
     assert (errors, errors_and_children("@g = global i8 %x\n")) == (0, (1, children))
@@ -69,21 +69,21 @@ def test_an_indexer_that_is_kept_starts_no_more_processes():
 
 def test_a_text_is_linked_within_itself():
     browser, path = Browser.from_text("a.cpp", SOURCE)
-    (override,) = browser.related(Location(path, 1, 24)).items
+    (override,) = browser.joins.related(Location(path, 1, 24)).items
     assert (override.relation, override.symbol.qualified_name) == ("overridden_by", "B::f")
     with pytest.raises(NotFoundError):
-        browser.outline("text/other.cpp")
+        browser.files.outline("text/other.cpp")
 
 
 def test_a_method_after_a_free_function_is_not_shown_as_its_member():
     browser, path = Browser.from_text("a.cpp", "struct A { int f(); };\nint g();\nint A::f() {}\n")
-    assert [entry.is_member for entry in browser.outline(path)] == [False, True, False, False]
+    assert [entry.is_member for entry in browser.files.outline(path)] == [False, True, False, False]
 
 
 @pytest.mark.parametrize("name", ["empty.ll", "empty.td", "", "a/"])
 def test_an_empty_text_has_nothing(name):
     browser, path = Browser.from_text(name, "")
-    assert (browser.outline(path), browser.search("x").hits) == ([], [])
+    assert (browser.files.outline(path), browser.search.results("x").hits) == ([], [])
 
 
 def assert_plain(value):
@@ -108,61 +108,68 @@ def test_every_answer_is_made_of_plain_values(index_of):
     files["a.log"] = (ROOT / "examples/passes/energy.log").read_text()
     browser = Browser.open([index_of(files | BACK_END)])
     method = Location("p/a.cpp", 1, 24)
-    id, module = browser.resolve(method).symbols[0].id, "p/m.ll"
-    of_a_file = "counterparts is_file file text content tokens outline definitions_in file_page"
+    id, module = browser.symbols.resolve(method).symbols[0].id, "p/m.ll"
+    log, query = "p/a.log", 'add OR shape:"add X, C"'
     arguments = {
-        **dict.fromkeys([*of_a_file.split(), "beside", "folder"], (module,)),
-        **dict.fromkeys(["resolve", "hover", "definitions", "references", "related"], (method,)),
-        **dict.fromkeys(["goto_undeclared", "definitions_page"], (method,)),
-        **dict.fromkeys(["projects", "check_coverage"], ()),
-        **dict.fromkeys(["findings", "findings_page"], (FindingFilter(),)),
-        **dict.fromkeys(["search_all", "hints", "places_meant"], ("add",)),
-        **dict.fromkeys(["search", "facets"], ('add OR shape:"add X, C"',)),
-        **dict.fromkeys(["chunk", "control_flow"], (module, 4)),
-        **dict.fromkeys(["lines_matching", "lines_matching_page"], (module, "add", None, 9)),
-        "cursor_before": ("add", f"{browser.generation}-1", 1),
-        "readme": (browser.folder("p"),),
-        "require_version": (module, browser.file(module).version),
-        "matchers": ("shape:add",),
-        "has_content": (module, b""),
-        "drift": ("p/a.cpp", ["int other;"]),
-        "can_rename_in": (module,),
-        "is_ir": ("a.ll", ""),
-        "project_at": (ROOT,),
-        "regions": (module,),
-        **dict.fromkeys(["token", "marks"], (method,)),
-        "renamed": (Location(module, 6, 3), "total"),
-        "symbols_named": ("f", 2),
-        "calls": (id, True),
-        "chains_named": ("llvm.ctpop",),
-        "starting_points": ("p",),
-        "code": (module, 0, 200),
-        "symbols": ("f", SymbolFilter()),
-        "tree": (id, "overridden_by"),
-        "symbol_page": (id,),
-        "related_page": (id, "overridden_by"),
-        "fields": (browser.symbols("POPrr", SymbolFilter()).items[0].id,),
-        "node_page": ("p", "ISD::CTPOP"),
-        "intrinsic_page": ("p", "llvm.ctpop"),
-        "search_and_count": ("add", 0, 9, 0),
-        "search_page": ("f", None, 9),
-        "suggestions": ("f", 9),
-        "valid_module": ("p/v.ll",),
-        "module_diff": (module, "p/v.ll"),
-        "logged_functions": ("p/a.log",),
-        **dict.fromkeys(["logged_function_at", "fate"], ("p/a.log", 345)),
-        "timeline": ("p/a.log", "square"),
-        "timeline_page": ("p/a.log", "energy", 375, 345),
-        "completions": ("f", [], 9),
+        "workspace": {"projects": (), "project_at": (ROOT,), "counterparts": (module,)},
+        "files": {
+            "folder is_file info text content tokens outline regions": (module,),
+            "definitions_in page beside can_rename_in": (module,),
+            "chunk control_flow": (module, 4),
+            "token marks": (method,),
+            "readme": (browser.files.folder("p"),),
+            "require_version": (module, browser.files.info(module).version),
+            "has_content": (module, b""),
+            "drift": ("p/a.cpp", ["int other;"]),
+            "renamed": (Location(module, 6, 3), "total"),
+            "code": (module, 0, 200),
+        },
+        "symbols": {
+            "resolve hover definitions references definitions_page": (method,),
+            "find": ("f", SymbolFilter()),
+            "named": ("f", 2),
+            "calls": (id, True),
+            "tree": (id, "overridden_by"),
+            "page": (id,),
+        },
+        "joins": {
+            "related goto_undeclared": (method,),
+            "related_page": (id, "overridden_by"),
+            "fields": (browser.symbols.find("POPrr", SymbolFilter()).items[0].id,),
+            "chains_named": ("llvm.ctpop",),
+            "node_page": ("p", "ISD::CTPOP"),
+            "intrinsic_page": ("p", "llvm.ctpop"),
+            "matchers": ("shape:add",),
+        },
+        "search": {
+            "all_results hints places_meant": ("add",),
+            "results facets": (query,),
+            "lines_matching lines_matching_page": (module, "add", None, 9),
+            "cursor_before": ("add", f"{browser.generation}-1", 1),
+            "starting_points": ("p",),
+            "results_and_count": ("add", 0, 9, 0),
+            "page": ("f", None, 9),
+            "suggestions": ("f", 9),
+            "completions": ("f", [], 9),
+        },
+        "findings": {"matching page": (FindingFilter(),), "check_coverage": ()},
+        "timelines": {
+            "valid_module": ("p/v.ll",),
+            "module_diff": (module, "p/v.ll"),
+            "logged_functions": (log,),
+            "logged_function_at fate": (log, 345),
+            "steps": (log, "square"),
+            "page": (log, "energy", 375, 345),
+        },
     }
-    methods = {name for name in vars(Browser) if name[0] != "_"} - {
-        "open",
-        "from_text",
-        "with_text",
-    }
-    assert arguments.keys() == methods
-    for name, given in arguments.items():
-        assert_plain(getattr(browser, name)(*given))
+    folders = {each.parent.name for each in (ROOT / "app/queries").glob("*/__init__.py")}
+    assert folders == {*arguments, "history"}  # History needs a repository.
+    for folder, by_names in arguments.items():
+        member = getattr(browser, folder)
+        calls = {name: given for names, given in by_names.items() for name in names.split()}
+        assert calls.keys() == {name for name in vars(type(member)) if name[0] != "_"}
+        for name, given in calls.items():
+            assert_plain(getattr(member, name)(*given))
 
 
 def test_a_file_that_was_read_is_freed_without_the_collector(index_of):
@@ -170,9 +177,9 @@ def test_a_file_that_was_read_is_freed_without_the_collector(index_of):
     browser = Browser(catalog)
     gc.disable()
     try:
-        list(browser.file_page("p/m.ll").listing.chunks)
-        list(browser.beside("p/m.ll").module.chunks)
-        browser.hover(Location("p/m.ll", 3, 20))
+        list(browser.files.page("p/m.ll").listing.chunks)
+        list(browser.files.beside("p/m.ll").module.chunks)
+        browser.symbols.hover(Location("p/m.ll", 3, 20))
         project, document = catalog.locate("p/m.ll")
         parts = [weakref.ref(each) for each in (document, document.with_embedded, document.syntax)]
         project._small._documents.clear()

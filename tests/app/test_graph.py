@@ -56,7 +56,11 @@ def test_a_finding_marks_its_instruction(examples):
 
 def test_notes(client):
     def at(line, column):
-        return client.app.state.watcher.browser(1).hover(Location("p/a.ll", line, column)).notes
+        return (
+            client.app.state.watcher.browser(1)
+            .symbols.hover(Location("p/a.ll", line, column))
+            .notes
+        )
 
     assert [name for name, _ in at(4, 1)[0].places] == ["%0", "%loop"]
     assert at(1, 14)[0].graph.line == 1

@@ -118,7 +118,7 @@ def test_search_finds_what_a_scan_finds(indexed, query, limit):
     scanned = {f"p/{path}": scan(query, path, text.splitlines()) for path, text in files.items()}
     found, cursor = [], None
     while cursor or not found:
-        page = browser.search(written(query), cursor, limit)
+        page = browser.search.results(written(query), cursor, limit)
         found.append([(hit.path, {line.number for line in hit.lines}) for hit in page.hits])
         cursor = page.next
     wanted = [(path, lines) for path, (holds, lines) in scanned.items() if holds]

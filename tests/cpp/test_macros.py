@@ -69,27 +69,29 @@ class Tree:
         self.browser = Browser.open([db])
 
     def at(self, path, token, nth=0):
-        text = self.browser.text(f"p/{path}")
+        text = self.browser.files.text(f"p/{path}")
         start = [m.start() for m in re.finditer(rf"(?<!\w){re.escape(token)}(?!\w)", text)][nth]
         line, column = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
         return Location(f"p/{path}", line, column)
 
     def meaning(self, *where):
-        return [each.qualified_name for each in self.browser.resolve(self.at(*where)).symbols]
+        return [
+            each.qualified_name for each in self.browser.symbols.resolve(self.at(*where)).symbols
+        ]
 
     def symbol(self, name):
         (symbol,) = (s for s in self.symbols(name) if s.qualified_name == name)
         return symbol
 
     def symbols(self, name):
-        return self.browser.symbols(name, SymbolFilter()).items
+        return self.browser.symbols.find(name, SymbolFilter()).items
 
     def lines(self, query):
-        hits = self.browser.search(query).hits
+        hits = self.browser.search.results(query).hits
         return [(hit.path[2:], line.number) for hit in hits for line in hit.lines]
 
     def notes(self, *where):
-        notes = self.browser.hover(self.at(*where)).notes
+        notes = self.browser.symbols.hover(self.at(*where)).notes
         return [note.code or " ".join([note.text, *dict(note.symbols)]) for note in notes]
 
 
@@ -104,10 +106,10 @@ def lexer(tree_of):
 
 
 def test_a_name_is_defined_at_the_argument_that_spells_it(lexer):
-    definitions = lexer.browser.definitions(lexer.at("b/Spell.cpp", "Comma")).items
+    definitions = lexer.browser.symbols.definitions(lexer.at("b/Spell.cpp", "Comma")).items
     assert definitions == [lexer.at("inc/Tokens.def", "Comma")]
     assert lexer.meaning("inc/Tokens.def", "Comma") == ["tok::Kind::Comma"]
-    card = lexer.browser.hover(definitions[0])
+    card = lexer.browser.symbols.hover(definitions[0])
     assert (card.symbol.signature, card.doc) == ("TOKEN(Comma)", "Parts a list.")
 
 
@@ -137,12 +139,12 @@ def test_the_conditions_of_a_fragment_are_followed(lexer):
 
 
 def test_what_an_include_in_a_function_names_is_used_at_the_entry(lexer):
-    uses = lexer.browser.references(lexer.symbol("tok::Kind::Dot").id).items
+    uses = lexer.browser.symbols.references(lexer.symbol("tok::Kind::Dot").id).items
     assert [use.location for use in uses] == [lexer.at("inc/Tokens.def", "Dot")]
 
 
 def test_an_includer_shows_nothing_of_what_it_has_made(lexer):
-    assert [entry.name for entry in lexer.browser.outline("p/a/Kinds.h")] == [
+    assert [entry.name for entry in lexer.browser.files.outline("p/a/Kinds.h")] == [
         *("Kind", "TOKEN", "Visitor", "TOKEN")
     ]
     assert all(path != "a/Kinds.h" for path, _ in lexer.lines("refs:Comma OR refs:probe"))
@@ -200,7 +202,7 @@ def test_a_header_keeps_to_itself_the_macros_that_it_gives_a_fragment(tree_of):
 
 def test_the_overloads_of_one_use_share_an_entry_of_the_outline(tree_of):
     tree = tree_of({"a.h": "#define BOTH(N) \\\n  int N(int); int N(long);\nBOTH(abs)\n"})
-    assert [entry.name for entry in tree.browser.outline("p/a.h")] == ["BOTH", "abs"]
+    assert [entry.name for entry in tree.browser.files.outline("p/a.h")] == ["BOTH", "abs"]
     assert tree.symbol("BOTH").signature == "#define BOTH(N) int N(int); int N(long);"
 
 
@@ -224,7 +226,7 @@ def test_a_fragment_may_include_another(tree_of):
             """,
         }
     )
-    definitions = tree.browser.definitions(tree.at("a.cpp", "FAdd")).items
+    definitions = tree.browser.symbols.definitions(tree.at("a.cpp", "FAdd")).items
     assert definitions == [tree.at("more/Float.def", "FAdd")]
 
 
@@ -241,7 +243,7 @@ def test_a_pasted_or_qualified_argument_is_a_use(tree_of):
     )
     assert tree.meaning("a.cpp", "rdrand") == ["Intrinsic::x86_rdrand"]
     assert tree.meaning("a.cpp", "RDRAND", 1) == ["ISD::RDRAND"]
-    (use,) = tree.browser.references(tree.symbol("Intrinsic::x86_rdrand_32").id).items
+    (use,) = tree.browser.symbols.references(tree.symbol("Intrinsic::x86_rdrand_32").id).items
     assert (use.location, use.role) == (tree.at("a.cpp", "rdrand"), Role.READ)
 
 
@@ -385,7 +387,9 @@ DOUBLING = "#define A0(x) int x;\n" + "".join(
 
 def test_an_expansion_that_is_cut_says_so(tree_of):
     tree = tree_of({"a.cpp": DOUBLING + "A30(big)\nA1(small)\n"})
-    assert tree.browser.file("p/a.cpp").problem.startswith("A30 on line 32 would expand too far")
+    assert tree.browser.files.info("p/a.cpp").problem.startswith(
+        "A30 on line 32 would expand too far"
+    )
     assert tree.notes("a.cpp", "A30", -1) == ["Its expansion is too large to be worked out."]
     assert tree.symbol("smalla")
 
@@ -416,7 +420,9 @@ def nested(macro, depth, inner):
 )
 def test_text_that_doubles_is_refused(tree_of, value):
     tree = tree_of({"a.cpp": f"{DOUBLERS}VALUE({value})\n"})
-    assert "VALUE on line 7 would expand too far" in (tree.browser.file("p/a.cpp").problem or "")
+    assert "VALUE on line 7 would expand too far" in (
+        tree.browser.files.info("p/a.cpp").problem or ""
+    )
     assert tree.notes("a.cpp", "VALUE", -1) == ["Its expansion is too large to be worked out."]
 
 

@@ -51,7 +51,7 @@ def test_the_server_s_own_process_analyzes_nothing(workspace, root, monkeypatch)
     monkeypatch.delattr(stages, "read_file")
     buffer = written(workspace, root / "new.ll", MODULE.replace("0", "%typo"))
     view = next(workspace.views(buffer.uri))
-    assert [each.name for each in view.browser.outline(view.path)] == ["f"]
+    assert [each.name for each in view.browser.files.outline(view.path)] == ["f"]
     assert diagnostics_of(workspace, buffer) == ["use of undefined value '%typo'"]
 
 

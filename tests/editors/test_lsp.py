@@ -143,7 +143,7 @@ def test_the_numbers_after_a_renamed_value_move_up(line, column, name, lines):
     indexer = TextIndexer(verify=False, in_child=False)
     browser, path = Browser.from_text("a.ll", NUMBERED, indexer)
     text = NUMBERED.split("\n")
-    for mark, new in reversed(browser.renamed(Location(path, line, column), name)):
+    for mark, new in reversed(browser.files.renamed(Location(path, line, column), name)):
         old = text[mark.line - 1]
         text[mark.line - 1] = old[: mark.column - 1] + new + old[mark.column - 1 + mark.length :]
     assert text[1:6] == [*lines, "  ret i8 %3"]
@@ -151,7 +151,7 @@ def test_the_numbers_after_a_renamed_value_move_up(line, column, name, lines):
         [program("llvm-as-15"), "-o", "/dev/null"], input="\n".join(text).encode(), check=True
     )
     with pytest.raises(UserError, match="no written name"):
-        browser.renamed(Location(path, 6, 10), "last")
+        browser.files.renamed(Location(path, 6, 10), "last")
 
 
 def test_findings_follow_the_typing_and_outlive_a_crash(editor, root):
@@ -268,8 +268,8 @@ def test_work_whose_deadline_is_withdrawn_stops(db):
     with deadline_in() as deadline:
         deadline.withdraw()
         with pytest.raises(StoppedError):
-            browser.search("area")
-    assert browser.search("area").hits
+            browser.search.results("area")
+    assert browser.search.results("area").hits
 
 
 NEOVIM = """

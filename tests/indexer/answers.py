@@ -16,7 +16,7 @@ def answers(db):
     found["vocabulary"] = list(project.vocabulary.most_widespread())
     found["names"] = project.index.names.matching("*", 10_000)
     for query in QUERIES:
-        found[query] = browser.search(query, limit=1000).hits
+        found[query] = browser.search.results(query, limit=1000).hits
     for file in project.index.files:
         document = project.document(file)
         found[file.path] = document.text, file.modified_ns, file.problem, project.findings.get(file)
@@ -30,6 +30,6 @@ def answers(db):
 
 
 def _described(browser, symbol):
-    relations = browser.related(symbol.id).items if symbol.kind.label == "class" else ()
+    relations = browser.joins.related(symbol.id).items if symbol.kind.label == "class" else ()
     possible = {file.path: count for file, count in symbol.usage.possible.items()}
     return symbol.as_info(), possible, relations

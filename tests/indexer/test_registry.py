@@ -79,8 +79,12 @@ def test_a_new_language_takes_one_record(tmp_path):
         tree, db = write_tree(tmp_path / "p", {"a.toy": "spin spin"}), tmp_path / "p.db"
         build_index(tree, db, Options(executor=InProcess()))
         browser = Browser.open([db])
-        assert browser.definitions(Location("p/a.toy", 1, 7)).items == [Location("p/a.toy", 1, 1)]
-        assert [hit.path for hit in browser.search("defs:spin lang:plaything").hits] == ["p/a.toy"]
-        assert [entry.name for entry in browser.outline("p/a.toy")] == ["spin"]
+        assert browser.symbols.definitions(Location("p/a.toy", 1, 7)).items == [
+            Location("p/a.toy", 1, 1)
+        ]
+        assert [hit.path for hit in browser.search.results("defs:spin lang:plaything").hits] == [
+            "p/a.toy"
+        ]
+        assert [entry.name for entry in browser.files.outline("p/a.toy")] == ["spin"]
     finally:
         registry.LANGUAGES.pop()

@@ -19,7 +19,7 @@ def paths(db):
 def test_ignored_files_are_labelled_and_last_or_left_out(tmp_path, index_of, caplog):
     commit(tmp_path, "one", {".gitignore": "build/\n", "src/expr.cpp": SOURCE})
     write_tree(tmp_path, {"build/expr.cpp": SOURCE})
-    hits = Browser.open([index_of(tmp_path)]).search("expr").hits
+    hits = Browser.open([index_of(tmp_path)]).search.results("expr").hits
     ranked = [(each.path, each.is_ignored) for each in hits]
     assert ranked == [("p/src/expr.cpp", False), ("p/build/expr.cpp", True)]
     assert "--gitignore" in caplog.text

@@ -161,14 +161,16 @@ def test_an_index_of_the_first_format_says_to_index_again(tmp_path):
     db = tmp_path / "old.db"
     db.write_bytes(lzma.decompress((ROOT / "tests/formats/1.db.xz").read_bytes()))
     with pytest.raises(BadQueryError, match="llxr index"):
-        Browser.open([db]).search("shape:ret role:comment lang:cpp")
+        Browser.open([db]).search.results("shape:ret role:comment lang:cpp")
 
 
 def test_an_update_forgets_the_old_instructions(tmp_path):
     def paths_after(files):
         options = Options(executor=InProcess(), verify=False)
         build_index(write_tree(tmp_path / "p", files), tmp_path / "i.db", options)
-        return [hit.path for hit in Browser.open([tmp_path / "i.db"]).search(LOWEST_BIT).hits]
+        return [
+            hit.path for hit in Browser.open([tmp_path / "i.db"]).search.results(LOWEST_BIT).hits
+        ]
 
     assert paths_after({"a.ll": BODY, "b.ll": "@g = global i8 0\n"}) == ["p/a.ll"]
     assert paths_after({"a.ll": BODY.replace("and", "or"), "b.ll": BODY}) == ["p/b.ll"]
@@ -240,7 +242,9 @@ def test_the_indexed_search_finds_what_a_plain_walk_does(random_tree, shape, in_
         for n in range(len(function))
         if list(walk(function, shape, n, {}))
     }
-    hits = browser.search(f'shape:"{spelled(shape)}"' + " role:comment" * in_checks, limit=999).hits
+    hits = browser.search.results(
+        f'shape:"{spelled(shape)}"' + " role:comment" * in_checks, limit=999
+    ).hits
     assert {(hit.path, line.number) for hit in hits for line in hit.lines} == expected
 
 
@@ -251,5 +255,5 @@ def test_it_agrees_with_pattern_match(tmp_path, index_of):
     browser = Browser.open([index_of(tree, verify=False)])
     assert len(truth.matches) == 20
     for shape, expected in truth.matches.items():
-        (hit,) = browser.search(f'shape:"{shape}"').hits
+        (hit,) = browser.search.results(f'shape:"{shape}"').hits
         assert oracle.Found(("twenty.ll", line.scope) for line in hit.lines) == expected, shape

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from app.errors import NotFoundError
 from app.queries.files.folders import files_under
 from app.queries.search.evaluation import Evaluation, OutOfTimeError
 from app.queries.symbols.resolve import NOTHING, Meaning, meaning_at, symbol_with_id
@@ -85,3 +86,10 @@ class Subject:
         for file in evaluation.in_order(query):
             if evaluation.holds(query, file):
                 yield self.project.document(file)
+
+
+def meaning_of(catalog: Catalog, where: Where) -> Meaning:
+    subject = Subject.named(catalog, where)
+    if subject.folder is not None:
+        raise NotFoundError("the path is that of a folder")
+    return subject.meaning

@@ -10,6 +10,7 @@ from posixpath import dirname
 
 from app.errors import NotFoundError, NotReadyError
 from app.queries.workspace.document import Document
+from app.queries.workspace.paging import Window
 from app.queries.workspace.pastes import Pastes, is_paste
 from app.queries.workspace.project import Project
 from indexer.errors import UserError
@@ -90,6 +91,10 @@ class Catalog:
         catalog = copy(self)
         catalog.guests = {index.project: Project(index, [*self.projects.values()])}
         return catalog
+
+    def window(self, cursor: str | None, limit: int) -> Window:
+        """A cursor of another generation is refused."""
+        return Window.at(self.generation, cursor, limit)
 
     def project(self, name: str) -> Project:
         if name in self.guests:

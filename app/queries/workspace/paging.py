@@ -11,6 +11,9 @@ from app.values.places import Page
 
 Item = TypeVar("Item")
 
+LIMIT = 100
+"""How many rows a page has, unless the caller says."""
+
 
 @dataclass(frozen=True)
 class Window:
