@@ -2,13 +2,9 @@
 ARG BASE=docker.io/library/python:3.12-slim
 
 FROM ${BASE} AS build
-# mypyc needs a C compiler, and the headers of BASE's Python.
-ARG MYPYC=true
-RUN [ "$MYPYC" != true ] || ! command -v apt-get \
-    || (apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev)
 COPY . /src
-RUN python3 -m venv /opt/llxr && HATCH_BUILD_HOOKS_ENABLE=$MYPYC \
-    /opt/llxr/bin/pip install --no-cache-dir --constraint /src/requirements.lock /src
+RUN python3 -m venv /opt/llxr \
+    && /opt/llxr/bin/pip install --no-cache-dir --constraint /src/requirements.lock /src
 
 FROM ${BASE}
 # pygraphviz's wheel needs the libraries.

@@ -36,7 +36,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--only", default=",".join(PARTS), help="any of %(default)s; '' only prints the table")
     add("--db", type=Path, help="an index of the tree to serve; it is only read")
     add("--release", type=Path, help="the llxr command of the last release, to compare with")
-    add("--compiled", type=Path, help="the llxr command of an install made with mypyc")
     add("--seed", type=int, default=0)
     add("--queries", type=int, default=100, help="of each kind")
     add("--load-seconds", type=float, default=60)

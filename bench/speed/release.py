@@ -32,9 +32,6 @@ def measure_release(space: Workspace) -> Iterator[Row]:
     tree = space.copy("copy", space.sources)
     old_db, db = space.folder / RELEASE_INDEX, space.folder / OWN_INDEX
     old = fresh_index_cost(tree, old_db, llxr=space.release)
-    if space.compiled:
-        compiled = fresh_index_cost(tree, db, llxr=space.compiled)
-        yield _cost_row("Full index, with mypyc", compiled, old, 1.5)
     yield _cost_row("Full index", space.save("whole", fresh_index_cost(tree, db)), old, 1.5)
 
     size, tree_size = db.stat().st_size, sum(source.size for source in space.sources)

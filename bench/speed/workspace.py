@@ -29,8 +29,7 @@ class Workspace:
     reuse_peers: bool
     verify_sample: bool
     release: Path | None
-    compiled: Path | None
-    """Each is the `llxr` command of another install."""
+    """The `llxr` command of another install."""
 
     @cached
     def sources(self) -> list[Source]:

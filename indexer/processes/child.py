@@ -17,7 +17,6 @@ from typing import Generic, TypeVar
 
 from indexer.deadline import StoppedError
 from indexer.processes.logs import LogEntry, current_item, forward_logs, name_of
-from indexer.processes.native import prefer_compiled_modules
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -217,7 +216,6 @@ def serve() -> None:
     """The child's main function."""
     channel = Connection(os.dup(sys.stdin.fileno()))
     gc.disable()  # Tasks make millions of objects and few cycles, so collect between calls.
-    prefer_compiled_modules()
     task, memory_bytes, warm_up = channel.recv()
     gc.freeze()
     forward_logs(channel.send)

@@ -1,56 +1,21 @@
-import os
-import shutil
-import sqlite3
 import subprocess
 import sys
 import sysconfig
-import zipfile
 from pathlib import Path
 
 import httpx
 
-from tests.processes import llxr, serving
-from tests.trees import ROOT, program
-
-WHERE = """
-from importlib.util import find_spec
-from indexer.processes.child import Child
-name = "indexer.languages.cpp.read.parser"
-child = Child(eval).call(f"__import__('pydoc').locate({name!r}).__file__", 60)
-print(find_spec(name).origin[-3:], child[-3:])
-"""
-
-
-def build_wheel(folder, **variables):
-    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
-    subprocess.run(command, check=True, cwd=ROOT, env=os.environ | variables)
-    (wheel,) = folder.glob("*.whl")
-    return wheel
-
-
-def test_a_compiled_install_writes_the_same_index(tmp_path):
-    program("cc")
-    wheel = build_wheel(tmp_path, HATCH_BUILD_HOOKS_ENABLE="true", MYPYC_OPT_LEVEL="0")
-    zipfile.ZipFile(wheel).extractall(tmp_path / "compiled")
-    plain = os.environ | {"PYTHONHASHSEED": "0"}
-    compiled = plain | {"PYTHONPATH": str(tmp_path / "compiled")}
-    assert subprocess.check_output([sys.executable, "-Pc", WHERE], env=compiled) == b".py .so\n"
-    tree = shutil.copytree(ROOT / "tests" / "cases", tmp_path / "tree")
-    shutil.copytree(ROOT / "examples", tree / "examples")
-
-    def rows(name, environment):
-        db = tmp_path / f"{name}.db"
-        assert llxr("index", tree, "--db", db, env=environment).returncode == 0
-        return {each for each in sqlite3.connect(db).iterdump() if '"properties"' not in each}
-
-    assert rows("compiled", compiled) == rows("plain", plain)
+from tests.processes import serving
+from tests.trees import ROOT
 
 
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     def run(*command):
         subprocess.run(command, check=True, cwd=tmp_path)
 
-    wheel = build_wheel(tmp_path)
+    build = sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path
+    subprocess.run(build, check=True, cwd=ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
     assert wheel.name.endswith("-none-any.whl")
     run(sys.executable, "-m", "venv", "--without-pip", "venv")
     pip = sys.executable, "-m", "pip", "--python", "venv/bin/python"
