@@ -1,8 +1,7 @@
 """The part of the facade that knows what one language says of another."""
 
 from app.errors import NotFoundError
-from app.queries import joins as related
-from app.queries.joins import builtins, chains, generated
+from app.queries.joins import builtins, chains, generated, related
 from app.queries.joins.fields import fields_of
 from app.queries.joins.shape_links import matchers_like
 from app.queries.symbols.subject import Subject, meaning_of

@@ -154,7 +154,7 @@ def folds(subject: Subject) -> Iterator[Join]:
 
 def selects_through_nodes(subject: Subject) -> Iterator[Join]:
     """Leads from an instruction to the intrinsics that become the nodes that it selects."""
-    found = None if subject.is_made else _record_of(subject)
+    found = _record_of(subject)
     if not found or found[0].name not in found[1].by_instruction:
         return
     every, seen = back_ends(subject.project), set(roots_of(subject))

@@ -1,6 +1,5 @@
 """What the rules give, and what they share."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,9 +42,6 @@ class Join:
         location = Location(self.folder, 1, 1) if self.folder else self.position.location
         about = self.symbol.as_ref() if self.symbol else None, self.resolution, self.label or ""
         return Related(self.relation, location, bool(self.folder), *about)
-
-
-Rule = Callable[[Subject], Iterator[Join]]
 
 
 def ir_symbol(subject: Subject) -> Symbol | None:

@@ -1,6 +1,6 @@
 """All that is told of one name: in its card, and on its symbol's page."""
 
-from app.queries import joins as related
+from app.queries.joins import related
 from app.queries.joins.chains import chains_of
 from app.queries.joins.debug_sources import debug_info
 from app.queries.joins.shape_links import shape_notes
