@@ -1,24 +1,28 @@
 """The files of a tree, and reading them as text."""
 
-import codecs
 import io
+import logging
 import os
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from bs4.dammit import EncodingDetector
+from bs4.dammit import UnicodeDammit
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_LINE_CHARACTERS = 16 * 2**20
 
 _HEAD_CHARACTERS = 8192
 """This much of a file's start decides whether it is binary."""
-_STRAY_BYTES = "llxr.windows-1252"
-"""The name under which `_as_windows_1252` handles decoding errors."""
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
+"""Tried in turn where no byte-order mark decides. The last reads any bytes, so none is guessed."""
 _VERSION_CONTROL = {"CVS", "_darcs"}
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
 _UNPRINTABLE = re.compile(rb"[\x00-\x1f\x7f]|\\(?=x[0-9a-f]{2})")
+
+# Beautiful Soup would warn of each empty file that it had to replace characters.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True)
@@ -69,34 +73,29 @@ def read(source: Source, at_most: int = -1) -> bytes | Skip:
         return Skip(source.path, f"unreadable: {error.strerror}")
 
 
+class Decoded(NamedTuple):
+    characters: str
+    """Line ends are as in the file."""
+    encoding: str
+    mark_bytes: int
+    """The length of the byte-order mark, which is not among the characters."""
+
+
+def decoded(content: bytes) -> Decoded:
+    found = UnicodeDammit(content, user_encodings=_ENCODINGS)
+    assert found.unicode_markup is not None
+    assert found.original_encoding
+    return Decoded(found.unicode_markup, found.original_encoding, len(content) - len(found.markup))
+
+
 def decode(content: bytes) -> str | None:
     """The text, with "\\n" for every line end, or None if the content is binary."""
-    # A character takes four bytes at most, and so does the byte-order mark.
-    head = _characters(content, 0, 4 * _HEAD_CHARACTERS + 4)[:_HEAD_CHARACTERS]
-    return None if _is_binary(head) else decode_range(content, 0, len(content))
+    characters = decoded(content).characters
+    return None if _is_binary(characters[:_HEAD_CHARACTERS]) else with_plain_line_ends(characters)
 
 
-def decode_range(content: bytes, start: int, end: int) -> str:
-    """The text of `content[start:end]`. The range must not split a character or a line end."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    return newlines.decode(_characters(content, start, end), final=True)
-
-
-def _characters(content: bytes, start: int, end: int) -> str:
-    # Beautiful Soup needs four bytes, and an empty file in UTF-16 has only two.
-    encoding = EncodingDetector.strip_byte_order_mark(content[:4].ljust(4))[1] or "utf-8"
-    text = content[start:end].decode(encoding, _STRAY_BYTES if encoding == "utf-8" else "replace")
-    return text if start else text.removeprefix("\N{BYTE ORDER MARK}")
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Reads one byte that is not UTF-8. The five that Windows leaves undefined are Latin-1."""
-    assert isinstance(error, UnicodeDecodeError)
-    byte = error.object[error.start : error.start + 1]
-    return byte.decode("cp1252", "ignore") or byte.decode("latin-1"), error.start + 1
-
-
-codecs.register_error(_STRAY_BYTES, _as_windows_1252)
+def with_plain_line_ends(characters: str) -> str:
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(characters, final=True)
 
 
 def _is_binary(head: str) -> bool:

@@ -20,7 +20,7 @@ MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 @pytest.mark.parametrize(
     ("mark", "encoding"), [("", "utf-8"), ("", "latin-1"), *(("\ufeff", each) for each in MARKED)]
 )
-@pytest.mark.parametrize("text", [TEXT, "", TEXT * 2000], ids=["short", "empty", "long"])
+@pytest.mark.parametrize("text", [TEXT, "\n", TEXT * 2000], ids=["short", "blank", "long"])
 def test_every_way_of_saving_gives_the_same_text(text, mark, encoding, line_end):
     assert decode((mark + text.replace("\n", line_end)).encode(encoding)) == text
 
@@ -35,14 +35,28 @@ def test_valid_utf8_is_read_as_it_is(text):
     assert decode(text.encode()) == text
 
 
-@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
-def test_stray_bytes_are_windows_1252_and_leave_the_utf8_around_them(mark):
-    content = mark + "é😀 ".encode() + "“é” — €".encode("cp1252") + b"\x81 \xe2\x82"
-    assert decode(content) == "é😀 “é” — €\x81 â\N{SINGLE LOW-9 QUOTATION MARK}"
+@pytest.mark.parametrize("start", ["", '<?xml version="1.0" encoding="koi8-r"?>'])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_no_encoding_is_guessed_or_taken_from_a_declaration(start, encoding):
+    text = start + "“é” — €"
+    assert decode(text.encode(encoding)) == text
 
 
-def test_utf16_that_is_cut_short_keeps_its_text():
-    assert decode(TEXT.encode("utf-16")[:-1]) == TEXT[:-1] + "\N{REPLACEMENT CHARACTER}"
+@given(st.binary().map(lambda content: content.replace(b"\0", b"").replace(b"\r", b"")))
+@example(b'<?xml version="1.0" encoding="utf-16"?>\x81')
+@example("é".encode() + b"\xe9 \x81")
+def test_ascii_outlasts_whatever_stands_beside_it(content):
+    def in_ascii(text):
+        return text.encode("ascii", "ignore")
+
+    assert in_ascii(decode(b" " + content)) == in_ascii(" " + content.decode("latin-1"))
+
+
+@pytest.mark.parametrize("content", [b"", codecs.BOM_UTF8, b"\x81\xff", b"\xff\xfea\0b"])
+def test_decoding_is_silent(content, caplog, capfd):
+    decode(content)
+    assert not caplog.records
+    assert capfd.readouterr() == ("", "")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
