@@ -103,4 +103,5 @@ class _Statements:
 
 
 def _statements(project: Project, file: File) -> list[Node] | None:
-    return statements_in(project.index.link_state.questions(file))
+    questions = project.index.link_state.questions(file)
+    return statements_in(questions) if questions else None

@@ -94,8 +94,6 @@ class Questions(Struct, array_like=True):
     """For each label in an `ins` or `outs`, the target of the first template that spells it."""
 
 
-def statements_in(questions: bytes) -> list[Node] | None:
-    """Decodes only those. An index of format 1 has fewer questions, and keeps too few values."""
-    parts = msgpack.decode(questions, type=list[Raw])
-    is_current = len(parts) >= len(Questions.__struct_fields__)
-    return msgpack.decode(parts[0], type=list[Node]) if is_current else None
+def statements_in(questions: bytes) -> list[Node]:
+    """Decodes only the statements of a file's `Questions`."""
+    return msgpack.decode(msgpack.decode(questions, type=list[Raw])[0], type=list[Node])

@@ -1,7 +1,7 @@
 """Finds the parts of a file in which functions and variables have C linkage.
 
 It works on tokens rather than in the grammar, because macros such as `__BEGIN_DECLS` can stand
-anywhere, and because a stored text can then be asked without being parsed again.
+anywhere.
 """
 
 import re
