@@ -1,7 +1,7 @@
 """The version at which each step is wanted. A file that has another is done again.
 
 Raise a number here, or a language's `version`, when a change alters what is stored. The test of
-golden output fails until you have.
+golden output fails until you have, and have recorded the new output with `python -m tests.golden`.
 """
 
 from collections.abc import Callable, Iterable

@@ -30,10 +30,9 @@ def imported(stderr):
 def test_migrations_import_no_analyzer(tmp_path):
     db = tmp_path / "old.db"
     db.write_bytes(lzma.decompress((ROOT / "tests/formats/1-linkage.db.xz").read_bytes()))
-    opening = (
-        "import indexer.store.open as o, pathlib, sys; o.open_index(pathlib.Path(sys.argv[1]))"
-    )
-    done = subprocess.run([sys.executable, "-c", opening, db], capture_output=True, text=True)
+    opening = "from indexer.store.open import Path, open_index; open_index(Path('old.db'))"
+    command = [sys.executable, "-c", opening]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 0
     modules = imported(done.stderr)
     assert modules >= SCHEMA_LIBRARIES
