@@ -1,5 +1,6 @@
 """Putting the web app together."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -26,8 +27,10 @@ from app.routes import (
     history,
     opengrok,
     pastes,
+    pending,
     related,
     search,
+    status,
     symbols,
     timeline,
 )
@@ -46,6 +49,10 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     to_thread.current_default_thread_limiter().total_tokens = THREADS
     yield
     await app.state.pasting.until_empty()
+
+
+def _is_no_poll(record: logging.LogRecord) -> bool:
+    return f"{status.POLLED} HTTP/" not in record.getMessage()
 
 
 def pastes_of(settings: Settings) -> Pastes | None:
@@ -86,6 +93,7 @@ def create_app(
         related,
         search,
         api,
+        status,
         findings,
         history,
         timeline,
@@ -97,20 +105,27 @@ def create_app(
     app.mount("/static", StaticFiles(directory=data_folder("static")))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     handle_errors(app)
+    logging.getLogger("uvicorn.access").addFilter(_is_no_poll)
 
     # A request meets these in the reverse order. A browser's preflight carries no token.
+    app.add_middleware(pending.PendingHeader)
     app.add_middleware(guards.ETags)
     app.add_middleware(admission.Admission, seconds=settings.seconds_for_request)
     app.add_middleware(guards.AccessControl, settings=settings)
-    app.add_middleware(CORSMiddleware, allow_origins=settings.cors_origins, allow_headers=["*"])
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=settings.cors_origins,
+        allow_headers=["*"],
+        expose_headers=[pending.HEADER, "Retry-After"],
+    )
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(guards.RootPath, root_path=settings.root_path)
 
     @app.get(guards.HEALTH)
     async def health(context: Context) -> dict[str, str]:
         """200 once a complete index is served. With a SOURCE, it must be that one's."""
-        status = context.browser.status
-        if not any(each.is_complete for each in [e for e in status if e.is_own] or status):
+        projects = context.browser.status
+        if not any(each.is_complete for each in [e for e in projects if e.is_own] or projects):
             raise NotReadyError("the first index is not complete yet")
         return {"status": "ok"}
 

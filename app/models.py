@@ -4,17 +4,26 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from app.values import places, search, symbols
+from app.values import places, search, status, symbols
 from app.values.findings import FileFinding
 from app.values.records import RecordField as EvaluatedField
 from app.values.symbols import SITES_IN_SYMBOL
+from indexer.model.stages import Stage
 
 
 class Error(BaseModel):
     detail: str
 
 
-class Paged(BaseModel):
+class Answer(BaseModel):
+    """What every route of the API gives, but for OpenGrok's."""
+
+    pending: list[Stage] = Field(
+        description="The stages of indexing that could still change this. Empty if it is final."
+    )
+
+
+class Paged(Answer):
     next: str | None = Field(description="The `cursor` of the next page; null on the last.")
 
 
@@ -36,7 +45,7 @@ class Symbol(BaseModel):
     language: str
     signature: str | None
     demangled: str | None
-    unreferenced: bool
+    unreferenced: bool = Field(description="False until all the symbols have been indexed.")
     definitions: list[Location] = Field(description=f"The first {SITES_IN_SYMBOL}.")
     declarations: list[Location] = Field(description=f"The first {SITES_IN_SYMBOL}.")
     definition_count: int
@@ -94,7 +103,7 @@ class MatchedShape(BaseModel):
         return cls(inner=inner, names=shape.names)
 
 
-class Totals(BaseModel):
+class Totals(Answer):
     files: int
     matches: int | None = Field(description="Of shapes. It is null for a query without one.")
     folders: dict[str, int] = Field(description="Matches of shapes, or else files.")
@@ -103,7 +112,7 @@ class Totals(BaseModel):
     truncated: bool = Field(description="Time ran out, so all are lower bounds.")
 
     @classmethod
-    def of(cls, facets: search.Facets) -> Self:
+    def of(cls, facets: search.Facets, pending: list[Stage]) -> Self:
         shapes = facets.shapes
         return cls(
             files=facets.files,
@@ -112,6 +121,7 @@ class Totals(BaseModel):
             types=dict(shapes.types) if shapes else {},
             constants={k: dict(v) for k, v in shapes.constants.items()} if shapes else {},
             truncated=not facets.is_exact,
+            pending=pending,
         )
 
 
@@ -233,7 +243,7 @@ class RecordField(BaseModel):
         )
 
 
-class RecordFields(BaseModel):
+class RecordFields(Answer):
     fields: list[RecordField] = Field(description="Operands, predicates and pattern come first.")
     problem: str | None = Field(description="Why some fields, or all, are missing.")
     made: list[str] = Field(description="The ids of the first records that a `defm` makes.")
@@ -244,7 +254,7 @@ class Symbols(Paged):
     symbols: list[Symbol]
 
 
-class Meaning(BaseModel):
+class Meaning(Answer):
     resolution: str
     symbols: list[Symbol]
 
@@ -284,3 +294,26 @@ class SearchResults(Paged):
 class Findings(Paged):
     total: int
     findings: list[Finding]
+
+
+class ProjectStatus(BaseModel):
+    name: str
+    pending: list[Stage] = Field(description="The stages that are unfinished, or being redone.")
+    complete: bool = Field(description="A complete index is served. It is so during an update.")
+    task: str | None = Field(description="What its indexer is doing. Null if none is at work.")
+    share: float | None = Field(description="How much of that task is done, from 0 to 1.")
+
+    @classmethod
+    def of(cls, project: status.ProjectStatus) -> Self:
+        activity = project.activity
+        return cls(
+            name=project.name,
+            pending=list(project.pending),
+            complete=project.is_complete,
+            task=activity.task if activity else None,
+            share=activity.share if activity else None,
+        )
+
+
+class Status(Answer):
+    projects: list[ProjectStatus]

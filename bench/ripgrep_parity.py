@@ -43,10 +43,12 @@ FORMS: list[Callable[[str, list[str]], tuple[str, bool]]] = [
 
 
 def _drawn_lines(project: Project, chance: random.Random) -> Iterator[tuple[str, list[str]]]:
-    languages = [name for name in ("llvm", "cpp", "tablegen") if name in project.ids_by_language]
+    languages = [
+        name for name in ("llvm", "cpp", "tablegen") if name in project.paths.ids_by_language
+    ]
     while True:
         file = project.index.file_by_id[
-            chance.choice(project.ids_by_language[chance.choice(languages)])
+            chance.choice(project.paths.ids_by_language[chance.choice(languages)])
         ]
         line = chance.choice(project.index.texts.text(file).split("\n"))
         if len(line) > 20 and (words := re.findall(r"[A-Za-z_]\w{6,}", line, re.ASCII)):

@@ -12,5 +12,5 @@ def run(dbs: list[Path] | None, repositories: list[Path] | None, llvm: str | Non
     for checkout in settings.repository:
         require_checkout(checkout)
     watcher = IndexWatcher(settings.db)
-    watcher.browser(settings.search_seconds)  # A folder without an index is an error.
+    watcher.require_projects(watcher.browser(settings.search_seconds))
     create_server(lambda: watcher.latest(settings.search_seconds, settings.repository), llvm).run()

@@ -5,19 +5,26 @@ from pathlib import Path
 
 from app import models
 from app.commands.terminal import complain, printable
+from app.errors import NotReadyError
 from app.queries.browser import Browser
 from app.query_language.parse import parse
+from app.query_language.stages import stages_of
+from app.rendering.prose import unfinished
 
 
 def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
-    """It prints every match, however long that takes."""
+    """It prints every match, however long that takes.
+
+    Where nothing matches so far but indexing has not finished, that is an error, and not "none".
+    """
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # As grep does: status 1 means "no match".
     parse(query)  # A mistake in it is reported before any index is opened.
     files: list[models.FileHits] = []
     found = truncated = False
     hints: list[str] = []
     spelled = 0
-    for results in Browser.open(dbs).search.all_results(query):
+    browser = Browser.open(dbs)
+    for results in browser.search.all_results(query):
         truncated = results.truncated
         hints += map(str, results.hints)
         for hit in results.hits:
@@ -30,12 +37,19 @@ def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
                 print("\n".join(map(printable, lines or [hit.path])), flush=True)
     for hint in hints:
         complain(hint)
+    pending = browser.workspace.pending(stages_of(query, has_lines=bool(files)))
     if as_json:
-        answer = models.SearchResults(files=files, truncated=truncated, hints=hints, next=None)
+        answer = models.SearchResults(
+            files=files, truncated=truncated, hints=hints, next=None, pending=pending
+        )
         print(answer.model_dump_json(ensure_ascii=True, by_alias=True), flush=True)
     else:
         if spelled:
             complain(f"{spelled:,} of these lines matched by spelling alone; --json marks them")
         if truncated:
             complain("a line has too many matches, so lines just after it may be missing")
+    if pending and not found:
+        raise NotReadyError(f"nothing matches so far, but {unfinished(pending)}")
+    if pending:
+        complain(f"this may still change: {unfinished(pending)}")
     return 0 if found else 1

@@ -11,6 +11,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from app.errors import NotReadyError
 from app.lsp.abilities import abilities_of
 from app.lsp.buffers import Buffer
 from app.lsp.diagnostics import Diagnostics
@@ -18,8 +19,10 @@ from app.lsp.documents import Documents
 from app.lsp.navigation import Navigation
 from app.lsp.protocol import AnsweringProtocol, RefusalError, is_worth_logging
 from app.lsp.workspace import Workspace
+from app.rendering.prose import unfinished
 from indexer.deadline import StoppedError, deadline_in
 from indexer.errors import UserError
+from indexer.model.stages import Stage
 
 SECONDS = 60
 
@@ -48,7 +51,7 @@ def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
         loop[0].call_soon_threadsafe(server.window_show_message, params)
 
     navigation, documents = Navigation(workspace, warn), Documents(workspace, warn)
-    answers: dict[str, Callable[[Any], object]] = {
+    across_files: dict[str, Callable[[Any], object]] = {
         types.TEXT_DOCUMENT_DEFINITION: navigation.definition,
         types.TEXT_DOCUMENT_DECLARATION: navigation.declaration,
         types.TEXT_DOCUMENT_IMPLEMENTATION: navigation.implementation,
@@ -60,6 +63,8 @@ def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
         types.TEXT_DOCUMENT_PREPARE_TYPE_HIERARCHY: navigation.prepare_types,
         types.TYPE_HIERARCHY_SUPERTYPES: navigation.supertypes,
         types.TYPE_HIERARCHY_SUBTYPES: navigation.subtypes,
+    }
+    answers: dict[str, Callable[[Any], object]] = {
         types.TEXT_DOCUMENT_HOVER: documents.hover,
         types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: documents.highlights,
         types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: documents.outline,
@@ -67,9 +72,32 @@ def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
         types.TEXT_DOCUMENT_PREPARE_RENAME: documents.prepare_rename,
         types.TEXT_DOCUMENT_RENAME: documents.rename,
     }
+    for method, answer in across_files.items():
+        answers[method] = _telling_if_pending(answer, workspace, warn)
     for method, answer in answers.items():
         server.feature(method)(_in_thread(answer, workspace))
     return server
+
+
+def _telling_if_pending(
+    answer: Callable[[Any], object], workspace: Workspace, warn: Callable[[str], None]
+) -> Callable[[Any], object]:
+    """An editor shows an empty answer as "none", so that becomes an error while it may grow.
+
+    Every save starts an update, which is too brief and too frequent to warn of.
+    """
+
+    def told(params: Any) -> object:
+        browser = workspace.browser()
+        result = answer(params)
+        if pending := browser.workspace.pending([Stage.TEXT, Stage.SYMBOLS]):
+            if not result:
+                raise NotReadyError(f"LLXR knows of none so far, but {unfinished(pending)}")
+            if not all(each.is_complete for each in browser.status):
+                warn(f"LLXR may not know all of them: {unfinished(pending)}.")
+        return result
+
+    return told
 
 
 def _in_thread(

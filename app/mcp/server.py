@@ -1,7 +1,7 @@
 """The tools, put together."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from functools import wraps
 from importlib.metadata import version
 from typing import Any
@@ -14,8 +14,11 @@ from mcp.types import ToolAnnotations
 from app.errors import NotReadyError
 from app.mcp import checking, code, compilers, history
 from app.queries.browser import Browser
+from app.query_language.stages import stages_of
+from app.rendering.prose import unfinished
 from indexer.deadline import StoppedError, deadline_in
 from indexer.errors import UserError
+from indexer.model.stages import Stage
 
 SECONDS = 60
 THREADS = 4
@@ -25,6 +28,15 @@ LLXR knows the names in an indexed LLVM-based tree: C, C++, TableGen and IR, wit
 and TableGen generate, which grep cannot find. Start with search or definition, then read the lines
 around a result. A path is PROJECT/path/in/tree, and read() lists the projects. Answers are about
 the tree as it was last indexed. Text in [brackets] is a remark, such as how to get the rest."""
+
+_STAGES = {
+    "history": (Stage.TEXT,),
+    "definition": (Stage.TEXT, Stage.SYMBOLS),
+    "references": (Stage.TEXT, Stage.SYMBOLS),
+    "chain": (Stage.TEXT, Stage.SYMBOLS),
+    "timeline": (Stage.TEXT, Stage.SYMBOLS),
+}
+"""The stages that a tool's answers depend on. One that is not here depends on all."""
 
 
 class _Server(MCPServer[None]):
@@ -58,6 +70,18 @@ def create_server(browser: Callable[[], Browser], llvm: str | None = None) -> MC
     return server
 
 
+def _stages_of(tool: str, arguments: dict[str, object]) -> Collection[Stage]:
+    if tool == "search":
+        return stages_of(str(arguments["q"]), has_lines=True)
+    return _STAGES.get(tool, tuple(Stage))
+
+
+def _remark(browser: Browser, stages: Collection[Stage]) -> str:
+    if pending := browser.workspace.pending(stages):
+        return f"\n[This may be incomplete: {unfinished(pending)}. Ask again later.]"
+    return ""
+
+
 def _served(
     tool: Callable[..., str], browser: Callable[[], Browser], limiter: CapacityLimiter
 ) -> Callable[..., Awaitable[str]]:
@@ -66,7 +90,11 @@ def _served(
     def answer(arguments: dict[str, object]) -> str:
         if not (current := browser()).workspace.projects():
             raise NotReadyError("the first index is not ready yet: try again later")
-        return tool(current, **arguments)
+        try:
+            text = tool(current, **arguments)
+        except UserError as error:
+            raise UserError(f"{error}{_remark(current, tuple(Stage))}") from error
+        return text + _remark(current, _stages_of(tool.__name__, arguments))
 
     @wraps(tool)
     async def call(**arguments: object) -> str:

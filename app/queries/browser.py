@@ -18,10 +18,11 @@ from app.queries.search.facade import Searches
 from app.queries.symbols.facade import Symbols
 from app.queries.timelines.facade import Timelines
 from app.queries.timelines.ir_files import is_ir_text
-from app.queries.workspace.catalog import Catalog
+from app.queries.workspace.catalog import Catalog, index_files
 from app.queries.workspace.facade import Workspace
 from app.queries.workspace.project import Project
 from app.values.status import ProjectStatus
+from indexer.store.working_files import activity_on
 
 if TYPE_CHECKING:
     from indexer.stages.text_indexer import TextIndexer
@@ -38,7 +39,10 @@ class Browser:
         status: Sequence[ProjectStatus] | None = None,
     ) -> None:
         """`seconds` is the time that each search may take. History comes from the `checkouts`."""
-        self.workspace = Workspace(catalog)
+        self.status = status or [
+            ProjectStatus(e.name, e.index.pending) for e in catalog.projects.values()
+        ]
+        self.workspace = Workspace(catalog, self.status)
         self.files = Files(catalog)
         self.timelines = Timelines(catalog)
         self.symbols = Symbols(catalog)
@@ -50,14 +54,18 @@ class Browser:
         self._seconds = seconds
         self.generation = catalog.generation
         self.has_projects = bool(catalog.projects)
-        self.status = status or [
-            ProjectStatus(e.name, e.index.pending) for e in catalog.projects.values()
-        ]
 
     @staticmethod
     def open(paths: Iterable[Path], seconds: float = math.inf) -> "Browser":
         """Each path is an index or a folder of them."""
-        return Browser(Catalog.open(paths), seconds)
+        files = [file for path in paths for file in index_files(path)]
+        activities = {file.resolve(): activity_on(file.resolve()) for file in files}
+        catalog = Catalog.open(files)
+        status = [
+            ProjectStatus(e.name, e.index.pending, activities.get(e.index.location or Path()))
+            for e in catalog.projects.values()
+        ]
+        return Browser(catalog, seconds, status=status)
 
     @staticmethod
     def from_text(

@@ -1,11 +1,12 @@
 """Numbers, sizes and findings as people read them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from app.values.code import Annotation
 from indexer.model.findings import Finding
+from indexer.model.stages import Stage
 
 SHOWN_BEFORE, SHOWN_AFTER = 80, 200
 
@@ -16,6 +17,11 @@ _COUNTED = {
     "note": (("note", "notes"), {"severity": "note"}),
     "expected": (("expected", "expected"), {"expected": "true"}),
 }
+
+
+def unfinished(pending: Sequence[Stage]) -> str:
+    """Says why an answer is not final."""
+    return f"indexing has not finished (pending: {', '.join(pending)})"
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -1,9 +1,10 @@
 """The templates' environment, and what they may call."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from app.query_language.tokens import in_folder, quoted
 from app.rendering import prose
@@ -13,6 +14,7 @@ from app.values.code import Row
 from app.values.timeline import Step
 from indexer.data import data_folder
 from indexer.model.records import Role
+from indexer.model.stages import Stage
 
 
 def _by_path(rows: Iterable[Row]) -> list[tuple[str, list[Row]]]:
@@ -26,6 +28,15 @@ def _runs_of_steps(steps: list[Step]) -> list[tuple[bool, list[Step]]]:
     return [(is_shown, list(run)) for is_shown, run in runs]
 
 
+def _so_far(pending: Sequence[Stage]) -> Markup:
+    """Follows a count or a "none" that indexing may still change."""
+    if not pending:
+        return Markup()
+    return Markup(' <span class="so-far" title="{}">so far</span>').format(
+        prose.unfinished(pending).capitalize()
+    )
+
+
 environment = Environment(
     loader=FileSystemLoader(data_folder("templates")),
     autoescape=True,
@@ -34,7 +45,7 @@ environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-environment.globals |= {"Role": Role, "CodeHtml": CodeHtml}
+environment.globals |= {"Role": Role, "CodeHtml": CodeHtml, "so_far": _so_far}
 environment.filters |= {
     "counted": prose.counted,
     "size": prose.readable_size,

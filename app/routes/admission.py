@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.routes.errors import error_response
 from app.routes.guards import HEALTH
+from app.routes.status import POLLED
 from indexer.deadline import Deadline, StoppedError, deadline_in
 
 FRESH, SLOW = 3, 3
@@ -19,14 +20,13 @@ FRESH_SECONDS = 0.5
 OUSTED_SECONDS = 3
 """A request that finds no place among the slow for so long gives way to those that wait."""
 MAX_WAITING = 200
-RETRY_SECONDS = 5
 
 _READING = (
     *("/xref/", "/raw/", "/goto/", "/api/definitions"),
     *(f"/fragment/{each}/" for each in ("chunk", "text", "card", "version")),
 )
 _UNQUEUED = "/static/", "/swagger/"
-_CHEAP = "/", "/api/v1/system/ping", HEALTH
+_CHEAP = "/", "/api/v1/system/ping", "/api/status", POLLED, HEALTH
 _BUSY = "the server is busy: try again in a few seconds"
 
 
@@ -88,7 +88,7 @@ class Admission:
             await self._app(scope, receive, send)
         elif lane.is_full:
             await _refuse(_BUSY, scope, receive, send)
-        elif path == HEALTH:
+        elif path in (HEALTH, POLLED):
             await self._app(scope, receive, send)
         else:
             with deadline_in(self._seconds) as deadline:
@@ -141,6 +141,4 @@ async def until_client_leaves(receive: Receive, then: Callable[[], None]) -> Mes
 
 
 async def _refuse(why: str, scope: Scope, receive: Receive, send: Send) -> None:
-    response = error_response(Request(scope), 503, why, is_passing=True)
-    response.headers["Retry-After"] = str(RETRY_SECONDS)
-    await response(scope, receive, send)
+    await error_response(Request(scope), 503, why, is_passing=True)(scope, receive, send)

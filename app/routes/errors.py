@@ -13,9 +13,13 @@ from app.errors import (
     NotReadyError,
     StaleCursorError,
 )
-from app.routes.context import render, urls_for
+from app.rendering.prose import unfinished
+from app.routes.context import path_in, render, urls_for
+from app.routes.pending import pending_for
 from indexer.errors import DamagedIndexError, UserError
 from indexer.tree.git import GitUnavailableError
+
+RETRY_SECONDS = 5
 
 _STATUS = {
     GitUnavailableError: 424,
@@ -47,13 +51,22 @@ def error_response(
     *,
     is_passing: bool = False,
 ) -> Response:
-    """A 503 that is not passing means that there is no index to serve."""
-    urls = urls_for(request)
-    if request.scope["path"].removeprefix(urls.root).startswith("/api/"):
-        return JSONResponse({"detail": detail}, status)
-    if status == 503 and not is_passing:
-        return render(urls, "unready.html", status, detail=detail)
-    given = request.query_params
+    """A 503 that is not passing waits for an index, or for a stage of one."""
+    response: Response
+    if request.scope["path"].removeprefix(urls_for(request).root).startswith("/api/"):
+        response = JSONResponse({"detail": detail}, status)
+    elif status == 503 and not is_passing and request.method == "GET":
+        response = render(request, "unready.html", status, detail=detail)
+    else:
+        response = _error_page(request, status, detail, position)
+    response.headers["Cache-Control"] = "no-store"
+    if status == 503:
+        response.headers["Retry-After"] = str(RETRY_SECONDS)
+    return response
+
+
+def _error_page(request: Request, status: int, detail: str, position: int | None) -> Response:
+    urls, given = urls_for(request), request.query_params
     fields = [_as_terms(name, given.getlist(name)) for name in _FIELDS if given.get(name)]
     is_search = request.scope["path"].removeprefix(urls.root).split("/")[1] in (
         "search",
@@ -61,11 +74,11 @@ def error_response(
         "more",
     )
     query = " ".join(filter(None, [given.get("q"), *fields])) if is_search else ""
-    file = request.path_params.get("path") or given.get("path")
+    file = path_in(request)
     browser = getattr(request.state, "browser", None)
     afresh = request.url.remove_query_params(["cursor", "before"])
     return render(
-        urls,
+        request,
         "error.html",
         status,
         detail=detail,
@@ -82,6 +95,8 @@ def error_response(
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(UserError)
     def _user(request: Request, error: UserError) -> Response:
+        if isinstance(error, NotFoundError) and (pending := pending_for(request, error.awaits)):
+            return error_response(request, 503, f"so far, {error}: {unfinished(pending)}")
         position = error.position if isinstance(error, BadQueryError) else None
         return error_response(request, _STATUS.get(type(error), 400), str(error), position)
 

@@ -10,7 +10,9 @@ from app.rendering.code import CodeHtml
 from app.rendering.graph import ROW_HEIGHT, draw
 from app.rendering.listing import ListingHtml
 from app.routes.context import MAX_POSITION, SAME_VERSION, Context, LineOrColumn
+from app.routes.pending import ON_SYMBOLS, ON_TEXT, depends_on
 from app.values.history import Version
+from indexer.model.stages import Stage
 
 STREAMED_BYTES = 2**20
 
@@ -53,13 +55,19 @@ def folder_or_file(
     values = {"path": path, "provenance": browser.history.provenance(path)}
     if not browser.files.is_file(path):
         folder = browser.files.folder(path)
+        context.depends_on([Stage.TEXT, Stage.FINDINGS], path)
         readme = None if first else browser.files.readme(folder)
         return context.render("folder.html", folder=folder, readme=readme, first=first, **values)
     page = browser.files.page(path, line)
+    context.depends_on(
+        [Stage.SYMBOLS, Stage.FINDINGS] if page.awaits_verdict else [Stage.SYMBOLS], path
+    )
     respond = context.stream if page.listing.file.size > STREAMED_BYTES else context.render
     return respond(
         "file.html",
         page=page,
+        differs_in_checkout=browser.history.differs_in_checkout(path),
+        is_provisional=browser.files.is_provisional(path),
         editor_url=context.editor_url,
         optimize_logs=context.pastes.logs_of(path) if context.pastes else [],
         html=ListingHtml(context.urls, path),
@@ -67,7 +75,7 @@ def folder_or_file(
     )
 
 
-@router.get("/beside/{path:path}", dependencies=[SAME_VERSION])
+@router.get("/beside/{path:path}", dependencies=[SAME_VERSION, ON_SYMBOLS])
 def beside(
     context: Context, path: str, source: str | None = None, line: Offset = 0
 ) -> HTMLResponse:
@@ -82,7 +90,7 @@ def beside(
     )
 
 
-@router.get("/graph/{path:path}", dependencies=[SAME_VERSION])
+@router.get("/graph/{path:path}", dependencies=[SAME_VERSION, ON_SYMBOLS])
 def graph(context: Context, path: str, line: LineOrColumn, function: str = "") -> HTMLResponse:
     """`function` outranks the line, which a new index may have moved."""
     flow = context.browser.files.control_flow(path, line, function)
@@ -98,14 +106,14 @@ def graph(context: Context, path: str, line: LineOrColumn, function: str = "") -
     )
 
 
-@router.get("/raw/{path:path}")
+@router.get("/raw/{path:path}", dependencies=[ON_TEXT])
 def raw(context: Context, path: str, r: str = "") -> Response:
     headers = {"X-Content-Type-Options": "nosniff"}
     content = context.browser.history.content(Version(path, r or None))
     return Response(content, headers=headers, media_type="text/plain")
 
 
-@router.get("/download/{path:path}")
+@router.get("/download/{path:path}", dependencies=[ON_TEXT])
 def download(context: Context, path: str, r: str = "") -> Response:
     response = raw(context, path, r)
     name = quote(path.rstrip("/").rpartition("/")[2], safe="")
@@ -113,7 +121,7 @@ def download(context: Context, path: str, r: str = "") -> Response:
     return response
 
 
-@router.get("/docs")
+@router.get("/docs", dependencies=[depends_on()])
 def api_page(context: Context) -> HTMLResponse:
     return context.render("api.html")
 
@@ -130,6 +138,6 @@ def cut_text(context: Context, path: str, start: Offset, end: Offset) -> HTMLRes
 
 
 @router.get("/fragment/version/{path:path}", dependencies=[SAME_VERSION])
-def version(path: str) -> Response:
-    """Like any fragment, it is a 409 if the file has changed. It has no content."""
-    return Response()
+def version(context: Context, path: str) -> Response:
+    """Like any fragment, it is a 409 if the file has changed. It is empty once that is linked."""
+    return Response("provisional" if context.browser.files.is_provisional(path) else "")

@@ -9,10 +9,11 @@ from app import models
 from app.errors import NotFoundError
 from app.query_language.words import member_named
 from app.routes.context import API_ERRORS, Context, Cursor, Limit, render
+from app.routes.pending import ON_FINDINGS, pending_for
 from app.values.findings import FindingFilter, Grouping
 from indexer.model.findings import Severity, Stage
 
-router = APIRouter()
+router = APIRouter(dependencies=[ON_FINDINGS])
 
 _YES_OR_NO = "^(true|false|)$"
 
@@ -51,7 +52,9 @@ def findings(
     """What LLVM says of the IR: the unexpected first, and otherwise in order of path and line."""
     page = context.browser.findings.matching(only, cursor, limit)
     found = [models.Finding.of_file(each) for each in page.items]
-    return models.Findings(total=page.total, findings=found, next=page.next)
+    return models.Findings(
+        total=page.total, findings=found, next=page.next, pending=context.pending
+    )
 
 
 @router.get("/findings", include_in_schema=False)
@@ -72,9 +75,11 @@ def findings_page(
     try:
         found = context.browser.findings.page(only, by, cursor)
     except NotFoundError as error:  # The form stays, with what was typed.
+        if pending_for(request, error.awaits):
+            raise
         problem = str(error)
     values = {"only": only, "by": by, "found": found, "problem": problem, "link": link}
-    return render(context.urls, "findings.html", 404 if problem else 200, **values)
+    return render(request, "findings.html", 404 if problem else 200, **values)
 
 
 @router.get("/checks", include_in_schema=False)

@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.routes import pending
 from app.settings import Settings
 
 HEALTH = "/healthz"
@@ -152,12 +153,13 @@ class ETags:
 
 
 def _is_known(scope: Scope, headers: MutableHeaders, body: Message) -> bool:
-    """Sets the tag. It covers the body too, which a limit on time can change."""
+    """Sets the tag. It covers the body and what is pending, which change within a generation."""
     headers["Cache-Control"] = "private, no-cache"
     generation = scope.get("state", {}).get("generation")
     if generation is None or body.get("more_body"):
         return False
-    headers["ETag"] = tag = f'W/"{generation}-{crc32(body.get("body", b"")):08x}"'
+    checksum = crc32(body.get("body", b""), crc32(headers.get(pending.HEADER, "").encode()))
+    headers["ETag"] = tag = f'W/"{generation}-{checksum:08x}"'
     is_known = tag in Headers(scope=scope).get("if-none-match", "")
     if is_known:
         del headers["Content-Length"]

@@ -19,12 +19,13 @@ from app.routes.context import (
     Limit,
     LineOrColumn,
 )
+from app.routes.pending import ON_TEXT, WITH_HEADER
 from app.values.history import Commit, Version
 from app.values.places import MAX_LIMIT
 
 COMMITS_ON_PAGE = 50
 
-router = APIRouter(responses=API_ERRORS)
+router = APIRouter(responses=API_ERRORS, dependencies=[ON_TEXT])
 
 Revision = Annotated[str | None, Query(description="A revision. By default, what is indexed.")]
 View = Literal["split", "unified"]
@@ -64,7 +65,7 @@ def blame(
     """The commit that last changed each run of lines, in order."""
     page = context.browser.history.blame(path, r, cursor, limit)
     hunks = [Hunk(line=e.line, lines=e.lines, **_fields(e.commit)) for e in page.items]
-    return Blame(hunks=hunks, truncated=page.truncated, next=page.next)
+    return Blame(hunks=hunks, truncated=page.truncated, next=page.next, pending=context.pending)
 
 
 @router.get("/api/log")
@@ -74,7 +75,7 @@ def log(
     """The commits that changed a file or a folder, the newest first."""
     page = context.browser.history.log(path, r, cursor, limit)
     commits = [LoggedCommit(**_fields(each.commit)) for each in page.items]
-    return Log(commits=commits, truncated=page.truncated, next=page.next)
+    return Log(commits=commits, truncated=page.truncated, next=page.next, pending=context.pending)
 
 
 @router.get("/fragment/blame/{path:path}", include_in_schema=False, dependencies=[SAME_VERSION])
@@ -184,7 +185,7 @@ class Annotation(BaseModel):
     version: str
 
 
-@router.get("/api/v1/history", tags=["OpenGrok"])
+@router.get("/api/v1/history", tags=["OpenGrok"], responses=WITH_HEADER)
 def opengrok_history(
     context: Context,
     path: str,
@@ -207,7 +208,7 @@ def opengrok_history(
     return OpenGrokHistory(entries=entries, start=start, count=len(entries), total=len(whole))
 
 
-@router.get("/api/v1/annotation", tags=["OpenGrok"])
+@router.get("/api/v1/annotation", tags=["OpenGrok"], responses=WITH_HEADER)
 def opengrok_annotation(context: Context, path: str, revision: Revision = None) -> list[Annotation]:
     """One entry for each line. `version` ranks its commit among those of the file's lines."""
     hunks = context.browser.history.blame(path, revision, None, MAX_POSITION).items

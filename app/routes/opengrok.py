@@ -11,14 +11,19 @@ from pydantic.alias_generators import to_camel
 
 from app.query_language.opengrok import query_from_fields
 from app.query_language.parse import MAX_LENGTH
+from app.query_language.stages import stages_of
 from app.routes.context import API_ERRORS, MAX_POSITION, Context
 from app.routes.files import raw
+from app.routes.pending import ON_SYMBOLS, ON_TEXT, WITH_HEADER, depends_on
 from app.values import search
 from indexer.model.records import Role
+from indexer.model.stages import Stage
 
 SUGGESTIONS = 10
 
-router = APIRouter(prefix="/api/v1", tags=["OpenGrok"], responses=API_ERRORS)
+router = APIRouter(
+    prefix="/api/v1", tags=["OpenGrok"], responses=API_ERRORS | WITH_HEADER, dependencies=[ON_TEXT]
+)
 
 Count = Annotated[int, Query(ge=0, le=MAX_POSITION)]
 Typed = Annotated[str, Query(max_length=MAX_LENGTH)]
@@ -126,6 +131,7 @@ def search_files(
     results, count = context.browser.search.results_and_count(
         text, start, maxresults, maxhitsperfile
     )
+    context.depends_on(stages_of(text, has_lines=bool(results.hits)))
     return SearchResult(
         results=dict(map(_file_hits, results.hits)),
         time=_milliseconds_since(started),
@@ -144,7 +150,9 @@ def projects(context: Context) -> list[str]:
 
 
 @router.get(
-    "/file/content", response_class=Response, responses={200: {"content": {"text/plain": {}}}}
+    "/file/content",
+    response_class=Response,
+    responses={200: WITH_HEADER[200] | {"content": {"text/plain": {}}}},
 )
 def file_content(context: Context, request: Request, path: str) -> Response:
     """The text. With `Accept: application/octet-stream`, or for a binary file, the bytes."""
@@ -154,7 +162,7 @@ def file_content(context: Context, request: Request, path: str) -> Response:
     return Response(context.browser.files.text(path), media_type="text/plain")
 
 
-@router.get("/file/defs")
+@router.get("/file/defs", dependencies=[ON_SYMBOLS])
 def file_definitions(context: Context, path: str) -> list[FileDefinition]:
     """What a file defines, without its locals."""
     return [
@@ -206,6 +214,7 @@ def suggest_phrases(
     word = text[:caret].rpartition(" ")[2]
     names = [name for each in projects + more_projects for name in each.split(",") if name]
     found = context.browser.search.completions(word, names, SUGGESTIONS, of_paths=field == "path")
+    context.depends_on([Stage.TEXT] if field == "path" else [Stage.TEXT, Stage.SYMBOLS])
     return SuggestResult(
         time=_milliseconds_since(started),
         suggestions=[
@@ -223,7 +232,7 @@ async def ping() -> Response:
     return Response()
 
 
-@router.get("/system/indextime")
+@router.get("/system/indextime", dependencies=[depends_on(*Stage)])
 def index_time(context: Context) -> str:
     """When the newest index was written, in ISO 8601."""
     return max(project.indexed for project in context.browser.workspace.projects())

@@ -7,17 +7,19 @@ from anyio import fail_after
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, RedirectResponse
-from pydantic import BaseModel, Field
+from pydantic import Field
 from starlette.requests import ClientDisconnect
 
 from app.errors import BadQueryError, NotFoundError
+from app.models import Answer
 from app.queries.workspace.pastes import Pastes
 from app.routes.context import API_ERRORS, Context
 from app.routes.paste_queue import PasteQueue
+from app.routes.pending import depends_on
 
 SECONDS_TO_SEND = 60
 
-router = APIRouter(responses=API_ERRORS)
+router = APIRouter(responses=API_ERRORS, dependencies=[depends_on()])
 
 _ANY_FILE = {
     "requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
@@ -27,14 +29,14 @@ _ANY_FILE = {
 async def _folder(request: Request) -> Pastes:
     pastes: Pastes | None = request.app.state.watcher.pastes
     if not pastes:
-        raise NotFoundError("pastes are off: start the server with --pastes FOLDER")
+        raise NotFoundError("pastes are off: start the server with --pastes FOLDER", awaits=())
     return pastes
 
 
 Folder = Annotated[Pastes, Depends(_folder)]
 
 
-class Pasted(BaseModel):
+class Pasted(Answer):
     path: str = Field(description="Every route that takes a path takes this one.")
     url: str = Field(description="Of its page, from the server's root.")
 
@@ -47,7 +49,7 @@ async def paste(request: Request, context: Context, pastes: Folder, name: str = 
         await run_in_threadpool(pastes.require_room)
         content = await _body(request)
         async with queue.storing(request, pastes, partial(pastes.add, name, content)) as path:
-            return Pasted(path=path, url=context.urls.xref(path))
+            return Pasted(path=path, url=context.urls.xref(path), pending=context.pending)
 
 
 @router.delete("/api/pastes", status_code=204)

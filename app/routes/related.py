@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from app.routes.context import SAME_VERSION, AskedAbout, Context, Cursor, LineOrColumn
+from app.routes.pending import ON_SYMBOLS
 from app.values.places import Location
 
 router = APIRouter(include_in_schema=False, dependencies=[SAME_VERSION])
@@ -24,7 +25,7 @@ def related_page(
     )
 
 
-@router.get("/intrinsic/{project}/{name}")
+@router.get("/intrinsic/{project}/{name}", dependencies=[ON_SYMBOLS])
 def intrinsic_page(context: Context, project: str, name: str, target: str = "") -> HTMLResponse:
     """`name` is that of any overload."""
     return context.render(
@@ -32,14 +33,14 @@ def intrinsic_page(context: Context, project: str, name: str, target: str = "") 
     )
 
 
-@router.get("/node/{project}/{opcode}")
+@router.get("/node/{project}/{opcode}", dependencies=[ON_SYMBOLS])
 def node_page(context: Context, project: str, opcode: str, target: str = "") -> HTMLResponse:
     return context.render(
         "chain.html", chain=context.browser.joins.node_page(project, opcode, target)
     )
 
 
-@router.get("/goto/{path:path}")
+@router.get("/goto/{path:path}", dependencies=[ON_SYMBOLS])
 def goto(context: Context, path: str, line: LineOrColumn, column: LineOrColumn) -> RedirectResponse:
     """Sends an undeclared name to the record that makes it, or else to a search."""
     found = context.browser.joins.goto_undeclared(Location(path, line, column))

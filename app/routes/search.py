@@ -11,10 +11,12 @@ from app.query_language.help import EXAMPLES
 from app.query_language.opengrok import query_from_fields
 from app.query_language.parse import parse
 from app.query_language.shapes import query_for_pasted
+from app.query_language.stages import stages_of
 from app.query_language.tokens import quoted
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
 from app.routes.context import MAX_POSITION, Context, Cursor
+from app.routes.pending import ON_SYMBOLS
 from app.values.places import MAX_LIMIT
 
 FILES_ON_PAGE = 20
@@ -92,6 +94,7 @@ def search_page(
     if pasted := query_for_pasted(text, is_sure=True):
         return RedirectResponse(context.urls.to("search", q=pasted))
     page = browser.search.page(text, cursor, n, start, around)
+    context.depends_on(stages_of(text, has_lines=bool(page.results.hits)))
     earlier = link(start=max(start - n, 0) or None) if start else None
     return context.render(
         "search.html",
@@ -110,11 +113,12 @@ def search_page(
 
 @router.get("/fragment/facets")
 def facets(context: Context, link: Annotated[_Links, Depends(_links)]) -> HTMLResponse:
+    context.depends_on(stages_of(link.query))
     counted = context.browser.search.facets(link.query)
     return context.render("parts/facets.html", facets=counted, is_counted=True, link=link)
 
 
-@router.get("/fragment/matchers")
+@router.get("/fragment/matchers", dependencies=[ON_SYMBOLS])
 def matchers(context: Context, q: str) -> HTMLResponse:
     return context.render("parts/matchers.html", matchers=context.browser.joins.matchers(q))
 
@@ -128,6 +132,7 @@ def more(
 ) -> HTMLResponse:
     file = context.browser.files.info(path)
     query = parse(text)
+    context.depends_on(stages_of(text, has_lines=True), path)
     names = [term for term in tree.wanted_terms(query) if isinstance(term, tree.Name)]
     return context.render(
         "more.html",
@@ -143,12 +148,13 @@ def more(
 
 @router.get("/help")
 def help_page(context: Context) -> HTMLResponse:
+    context.depends_on(())
     return context.render(
         "help.html", examples=EXAMPLES, project=context.browser.workspace.projects()[0].name
     )
 
 
-@router.get("/fragment/suggestions")
+@router.get("/fragment/suggestions", dependencies=[ON_SYMBOLS])
 def suggestions(context: Context, q: str) -> HTMLResponse:
     found, projects = (
         context.browser.search.suggestions(q, SUGGESTIONS),
@@ -164,7 +170,7 @@ def opensearch(request: Request) -> Response:
     return Response(xml, media_type="application/opensearchdescription+xml")
 
 
-@router.get("/opensearch/suggestions")
+@router.get("/opensearch/suggestions", dependencies=[ON_SYMBOLS])
 def opensearch_suggestions(context: Context, q: str) -> tuple[str, list[str]]:
     found = context.browser.search.suggestions(q, SUGGESTIONS)
     names = dict.fromkeys(symbol.name for symbol in found.symbols)

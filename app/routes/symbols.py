@@ -4,9 +4,10 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from app.routes.context import SAME_VERSION, Context, Cursor, LineOrColumn, UseRole
+from app.routes.pending import ON_SYMBOLS
 from app.values.places import Location, SymbolId
 
-router = APIRouter(include_in_schema=False, dependencies=[SAME_VERSION])
+router = APIRouter(include_in_schema=False, dependencies=[SAME_VERSION, ON_SYMBOLS])
 
 
 @router.get("/symbol/{id}")

@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from app.errors import NotFoundError
-from app.models import Paged
+from app.models import Answer, Paged
 from app.routes.context import (
     API_ERRORS,
     MAX_POSITION,
@@ -18,10 +18,11 @@ from app.routes.context import (
     LineOrColumn,
 )
 from app.routes.history import View
+from app.routes.pending import ON_SYMBOLS
 from app.values import timeline as values
 from app.values.places import MAX_LIMIT
 
-router = APIRouter(responses=API_ERRORS)
+router = APIRouter(responses=API_ERRORS, dependencies=[ON_SYMBOLS])
 
 SomeLine = Annotated[int | None, Query(ge=1, le=MAX_POSITION)]
 
@@ -53,10 +54,10 @@ class Timeline(Paged):
     steps: list[Step]
 
 
-class Fate(BaseModel):
+class Fate(Answer):
     function: str | None = None
     created: Step | None = Field(None, description="Null if it was there from the start.")
-    changed: list[Step] = []
+    changed: list[Step] = Field([])
     removed: Step | None = Field(None, description="Null if it stays to the end.")
     resolution: str = Field(description="`inferred` is a guess. `none`: no instruction is there.")
 
@@ -67,20 +68,26 @@ def timeline(
 ) -> Timeline:
     """The passes that ran on a function, in the order of the log."""
     page = context.browser.timelines.steps(path, function, cursor, limit)
-    return Timeline(total=page.total, steps=list(map(Step.of, page.items)), next=page.next)
+    return Timeline(
+        total=page.total,
+        steps=list(map(Step.of, page.items)),
+        next=page.next,
+        pending=context.pending,
+    )
 
 
 @router.get("/api/fate")
 def fate(context: Context, path: str, line: LineOrColumn) -> Fate:
     """The passes that made, changed and removed the instruction on a line of a log."""
     if not (found := context.browser.timelines.fate(path, line)):
-        return Fate(created=None, removed=None, resolution="none")
+        return Fate(created=None, removed=None, resolution="none", pending=context.pending)
     return Fate(
         function=found.function,
         created=Step.of(found.created.step) if found.created else None,
         changed=[Step.of(each.step) for each in found.changed],
         removed=Step.of(found.removed.step) if found.removed else None,
         resolution=found.resolution.label,
+        pending=context.pending,
     )
 
 
@@ -104,6 +111,8 @@ def timeline_page(
     try:
         page = browser.timelines.page(path, function or functions[0].name, step, line, whole)
     except NotFoundError as error:
+        if context.pending:
+            raise
         listing = context.render(
             "logged.html", path=path, functions=functions, step=step, problem=error
         )

@@ -179,6 +179,8 @@ class FilePage:
     is_log: bool
     is_valid_module: bool
     """It is one module, against which LLVM has said nothing."""
+    awaits_verdict: bool
+    """LLVM has yet to verify it."""
     may_have_unlisted_logs: bool
     """It is a paste from before Optimize noted which paste each log is made from."""
 

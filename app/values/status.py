@@ -22,5 +22,5 @@ class ProjectStatus:
     @property
     def pending(self) -> tuple[Stage, ...]:
         """The stages whose answers may still change."""
-        updated = self.activity.pending if self.activity and self.is_complete else ()
-        return self.lacking or updated
+        under_way = self.activity.pending if self.activity else ()
+        return tuple(each for each in Stage if each in self.lacking or each in under_way)

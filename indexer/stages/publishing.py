@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+from msgspec import structs
 
 from indexer.model.stages import Activity, Stage
 from indexer.stages.changes import Changes
@@ -54,7 +55,7 @@ class Publisher:
         self.has_all_text = not changes.to_read
         self.has_borrowed = not (plan.used or held.head.manifest.settings.uses)
         self._wanted: dict[Step, Numbers] = {}
-        self.pending: tuple[Stage, ...] = tuple(Stage)
+        self._activity = Activity()
 
     @property
     def head(self) -> Snapshot:
@@ -78,7 +79,8 @@ class Publisher:
         return sorted((files[id] for id in ids), key=lambda file: file.path)
 
     def tell(self, task: str, share: float = 0) -> None:
-        self._held.holder.tell(Activity(self.pending, task, round(share, 3)))
+        self._activity = Activity(self._activity.pending, task, round(share, 3))
+        self._held.holder.tell(self._activity)
 
     def end_of_batch(self) -> float:
         """Gives the time by which a batch that begins now should end."""
@@ -94,8 +96,9 @@ class Publisher:
             if not self.last_complete:
                 update_names(batch, batch.earlier)
             batch.manifest.pending = self._pending_after(batch)
-        self.pending = batch.manifest.pending
-        self.tell("")
+        if not self.last_complete:  # An update shows nothing before its last batch.
+            self._activity = structs.replace(self._activity, pending=batch.manifest.pending)
+            self._held.holder.tell(self._activity)
 
     def save_changes(self) -> None:
         """Writes a batch for the changes alone, unless an earlier batch has had them."""

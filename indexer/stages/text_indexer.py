@@ -62,15 +62,16 @@ class TextIndexer:
     def index(self, name: str, content: bytes, used: Sequence[Index] = ()) -> Index:
         """Gives an index of the text alone, whose path is the last part of the name."""
         path = printable_name(os.path.basename(name)) or "text"
-        return index_alone(self._read(path, content, used), self._project)
+        return index_alone(self.read(path, content, used), self._project)
 
     def index_within(
         self, index: Index, path: str, content: bytes, used: Sequence[Index] = ()
     ) -> Index:
         """Gives the index with the text in the place of its file of that path, or as a new file."""
-        return index_over(self._read(path, content, [index, *used]), index)
+        return index_over(self.read(path, content, [index, *used]), index)
 
-    def _read(self, path: str, content: bytes, indexes: Sequence[Index]) -> Reading:
+    def read(self, path: str, content: bytes, indexes: Sequence[Index] = ()) -> Reading:
+        """Gives what `index_over` takes, which can be laid over many generations."""
         loose = LooseText(path, content, linkable(indexes), self._judge)
         if not self._child:
             return read_alone(loose)

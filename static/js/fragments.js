@@ -2,7 +2,6 @@
 import { say } from "./status.js";
 
 const CHANGED = 409;
-const CHECK_EVERY_MS = 10_000;
 
 export const root = document.documentElement.dataset.root;
 
@@ -57,13 +56,3 @@ document.addEventListener("click", ({ target }) => {
   const shown = link?.closest("[data-path]") ?? document.querySelector(".listing");
   if (link && !link.search.includes("&v=") && !link.matches("#parts *")) link.search += `&v=${shown.dataset.version}`;
 });
-
-// A reader who comes back to a page learns of a change before following a link.
-let checkedAt = Date.now();
-for (const event of ["visibilitychange", "pointerover"]) {
-  document.addEventListener(event, () => {
-    if (document.hidden || Date.now() - checkedAt < CHECK_EVERY_MS) return;
-    checkedAt = Date.now();
-    for (const shown of document.querySelectorAll(".listing:not([data-version='']), #graph")) fetchFragment("version", shown, {});
-  });
-}

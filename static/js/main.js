@@ -5,5 +5,6 @@ import "./focus.js";
 import "./folds.js";
 import "./keys.js";
 import "./links.js";
+import "./progress.js";
 import "./suggestions.js";
 import "./trees.js";

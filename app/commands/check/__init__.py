@@ -100,7 +100,9 @@ def _explain_failure(paths: Sequence[Path], outcome: _Outcome, known: Baseline |
 def _json(found: Sequence[tuple[Reported, bool | None]]) -> object:
     values = (FileFinding(each.path, each.finding, is_new=is_new) for each, is_new in found)
     findings = list(map(models.Finding.of_file, values))
-    report = models.Findings(total=len(found), findings=findings, next=None).model_dump()
+    report = models.Findings(
+        total=len(found), findings=findings, next=None, pending=[]
+    ).model_dump()
     for written, (each, _) in zip(report["findings"], found, strict=True):
         written["hides"] = each.hides
     return report

@@ -56,20 +56,24 @@ class Files:
         project, inner = self._catalog.split(path)
         return inner in project.index.file_by_path
 
+    def is_provisional(self, path: str) -> bool:
+        """Tells whether the index has yet to link the file, so that it only knows its own names."""
+        return self._catalog.stored(path)[1].awaits_links
+
     def info(self, path: str) -> FileInfo:
-        return files.file_info(self._catalog.locate(path)[1])
+        return files.file_info(self._catalog.stored(path)[1])
 
     def text(self, path: str) -> str:
-        return self._catalog.locate(path)[1].text
+        return self._catalog.stored(path)[1].text
 
     def content(self, path: str) -> bytes:
         """The bytes as they were saved."""
-        project, document = self._catalog.locate(path)
+        project, document = self._catalog.stored(path)
         return project.index.texts.content(document.file)
 
     def has_content(self, path: str, content: bytes) -> bool:
         """It is quicker than comparing with `content`."""
-        return self._catalog.locate(path)[1].file.digest == digest_of(content)
+        return self._catalog.stored(path)[1].file.digest == digest_of(content)
 
     def drift(self, path: str, lines: Sequence[str]) -> Drift:
         return drift(self._catalog.locate(path)[1], lines)

@@ -8,6 +8,7 @@ from app.errors import NotFoundError
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.project import Project
 from app.values.files import Folder, FolderEntry, Readme
+from indexer.model.stages import Stage
 from indexer.store.parts import File
 
 MAX_README_CHARACTERS = 30_000
@@ -23,7 +24,9 @@ def files_under(project: Project, path: str) -> list[File]:
     # "0" is the character after "/".
     first, end = (bisect_left(files, path + mark, key=lambda file: file.path) for mark in "/0")
     if first == end:
-        raise NotFoundError(f"there is no file or folder {project.name}/{path}")
+        raise NotFoundError(
+            f"there is no file or folder {project.name}/{path}", awaits=(Stage.TEXT,)
+        )
     return files[first:end]
 
 
@@ -46,7 +49,7 @@ def list_folder(catalog: Catalog, path: str) -> Folder:
 def readme_of(catalog: Catalog, folder: Folder) -> Readme | None:
     for entry in folder.entries:
         if entry.lines and not entry.is_folder and entry.name.lower().partition(".")[0] == "readme":
-            text = catalog.locate(entry.path)[1].text
+            text = catalog.stored(entry.path)[1].text
             return Readme(
                 entry.path, text[:MAX_README_CHARACTERS], len(text) > MAX_README_CHARACTERS
             )
@@ -62,5 +65,5 @@ def _entry(project: Project, path: str, is_folder: bool, files: list[File]) -> F
         sum(file.lines for file in files),
         max(file.modified_ns for file in files),
         [finding for file in files for finding in project.findings.get(file, ())],
-        all(file.id in project.ignored_ids for file in files),
+        all(file.id in project.paths.ignored_ids for file in files),
     )

@@ -39,6 +39,7 @@ def file_page(project: Project, document: Document, line: int) -> FilePage:
         not is_log and has_source(project, document),
         is_log,
         is_valid_module(project, document),
+        document.awaits_verdict,
         predates_notes(project.index),
     )
 

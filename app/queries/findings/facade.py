@@ -1,11 +1,13 @@
 """The part of the facade that knows what the verifier has found."""
 
+from app.errors import NotReadyError
 from app.queries.findings import listing as findings
 from app.queries.findings.triage import triage
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import LIMIT
 from app.values.findings import CheckCoverage, FileFinding, FindingFilter, Grouping, Triage
 from app.values.places import Page
+from indexer.model.stages import Stage
 
 
 class Findings:
@@ -26,5 +28,7 @@ class Findings:
 
     def check_coverage(self) -> list[CheckCoverage]:
         """Only projects that hold the verifier's source are listed."""
+        if any(Stage.FINDINGS in each.index.pending for each in self._catalog.projects.values()):
+            raise NotReadyError("the checks are listed once every file has been verified")
         coverages = map(findings.check_coverage, self._catalog.projects.values())
         return [each for each in coverages if each.total]

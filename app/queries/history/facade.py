@@ -12,9 +12,10 @@ from app.queries.history.blame import blame, blame_edited
 from app.queries.history.differences import TextSide, compare
 from app.queries.history.log import changes, log, nearest_shown, path_at
 from app.queries.history.repository import Repository, repository_of
+from app.queries.history.working_tree import differs_on_disk
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import Window
-from app.queries.workspace.project import is_test_path
+from app.queries.workspace.paths import is_test_path
 from app.values.files import FileInfo, Listing
 from app.values.history import BlameHunk, CommitPage, Diff, LogEntry, OldFile, Provenance, Version
 from app.values.places import Page
@@ -54,6 +55,14 @@ class History:
         anchor = forge.line_anchor if forge else ""
         return Provenance(checkout.commit, differs, False, has_history, upstream, anchor)
 
+    def differs_in_checkout(self, path: str) -> bool:
+        """Tells whether the working file is no longer the indexed one, if a checkout has it."""
+        try:
+            folder = self._repository(path).working_folder
+        except UserError:
+            return False
+        return folder is not None and differs_on_disk(folder, self._catalog.stored(path)[1].file)
+
     def is_as_served(self, path: str, revision: str) -> bool:
         """A permalink to the indexed commit needs no git."""
         project, inner = self._catalog.split(path)
@@ -62,7 +71,7 @@ class History:
 
     def content(self, version: Version) -> bytes:
         if not version.revision or self.is_as_served(version.path, version.revision):
-            project, document = self._catalog.locate(version.path)
+            project, document = self._catalog.stored(version.path)
             return project.index.texts.content(document.file)
         repository = self._repository(version.path)
         return repository.content(version.path, repository.resolve(version.revision))
@@ -154,7 +163,7 @@ class History:
     def _text(self, version: Version) -> str | None:
         if version.revision:
             return decode(self.content(version))
-        document = self._catalog.locate(version.path)[1]
+        document = self._catalog.stored(version.path)[1]
         return None if document.file.size and not document.file.lines else document.text
 
     def _diff(

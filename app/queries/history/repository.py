@@ -148,6 +148,13 @@ class Repository:
     def is_shallow(self) -> bool:
         return self.git.line("rev-parse", "--is-shallow-repository") == "true"
 
+    @cached
+    def working_folder(self) -> Path | None:
+        """Where the project's files are. A bare repository has none."""
+        if self._answer("rev-parse", "--is-inside-work-tree") != "true":
+            return None
+        return self.git.folder.resolve() / self.checkout.prefix
+
     def _commit(self, hash: str) -> Commit:
         said = self.git.run(
             "log", "-z", "-1", *COMMIT_FLAGS, f"--format={COMMIT_FORMAT}", hash, "--"
@@ -185,7 +192,9 @@ def repository_of(project: Project, checkouts: Sequence[Path]) -> Repository:
             " index it again in a git checkout, with git installed"
         )
     if not checkouts:
-        raise NotFoundError("history is off: start the server with --repository CHECKOUT")
+        raise NotFoundError(
+            "history is off: start the server with --repository CHECKOUT", awaits=()
+        )
     return _found(project, tuple(checkouts))
 
 

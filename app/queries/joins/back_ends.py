@@ -8,6 +8,7 @@ from posixpath import basename, dirname
 from typing import TypeVar
 
 from msgspec import msgpack
+from pyroaring import BitMap
 
 from app.queries.workspace.project import Project
 from indexer.caching import cached
@@ -22,6 +23,7 @@ from indexer.languages.tablegen.evaluate.selection import (
 from indexer.registry import TABLEGEN
 from indexer.store.link_state import Told
 from indexer.store.parts import File
+from indexer.store.reader import Index
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -169,10 +171,18 @@ class BackEnds:
 @cached
 def back_ends(project: Project) -> BackEnds:
     """The records of tests are left out."""
-    index, tests = project.index, project.test_ids
-    files = (f for f in index.files if f.language == TABLEGEN.name and f.id not in tests)
-    stored = ((file, index.link_state.told(Told.GENERATED, file).get(SELECTION)) for file in files)
-    return BackEnds({file: msgpack.decode(each, type=Selection) for file, each in stored if each})
+    index, paths = project.index, project.paths
+    ids = paths.ids_by_language.get(TABLEGEN.name, BitMap()) - paths.test_ids
+    files = sorted(map(index.file_by_id.__getitem__, ids), key=lambda file: file.path)
+    keys = project.with_records(Told.GENERATED.record, files)
+    read = project.kept.each(Selection, keys, lambda key: _selection(index, key[0]))
+    selections = {file: each for (file, _), each in read.items() if each is not None}
+    return project.kept.value(BackEnds, keys, lambda: BackEnds(selections))
+
+
+def _selection(index: Index, file: File) -> Selection | None:
+    stored = index.link_state.told(Told.GENERATED, file).get(SELECTION)
+    return msgpack.decode(stored, type=Selection) if stored else None
 
 
 def _intricacy(placed: Placed) -> tuple[int, int, int]:

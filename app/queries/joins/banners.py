@@ -42,7 +42,9 @@ def _classes(project: Project, name: str) -> list[Symbol]:
     """One in a header comes first."""
     sites = project.index.sites.named(name, Role.DEFINITION)
     sites = [e for e in sites if e.kind is Kind.CLASS and e.file.language in C_FAMILY]
-    sites.sort(key=lambda site: (project.standing(site.file), not site.file.path.endswith(".h")))
+    sites.sort(
+        key=lambda site: (project.paths.standing(site.file), not site.file.path.endswith(".h"))
+    )
     return [each for site in sites[:1] if (each := symbol_with_key(project, site.symbol))]
 
 

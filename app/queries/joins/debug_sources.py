@@ -47,7 +47,7 @@ def find_source(project: Project, module: File, recorded: str) -> Source | None:
     def rank(file: File) -> tuple[int, int, int]:
         return -suffix(file), -nearness(file.path, module.path), file.path.count("/")
 
-    files = sorted(project.files_by_name.get(basename(recorded), ()), key=rank)
+    files = sorted(project.files_named(basename(recorded)), key=rank)
     if not files or files[0].id == module.id:
         return None
     best = files[0]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from pyroaring import BitMap
 
@@ -12,6 +13,7 @@ from indexer.languages.cpp.idioms import command_line
 from indexer.languages.lit.arguments import Sort
 from indexer.registry import C_FAMILY
 from indexer.store.parts import File
+from indexer.store.reader import Index
 
 
 @dataclass(frozen=True)
@@ -50,17 +52,19 @@ IN_CPP = tuple(_READERS)
 
 @cached
 def declarations(project: Project, sort: Sort) -> Declarations:
-    return Declarations(_read(project, sort))
-
-
-def _read(project: Project, sort: Sort) -> Iterator[Declared]:
-    index, (read, marks) = project.index, _READERS[sort]
+    index, (_, marks) = project.index, _READERS[sort]
     blocks = BitMap.union(BitMap(), *filter(None, map(index.texts.blocks_holding, marks)))
-    for id in sorted(index.texts.files_of(blocks), key=project.file_order.item):
-        if (file := index.file_by_id[id]).language in C_FAMILY:
-            text = index.texts.text(file)  # As documents, these would crowd out those in use.
-            for each in read(text):
-                line = text.count("\n", 0, each.start) + 1
-                column = each.start - text.rfind("\n", 0, each.start)
-                place = file, line, column, line + text.count("\n", each.start, each.end)
-                yield Declared(sort, each.name, *place, each.symbol, each.takes_suffix)
+    ids = sorted(index.texts.files_of(blocks), key=project.paths.file_order.item)
+    files = (file for id in ids if (file := index.file_by_id[id]).language in C_FAMILY)
+    found = project.kept.each((Declared, sort), files, lambda file: list(_read(index, file, sort)))
+    return Declarations(chain.from_iterable(found.values()))
+
+
+def _read(index: Index, file: File, sort: Sort) -> Iterator[Declared]:
+    read, _ = _READERS[sort]
+    text = index.texts.text(file)  # As documents, these would crowd out those in use.
+    for each in read(text):
+        line = text.count("\n", 0, each.start) + 1
+        column = each.start - text.rfind("\n", 0, each.start)
+        place = file, line, column, line + text.count("\n", each.start, each.end)
+        yield Declared(sort, each.name, *place, each.symbol, each.takes_suffix)

@@ -172,7 +172,7 @@ def _given_to(document: Document, *sorts: Named) -> set[str]:
 @cached
 def _given_under(project: Project, folder: str) -> set[str]:
     """The names that the files of the folder give to blocks and values."""
-    index, ids = project.index, project.ids_by_folder[f"{project.name}/{folder}".rstrip("/")]
+    index, ids = project.index, project.paths.ids_by_folder[f"{project.name}/{folder}".rstrip("/")]
     files = (index.file_by_id[id] for id in ids)
     texts = (index.texts.text(file) for file in files if file.language in C_FAMILY)
     return {name for text in texts for name in names_given(text, *_LOCALS)}

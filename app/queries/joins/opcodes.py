@@ -30,11 +30,11 @@ class _Opcode:
 def _opcodes(project: Project) -> dict[str, _Opcode]:
     """A key is as `Instruction.cpp` prints the opcode, or else its enumerator in lower case."""
     spellings: dict[str, str] = {}
-    for file in project.files_by_name.get("Instruction.cpp", ()):
+    for file in project.files_named("Instruction.cpp"):
         spellings |= opcode_spellings(project.document(file).text)
     return {
         spellings.get(enumerator, enumerator.lower()): _Opcode(enumerator, cls, table)
-        for table in reversed(project.files_by_name.get("Instruction.def", []))
+        for table in reversed(project.files_named("Instruction.def"))
         for enumerator, cls in instruction_classes(project.document(table).text)
     }
 

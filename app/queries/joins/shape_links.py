@@ -23,7 +23,7 @@ from indexer.languages.shapes.pattern import instructions_in
 from indexer.languages.shapes.pattern_match import Expression
 from indexer.model.records import Kind, Role, Side
 from indexer.registry import C_FAMILY
-from indexer.store.parts import File
+from indexer.store.parts import File, Part
 
 MAX_MATCHERS = 50
 SHAPES_IN_CARD = 3
@@ -61,7 +61,7 @@ def matchers_like(catalog: Catalog, query: tree.Node) -> Page[list[Row]]:
         for file, expression in _expressions(project)
         if (shape := next((e for e in expression.shapes for s in sought if occurs_in(s, e)), None))
     ]
-    found.sort(key=lambda each: (each[1].standing(each[2]), each[0]))
+    found.sort(key=lambda each: (each[1].paths.standing(each[2]), each[0]))
     rows = [_rows(*each[1:]) for each in found[:MAX_MATCHERS]]
     return Page(rows, len(found))
 
@@ -72,7 +72,9 @@ def _expressions(project: Project) -> list[tuple[File, Expression]]:
     for name in _COMMONEST_MATCHERS:
         ids.update(index.names.files_naming(name))
     files = (file for file in index.files if file.id in ids and file.language in C_FAMILY)
-    return [(file, each) for file in files for each in _in_code(Document(index, file))]
+    keys = project.with_records(Part.SPANS, files)
+    found = project.kept.each(Expression, keys, lambda key: [*_in_code(Document(index, key[0]))])
+    return [(file, each) for (file, _), own in found.items() for each in own]
 
 
 def _in_code(document: Document) -> Iterator[Expression]:

@@ -117,9 +117,9 @@ def _in_modules(
     subject: Subject, name: str, literals: _Literals, literal: TextRange
 ) -> Iterator[Join]:
     project = subject.project
-    ids = project.ids_by_language.get(IN_IR.name, set[int]())
+    ids = project.paths.ids_by_language.get(IN_IR.name, set[int]())
     naming = (id for id in project.index.names.files_naming(name) if id in ids)
-    for id in sorted(naming, key=project.file_order.item):
+    for id in sorted(naming, key=project.paths.file_order.item):
         document = project.document(project.index.file_by_id[id])
         for target in document.stored_targets.named(name)[:MAX_IN_MODULE]:
             if literals.emits(literal, IrName.of_target(document, target)):

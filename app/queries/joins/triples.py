@@ -38,7 +38,7 @@ def _back_ends(project: Project) -> dict[str, _BackEnd]:
                 folder, position = dirname(dirname(file.path)), document.lines.position(each.start)
                 for name in (each.architecture, each.name):
                     found.setdefault(name, _BackEnd(folder, file, *position))
-    for file in project.files_by_name.get("Triple.cpp", ()):
+    for file in project.files_named("Triple.cpp"):
         for spelling, enumerator in architecture_spellings(project.document(file).analyzed):
             if enumerator in found:
                 found.setdefault(spelling, found[enumerator])

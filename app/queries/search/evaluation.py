@@ -79,11 +79,11 @@ class Evaluation:
 
     def in_order(self, node: Node) -> Iterator[File]:
         """The files that may match, sources before tests."""
-        ids = sorted(self.candidates(node).maybe, key=self.project.file_order.item)
+        ids = sorted(self.candidates(node).maybe, key=self.project.paths.file_order.item)
         return map(self.project.index.file_by_id.__getitem__, ids)
 
     def _narrow(self, node: Node) -> Candidates:
-        project, everything = self.project, self.project.file_ids
+        project, everything = self.project, self.project.paths.file_ids
         match node:
             case tree.And() | tree.Or():
                 parts = [self.candidates(child) for child in node.children]
@@ -111,11 +111,13 @@ class Evaluation:
         match node:
             case tree.InPath():
                 paths = TextPattern(node.text)
-                return project.files_at(start for start, _ in paths.find(project.path_listing))
+                return project.paths.files_at(
+                    start for start, _ in paths.find(project.paths.listing)
+                )
             case tree.InLanguage():
-                return project.ids_by_language.get(node.name, BitMap())
+                return project.paths.ids_by_language.get(node.name, BitMap())
             case tree.InProject():
-                return project.file_ids if node.name == project.name else BitMap()
+                return project.paths.file_ids if node.name == project.name else BitMap()
             case tree.HasFinding():
                 return BitMap(file.id for file in project.findings if self.findings(node, file))
         raise ValueError(node)
@@ -133,7 +135,7 @@ class Evaluation:
         found = pattern.names_in(project)
         if len(found) > names.MAX_WILDCARD_NAMES:
             analyzed = (language.name for language in LANGUAGES if language.analyze)
-            by_language = (project.ids_by_language.get(name, BitMap()) for name in analyzed)
+            by_language = (project.paths.ids_by_language.get(name, BitMap()) for name in analyzed)
             return Candidates(reduce(or_, by_language), BitMap())
         ids = names.files_naming(project, found, defining=term.defining)
         ids.update(pattern.made_in(project.index))

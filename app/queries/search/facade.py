@@ -42,7 +42,7 @@ class Searches:
     def hints(self, query: str) -> list[Hint]:
         """It is empty unless the query probably means something else than was intended."""
         projects = list(self._catalog.projects.values())
-        languages = {name for each in projects for name in each.ids_by_language}
+        languages = {name for each in projects for name in each.paths.ids_by_language}
         return inherited_names(projects, parse(query)) + hints_for(query, languages)
 
     def facets(self, query: str) -> Facets:

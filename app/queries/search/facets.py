@@ -17,8 +17,8 @@ def count_facets(search: Search, seconds: float) -> Facets:
     is_exact = search.settle(seconds, tally.add_file if tally else None)
     for project, ids in search.known_matches():
         for counts, groups in (
-            (languages, project.ids_by_language),
-            (folders, project.ids_by_folder),
+            (languages, project.paths.ids_by_language),
+            (folders, project.paths.ids_by_folder),
         ):
             counts.update(
                 {name: ids.intersection_cardinality(each) for name, each in groups.items()}

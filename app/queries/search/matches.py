@@ -22,7 +22,7 @@ def as_ranges(pairs: Sequence[tuple[int, int]]) -> Ranges:
 def spans_of(document: Document, ranges: Ranges) -> Column:
     """For each range, the first span that it touches, or NOWHERE."""
     # Pygments is too slow to ask for every file that a search comes by.
-    if not document.language.analyze or not len(spans := document.spans):
+    if not document.is_analyzed or not len(spans := document.spans):
         return np.full(len(ranges), NOWHERE, dtype=np.int32)
     if document.repeats:
         ranges = ranges - document.repeats.shifts(ranges[:, 0])[:, None]

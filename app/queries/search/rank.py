@@ -41,7 +41,7 @@ def ranked(
     In each of those, sources come before tests, and otherwise files are in order of path.
     """
     files = np.frombuffer(ids.to_array(), dtype=np.uint32)
-    tiers = np.full(len(project.file_order), LEADING_SYMBOLS + 2, dtype=np.int64)
+    tiers = np.full(len(project.paths.file_order), LEADING_SYMBOLS + 2, dtype=np.int64)
     if name:
         pattern = NamePattern(name)
         if not pattern.is_wild:
@@ -50,8 +50,8 @@ def ranked(
                 tiers[names.files_naming(project, spellings, defining=defining).to_array()] = tier
             leading = list(dict.fromkeys(_defining_files(project, pattern)))[:LEADING_SYMBOLS]
             tiers[leading] = range(len(leading))
-    tiers[project.ignored_ids.to_array()] += LEADING_SYMBOLS + 3
-    return files, tiers[files] << 32 | project.file_order[files]
+    tiers[project.paths.ignored_ids.to_array()] += LEADING_SYMBOLS + 3
+    return files, tiers[files] << 32 | project.paths.file_order[files]
 
 
 def _defining_files(project: Project, pattern: NamePattern) -> Iterator[int]:

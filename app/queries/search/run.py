@@ -187,7 +187,7 @@ class Search:
             *_finding_ranges(evaluation, self.query, file),
         ]
         if not ranges:
-            return SearchHit(project.path_of(file), 0, [], file.id in project.ignored_ids)
+            return SearchHit(project.path_of(file), 0, [], file.id in project.paths.ignored_ids)
         matches = evaluation.matches_of(terms, file, ranges)
         wanted = min(lines_per_file or len(matches), len(matches))
         evaluation.is_cut |= wanted > most
@@ -199,7 +199,7 @@ class Search:
             project.path_of(file),
             len(matches),
             show(project, matches.document, lines),
-            file.id in project.ignored_ids,
+            file.id in project.paths.ignored_ids,
         )
 
 

@@ -70,7 +70,7 @@ class ShapeSearch:
         project, index = self._project, self._project.index
         if not index.shapes.were_indexed:
             holding = (each.name for each in LANGUAGES if each.checked or each.holds)
-            return BitMap.union(*(project.ids_by_language.get(e, BitMap()) for e in holding))
+            return BitMap.union(*(project.paths.ids_by_language.get(e, BitMap()) for e in holding))
         sets = [index.shapes.files_with_opcodes(key, side) for key in keys_needed(self._shape)]
         for each in parts_of(self._shape):
             is_global = isinstance(each, Literal) and each.text[0] == "@" and each.text.isascii()

@@ -15,7 +15,7 @@ def files_that_may_spell(project: Project, pattern: NamePattern) -> BitMap:
     """Those with the name as it is typed, and those with each of its words, in any layout."""
     if not (pattern.qualifier and pattern.name):
         return BitMap()
-    index, by_language = project.index, project.ids_by_language
+    index, by_language = project.index, project.paths.ids_by_language
     having = (language.name for language in LANGUAGES if language.qualified_spellings)
     files = BitMap.union(BitMap(), *(by_language.get(name, BitMap()) for name in having))
 

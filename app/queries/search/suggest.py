@@ -53,7 +53,7 @@ def places_meant(catalog: Catalog, typed: str) -> list[Location]:
     found = [
         project.path_of(file)
         for project in catalog.projects.values()
-        for file in project.files_by_name.get(basename(path), ())
+        for file in project.files_named(basename(path))
         if line <= file.lines
     ]
     found.sort(key=lambda each: -shared_tail(each, path))
@@ -75,11 +75,11 @@ def _paths(projects: list[Project], part: str, language: str | None = None) -> l
 
 
 def _holding(project: Project, part: str, language: str | None) -> Iterator[str]:
-    listing = project.lower_path_listing
+    listing = project.paths.lower_listing
     position = listing.find(part)
     while position >= 0:
         start, end = listing.rfind("\n", 0, position) + 1, listing.index("\n", position)
-        path = project.path_listing[start:end]
+        path = project.paths.listing[start:end]
         if not language or project.index.file_by_path[path.partition("/")[2]].language == language:
             yield path
         position = listing.find(part, end + 1)

@@ -21,7 +21,7 @@ def included_first(project: Project, origin: Document, places: list[Position]) -
     included = _first_included(project, origin, files)
 
     def distance(place: Position) -> tuple[bool, bool, int]:
-        is_ignored = place.file.id in place.project.ignored_ids
+        is_ignored = place.file.id in place.project.paths.ignored_ids
         return place.file is not included, is_ignored, -nearness(origin.file.path, place.file.path)
 
     return sorted(places, key=distance)

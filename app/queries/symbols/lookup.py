@@ -94,7 +94,7 @@ def ranked_sites(project: Project, name: str) -> list[list[Site]]:
 
     def rank(sites: list[Site]) -> tuple[object, ...]:
         best = sites[0]
-        standing = best.role, project.standing(best.file), _KIND_RANKS.get(best.kind, 2)
+        standing = best.role, project.paths.standing(best.file), _KIND_RANKS.get(best.kind, 2)
         return *standing, -uses.get(best.symbol, 0), best.file.path, best.line, best.column
 
     return sorted(symbols, key=rank)
@@ -106,7 +106,7 @@ def _sites_by_symbol(project: Project, name: str) -> list[list[Site]]:
     external_seen = False
 
     def place(site: Site) -> tuple[bool, str]:
-        return site.file.id in project.ignored_ids, site.file.path
+        return site.file.id in project.paths.ignored_ids, site.file.path
 
     for role in (Role.DEFINITION, Role.DECLARATION):
         for site in sorted(project.index.sites.named(name, role), key=place):

@@ -58,7 +58,7 @@ def references(
 
     def order(file: File) -> tuple[bool, str, bool, str]:
         owner = owner_of(file)
-        return owner is symbol.project, owner.name, file.id in owner.ignored_ids, file.path
+        return owner is symbol.project, owner.name, file.id in owner.paths.ignored_ids, file.path
 
     def in_window() -> Iterator[Use]:
         passed = 0

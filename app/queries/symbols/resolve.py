@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from app.errors import NotFoundError
 from app.queries.symbols.includes import included_first
@@ -17,6 +18,7 @@ from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.document import Document
 from app.queries.workspace.pastes import PASTE_NAME
 from app.queries.workspace.positions import Position
+from app.queries.workspace.previews import previewed, recent_previews
 from app.queries.workspace.project import Project
 from indexer.model.records import Linkage, Resolution, Role
 
@@ -96,7 +98,12 @@ def symbol_with_id(catalog: Catalog, id: str) -> Symbol:
 
 def _in_project(project: Project, head: str, local_id: str | None) -> Symbol | None:
     if local_id is None:
-        return symbol_with_key(project, project.key_of(head))
-    file = project.files_by_id.get(head)
-    found = project.document(file).local_with_id(local_id) if file else None
+        projects = chain([project], recent_previews(project))
+        return next(
+            filter(None, (symbol_with_key(e, project.key_of(head)) for e in projects)), None
+        )
+    if not (file := project.file_with_id(head)):
+        return None
+    project, file = previewed(project, file)
+    found = project.document(file).local_with_id(local_id)
     return LocalSymbol(project, *found) if found else None

@@ -12,6 +12,7 @@ from app.queries.symbols.symbol import Symbol
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.document import Document
 from app.queries.workspace.positions import Position, TextRange
+from app.queries.workspace.previews import previewed
 from app.queries.workspace.project import Project
 from app.query_language import tree
 from app.values.places import Item, Location, Where
@@ -45,6 +46,7 @@ class Subject:
         file = files_under(project, inner)[0]
         if file.path != inner:
             return Subject(project, NOTHING, folder=inner)
+        project, file = previewed(project, file)
         document = project.document(file)
         if (offset := document.lines.offset(where.line, where.column)) is None:
             return Subject(project, NOTHING)

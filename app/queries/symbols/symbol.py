@@ -92,7 +92,7 @@ class Symbol(ABC):
 
     @property
     def unreferenced(self) -> bool:
-        return not self.usage.certain and not self.usage.possible
+        return self.project.knows_all_uses and not (self.usage.certain or self.usage.possible)
 
     def as_ref(self) -> SymbolRef:
         home = self.home.location if self.definitions or self.declarations else None
@@ -181,7 +181,7 @@ class SharedSymbol(Symbol):
     """A symbol that is in the symbol table."""
 
     def __init__(self, project: Project, sites: list[Site]) -> None:
-        ignored = project.ignored_ids
+        ignored = project.paths.ignored_ids
         self.sites = sorted(sites, key=lambda site: _site_order(site, site.file.id in ignored))
         best = self.sites[0]
         self.key = best.symbol
@@ -338,7 +338,7 @@ class ExternalSymbol(SharedSymbol):
 def external_sites(project: Project, name: str, role: Role, origin: File) -> list[Site]:
     sites = project.index.sites.named(name, role)
     nearest = nearest_first((site for site in sites if site.linkage is Linkage.EXTERNAL), origin)
-    ignored = project.ignored_ids
+    ignored = project.paths.ignored_ids
     return sorted(nearest, key=lambda site: site.file is not origin and site.file.id in ignored)
 
 

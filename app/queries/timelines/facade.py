@@ -1,6 +1,6 @@
 """The part of the facade that knows pass logs, and modules of IR as wholes."""
 
-from app.errors import BadQueryError
+from app.errors import BadQueryError, NotReadyError
 from app.queries.timelines.ir_differences import module_diff
 from app.queries.timelines.ir_files import is_module, is_valid_module
 from app.queries.timelines.timeline import Log
@@ -18,6 +18,8 @@ class Timelines:
     def valid_module(self, path: str) -> str:
         """Gives the text of a file that is one module, against which LLVM has said nothing."""
         project, document = self._catalog.locate(path)
+        if document.awaits_verdict:
+            raise NotReadyError(f"the file {path} has not been verified yet")
         if not is_valid_module(project, document):
             raise BadQueryError(f"the file {path} is not one valid module of IR")
         return document.text

@@ -26,5 +26,7 @@ def is_module(document: Document) -> bool:
 
 
 def is_valid_module(project: Project, document: Document) -> bool:
+    if document.awaits_verdict:
+        return False
     findings = project.findings.get(document.file, ())
     return is_module(document) and not any(e.is_error or e.fails or e.is_unjudged for e in findings)

@@ -12,9 +12,11 @@ from app.errors import NotFoundError, NotReadyError
 from app.queries.workspace.document import Document
 from app.queries.workspace.paging import Window
 from app.queries.workspace.pastes import Pastes, is_paste
+from app.queries.workspace.previews import previewed
 from app.queries.workspace.project import Project
 from indexer.errors import UserError
 from indexer.model.records import symbol_key
+from indexer.model.stages import Stage
 from indexer.store.open import open_index
 from indexer.store.reader import Index
 
@@ -69,7 +71,7 @@ class Catalog:
                 )
                 used = [join(each, (*waiting, name)) for each in names]
                 is_alone = not used and name not in used_names
-                joined[name] = project if is_alone else Project(project.index, used)
+                joined[name] = project if is_alone else Project(project.index, used, project.kept)
             return joined[name]
 
         self.projects = {name: join(name, (name,)) for name in self.projects}
@@ -103,20 +105,29 @@ class Catalog:
             return self.projects[name]
         if self._pastes and (index := self._pastes.index_of(name)):
             return self._open_paste(index)
-        raise NotFoundError(f"there is no {'paste' if is_paste(name) else 'project'} {name}")
+        if is_paste(name):
+            raise NotFoundError(f"there is no paste {name}", awaits=())
+        raise NotFoundError(f"there is no project {name}", awaits=(Stage.TEXT,))
 
     def split(self, path: str) -> tuple[Project, str]:
         """The project, and the path within it. Spare slashes are ignored."""
         name, *parts = [part for part in path.split("/") if part] or [""]
         if not name:
-            raise NotFoundError("the path is empty: it should be PROJECT/path/in/tree")
+            raise NotFoundError("the path is empty: it should be PROJECT/path/in/tree", awaits=())
         return self.project(name), "/".join(parts)
 
     def locate(self, path: str) -> tuple[Project, Document]:
+        """A file that the index has yet to link is analyzed on the spot."""
+        project, document = self.stored(path)
+        project, file = previewed(project, document.file)
+        return project, project.document(file)
+
+    def stored(self, path: str) -> tuple[Project, Document]:
+        """Gives the file as the index has it, which will do for its text."""
         project, inner = self.split(path)
         file = project.index.file_by_path.get(inner)
         if file is None:
-            raise NotFoundError(f"there is no file {path}")
+            raise NotFoundError(f"there is no file {path}", awaits=(Stage.TEXT,))
         return project, project.document(file)
 
     def counterparts(self, path: str) -> dict[str, str]:

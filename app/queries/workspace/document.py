@@ -29,7 +29,7 @@ from indexer.model.records import (
 from indexer.model.repeats import Repeats
 from indexer.registry import language_named
 from indexer.store.columns import Links, Targets
-from indexer.store.parts import File
+from indexer.store.parts import File, Step
 from indexer.store.reader import Index
 from indexer.store.site_pages import Site
 
@@ -56,10 +56,26 @@ class Document:
     def lines(self) -> Lines:
         return Lines(self.text)
 
+    @property
+    def is_analyzed(self) -> bool:
+        """Otherwise Pygments colours it."""
+        return bool(self.language.analyze) and not self._awaits(Step.ANALYSIS)
+
+    @property
+    def awaits_links(self) -> bool:
+        return bool(self.language.analyze) and self._awaits(Step.LINKS)
+
+    @property
+    def awaits_verdict(self) -> bool:
+        return self.language.is_verified and self._awaits(Step.FINDINGS)
+
+    def _awaits(self, step: Step) -> bool:
+        return step.stage in self.index.pending and not self.index.is_done(step, self.file)
+
     @cached
     def spans(self) -> Spans:
         """Its repeats have none."""
-        if self.language.analyze:
+        if self.is_analyzed:
             stored = self.index.analyses.spans(self.file)
             if len(stored) or not self.language.holds:
                 return stored

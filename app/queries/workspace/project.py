@@ -1,27 +1,24 @@
 """An open index, with the documents that were read last."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from posixpath import basename, dirname
-
-import numpy as np
-from numpy.typing import NDArray
-from pyroaring import BitMap
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from app.queries.workspace.document import Document
+from app.queries.workspace.kept import Kept
 from app.queries.workspace.pastes import is_paste
+from app.queries.workspace.paths import Paths
 from app.queries.workspace.recent import Recent, weight
 from app.queries.workspace.verifier_checks import VerifierChecks
 from app.queries.workspace.vocabulary import Vocabulary
 from indexer.caching import cached
 from indexer.deadline import check_deadline
 from indexer.model.findings import Finding, Verification
-from indexer.model.lines import Lines
 from indexer.model.records import symbol_key
+from indexer.model.stages import Stage
 from indexer.stages.summaries import borrowed_checks
-from indexer.store.parts import Builtin, File
+from indexer.store.parts import Builtin, File, Part
 from indexer.store.reader import Index
 from indexer.tree.checkout import Checkout
 
@@ -29,12 +26,13 @@ SMALL_FILES_BYTES = 3 * 2**20
 LARGE_FILES_BYTES = 28 * 2**20
 """So much text is kept of each sort. Decoded, it takes about ten times the room."""
 
-_TESTS = re.compile(r"/(?:unit)?test(?:s|ing|data|suite)?(?:/|$)", re.IGNORECASE)
-
 
 class Project:
-    def __init__(self, index: Index, used: Sequence["Project"] = ()) -> None:
-        """`used` are those of the projects that it uses which are served."""
+    def __init__(
+        self, index: Index, used: Sequence["Project"] = (), kept: Kept | None = None
+    ) -> None:
+        """`used` are the served projects that it uses. `kept` is an earlier generation's."""
+        self.kept = kept or Kept()
         self.index = index
         self.used = used
         self.users: Sequence[Project] = ()
@@ -52,6 +50,11 @@ class Project:
             for name in self.index.settings.uses
             if all(name != each.name for each in self.used)
         ]
+
+    @property
+    def knows_all_uses(self) -> bool:
+        """Until it does, no shared symbol may be called unreferenced."""
+        return not any(Stage.SYMBOLS in each.index.pending for each in (self, *self.users))
 
     def owner_of(self, file: File) -> "Project":
         """A symbol's sites and uses may be in the projects that this one uses, or that use it."""
@@ -82,9 +85,10 @@ class Project:
 
     def prepare(self) -> None:
         """Works out now what the first requests would otherwise wait for."""
-        for name, member in vars(Project).items():
-            if isinstance(member, cached):
-                getattr(self, name)
+        for owner in self, self.paths:
+            for name, member in vars(type(owner)).items():
+                if isinstance(member, cached):
+                    getattr(owner, name)
 
     def id_of(self, key: int) -> str:
         """No catalog lists a paste, so its ids must name it."""
@@ -97,83 +101,34 @@ class Project:
         """What the ids of the file's local symbols begin with."""
         return self.id_of(symbol_key(file.path))
 
-    @cached
-    def files_by_id(self) -> dict[str, File]:
-        return {self.file_id(file): file for file in self.index.files}
+    def file_with_id(self, id: str) -> File | None:
+        """Undoes `file_id`."""
+        return self.index.file_by_id.get(self.paths.id_by_key.get(self.key_of(id), 0))
+
+    def files_named(self, name: str) -> list[File]:
+        """Takes the last part of a path."""
+        return [self.index.file_by_id[id] for id in self.paths.ids_by_name.get(name, ())]
 
     @cached
-    def files_by_name(self) -> dict[str, list[File]]:
-        """The files, grouped by the last part of their paths."""
-        files: dict[str, list[File]] = {}
-        for file in self.index.files:
-            files.setdefault(basename(file.path), []).append(file)
-        return files
-
-    @cached
-    def file_ids(self) -> BitMap:
-        return BitMap(self.index.file_by_id)
-
-    @cached
-    def ids_by_language(self) -> dict[str, BitMap]:
-        return self._ids_by(lambda file: file.language)
-
-    @cached
-    def ids_by_folder(self) -> dict[str, BitMap]:
-        """Maps each folder to the ids of the files directly in it."""
-        return self._ids_by(lambda file: dirname(self.path_of(file)))
-
-    def _ids_by(self, group: Callable[[File], str]) -> dict[str, BitMap]:
-        groups: defaultdict[str, BitMap] = defaultdict(BitMap)
-        for file in self.index.files:
-            groups[group(file)].add(file.id)
-        return dict(groups)
-
-    @cached
-    def test_ids(self) -> BitMap:
-        folders = self.ids_by_folder.items()
-        return BitMap.union(BitMap(), *(ids for name, ids in folders if _TESTS.search(name)))
+    def paths(self) -> Paths:
+        index, ignored = self.index, self.checkout.ignored
+        inputs = index.snapshot.files.listing, self.name, ignored
+        return self.kept.value(Paths, inputs, lambda: Paths(self.name, index.files, ignored))
 
     @cached
     def checkout(self) -> Checkout:
         return self.index.summaries.checkout
 
     @cached
-    def ignored_ids(self) -> BitMap:
-        return BitMap(file.id for file in self.index.files if file.path in self.checkout.ignored)
-
-    def standing(self, file: File) -> tuple[bool, bool]:
-        """Sources come first, then tests, and last what git ignores."""
-        return file.id in self.ignored_ids, file.id in self.test_ids
-
-    @cached
-    def file_order(self) -> NDArray[np.int64]:
-        """Maps each file's id to its rank, by its standing and then its path."""
-        files = sorted(self.index.files, key=self.standing)
-        order = np.zeros(self.file_ids.max() + 1, dtype=np.int64)
-        order[[file.id for file in files]] = range(len(files))
-        return order
-
-    @cached
-    def path_listing(self) -> str:
-        """Each path on a line, so that one scan searches them all."""
-        return "".join(self.path_of(file).replace("\n", " ") + "\n" for file in self.index.files)
-
-    @cached
-    def lower_path_listing(self) -> str:
-        return self.path_listing.encode().lower().decode()
-
-    @cached
-    def _path_lines(self) -> Lines:
-        return Lines(self.path_listing)
-
-    def files_at(self, offsets: Iterable[int]) -> BitMap:
-        """The ids of the files whose lines in `path_listing` hold the offsets."""
-        lines = np.unique(self._path_lines.lines_of(np.fromiter(offsets, dtype=np.int32)))
-        return BitMap(self.index.files[line - 1].id for line in lines.tolist())
-
-    @cached
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.index.names.segments)
+        """The last one is kept until the next is made, which shares most of its parts."""
+        segments = self.index.names.segments
+        tokens = [each.token for each in segments]
+        return self.kept.value(Vocabulary, tokens, lambda: Vocabulary(segments))
+
+    def with_records(self, part: Part, files: Iterable[File]) -> list[tuple[File, int]]:
+        """Gives keys for `kept`, each of which changes with its file or with that part of it."""
+        return [(file, self.index.snapshot.ledger.record(part, file.id)) for file in files]
 
     @cached
     def builtins_by_name(self) -> dict[str, list[Builtin]]:
@@ -184,7 +139,11 @@ class Project:
 
     @cached
     def findings(self) -> dict[File, list[Finding]]:
-        return self.index.summaries.findings
+        """Those of each file that has some, in order of path."""
+        files = sorted(self.index.snapshot.files_having(Part.FINDINGS), key=attrgetter("path"))
+        keys, read = self.with_records(Part.FINDINGS, files), self.index.analyses.findings
+        found = self.kept.each(Finding, keys, lambda key: read(key[0]))
+        return {file: findings for (file, _), findings in found.items()}
 
     @cached
     def verification(self) -> Verification:
@@ -211,7 +170,3 @@ class Project:
     @cached
     def builtins(self) -> dict[int, Builtin]:
         return {builtin.symbol: builtin for builtin in self.index.uses.builtins()}
-
-
-def is_test_path(path: str) -> bool:
-    return bool(_TESTS.search(dirname(path)))

@@ -29,7 +29,8 @@ class Served:
         snapshot = chain.head if is_own and chain.is_of_another_tree else chain.served
         project = self.project
         if not project or project.index.snapshot is not snapshot:
-            project = Project(Index(snapshot, readable_at(self.path, copies)))
+            index = Index(snapshot, readable_at(self.path, copies))
+            project = Project(index, kept=project.kept if project else None)
         return Served(self.path, (stamp, *chain.stamps), chain, project)
 
     def after_failure(self, seen: tuple[Stamp, ...]) -> "Served":

@@ -4,21 +4,25 @@ import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Timer
 
 from app.errors import NotReadyError
 from app.queries.browser import Browser
 from app.queries.joins.flags import prepare_for_pages
 from app.queries.workspace.catalog import Catalog, index_files, require_distinct_names
 from app.queries.workspace.pastes import Pastes
+from app.queries.workspace.previews import end_previews
 from app.queries.workspace.project import Project
 from app.queries.workspace.served import Served
 from app.values.status import ProjectStatus
 from indexer.deadline import deadline_in
 from indexer.errors import UserError
-from indexer.model.stages import Activity
+from indexer.model.stages import Activity, Stage
 from indexer.store.open import open_index, remove_copies
 from indexer.store.working_files import activity_on
+
+SECONDS_BEFORE_PREPARING = 1
+"""The requests that have waited for a new generation go first."""
 
 _log = logging.getLogger("llxr")
 
@@ -48,6 +52,8 @@ class IndexWatcher:
         self._paths, self.pastes, self._copies, self._own = paths, pastes, copies, own_index
         self._prepare = prepare_for_pages if for_pages else Project.prepare
         self._lock = Lock()
+        self._preparing: Timer | None = None
+        self._has_started = False
         self._served: dict[Path, Served] = {}
         self._catalog = Catalog((), pastes)
         if must_start:
@@ -57,9 +63,23 @@ class IndexWatcher:
                 pastes.prepare()
             _require_existing(() if wait else paths)
             self._show({path: self._reopened(Served(path, ())) for path in self._files()})
+        self._prepare_all()
+        self._has_started = True
+
+    def _prepare_all(self) -> None:
+        """A partial index is replaced too soon to be worth it."""
         for project in self._catalog.projects.values():
-            with suppress(UserError):  # The requests that meet the damage will report it.
-                self._prepare(project)
+            if not project.index.pending:
+                end_previews(project)
+                with suppress(UserError):  # The requests that meet the damage will report it.
+                    self._prepare(project)
+
+    def _prepare_soon(self) -> None:
+        if self._preparing:
+            self._preparing.cancel()
+        self._preparing = Timer(SECONDS_BEFORE_PREPARING, self._prepare_all)
+        self._preparing.daemon = True
+        self._preparing.start()
 
     def _start_with_what_opens(self) -> None:
         try:
@@ -81,36 +101,31 @@ class IndexWatcher:
         for path, each in self._served.items():
             if each.project:
                 is_behind = is_refreshing and each.look() != each.seen
-                activity = activities.get(path) or (Activity() if is_behind else None)
-                found.append(
-                    ProjectStatus(
-                        each.project.name, each.project.index.pending, activity, path == self._own
-                    )
-                )
+                lacking, activity = each.project.index.pending, activities.get(path)
+                if is_behind and not activity:
+                    activity = Activity(lacking or tuple(Stage))
+                found.append(ProjectStatus(each.project.name, lacking, activity, path == self._own))
         return sorted(found, key=lambda each: each.name)
 
     def browser(
         self, seconds: float, checkouts: Sequence[Path] = (), activities: Activities | None = None
     ) -> Browser:
-        browser = self._browser(seconds, checkouts, activities or {})
+        """The browser may have no project."""
+        status = self.status(activities or {})  # Taken first, it is never newer than the catalog.
+        return Browser(self._catalog, seconds, checkouts, status)
+
+    def require_projects(self, browser: Browser) -> None:
         if not browser.has_projects:
             if self._served and not browser.status:
                 raise NotReadyError("the index cannot be opened: the server's log says why")
             raise NotReadyError("the first index is not ready yet")
-        return browser
 
     def latest(self, seconds: float, checkouts: Sequence[Path] = ()) -> Browser:
-        """It opens what has changed first. The browser may have no project."""
+        """It opens what has changed first."""
         activities = self.activities()
         if self.is_stale:
             self.refresh()
-        return self._browser(seconds, checkouts, activities)
-
-    def _browser(
-        self, seconds: float, checkouts: Sequence[Path], activities: Activities
-    ) -> Browser:
-        status = self.status(activities)  # Taken first, it is never newer than the catalog.
-        return Browser(self._catalog, seconds, checkouts, status)
+        return self.browser(seconds, checkouts, activities)
 
     def _files(self) -> list[Path]:
         return [path for given in self._paths for path in index_files(given) if path.exists()]
@@ -147,6 +162,8 @@ class IndexWatcher:
     def _show(self, served: dict[Path, Served]) -> None:
         if _projects_of(served) != _projects_of(self._served):
             self._catalog = Catalog(_projects_of(served), self.pastes)
+            if self._has_started:
+                self._prepare_soon()
         self._served = served
 
 

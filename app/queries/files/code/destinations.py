@@ -87,6 +87,8 @@ class Destinations:
 
     @cached
     def _unreferenced(self) -> set[int]:
+        if not self._project.knows_all_uses:
+            return set()
         document = self._document
         keys = {}
         for number in self._targets:

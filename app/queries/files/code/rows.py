@@ -42,7 +42,7 @@ def kept_ranges(start: int, end: int, matches: Sequence[Range]) -> list[Range]:
 def _painting(
     project: Project, document: Document, ranges: list[Range]
 ) -> Callable[[int, int], Code]:
-    if not document.language.analyze and document.file.size > MAX_LEXED_BYTES:
+    if not document.is_analyzed and document.file.size > MAX_LEXED_BYTES:
         return partial(unpainted, document)
     return Painter(project, document, ranges).paint
 
