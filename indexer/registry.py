@@ -31,6 +31,7 @@ from indexer.languages.syntax import Syntax
 from indexer.languages.tablegen import link as tablegen_linking
 from indexer.languages.tablegen.evaluate import catalog as tablegen_catalog
 from indexer.languages.tablegen.read import analysis as tablegen
+from indexer.languages.tablegen.recognition import is_tablegen_excerpt
 from indexer.model.dataflow import Dataflow
 from indexer.model.records import Analysis, Linked, Repeat, Target
 
@@ -250,6 +251,17 @@ def recognize(path: str, text: str | None) -> Language:
         return BINARY
     by_suffix = (language for language in LANGUAGES if suffix in language.suffixes)
     return next(by_suffix, None) or _by_content(text, _known_to_pygments(name))
+
+
+def recognize_pasted(text: str) -> Language:
+    """The text has no name, and may be only a piece of a file. By default it is IR."""
+    if (language := recognize("paste", text)) in (IR, MIR):
+        return language
+    if markdown.has_fence(text):
+        return MARKDOWN
+    if is_tablegen_excerpt(text):
+        return TABLEGEN
+    return CPP if language is CPP or recognition.is_excerpt(text) else IR
 
 
 def _by_content(text: str, named: Language) -> Language:

@@ -14,8 +14,8 @@ SEARCH_SECONDS = 5
 def run(dbs: list[Path], llvm: str | None) -> None:
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever else is printed, even by a library, stays out of the protocol.
-    watcher = IndexWatcher(dbs)
-    with scratch_folder() as scratch:
+    with scratch_folder() as scratch, scratch_folder() as copies:
+        watcher = IndexWatcher(dbs, copies=copies)  # The child that reads buffers opens them too.
         workspace = Workspace(lambda: watcher.latest(SEARCH_SECONDS), scratch)
         try:
             create_server(workspace, llvm).start_io(stdout=protocol)

@@ -55,7 +55,7 @@ class Documents:
         return [
             types.DocumentHighlight(found, kinds.Write if mark.role in _WRITING else kinds.Read)
             for mark in view.browser.files.marks(asked[1])
-            if not view.is_doubtful(mark.line) and (found := _range(view, mark))
+            if (found := _range(view, mark))
         ]
 
     def outline(

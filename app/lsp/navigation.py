@@ -19,6 +19,8 @@ MAX_PLACES = 5000
 MAX_JOINS = 200
 MAX_SYMBOLS = 100
 
+_LOCAL_KINDS = Kind.LOCAL, Kind.PARAMETER, Kind.LABEL
+
 Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
 AtPosition = types.TextDocumentPositionParams
 
@@ -33,17 +35,18 @@ class Navigation:
         found = [(view, at) for view in views if (at := view.location_of(params.position))]
         if views and not found:
             self.warn("This code was edited after it was indexed, so LLXR cannot be sure of it.")
-        return iter(found)
+        return (each for each in found if each[0] is views[0] or _leads_out(*each))
 
     def _located(
         self, view: View, places: Sequence[tuple[Location, int]], total: int = 0
     ) -> list[types.Location]:
         """A use comes with its length, and any other place with 0. `total` counts all there are."""
-        located = [
-            self.workspace.locate(at, view, length, is_use=length > 0) for at, length in places
-        ]
+        located = [self.workspace.locate(at, view, length) for at, length in places]
         if missing := located.count(None):
             self.warn(f"LLXR leaves out {counted(missing, 'place')} in code that has changed.")
+        using = (self.workspace.view_of(path, view) for path in {at.path for at, n in places if n})
+        if outdated := sum(each.is_outdated for each in using if each):
+            self.warn(f"The uses in {counted(outdated, 'edited file')} are as they were indexed.")
         if total > len(places):
             self.warn(f"LLXR lists the first {len(places):,} of {total:,}.")
         return [each for each in located if each]
@@ -84,8 +87,8 @@ class Navigation:
                 self.warn(f"Several symbols could be meant. These are the uses of {name}.")
             for symbol in resolved.symbols[:1]:
                 page = view.browser.symbols.references(at, limit=MAX_PLACES)
-                if not view.is_own:
-                    self._warn_of_new_uses(symbol.name)
+                if symbol.kind not in _LOCAL_KINDS:
+                    self._warn_of_new_uses(symbol.name, view)
                 sites = [*symbol.definitions, *symbol.declarations]
                 places = [(each, 0) for each in sites if params.context.include_declaration]
                 total = page.total + len(places)
@@ -93,8 +96,8 @@ class Navigation:
                 return self._located(view, places, total)
         return []
 
-    def _warn_of_new_uses(self, name: str) -> None:
-        if count := self.workspace.buffers_adding(name):
+    def _warn_of_new_uses(self, name: str, asked: View) -> None:
+        if count := self.workspace.others_adding(name, asked):
             self.warn(f"{name} is also on new lines in {counted(count, 'file')}: index again.")
 
     def symbols(self, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
@@ -193,6 +196,12 @@ class Navigation:
 
     def subtypes(self, params: types.TypeHierarchySubtypesParams) -> list[types.TypeHierarchyItem]:
         return self._relatives(params.item, "derived")
+
+
+def _leads_out(view: View, at: Location) -> bool:
+    """Within its own file, the buffer's reading knows better than the index."""
+    homes = (each.home for each in view.browser.symbols.resolve(at).symbols)
+    return any(home and home.path != at.path for home in homes)
 
 
 def _joined(view: View, at: Location, *relations: str) -> list[Location]:

@@ -7,10 +7,8 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from app.queries.browser import Browser
-from app.values.files import Drift
 from app.values.places import Location
 from indexer.caching import cached
-from indexer.model.records import Kind
 
 MAX_COLUMN = 2**31
 _BYTE_ORDER_MARK = "\ufeff"
@@ -27,7 +25,7 @@ class View:
     """The editor's."""
     codec: PositionCodec
     is_own: bool = False
-    """LLXR has read this very buffer, and no index."""
+    """LLXR has read this very buffer, and not only the file that it was."""
 
     @cached
     def lines(self) -> Sequence[str]:
@@ -35,25 +33,31 @@ class View:
         return self.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     @cached
-    def drift(self) -> Drift | None:
+    def _same_lines(self) -> dict[int, int] | None:
+        """Maps the editor's lines to LLXR's. It is None if the two texts are one."""
+        files, content = self.browser.files, self.text.encode(errors="replace")
         is_plain = not self.text.startswith(_BYTE_ORDER_MARK) and "\x1b" not in self.text
-        if is_plain and self.browser.files.has_content(
-            self.path, self.text.encode(errors="replace")
-        ):
+        if is_plain and files.has_content(self.path, content):
             return None
-        return self.browser.files.drift(self.path, self.lines)
+        return files.same_lines(self.path, self.lines)
 
     @cached
-    def _back(self) -> dict[int, int]:
-        return {read: own for own, read in self.drift.same.items()} if self.drift else {}
+    def _lines_here(self) -> dict[int, int]:
+        return {read: own for own, read in (self._same_lines or {}).items()}
+
+    @property
+    def is_outdated(self) -> bool:
+        """LLXR has read an earlier text."""
+        return not self.is_own and self._same_lines is not None
+
+    @property
+    def unread_lines(self) -> list[str]:
+        same = self._same_lines
+        return [] if same is None else [e for n, e in enumerate(self.lines) if n not in same]
 
     def line_here(self, line: int) -> int | None:
         """Takes one of LLXR's lines, which count from 1."""
-        return self._back.get(line - 1) if self.drift else line - 1
-
-    def is_doubtful(self, line: int) -> bool:
-        """An edit may have changed what the names on that line of LLXR's mean."""
-        return bool(self.drift and not self.is_own and line - 1 in self.drift.doubtful)
+        return line - 1 if self._same_lines is None else self._lines_here.get(line - 1)
 
     def range_of(self, line: int, column: int, length: int = 0) -> types.Range | None:
         if (own := self.line_here(line)) is None or own >= len(self.lines):
@@ -64,7 +68,7 @@ class View:
 
     def location_of(self, position: types.Position) -> Location | None:
         """A cursor just after a name means that name."""
-        line = self.drift.same.get(position.line) if self.drift else position.line
+        line = position.line if self._same_lines is None else self._same_lines.get(position.line)
         if line is None or position.line >= len(self.lines):
             return None
         within = types.Position(0, position.character)
@@ -74,15 +78,4 @@ class View:
         is_after = (
             column > 0 and not self.browser.files.token(at) and not text[column - 1].isspace()
         )
-        at = before if is_after else at
-        return None if self.is_doubtful(at.line) and not self._is_settled(at, text) else at
-
-    def _is_settled(self, at: Location, text: str) -> bool:
-        """A qualified enumerator, such as an opcode, stays what it is unless it was edited."""
-        token, symbols = self.browser.files.token(at), self.browser.symbols.resolve(at).symbols
-        if not (self.drift and token and len(symbols) == 1 and symbols[0].kind is Kind.ENUMERATOR):
-            return False
-        *_, qualifier, name = ["", *symbols[0].qualified_name.split("::")]
-        is_written = text.endswith(f"{qualifier}::", 0, token.column - 1)
-        edited = (each.replace(f"{qualifier}::", "") for each in self.drift.added)
-        return is_written and not any(name in each or qualifier in each for each in edited)
+        return before if is_after else at

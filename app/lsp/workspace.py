@@ -45,10 +45,15 @@ class Workspace:
         self._saved = lru_cache(KEPT_VIEWS)(self._read_file)
 
     def views(self, uri: str) -> Iterator[View]:
-        """Yields a buffer of IR as it is now, and then the file as it was indexed."""
-        if own := self._own_view(uri):
+        """Yields the buffer as it is now, if that was read, and then the file as it was indexed.
+
+        A buffer that was read into its project needs no second view. One of IR is read beside the
+        projects, so only its indexed file leads to what other modules define.
+        """
+        own, path = self._own_view(uri), self._indexed_path(uri)
+        if own:
             yield own
-        if (path := self._path_of(uri)) and (view := self._indexed_view(path, uri)):
+        if path and not (own and own.path == path) and (view := self._indexed_view(path, uri)):
             yield view
 
     def put(self, buffer: Buffer) -> None:
@@ -73,30 +78,48 @@ class Workspace:
         return result_of(reading)
 
     def _read_buffer(self, buffer: Buffer, browser: Browser) -> View | None:
+        """It is None where the index has this very text."""
         with buffer.while_current():
-            if not browser.is_ir(buffer.name, buffer.text):
+            path = self._path_of(buffer.uri)
+            if not path or browser.is_ir(buffer.name, buffer.text):
+                joined, path = browser.with_text(buffer.name, buffer.text, self._indexer)
+            elif self._is_as_indexed(buffer):
                 return None
-            joined, path = browser.with_text(buffer.name, buffer.text, self._indexer)
+            else:
+                joined = browser.with_file(path, buffer.text, self._indexer)
         return View(joined, path, buffer.uri, buffer.text, self.codec, is_own=True)
 
-    def buffers_adding(self, name: str) -> int:
-        """Counts the open files in which a line that is not indexed has the name."""
-        paths = ((self._path_of(uri), uri) for uri in list(self.buffers))
-        views = (self._indexed_view(path, uri) for path, uri in paths if path)
-        return sum(any(name in line for line in e.drift.added) for e in views if e and e.drift)
+    def _is_as_indexed(self, buffer: Buffer) -> bool:
+        path, content = self._indexed_path(buffer.uri), buffer.text.encode(errors="replace")
+        return bool(path and self.browser().files.has_content(path, content))
+
+    def others_adding(self, name: str, asked: View) -> int:
+        """Counts the other open files in which a line that is not indexed has the name."""
+        count = 0
+        for uri, buffer in list(self.buffers.items()):
+            if uri == asked.uri or not (path := self._path_of(uri)):
+                continue
+            view = self._indexed_view(path, uri) if self._indexed_path(uri) else None
+            count += any(name in line for line in (view.unread_lines if view else [buffer.text]))
+        return count
+
+    def _indexed_path(self, uri: str) -> str | None:
+        path = self._path_of(uri)
+        return path if path and self.browser().files.is_file(path) else None
 
     def _path_of(self, uri: str) -> str | None:
-        """Finds the indexed file, and remembers where its tree is."""
+        """Finds the file's place in a project, indexed or not, and remembers where its tree is."""
         file, browser = Path(to_fs_path(uri) or ""), self.browser()
         if file.is_relative_to(self._scratch):
             return file.relative_to(self._scratch).as_posix()
+        places = []
         for folder in file.parents if file.is_absolute() else ():
             if project := self._project_at(folder, browser.generation):
-                path = f"{project}/{file.relative_to(folder).as_posix()}"
+                places.append(path := f"{project}/{file.relative_to(folder).as_posix()}")
                 if browser.files.is_file(path):
                     self._roots[project] = folder
                     return path
-        return None
+        return places[0] if places else None
 
     def _root_of(self, project: str, asked: View | None) -> Path | None:
         """Of several checkouts, that of the asking file comes first, and then the workspace."""
@@ -151,12 +174,8 @@ class Workspace:
             file.chmod(stat.S_IRUSR)
         return file
 
-    def locate(
-        self, at: Location, asked: View | None, length: int = 0, *, is_use: bool = False
-    ) -> types.Location | None:
-        """It is None if that line has changed since it was indexed, or if a use may have."""
+    def locate(self, at: Location, asked: View | None, length: int = 0) -> types.Location | None:
+        """It is None if that line has changed since it was indexed."""
         view = self.view_of(at.path, asked)
-        if not view or (is_use and view.is_doubtful(at.line)):
-            return None
-        found = view.range_of(at.line, at.column, length)
-        return types.Location(view.uri, found) if found else None
+        found = view.range_of(at.line, at.column, length) if view else None
+        return types.Location(view.uri, found) if view and found else None

@@ -84,9 +84,19 @@ class Browser:
 
     def with_text(self, name: str, text: str, indexer: "TextIndexer") -> tuple["Browser", str]:
         """It is like `from_text`, but the text's names lead into these projects."""
-        index = indexer.index(name, text.encode(errors="replace"))
+        index = indexer.index(name, text.encode(errors="replace"), self._catalog.indexes)
         browser = Browser(self._catalog.with_guest(index), self._seconds)
         return browser, f"{index.project}/{index.files[0].path}"
+
+    def with_file(self, path: str, text: str, indexer: "TextIndexer") -> "Browser":
+        """Answers as if the text were saved at that path of a project, where there may be no file.
+
+        No other file is linked again, so its uses of a name that only the text has stay unknown.
+        """
+        project, inner = self._catalog.split(path)
+        used = [each.index for each in project.used]
+        index = indexer.index_within(project.index, inner, text.encode(errors="replace"), used)
+        return Browser(self._catalog.with_replaced(index), self._seconds)
 
     @staticmethod
     def is_ir(name: str, text: str) -> bool:

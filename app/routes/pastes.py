@@ -48,7 +48,8 @@ async def paste(request: Request, context: Context, pastes: Folder, name: str = 
     async with queue.place():
         await run_in_threadpool(pastes.require_room)
         content = await _body(request)
-        async with queue.storing(request, pastes, partial(pastes.add, name, content)) as path:
+        add = partial(request.app.state.watcher.add_paste, name, content)
+        async with queue.storing(request, pastes, add) as path:
             return Pasted(path=path, url=context.urls.xref(path), pending=context.pending)
 
 

@@ -136,17 +136,6 @@ class Region(Struct, frozen=True, gc=False):
 
 
 @dataclass(frozen=True)
-class Drift:
-    """A text against its indexed file. Lines count from 0."""
-
-    same: dict[int, int]
-    """For each line of the text whose code is unchanged, that of the file."""
-    doubtful: set[int]
-    """The file's lines on which a name may now mean something else."""
-    added: list[str]
-
-
-@dataclass(frozen=True)
 class Part:
     """The lines that share a page."""
 

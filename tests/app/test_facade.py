@@ -120,7 +120,7 @@ def test_every_answer_is_made_of_plain_values(index_of):
             "readme": (browser.files.folder("p"),),
             "require_version": (module, browser.files.info(module).version),
             "has_content": (module, b""),
-            "drift": ("p/a.cpp", ["int other;"]),
+            "same_lines": ("p/a.cpp", ["int other;"]),
             "renamed": (Location(module, 6, 3), "total"),
             "code": (module, 0, 200),
         },

@@ -18,8 +18,7 @@ from app.lsp.workspace import Buffer, Workspace
 from app.queries.browser import Browser
 from indexer.deadline import StoppedError, check_deadline, deadline_in
 from indexer.processes import shared
-from indexer.stages import tasks as stages
-from indexer.stages import text_indexing
+from indexer.stages import one_text, text_indexer
 from tests.trees import write_tree
 
 MODULE = "define i8 @f() {\n  ret i8 0\n}\n"
@@ -27,7 +26,7 @@ MODULE = "define i8 @f() {\n  ret i8 0\n}\n"
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    return write_tree(tmp_path_factory.mktemp("tree"), {"a.ll": MODULE})
+    return write_tree(tmp_path_factory.mktemp("tree"), {"a.ll": MODULE, "a.cpp": "int a;\n"})
 
 
 @pytest.fixture(scope="module")
@@ -48,16 +47,22 @@ def diagnostics_of(workspace, buffer):
 
 
 def test_the_server_s_own_process_analyzes_nothing(workspace, root, monkeypatch):
-    monkeypatch.delattr(stages, "read_file")
+    monkeypatch.delattr(one_text, "ReadText")
     buffer = written(workspace, root / "new.ll", MODULE.replace("0", "%typo"))
     view = next(workspace.views(buffer.uri))
     assert [each.name for each in view.browser.files.outline(view.path)] == ["f"]
     assert diagnostics_of(workspace, buffer) == ["use of undefined value '%typo'"]
 
 
+@pytest.mark.parametrize(("text", "is_read"), [("int a;\n", False), ("int b;\n", True)])
+def test_a_source_is_read_only_once_it_is_edited(workspace, root, text, is_read):
+    buffer = written(workspace, root / "a.cpp", text)
+    assert [(e.path, e.is_own) for e in workspace.views(buffer.uri)] == [("p/a.cpp", is_read)]
+
+
 def test_a_buffer_that_runs_out_of_time_does_not_look_clean(workspace, root, monkeypatch):
-    monkeypatch.setattr(text_indexing, "SECONDS", 1e-4)
-    monkeypatch.setattr(text_indexing, "SECONDS_PER_MEGABYTE", 0)
+    monkeypatch.setattr(text_indexer, "SECONDS", 1e-4)
+    monkeypatch.setattr(text_indexer, "SECONDS_PER_MEGABYTE", 0)
     (message,) = diagnostics_of(workspace, written(workspace, root / "slow.ll"))
     assert message.startswith("There is no verdict: slow.ll was not analyzed: no answer")
 

@@ -193,40 +193,6 @@ def test_the_hierarchies_and_the_workspace_s_symbols(editor, root):
     assert places(each["location"] for each in found) == ["shapes.cpp:6"]
 
 
-@pytest.mark.parametrize(
-    ("text", "line", "column", "found"),
-    [
-        ("// One.\n\nint other;\n" + SHAPES, 6, 10, ["shapes.cpp:5"]),
-        (SHAPES.replace("{\n  return side", "{\n  int side = 1;\n  return side"), 4, 10, []),
-        (SHAPES.replace("twice(Box", "twice(Shape"), 6, 14, []),
-        (SHAPES.replace("int side;", "long side;"), 3, 10, []),
-        (SHAPES.replace("side; };", "side; }; // Its own."), 3, 10, ["shapes.cpp:2"]),
-        (SHAPES.replace("side * side", "side"), 6, 14, ["shapes.cpp:3"]),
-        ("using namespace other;\n" + SHAPES, 7, 14, []),
-        (SHAPES.replace("int Box::", "int side;\nint Box::"), 4, 10, []),
-    ],
-)
-def test_an_answer_in_an_edited_buffer_is_moved_or_withheld(
-    editor, root, text, line, column, found
-):
-    editor.write(root / "shapes.cpp", text)
-    editor.heard.clear()
-    assert places(editor.ask_at("definition", root / "shapes.cpp", line, column)) == found
-    assert found or "edited" in editor.wait_for(is_warning)["params"]["message"]
-
-
-def is_warning(message):
-    return message.get("method") == "window/showMessage"
-
-
-def test_a_use_in_an_edited_function_is_left_out_and_told_of(editor, root):
-    editor.write(root / "shapes.cpp", SHAPES.replace("  return box", "  Shape box;\n  return box"))
-    editor.heard.clear()
-    context = {"includeDeclaration": False}
-    assert editor.ask_at("references", root / "shapes.cpp", 1, 26, context=context) == []
-    assert "leaves out 2 places" in editor.wait_for(is_warning)["params"]["message"]
-
-
 def test_an_answer_about_a_text_that_has_changed_is_refused(editor, root):
     file, text = root / "racing.ll", "".join(f"@g{n} = global i8 0\n" for n in range(20_000))
     editor.write(file, text)

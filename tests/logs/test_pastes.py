@@ -1,6 +1,7 @@
 """Pastes, Optimize, and serving one file."""
 
 import errno
+import lzma
 import os
 import socket
 import sqlite3
@@ -12,11 +13,13 @@ import pytest
 from fastapi.testclient import TestClient
 
 from app.main import create_app
+from app.queries.workspace.pastes import _file_name
 from app.rendering.urls import Urls
 from app.settings import Settings
 from tests.app.test_uses import LLVM
 from tests.asking import get, page, places
 from tests.processes import serving
+from tests.trees import ROOT
 
 BROKEN = "declare i8 @llvm.ctpop.i8(i8)\n@unheard = appending global i8 0\n"
 VALID = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 4\n  ret i32 %y\n}\n"
@@ -24,7 +27,13 @@ VALID = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 4\n  ret i32 %y\n}\n"
 
 @pytest.fixture(scope="module")
 def db(index_of):
-    return index_of(LLVM | {"valid.ll": VALID, "broken.ll": "@g = appending global i8 0\n"})
+    files = {
+        "valid.ll": VALID,
+        "broken.ll": "@g = appending global i8 0\n",
+        "include/llvm/Ring.h": "namespace llvm {\nstruct Ring { int radius() { return 1; } };\n}\n",
+        "include/llvm/Round.td": "class Round<int radius>;\n",
+    }
+    return index_of(LLVM | files)
 
 
 @pytest.fixture
@@ -99,17 +108,62 @@ def test_a_paste_lists_its_logs_and_they_are_deleted_with_it(serve, tmp_path):
     assert len(stored(tmp_path)) == 1
 
 
-def test_a_paste_from_before_the_notes_does_not_promise_to_delete_its_logs(serve, tmp_path):
-    made = paste(serve(), VALID).json()
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_paste_from_before_the_notes_does_not_promise_to_delete_its_logs(serve, tmp_path, is_old):
+    path = paste(serve(), VALID).json()["path"]
+    if is_old:
+        (file,) = stored(tmp_path)
+        file.write_bytes(lzma.decompress((ROOT / "tests/formats/2.db.xz").read_bytes()))
+        with closing(sqlite3.connect(file)) as index, index:
+            index.execute("DELETE FROM properties WHERE name = 'options'")
+            index.execute("UPDATE properties SET value = ? WHERE name = 'project'", [file.name[1:]])
+            (name,) = index.execute("SELECT path FROM files WHERE path LIKE '%.ll'").fetchone()
+        path = f"{file.name[1:]}/{name}"
+    form = page(serve(), f"/xref/{path}").one(".pasted")
+    for text in form.text, form.attributes["data-question"]:
+        assert ("earlier LLXR" in text) == is_old
 
-    def warnings():
-        form = page(serve(), made["url"]).one(".pasted")
-        return ["earlier LLXR" in each for each in (form.text, form.attributes["data-question"])]
 
-    assert warnings() == [False, False]
-    with closing(sqlite3.connect(*stored(tmp_path))) as index, index:
-        index.execute("DELETE FROM properties WHERE name = 'options'")
-    assert warnings() == [True, True]
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (VALID, "paste.ll"),
+        ("  %y = mul i32 %x, 4 ; as in f();\n  ret i32 %y\n", "paste.ll"),
+        ("; return x;\nret void\n", "paste.ll"),
+        ("It crashes:\n```\nint x;\n```\n", "paste.md"),
+        ('#include "llvm/IR/Use.h"\n', "paste.cpp"),
+        ("static bool isDead(Value *V) {\n  return V->use_empty(); // No user.\n}\n", "paste.cpp"),
+        ("if (!I)\r\n  continue;\r\n", "paste.cpp"),
+        ("class Pass : public Base {\n  int defaults;\n};\n", "paste.cpp"),
+        ("def : Pat<(ctpop GPR:$x), (POP GPR:$x)>;\n", "paste.td"),
+        ("class Op<string asm> : Instruction {\n  let Size = 4;\n}\n", "paste.td"),
+    ],
+)
+def test_text_without_a_name_is_recognized(text, name):
+    assert _file_name("", text.encode()) == name
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "home"),
+    [
+        ("int width(Ring *R);\n", "Ring", "p/include/llvm/Ring.h:2"),
+        ("using namespace llvm;\nint w = Ring().radius();\n", "radius", "p/include/llvm/Ring.h:2"),
+        ("void f(llvm::Ring R) { R.radius(); }\n", "radius", "p/include/llvm/Ring.h:2"),
+        ("def Added : Round<4>;\n", "Round", "p/include/llvm/Round.td:1"),
+    ],
+)
+def test_a_pasted_excerpt_leads_into_the_projects(serve, text, word, home):
+    client, before = serve(), text[: text.index(word)].split("\n")
+    path = paste(client, text).json()["path"]
+    found = get(client, "/api/definitions", path=path, line=len(before), column=len(before[-1]) + 1)
+    assert places(found["definitions"]) == [home]
+
+
+@pytest.mark.parametrize("piece", [VALID.replace("@f", "@f#"), "int f#(int x) { return x; }\n"])
+def test_a_paste_of_1_kb_takes_under_100_kb(serve, tmp_path, piece):
+    text = "".join(piece.replace("#", str(n)) for n in range(1000 // len(piece) + 1))
+    assert paste(serve(), text).status_code == 201
+    assert sum(each.stat().st_size for each in stored(tmp_path)) < 100_000
 
 
 def test_a_paste_that_gets_a_500_is_not_kept(serve, tmp_path, monkeypatch):

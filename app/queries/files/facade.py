@@ -9,7 +9,7 @@ from app.queries.files.beside import beside
 from app.queries.files.code.chunks import Chunks
 from app.queries.files.code.paint import Painter, unpainted
 from app.queries.files.control_flow import control_flow
-from app.queries.files.edited_lines import drift
+from app.queries.files.same_lines import same_lines
 from app.queries.symbols.subject import Subject
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.document import version_of
@@ -17,7 +17,6 @@ from app.values.code import Chunk, Code
 from app.values.files import (
     Beside,
     Definition,
-    Drift,
     FileInfo,
     FilePage,
     Folder,
@@ -75,8 +74,9 @@ class Files:
         """It is quicker than comparing with `content`."""
         return self._catalog.stored(path)[1].file.digest == digest_of(content)
 
-    def drift(self, path: str, lines: Sequence[str]) -> Drift:
-        return drift(self._catalog.locate(path)[1], lines)
+    def same_lines(self, path: str, lines: Sequence[str]) -> dict[int, int]:
+        """Maps each of the lines whose code is unchanged to the file's. Both count from 0."""
+        return same_lines(self._catalog.locate(path)[1], lines)
 
     def tokens(self, path: str) -> Iterator[Token]:
         return files.tokens(self._catalog.locate(path)[1])

@@ -94,6 +94,15 @@ class Catalog:
         catalog.guests = {index.project: Project(index, [*self.projects.values()])}
         return catalog
 
+    def with_replaced(self, index: Index) -> "Catalog":
+        """The index takes the place of its project's."""
+        project = Project(index, kept=self.project(index.project).kept)
+        return Catalog((self.projects | {project.name: project}).values(), self._pastes)
+
+    @property
+    def indexes(self) -> list[Index]:
+        return [project.index for project in self.projects.values()]
+
     def window(self, cursor: str | None, limit: int) -> Window:
         """A cursor of another generation is refused."""
         return Window.at(self.generation, cursor, limit)

@@ -15,6 +15,7 @@ import os
 import re
 import secrets
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
@@ -27,7 +28,8 @@ from app.errors import BadQueryError, NoRoomError, NotFoundError
 from indexer.errors import UserError
 from indexer.pastes.pasting import Paste, index_paste
 from indexer.processes.scratch import locked, remove_abandoned_folders, scratch_folder
-from indexer.registry import IR, MARKDOWN, MIR, recognize
+from indexer.registry import recognize_pasted
+from indexer.stages.tables import linkable
 from indexer.store.full_disk import is_disk_full
 from indexer.store.reader import Index
 from indexer.tree.sources import decode
@@ -49,7 +51,8 @@ def predates_notes(index: Index) -> bool:
 
     Such a log cannot be traced by its name or its text, since two people may paste the same module.
     """
-    return is_paste(index.project) and "options" not in index.properties
+    was_indexed_as_tree = bool(index.snapshot.manifest.walked_ns)
+    return is_paste(index.project) and was_indexed_as_tree and not index.settings.options
 
 
 def without_paste_links(text: str) -> str:
@@ -88,11 +91,12 @@ class Pastes:
                 logs.append((note.stat().st_mtime_ns, note.read_bytes().decode()))
         return [log for _, log in sorted(logs) if self.index_of(_project_of(log))]
 
-    def add(self, name: str, content: bytes) -> str:
-        """Gives the paste's path."""
+    def add(self, name: str, content: bytes, used: Sequence[Index] = ()) -> str:
+        """Gives the paste's path. Its names lead into the `used` indexes."""
         if not content.strip():
             raise BadQueryError("the paste is empty")
-        return self._store(Paste(_new_project(), _file_name(name, content), content))
+        name = _file_name(name, content)
+        return self._store(Paste(_new_project(), name, content, indexes=linkable(used)))
 
     def add_optimized(self, path: str, module: str, level: int) -> str:
         """Gives the log's path. If the module is a paste, the log is deleted with it."""
@@ -187,14 +191,8 @@ def _note_name(paste: str, log: str) -> str:
 
 
 def _file_name(given: str, content: bytes) -> str:
-    """Text without a name is taken for IR, unless it is MIR or has fences."""
+    """Text without a name gets the suffix of its language."""
     name = _UNFIT_FOR_NAME.sub("", _UNFIT_FOR_NAME.sub("", given)).strip().lstrip(".")
     if len(name.encode()) > MAX_NAME_BYTES:
         raise BadQueryError(f"the name is longer than {MAX_NAME_BYTES} bytes")
-    if name:
-        return name
-    text = decode(content) or ""
-    language = recognize("paste", text)
-    if language not in (IR, MIR):
-        language = MARKDOWN if "\n```" in f"\n{text}" else IR
-    return f"paste{language.suffixes[0]}"
+    return name or f"paste{recognize_pasted(decode(content) or '').suffixes[0]}"

@@ -127,6 +127,11 @@ class IndexWatcher:
             self.refresh()
         return self.browser(seconds, checkouts, activities)
 
+    def add_paste(self, name: str, content: bytes) -> str:
+        """Gives the path of a new paste, whose names lead into the projects."""
+        assert self.pastes
+        return self.pastes.add(name, content, self._catalog.indexes)
+
     def _files(self) -> list[Path]:
         return [path for given in self._paths for path in index_files(given) if path.exists()]
 

@@ -17,6 +17,8 @@ _STARTS_CONDITIONAL = re.compile(r"#[ \t]*(?:if|ifdef|ifndef|define)[ \t]")
 _DECLARATION = re.compile(r"^(?:namespace\b.*\{|template\s*<|typedef\b.*;)", re.MULTILINE)
 _CPP_LINE_MARKER = re.compile(r'\s*#(?:line)? *\d+ +"[^"\n]*\.(?:cpp|cc|cxx|c\+\+|C|cu|hpp)"')
 _SWIG_DIRECTIVE = re.compile(r"^%(?:module|include|\{|typemap|extend)", re.MULTILINE)
+_STATEMENT = re.compile(r"^[^;\n]*+(?<=[\w)\]}>+-]);[ \t]*+(?://|\}|\r?$)", re.MULTILINE)
+_INSTRUCTION = re.compile(r"^[ \t]*+%[\w.]++ = ", re.MULTILINE)
 _STARTS_LISP = re.compile(r"\s*(?:[(;]|#[|!])")
 
 
@@ -36,6 +38,12 @@ def is_unmarked_cpp(suffix: str, text: str | None) -> bool:
     if _MODE_LINE.match(head) or _STARTS_HEADER.match(head, start):
         return True
     return bool(_STARTS_CONDITIONAL.match(head, start) and _DECLARATION.search(head))
+
+
+def is_excerpt(text: str) -> bool:
+    """Tells some lines of C++ from some of IR, in which a semicolon starts a comment."""
+    head = text[:_HEAD_CHARACTERS]
+    return bool(_STATEMENT.search(head)) and not _INSTRUCTION.search(head)
 
 
 def is_preprocessed_c(suffix: str, text: str | None) -> bool:

@@ -41,3 +41,7 @@ def analyze(text: str) -> Analysis:
         is_outside[prose.within(module.start, module.end)] = False
     builder.add_table(table[:, is_outside])
     return builder.finish()
+
+
+def has_fence(text: str) -> bool:
+    return "\n```" in f"\n{text}"
