@@ -91,6 +91,8 @@ class Language:
     """It takes the text of a file that may be a test, and reads the IR that its CHECKs expect."""
     linking: Linking | None = None
     """Without it, a file settles all its names alone."""
+    keeps_questions: bool = False
+    """Queries read what its analysis leaves for the linker, so that is always stored."""
     generates: str = ""
     """The language in which its records have further names."""
     is_verified: bool = False
@@ -216,6 +218,7 @@ TABLEGEN = Language(
     "tablegen",
     aliases=("td",),
     suffixes=(".td",),
+    keeps_questions=True,
     generates=CPP.name,
     analyze=tablegen.analyze,
     is_kept_if_ignored=True,

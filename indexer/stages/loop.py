@@ -46,7 +46,7 @@ class Loop:
         self._analyze_linked_languages()
         self._borrower.borrow_exports()
         for linking in LINKINGS:
-            if self._forget_compiler_answers():
+            if self._forget_compiler_answers() | self._recover_questions():
                 self._analyze_linked_languages()
             self._link(linking)
         report = self._compile()
@@ -133,6 +133,16 @@ class Loop:
             self._passes.do_step(
                 "Linking", Step.LINKS, files, symbols.Link(linking, table), item_of
             )
+
+    def _recover_questions(self) -> bool:
+        """A file that must be linked again, and whose questions were dropped, is analyzed first."""
+        head = self._publisher.head
+        files = (e.id for e in self._missing(Step.LINKS) if language_named(e.language).linking)
+        if not (lacking := [id for id in files if not head.has(Part.QUESTIONS, id)]):
+            return False
+        with self._publisher.batch() as batch:
+            batch.set_version(Step.ANALYSIS, lacking, 0)
+        return True
 
     def _forget_compiler_answers(self) -> bool:
         """They depend on all that is included before a file, so they hold for all files or none."""

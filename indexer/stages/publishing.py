@@ -14,6 +14,7 @@ import numpy as np
 from msgspec import structs
 
 from indexer.model.stages import Activity, Stage
+from indexer.registry import language_named
 from indexer.stages.changes import Changes
 from indexer.stages.outdating import outdate_dependents
 from indexer.stages.plan import Plan
@@ -23,7 +24,7 @@ from indexer.store.batch import Batch
 from indexer.store.holding import HeldIndex
 from indexer.store.ledger import Ledger, Numbers
 from indexer.store.name_list import update_names
-from indexer.store.parts import File, Step
+from indexer.store.parts import File, Part, Step
 from indexer.store.reader import Index
 from indexer.store.snapshot import Snapshot
 from indexer.store.summaries import CHECKOUT
@@ -33,6 +34,8 @@ from indexer.tree.sources import name_on_disk
 MIN_BATCH_SECONDS = 2
 MAX_BATCH_SECONDS = 30
 """Between these, a batch lasts as long as the run has. Each costs the servers some work."""
+MAX_KEPT_QUESTIONS = 2000
+"""Up to so many files keep theirs. In a large tree, those are the ones that edits have touched."""
 
 _log = logging.getLogger("llxr")
 
@@ -52,6 +55,7 @@ class Publisher:
         self.last_complete = complete.snapshot if complete and is_same_tree else None
         self._replaces_tree = bool(complete and not is_same_tree)
         self._began = time.monotonic()
+        self._bytes_to_read = sum(source.size for source in changes.to_read)
         self.has_all_text = not changes.to_read
         self.has_borrowed = not (plan.used or held.head.manifest.settings.uses)
         self._wanted: dict[Step, Numbers] = {}
@@ -89,7 +93,7 @@ class Publisher:
 
     @contextmanager
     def batch(self) -> Iterator[Batch]:
-        with self._held.batch() as batch:
+        with self._held.batch(self._bytes_to_read) as batch:
             self._begin(batch)
             yield batch
             outdate_dependents(batch, self._plan.used)
@@ -157,12 +161,22 @@ class Publisher:
         """Writes the batch that makes the index complete."""
         last = self.last_complete
         with self._held.batch() as batch:
+            _drop_questions(batch)
             update_names(batch, last or batch.earlier)
             summarize(
                 batch, self._plan.verification, Index(last) if last else None, self._plan.used
             )
             tidy(batch, wholly=bool(batch.manifest.withdrawn) or self._replaces_tree)
             batch.manifest.pending = batch.manifest.withdrawn = ()
+
+
+def _drop_questions(batch: Batch) -> None:
+    """They spare a file its analysis when it is linked again, but are a tenth of a large index."""
+    files = batch.earlier.files_having(Part.QUESTIONS)
+    if len(files) > MAX_KEPT_QUESTIONS:
+        unread = [e.id for e in files if not language_named(e.language).keeps_questions]
+        if len(unread) > MAX_KEPT_QUESTIONS:
+            batch.ledger.records(Part.QUESTIONS)[unread] = 0
 
 
 def _differs(ledger: Ledger, step: Step, wanted: dict[Step, Numbers]) -> bool:

@@ -1,7 +1,7 @@
 """How records become blobs, and back."""
 
 import threading
-from typing import Any, TypeVar, cast, overload
+from typing import Any, TypeVar, overload
 
 import msgspec
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from indexer.errors import DamagedIndexError
 from indexer.model.dataflow import INSTRUCTION_COLUMNS, OPERAND_COLUMNS, Dataflow
-from indexer.model.records import Column, Spans
+from indexer.model.records import NOWHERE, Column, Spans
 
 Record = TypeVar("Record")
 Number = TypeVar("Number", bound=np.integer[Any])
@@ -46,26 +46,44 @@ def decode(blob: bytes, shape: type[Record]) -> Record:
     return msgspec.msgpack.decode(decompress(blob), type=shape)
 
 
+_LONG_GAP, _LONG_SPAN = 127, 255
+_ROLES = 9
+"""With so many, one byte has room for 28 styles."""
+_STYLE_OF_LOOK, _ROLE_OF_LOOK = np.array(np.divmod(np.arange(256), _ROLES), np.int8) + 1
+
+
 def encode_spans(spans: Spans) -> bytes:
-    """Stores five columns of small numbers, each split into as many planes of bytes as it needs."""
-    gaps = spans.start - np.concatenate(([0], spans.end[:-1]), dtype=np.int32)[: len(spans)]
-    columns = gaps, spans.end - spans.start, spans.style, spans.role, spans.target + 1
-    return msgspec.msgpack.encode([to_planes(column) for column in columns])
+    """Stores three bytes for each span, side by side, since lines of code repeat their shapes.
+
+    They are the gap before it with a bit for whether it has a target, its style and role, and its
+    length. The targets, and the gaps and lengths that do not fit, follow.
+    """
+    gaps, lengths, has_target = spans.start.copy(), spans.end - spans.start, spans.target >= 0
+    gaps[1:] -= spans.end[:-1]
+    rows = np.empty((len(spans), 3), np.uint8)
+    rows[:, 0] = np.minimum(gaps, _LONG_GAP) << 1 | has_target
+    rows[:, 1] = spans.style.astype(np.int32) * _ROLES + spans.role - (_ROLES + 1)
+    rows[:, 2] = np.minimum(lengths, _LONG_SPAN)
+    long = gaps[gaps >= _LONG_GAP].tolist(), lengths[lengths >= _LONG_SPAN].tolist()
+    targets = to_planes(spans.target[has_target])
+    return msgspec.msgpack.encode([compress(rows.tobytes()), targets, *long])
 
 
 def decode_spans(blob: bytes) -> Spans:
-    gaps, lengths, (style,), (role,), target = msgspec.msgpack.decode(blob)
-    start, end, targets = from_planes(lengths), from_planes(gaps), from_planes(target)
+    packed, planes, long_gaps, long_lengths = msgspec.msgpack.decode(blob)
+    first, looks, third = np.frombuffer(decompress(packed), np.uint8).reshape(-1, 3).T.copy()
+    start, end = third.astype(np.int32), (first >> 1).astype(np.int32)
+    if long_gaps:
+        end[first >= 2 * _LONG_GAP] = long_gaps
+    if long_lengths:
+        start[third == _LONG_SPAN] = long_lengths
     # In place: on a large file, each temporary array costs as much as the arithmetic.
     end += start
     np.cumsum(end, out=end)
     np.subtract(end, start, out=start)
-    targets -= 1
-    return Spans(start, end, _bytes_as_column(style), _bytes_as_column(role), targets)
-
-
-def _bytes_as_column(plane: bytes) -> Column:
-    return cast(Column, np.frombuffer(decompress(plane), np.int8))
+    targets = np.full(len(start), NOWHERE, np.int32)
+    targets[(first & 1).view(np.bool_).nonzero()[0]] = from_planes(planes)
+    return Spans(start, end, _STYLE_OF_LOOK.take(looks), _ROLE_OF_LOOK.take(looks), targets)
 
 
 def to_planes(column: NDArray[np.integer[Any]]) -> list[bytes]:

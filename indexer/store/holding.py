@@ -87,10 +87,15 @@ class HeldIndex:
         return self.chain.head if self.chain else Snapshot.empty()
 
     @contextmanager
-    def batch(self) -> Iterator[Batch]:
-        """Gives a batch to fill, which becomes the last layer unless the block raises."""
+    def batch(self, content_bytes: int = 0) -> Iterator[Batch]:
+        """Gives a batch to fill, which becomes the last layer unless the block raises.
+
+        `content_bytes` is about how much this layer and those that are folded into it will hold.
+        """
         head = self.head
-        layer = new_layer(self._draft.as_uri(), like=head.layers[-1] if head.layers else None)
+        layer = new_layer(
+            self._draft.as_uri(), head.layers[-1] if head.layers else None, content_bytes
+        )
         try:
             if self.path.exists():
                 shutil.copymode(self.path, self._draft)

@@ -18,7 +18,8 @@ from indexer.store.parts import File, Problem
 
 PAGE_BITS = 24
 """A record has at most two to this power of pages."""
-SQLITE_PAGE_BYTES = 4096
+SMALL_PAGE_BYTES, LARGE_PAGE_BYTES = 4096, 65536
+"""SQLite's small pages leave a sixth of a file unused, and its large ones bloat a small file."""
 
 _STEPS_BETWEEN_CHECKS = 100_000
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -115,18 +116,24 @@ class Layer:
         self.connection.executemany("DELETE FROM pages WHERE id >= ? AND id < ?", ranges)
 
 
-def connect_to_draft(location: str) -> sqlite3.Connection:
-    """A draft that fails is thrown away, so it needs no journal."""
+def connect_to_draft(location: str, content_bytes: int = 0) -> sqlite3.Connection:
+    """A draft that fails is thrown away, so it needs no journal.
+
+    `content_bytes` is about what the file is to hold in the end.
+    """
     connection = sqlite3.connect(location, check_same_thread=False, uri=True)
-    connection.execute(f"PRAGMA page_size = {SQLITE_PAGE_BYTES}")
+    is_large = content_bytes > 100 * LARGE_PAGE_BYTES
+    connection.execute(f"PRAGMA page_size = {LARGE_PAGE_BYTES if is_large else SMALL_PAGE_BYTES}")
     for pragma in ("journal_mode = OFF", "synchronous = OFF", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
     return connection
 
 
-def new_layer(location: str = ":memory:", like: Layer | None = None) -> Layer:
+def new_layer(
+    location: str = ":memory:", like: Layer | None = None, content_bytes: int = 0
+) -> Layer:
     """Makes the tables. With a layer to copy them from, SQLAlchemy need not be imported."""
-    connection = connect_to_draft(location)
+    connection = connect_to_draft(location, content_bytes)
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     if like:
         statements = [sql for (sql,) in like.rows("SELECT sql FROM sqlite_master WHERE sql != ''")]

@@ -4,6 +4,7 @@ A segment is merged into those before it while they are not much larger. So an e
 again only a few times, and what an edit writes does not grow with the index.
 """
 
+import math
 from collections.abc import Sequence
 
 from indexer.store.batch import Batch
@@ -27,8 +28,7 @@ def tidy(batch: Batch, *, wholly: bool = False) -> None:
     for part in list(now.manifest.lookups):
         segments = now.lookup(part).segments
         sizes = [each.segment.size * each.live_files // each.segment.files for each in segments]
-        count = _last_to_merge(sizes, LARGE_ENTRIES if part in _ONLY_FOR_UPDATES else None)
-        count = count if count > 1 else 0
+        count = _last_to_merge(sizes, LARGE_ENTRIES if part in _ONLY_FOR_UPDATES else math.inf)
         for place, each in enumerate(segments):
             dead_share = 1 - each.live_files / each.segment.files
             if dead_share > (0 if wholly else MAX_DEAD_SHARE):
@@ -40,10 +40,13 @@ def tidy(batch: Batch, *, wholly: bool = False) -> None:
         merge_names(batch, count)
 
 
-def _last_to_merge(sizes: Sequence[int], too_large: int | None = None) -> int:
-    count = total = 0
-    for size in reversed(sizes):
-        if count and (size > GROWTH * total or size >= (too_large or size + 1)):
+def _last_to_merge(sizes: Sequence[int], too_large: float = math.inf) -> int:
+    """Gives the number of segments from the first that is too small for those after it."""
+    count = later = 0
+    for place, size in enumerate(reversed(sizes), 1):
+        if size >= too_large:
             break
-        count, total = count + 1, total + size
+        if size <= GROWTH * later:
+            count = place
+        later += size
     return count

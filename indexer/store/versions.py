@@ -33,5 +33,5 @@ def migrate(path: Path, progress: Callable[[float], None] = lambda share: None) 
             command.upgrade(config, "head")
     except DBAPIError as error:
         raise error.orig or error from None
-    with closing(connect_to_draft(path.absolute().as_uri())) as draft:
+    with closing(connect_to_draft(path.absolute().as_uri(), path.stat().st_size)) as draft:
         draft.execute("VACUUM")

@@ -1,6 +1,6 @@
 """Turns the rows of format 2 into records and lookups, with a ledger of what is done.
 
-Blobs are moved as they are. The rest goes through the store's own packers, so when one of those
+Most blobs are moved as they are. The rest goes through the packers of the store, so when one
 changes for a later format, copy what this file needs of it to here.
 """
 
@@ -14,9 +14,12 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 from alembic import context, op
+from msgspec import msgpack
 
+from indexer.model.records import Spans
 from indexer.store.batch import Batch
 from indexer.store.buckets import name_keys, pack_entries
+from indexer.store.encoding import encode_spans, from_planes
 from indexer.store.layer import Layer
 from indexer.store.link_state import Told, add_told, told_in
 from indexer.store.manifest import Settings, TextSegment
@@ -157,7 +160,9 @@ class _Conversion:
 
     def _analysis(self, file: File, problem: str | None) -> Packed:
         columns = {Part.SPANS: "spans", Part.TARGETS: "targets", Part.SCOPES: "scopes"}
-        records = self._records("analyses", columns, file)
+        if len(records := self._records("analyses", columns, file)) < len(columns):
+            raise sqlite3.DatabaseError("a file has lost its analysis")
+        records[Part.SPANS] = [encode_spans(_old_spans(blob)) for blob in records[Part.SPANS]]
         records |= self._records("link_inputs", {Part.QUESTIONS: "questions"}, file)
         entries = {Part.NAMED_IN: self._names.get(file.id, b"")}
         packed = Packed(Step.ANALYSIS, records, entries, _problem(Step.ANALYSIS, problem))
@@ -205,6 +210,12 @@ class _Conversion:
         files, firsts = np.unique(listed[order] >> 1, return_index=True)
         groups = zip(files.tolist(), np.split(order, firsts[1:]), strict=False)
         return {file: pack_entries(keys[own], listed[own] & 1) for file, own in groups}
+
+
+def _old_spans(blob: bytes) -> Spans:
+    gaps, lengths, styles, roles, targets = map(from_planes, msgpack.decode(blob))
+    ends = (gaps + lengths).cumsum(dtype=np.int32)
+    return Spans(ends - lengths, ends, styles, roles, targets - 1)
 
 
 def _problem(step: Step, said: str | None) -> Problem | None:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import create_engine
 
-from indexer.model.records import Kind, Link, Linkage, Resolution, Spans, Target
+from indexer.model.records import Kind, Link, Linkage, Resolution, Role, Spans, Style, Target
 from indexer.store.columns import Links, Targets, encode_links, encode_targets
 from indexer.store.encoding import decode_spans, encode_spans
 from indexer.store.header import REVISION
@@ -19,7 +19,11 @@ from indexer.store.versions import alembic_config
 SIZES = st.integers(0, 300) | st.integers(0, 2**24)
 
 
-@given(st.lists(st.tuples(SIZES, SIZES, st.integers(1, 20), st.integers(1, 9), SIZES), max_size=50))
+@given(
+    st.lists(
+        st.tuples(SIZES, SIZES, st.sampled_from(Style), st.sampled_from(Role), SIZES), max_size=50
+    )
+)
 def test_spans_survive_their_encoding(rows):
     flat, end = [], 0
     for gap, length, style, role, target in rows:

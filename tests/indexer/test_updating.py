@@ -161,6 +161,16 @@ def test_a_macro_that_becomes_reachable_in_a_later_update_is_expanded(tmp_path):
     assert open_index(db).sites.named("num_hits", Role.DEFINITION)
 
 
+def test_a_file_whose_questions_were_dropped_is_analyzed_to_be_linked(tmp_path, monkeypatch):
+    monkeypatch.setattr("indexer.stages.publishing.MAX_KEPT_QUESTIONS", 0)
+    files = {"a.h": "", "a.cpp": '#include "a.h"\nint g() { return f(); }\n', "b.cpp": "int b;\n"}
+    root, db = write_tree(tmp_path / "p", files), tmp_path / "p.db"
+    update(root, db)
+    assert update(write_tree(root, {"a.h": "int f();\n"}), db).analyzed == 2
+    update(root, tmp_path / "fresh.db")
+    assert answers(db) == answers(tmp_path / "fresh.db")
+
+
 def test_a_lazy_table_links_as_the_whole_one(index_of, monkeypatch):
     lazy = answers(index_of(ROOT / "examples"))
     monkeypatch.setattr("indexer.stages.loop.MANY_FILES", 0)
