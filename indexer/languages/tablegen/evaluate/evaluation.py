@@ -82,11 +82,16 @@ class Evaluator(RecordReader):
         op, text = node.op, node.text
         if op in LITERALS:
             return literal(node)
-        self.descend()
+        self.steps -= 1  # This is `descend`, inlined since it runs for every node.
+        self.depth += 1
+        if self.steps < 0 or self.depth > MAX_DEPTH:
+            raise LimitError
         if op is _NAME or op is _WORD:
             value = scope[text]() if text in scope else self._outside(node, scope)
         elif op is _BANG:
             value = self._bang(text, node.parts, scope)
+        elif op is _UNREAD:
+            value = self.value(read_value(text), scope)
         else:
             value = self._compound(node, scope)
         self.depth -= 1
@@ -104,20 +109,21 @@ class Evaluator(RecordReader):
                     "listconcat", [first, *[self.value(part, scope) for part in rest]]
                 )
             return self.operate("paste", [first, *[self.value(part, scope) for part in parts[1:]]])
-        if op is _UNREAD:
-            return self.value(read_value(node.text), scope)
         if op is _INSTANCE:
             return Record("", "", (Layer(Definition(Kind.UNKNOWN, [node]), scope),))
         if op is _LIST:
             return self._list(parts, scope)
         if op is _DAG:
-            self.spend(len(parts) // ITEMS_PER_STEP)
+            if len(parts) >= ITEMS_PER_STEP:
+                self.spend(len(parts) // ITEMS_PER_STEP)
             head, *arguments = [self.value(part.parts[0], scope) for part in parts]
             labels = tuple([part.text for part in parts[1:]])
             return Dag(head, tuple(arguments), labels, parts[0].text)
         return self._selection(node, scope)
 
     def _list(self, parts: Sequence[Node], scope: Scope) -> object:
+        if len(parts) < ITEMS_PER_STEP and not [each for each in parts if each.op is _RANGE]:
+            return [self.value(part, scope) for part in parts]
         pieces = [self.value(p, scope) if p.op is _RANGE else [self.value(p, scope)] for p in parts]
         return self.operate("listconcat", pieces)
 

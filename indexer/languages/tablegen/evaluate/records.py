@@ -73,6 +73,7 @@ class RecordReader(ABC):
         for record in self._opened:
             record.scopes.clear()
             record.fields.clear()
+        self._opened.clear()
 
     def lazy(self, node: Node, scope: Scope, width: int = 0) -> Callable[[], object]:
         """Returns a function that evaluates the node the first time that it is called."""
@@ -99,7 +100,8 @@ class RecordReader(ABC):
     def bind(self, template: Definition, use: Node, caller: Scope, scope: Scope) -> Scope:
         """Takes over `scope`, and returns it with the parameters of a class or a multiclass."""
         arguments = arguments_of(use)
-        self.spend((len(arguments) + len(template.parameters)) // ITEMS_PER_STEP)
+        if steps := (len(arguments) + len(template.parameters)) // ITEMS_PER_STEP:
+            self.spend(steps)
         named = {each.text: each.parts[0] for each in arguments if each.op is _BIND}
         count = len(arguments) - len(named)
         for place, parameter in enumerate(template.parameters):

@@ -95,18 +95,6 @@ class _Reader:
         self._selection = Selection()
         self._patterns: dict[_Key, dict[str, None]] = {}
         self._start = 0
-        self._readers: dict[str, Callable[[Record], None]] = {
-            "Instruction": self._instruction,
-            "Pattern": self._pattern,
-            "PatFrags": self._fragments,
-            "SDNode": self._node,
-            "Predicate": self._predicate,
-            "SubtargetFeature": self._feature,
-            "Processor": self._processor,
-            "ProcessorAlias": self._processor,
-            "Intrinsic": self._intrinsic,
-            "Target": self._target,
-        }
 
     def read(self, made: list[Made]) -> Selection:
         expander, selection, steps_left = self._expander, self._selection, MAX_FILE_STEPS
@@ -115,13 +103,14 @@ class _Reader:
         for statement, record in made:
             self._start = statement.start
             lines = map(expander.classes.ancestors, bases_of(record))
-            for base in sorted({base for each in lines for base in self._readers.keys() & each}):
+            for base in sorted({base for each in lines for base in _READERS.keys() & each}):
                 expander.allow(allowed := min(MAX_STEPS, steps_left))
                 try:
-                    self._readers[base](record)
+                    _READERS[base](self, record)
                 except LimitError:
                     selection.unread += 1
                 steps_left -= allowed - expander.steps
+            record.scopes.clear()  # Most are never read again, and they are most of the memory.
         selection.patterns = [Pattern(*key, tuple(names)) for key, names in self._patterns.items()]
         return selection
 
@@ -241,16 +230,30 @@ class _Reader:
 
     def _within(self, dag: Dag) -> list[Dag]:
         """Gives it and the dags in it. Each costs a step, since one may stand in many places."""
-        self._expander.descend()
-        if len(dag.arguments) >= ITEMS_PER_STEP:
-            self._expander.spend(len(dag.arguments) // ITEMS_PER_STEP)
-        inner = [d for each in dag.arguments if isinstance(each, Dag) for d in self._within(each)]
-        self._expander.depth -= 1
-        return [dag, *inner]
+        found, waiting, spend = [], [dag], self._expander.spend
+        while waiting:
+            found.append(each := waiting.pop())
+            spend(1 + len(each.arguments) // ITEMS_PER_STEP)
+            waiting += [inner for inner in each.arguments[::-1] if type(inner) is Dag]
+        return found
 
     def _operators(self, dag: Dag) -> list[object]:
         return [each.operator for each in self._within(dag)]
 
     def _is_disabled(self, dag: Dag) -> bool:
-        parts = (part for each in self._within(dag) for part in (each.operator, *each.arguments))
-        return any(isinstance(part, Record) and part.name == "null_frag" for part in parts)
+        parts = [part for each in self._within(dag) for part in (each.operator, *each.arguments)]
+        return "null_frag" in [part.name for part in parts if type(part) is Record]
+
+
+_READERS: dict[str, Callable[[_Reader, Record], None]] = {
+    "Instruction": _Reader._instruction,
+    "Pattern": _Reader._pattern,
+    "PatFrags": _Reader._fragments,
+    "SDNode": _Reader._node,
+    "Predicate": _Reader._predicate,
+    "SubtargetFeature": _Reader._feature,
+    "Processor": _Reader._processor,
+    "ProcessorAlias": _Reader._processor,
+    "Intrinsic": _Reader._intrinsic,
+    "Target": _Reader._target,
+}
