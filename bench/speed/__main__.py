@@ -10,13 +10,14 @@ from bench.speed.growth import measure_growth
 from bench.speed.indexing import OWN_INDEX, measure_index, measure_verify
 from bench.speed.load import measure_load
 from bench.speed.queries import measure_queries
-from bench.speed.release import measure_release, measure_serving
+from bench.speed.release import measure_serving
+from bench.speed.stages import measure_stages
 from bench.speed.table import Row, markdown
 from bench.speed.workspace import Workspace
 
 PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "index": measure_index,
-    "release": measure_release,
+    "stages": measure_stages,
     "serving": measure_serving,
     "verify": measure_verify,
     "queries": measure_queries,
@@ -25,7 +26,7 @@ PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "growth": measure_growth,
 }
 SERVED = {"queries", "browser", "load", "serving"}
-AGAINST_RELEASE = {"release", "serving"}
+AGAINST_RELEASE = {"stages", "serving"}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -39,8 +40,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=0)
     add("--queries", type=int, default=100, help="of each kind")
     add("--load-seconds", type=float, default=60)
+    add("--pause-seconds", type=float, default=2, help="between two saves")
     add("--module-megabytes", type=float, default=100, help="of the larger generated module")
-    add("--reuse-peers", action="store_true", help="take the saved gtags, cindex and llvm-as times")
+    add("--reuse-peers", action="store_true", help="take the saved gtags and cindex times")
     add("--verify-sample", action="store_true", help="find verifying's share on a tenth")
     return parser
 
@@ -61,7 +63,7 @@ def main() -> None:
         parser.error(f"{tree} is not a folder")
     if folder.is_relative_to(tree) or tree.is_relative_to(folder):
         parser.error("the tree and --work must not hold one another")
-    if chosen & SERVED and not space.db.exists() and (db or not chosen & {"index", "release"}):
+    if chosen & SERVED and not space.db.exists() and (db or not chosen & {"index", "stages"}):
         parser.error(f"there is no {space.db}: run the part index, or pass --db")
     folder.mkdir(parents=True, exist_ok=True)
     if space.saved_or("tree", str, lambda: str(tree)) != str(tree):

@@ -4,16 +4,12 @@ import os
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench.speed.table import duration, percentile
 from bench.speed.workspace import Workspace
 
-LLVM_AS = "llvm-as-15"
-LLVM_AS_SAMPLE = 1000
-LLVM_AS_AT_ONCE = 2
 RIPGREP_SCANS = 9
 
 
@@ -21,24 +17,20 @@ RIPGREP_SCANS = 9
 class IndexingPeers:
     gtags: float
     cindex: float
-    llvm_as: float
 
     @property
     def total(self) -> float:
-        return self.gtags + self.cindex + self.llvm_as
+        return self.gtags + self.cindex
 
     def __str__(self) -> str:
-        return (
-            f"gtags {duration(self.gtags)} + cindex {duration(self.cindex)}"
-            f" + llvm-as {duration(self.llvm_as)}"
-        )
+        return f"gtags {duration(self.gtags)} + cindex {duration(self.cindex)}"
 
 
 def indexing_peers(space: Workspace) -> IndexingPeers:
     if space.reuse_peers and (saved := space.saved("peers", IndexingPeers)):
         return saved
     gtags = _seconds(space, "gtags", space.empty_folder("gtags"))
-    return space.save("peers", IndexingPeers(gtags, _cindex(space), _llvm_as(space)))
+    return space.save("peers", IndexingPeers(gtags, _cindex(space)))
 
 
 def ripgrep_scan(space: Workspace, words: list[str]) -> float:
@@ -60,23 +52,6 @@ def _csearch_index(space: Workspace) -> Path:
 
 def _cindex(space: Workspace) -> float:
     return _seconds(space, "cindex", "-reset", space.tree)
-
-
-def _llvm_as(space: Workspace) -> float:
-    """Scaled from a sample. A test file that it rejects or crashes on has cost time as well."""
-    files = [source.path for source in space.sources if source.path.endswith(".ll")]
-    if not files:
-        return 0
-    sample = space.chance("llvm-as").sample(files, min(LLVM_AS_SAMPLE, len(files)))
-
-    def assemble(path: str) -> None:
-        command = [LLVM_AS, str(space.tree / path), "-o", os.devnull]
-        subprocess.run(command, cwd=space.folder, capture_output=True, check=False)
-
-    started = time.perf_counter()
-    with ThreadPoolExecutor(LLVM_AS_AT_ONCE) as threads:
-        list(threads.map(assemble, sample))
-    return (time.perf_counter() - started) * len(files) / len(sample)
 
 
 def _seconds(space: Workspace, *command: str | Path, most_status: int = 0) -> float:

@@ -46,8 +46,8 @@ class Server:
 
 
 @contextmanager
-def serving(db: Path, llxr: Path = LLXR) -> Iterator[Server]:
-    command = [str(llxr), "serve", "--db", str(db), "--host", HOST, "--port", "0"]
+def serving(db: Path, llxr: Path = LLXR, *flags: str) -> Iterator[Server]:
+    command = [str(llxr), "serve", "--db", str(db), "--host", HOST, "--port", "0", *flags]
     log = subprocess.DEVNULL  # Requests are logged, as they are for users, but not shown.
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process:
         try:
@@ -66,6 +66,7 @@ class Answer:
     url: str
     seconds: float
     error: str | None
+    body: bytes = b""
 
 
 class Client:
@@ -74,17 +75,19 @@ class Client:
     def __init__(self, server: Server) -> None:
         self._connection = HTTPConnection(HOST, server.port, timeout=60)
 
-    def get(self, url: str) -> Answer:
-        started = time.perf_counter()
+    def get(self, url: str, posted: bytes | None = None) -> Answer:
+        started, body = time.perf_counter(), b""
         try:
-            self._connection.request("GET", url)
+            self._connection.request("POST" if posted else "GET", url, posted)
             response = self._connection.getresponse()
-            response.read()
-            error = None if response.status == 200 else f"status {response.status}"
+            body = response.read()
+            error = None if response.status in (200, 201) else f"status {response.status}"
         except (OSError, HTTPException) as failure:
             self.close()
             error = repr(failure)
-        return Answer(url, time.perf_counter() - started, error)
+        return Answer(
+            url, time.perf_counter() - started, error, body if url.startswith("/api/") else b""
+        )
 
     def close(self) -> None:
         self._connection.close()

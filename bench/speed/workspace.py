@@ -25,6 +25,7 @@ class Workspace:
     seed: int
     queries: int
     load_seconds: float
+    pause_seconds: float
     module_megabytes: float
     reuse_peers: bool
     verify_sample: bool

@@ -87,13 +87,17 @@ class Batch:
         later = BUILT_ON.get(step, ())
         ledger.clear(file, _CLEARED_BY[step], later)
         ledger.versions(step)[file] = version
-        for part, pages in packed.records.items():
-            ledger.records(part)[file] = self.write_record(enumerate(pages))
+        first = self.manifest.next_record
+        for record, part in enumerate(packed.records, first):
+            ledger.set_record(part, file, record)
+        self.manifest.next_record += len(packed.records)
+        self.layer.write_records(first, packed.records.values())
         for part, entries in packed.entries.items():
             if entries:
-                ledger.records(part)[file] = self.manifest.next_record
+                ledger.set_record(part, file, self.manifest.next_record)
                 self._entries[part][file] = entries
-        self._readable.update((row[0], row) for row in packed.readable)
+        for row in packed.readable:
+            self._readable[row[0]] = row
         self.add_builtins(packed.builtins)
         self._set_problem(file, (step, *later), packed.problem)
 

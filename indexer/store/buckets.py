@@ -6,6 +6,7 @@ buckets are about equal, and the one for a key is known without a search.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,7 @@ def pack_entries(keys: Keys, *values: ArrayLike) -> bytes:
     return packed.tobytes()
 
 
+@cache
 def _packed_type(values: int) -> np.dtype[np.void]:
     return np.dtype([("key", "<u8"), ("values", "<u4", (values,))])
 

@@ -5,7 +5,8 @@ is built when it is asked for, until so many are that building all of them is ch
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, count, pairwise
+from operator import sub
 from typing import overload
 
 import msgspec
@@ -129,13 +130,12 @@ def encode_links(links: Mapping[int, Link]) -> bytes:
     """Each distinct key is stored once, since no compression shortens a hash."""
     targets = sorted(links)
     ordered = [links[target] for target in targets]
-    all_keys = np.fromiter(chain.from_iterable([link.symbols for link in ordered]), dtype="<i8")
-    keys, choices = np.unique(all_keys, return_inverse=True)
+    all_keys = list(chain.from_iterable([link.symbols for link in ordered]))
+    places = dict(zip(dict.fromkeys(all_keys), count(), strict=False))
     forms = [len(link.symbols) << 4 | link.open << 3 | link.resolution for link in ordered]
-    columns = np.diff(targets, prepend=0), np.array(forms), choices
-    return msgspec.msgpack.encode(
-        [keys.tobytes(), *(to_planes(c.astype(np.int32)) for c in columns)]
-    )
+    columns = list(map(sub, targets, [0, *targets])), forms, list(map(places.__getitem__, all_keys))
+    keys = np.fromiter(places, "<i8", len(places)).tobytes()
+    return msgspec.msgpack.encode([keys, *(to_planes(np.array(c, np.int32)) for c in columns)])
 
 
 class Links(Mapping[int, Link]):

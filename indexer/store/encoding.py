@@ -88,10 +88,13 @@ def decode_spans(blob: bytes) -> Spans:
 
 def to_planes(column: NDArray[np.integer[Any]]) -> list[bytes]:
     """Splits a column into its lowest bytes, then the next, as far as its largest number needs."""
-    size = (int(column.max(initial=1)).bit_length() + 7) // 8
-    width = 4 if size <= 4 else 8
-    joined = column.astype(f"<u{width}").tobytes()
-    return [compress(joined[place::width]) for place in range(size)]
+    width = 8 if column.dtype == np.uint64 else 4
+    joined = column.astype(f"<u{width}", copy=False).tobytes()
+    planes = [joined[place::width] for place in range(width)]
+    zeros = bytes(len(column))
+    while len(planes) > 1 and planes[-1] == zeros:
+        planes.pop()
+    return list(map(compress, planes))
 
 
 @overload

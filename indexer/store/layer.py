@@ -95,6 +95,16 @@ class Layer:
         rows = ((start | number, content) for number, content in pages)
         self.connection.executemany("INSERT INTO pages VALUES (?, ?)", rows)
 
+    def write_records(self, first: int, records: Iterable[list[bytes]]) -> None:
+        """Takes the pages of each record, in order."""
+        rows = [
+            row
+            for record, pages in enumerate(records, first)
+            for row in enumerate(pages, record << PAGE_BITS)
+        ]
+        if rows:
+            self.connection.executemany("INSERT INTO pages VALUES (?, ?)", rows)
+
     def write_files(self, files: Iterable[File]) -> None:
         rows = (
             (*structs.astuple(file)[:-1], msgpack.encode(file.problems) if file.problems else None)

@@ -5,6 +5,7 @@ number only tells when the file's entries were made. 0 stands for "not done" and
 """
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from msgspec import msgpack
@@ -49,8 +50,11 @@ class Ledger:
         table[:, : self.width] = self._table
         return Ledger(table)
 
-    def clear(self, file: int, parts: Iterable[Part], steps: Iterable[Step]) -> None:
-        self._table[[*parts, *(_PARTS + step for step in steps)], file] = 0
+    def clear(self, file: int, parts: frozenset[Part], steps: tuple[Step, ...]) -> None:
+        self._table[:, file][_rows_of(parts, steps)] = 0
+
+    def set_record(self, part: Part, file: int, record: int) -> None:
+        self._table[part, file] = record
 
     def forget(self, files: Iterable[int]) -> None:
         self._table[:, list(files)] = 0
@@ -92,6 +96,11 @@ class Ledger:
 _ROWS = {f"part {part.value}": part.value for part in Part} | {
     f"step {step.value}": _PARTS + step.value for step in Step
 }
+
+
+@cache
+def _rows_of(parts: frozenset[Part], steps: tuple[Step, ...]) -> NDArray[np.intp]:
+    return np.array([*parts, *(_PARTS + step for step in steps)], np.intp)
 
 
 def _padded(row: Numbers, width: int) -> Numbers:

@@ -24,7 +24,7 @@ def stamps(tree):
 
 
 def test_a_run_leaves_the_tree_alone_and_saves_its_table(tmp_path):
-    for peer in "gtags", "cindex", "csearch", "rg", "llvm-as-15":
+    for peer in "gtags", "cindex", "csearch", "rg":
         program(peer)
     tree = shutil.copytree(ROOT / "examples" / "compiler", tmp_path / "tree")
     before, common = stamps(tree), (tree, "--work", tmp_path / "work")
@@ -40,9 +40,18 @@ def test_another_install_is_run_beside_this_one(tmp_path):
     other, tree = tmp_path / "other", ROOT / "examples" / "emitted"
     other.write_text(f'#!/bin/sh\necho "$1" >> {tmp_path}/calls\nexec {LLXR} "$@"\n')
     other.chmod(0o755)
-    parts = "--only", "release,serving", "--load-seconds", 0.2, "--module-megabytes", 0.05
+    parts = (
+        "--only",
+        "stages,serving",
+        "--pause-seconds",
+        0,
+        "--load-seconds",
+        0.2,
+        "--module-megabytes",
+        0.05,
+    )
     run = speed(tree, "--work", tmp_path / "work", *parts, "--queries", 3, "--release", other)
-    for row in "Index again, one .ll file changed", "Requests a second", "A module of 0.05 MB":
+    for row in "From a save to its answer", "Requests a second", "A module of 0.05 MB":
         assert f"| {row}" in run.stdout, run.stderr
     assert set((tmp_path / "calls").read_text().split()) == {"index", "serve"}
 
@@ -52,7 +61,7 @@ def test_another_install_is_run_beside_this_one(tmp_path):
     [
         ("tree/work", "index", "must not hold one another"),
         ("work", "indx", "no part indx"),
-        ("work", "release", "needs --release"),
+        ("work", "stages", "needs --release"),
         ("work", "queries", "pass --db"),
     ],
 )
