@@ -150,7 +150,7 @@ class IndexWatcher:
         with self._lock, deadline_in():  # It serves all requests, so no one of them may stop it.
             served = {path: self._served.get(path) or Served(path, ()) for path in self._files()}
             for path, old in served.items():
-                if (seen := old.look()) != old.seen:
+                if (seen := old.look()) != old.seen or not old.project:
                     try:
                         served[path] = self._reopened(old)
                         require_distinct_names(_projects_of(served))
