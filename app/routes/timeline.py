@@ -57,7 +57,7 @@ class Timeline(Paged):
 class Fate(Answer):
     function: str | None = None
     created: Step | None = Field(None, description="Null if it was there from the start.")
-    changed: list[Step] = Field([])
+    changed: list[Step] = Field(default=[])
     removed: Step | None = Field(None, description="Null if it stays to the end.")
     resolution: str = Field(description="`inferred` is a guess. `none`: no instruction is there.")
 

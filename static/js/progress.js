@@ -32,7 +32,10 @@ async function checkFiles() {
 async function take(next) {
   const [before, now] = [work().dataset, next.dataset];
   const isNew = now.generation !== before.generation;
-  if (document.getElementById("waiting") && (isNew || now.stages !== before.stages)) return location.reload();
+  if (document.getElementById("waiting") && (isNew || now.stages !== before.stages)) {
+    if (!document.activeElement.value) location.reload(); // Otherwise a search is being typed.
+    return;
+  }
   if (!next.isEqualNode(work())) work().replaceWith(next);
   busyPolls = now.stages ? busyPolls + 1 : 0;
   const left = awaited.filter((stage) => now.stages.includes(stage));

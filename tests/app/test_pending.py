@@ -11,6 +11,7 @@ from app.main import create_app
 from app.queries.workspace import previews
 from app.routes.pending import HEADER
 from app.settings import Settings
+from bench.editor.client import editing
 from indexer.errors import UserError
 from indexer.model.stages import Activity, Stage
 from indexer.stages.text_indexer import TextIndexer
@@ -287,6 +288,14 @@ def test_agents_are_told(stopped):
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
         answer = client.post("/mcp", json=message, headers={"Accept": "application/json"})
         assert "pending: symbols" in answer.json()["result"]["content"][0]["text"]
+
+
+def test_editors_get_no_plain_none(stopped, root):
+    with editing(root, "--db", stopped(has_text)) as editor:
+        asked = {"textDocument": {"uri": (root / "b.cpp").as_uri()}}
+        asked["position"] = {"line": 2, "character": 24}
+        answer = editor.answer_to(editor.send("textDocument/definition", asked))
+    assert "pending: symbols" in answer["error"]["message"]
 
 
 def test_a_page_says_when_the_working_file_differs(root, tmp_path):

@@ -99,7 +99,7 @@ def test_a_folder_serves_its_indexes_as_they_come(index_of, tmp_path):
     old = index_of({"lib/a.ll": "@g = global i8 0\n", "lib/gone.ll": "; g\n"}, name="v1")
     new = index_of({"lib/a.ll": "@g = global i16 0\n"}, name="v2")
     with serving("--db", tmp_path) as address, httpx.Client(base_url=address) as client:
-        assert "first index is not ready" in page(client, "/", status=503).one("h1").words
+        assert "first index is not ready" in page(client, "/", status=503).one("main").words
         assert client.get("/healthz").status_code == 503
         for name, db in ("1.db", old), ("2.db", new):
             os.replace(shutil.copy(db, tmp_path / "copy"), tmp_path / name)

@@ -87,6 +87,7 @@ def test_matches_are_totalled(client):
         "types": {"i16": 2, "i8": 1},
         "constants": {"C": {"3": 2, "1": 1}},
         "truncated": False,
+        "pending": [],
     }
 
 

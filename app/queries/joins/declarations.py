@@ -57,7 +57,8 @@ def declarations(project: Project, sort: Sort) -> Declarations:
     ids = sorted(index.texts.files_of(blocks), key=project.paths.file_order.item)
     files = (file for id in ids if (file := index.file_by_id[id]).language in C_FAMILY)
     found = project.kept.each((Declared, sort), files, lambda file: list(_read(index, file, sort)))
-    return Declarations(chain.from_iterable(found.values()))
+    declared = chain.from_iterable(found.values())
+    return project.kept.value((Declarations, sort), list(found), lambda: Declarations(declared))
 
 
 def _read(index: Index, file: File, sort: Sort) -> Iterator[Declared]:

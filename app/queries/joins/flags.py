@@ -67,7 +67,7 @@ def _tool_of(file: File) -> str | None:
 def _takes_library_options(project: Project) -> dict[str | None, bool]:
     """The tree's tools that declare options do, but not those that have a table in TableGen."""
     tools = {_tool_of(file): True for file in declarations(project, Sort.OPTION).by_file}
-    tables = (file for file in project.index.files if file.path.endswith(("Opts.td", "Options.td")))
+    tables = project.files_ending("Opts.td", "Options.td")
     return tools | {_tool_of(file): False for file in tables}
 
 

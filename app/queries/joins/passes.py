@@ -19,10 +19,9 @@ from indexer.store.parts import File
 def _registered(project: Project) -> dict[str, list[tuple[str, File]]]:
     """For each pass, the name of each class that is registered for it, and where."""
     passes: dict[str, list[tuple[str, File]]] = {}
-    for file in project.index.files:
-        if file.path.endswith("PassRegistry.def"):
-            for name, cls in registered_passes(project.document(file).text):
-                passes.setdefault(name, []).append((cls, file))
+    for file in project.files_ending("PassRegistry.def"):
+        for name, cls in registered_passes(project.document(file).text):
+            passes.setdefault(name, []).append((cls, file))
     return passes
 
 

@@ -31,8 +31,8 @@ class _BackEnd:
 def _back_ends(project: Project) -> dict[str, _BackEnd]:
     """Maps each spelling of an architecture to its back end."""
     found: dict[str, _BackEnd] = {}
-    for file in project.index.files:
-        if file.path.endswith("TargetInfo.cpp") and dirname(file.path).endswith("/TargetInfo"):
+    for file in project.files_ending("TargetInfo.cpp"):
+        if dirname(file.path).endswith("/TargetInfo"):
             document = project.document(file)
             for each in registered_targets(document.text):
                 folder, position = dirname(dirname(file.path)), document.lines.position(each.start)

@@ -23,6 +23,7 @@ class Paths:
     def __init__(self, project: str, files: Sequence[File], ignored: Collection[str]) -> None:
         """The files are in order of path. `ignored` are the paths that git ignores."""
         self._project, self._files, self._ignored = project, files, ignored
+        self._ids_ending: dict[tuple[str, ...], list[int]] = {}
 
     @cached
     def id_by_key(self) -> dict[int, int]:
@@ -35,6 +36,11 @@ class Paths:
         for file in self._files:
             ids.setdefault(file.path.rpartition("/")[2], []).append(file.id)
         return ids
+
+    def ids_ending(self, endings: tuple[str, ...]) -> list[int]:
+        if endings not in self._ids_ending:
+            self._ids_ending[endings] = [e.id for e in self._files if e.path.endswith(endings)]
+        return self._ids_ending[endings]
 
     @cached
     def file_ids(self) -> BitMap:

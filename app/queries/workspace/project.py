@@ -109,6 +109,11 @@ class Project:
         """Takes the last part of a path."""
         return [self.index.file_by_id[id] for id in self.paths.ids_by_name.get(name, ())]
 
+    def files_ending(self, *endings: str) -> list[File]:
+        """Gives the files whose names end so, in order of path."""
+        ids = self.paths.ids_ending(endings)
+        return list(map(self.index.file_by_id.__getitem__, ids))
+
     @cached
     def paths(self) -> Paths:
         index, ignored = self.index, self.checkout.ignored
