@@ -1,1 +1,4 @@
-"""Reads an index and serves it."""
+"""Reads an index and serves it.
+
+It knows no SQL, and not how any language is written.
+"""

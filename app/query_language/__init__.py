@@ -1,1 +1,1 @@
-"""The query language: from text to a tree, with no index."""
+"""The query language: from text to a tree. It knows no index."""

@@ -1,1 +1,4 @@
-"""Plain values as HTML."""
+"""Plain values as HTML.
+
+It knows no HTTP and asks no query.
+"""

@@ -125,6 +125,14 @@ class Syntax:
         """The entry comes first."""
         return []
 
+    @property
+    def can_rename(self) -> bool:
+        return False
+
+    def renaming(self, target: int, name: str) -> list[tuple[int, int, str]]:
+        """Gives each range to replace, with its new text. A name that won't do is a UserError."""
+        return []
+
     def macro_use_end(self, start: int) -> int:
         """Takes the start of a macro's name, and gives the end of its arguments."""
         return start

@@ -9,6 +9,7 @@ from indexer.caching import cached
 from indexer.languages.ir.fragments import is_flex, is_fragment
 from indexer.languages.ir.modules import Nature
 from indexer.languages.lit.replay import Source
+from indexer.languages.lit.rewriting import rewritten
 from indexer.languages.lit.test import LitTest
 from indexer.model.findings import Finding, Placement, Severity, Stage
 from indexer.model.records import Analyzed, Kind
@@ -18,7 +19,6 @@ from indexer.verifier import bitcode
 from indexer.verifier.expectations import NOT_REJECTED, Expectations, Judged, source_of
 from indexer.verifier.ir_file import IrFile
 from indexer.verifier.reporting import MAX_FINDINGS, Reporter
-from indexer.verifier.rewriting import rewritten
 from indexer.verifier.verdict import Verdict, judge
 from indexer.verifier.verify import SKIPPED_SUMMARIES, Verifier
 

@@ -4,20 +4,14 @@ LLVM's parser stops at its first error, so the whole file is in doubt. Its verif
 the function, global or node that fails a check, and goes on with the next one.
 """
 
-import re
 from functools import cache
 
 from indexer.caching import cached
+from indexer.languages.ir.respelling import group_definitions, groups_named, renumbered
 from indexer.model.baseline import code_digest
 from indexer.model.findings import Finding, Placement, Stage
 from indexer.model.records import Analyzed
 from indexer.verifier.ir_file import IrFile
-
-_STRING_OR_NUMBERED = re.compile(
-    r'"[^"]*"|;.*|(?P<name>[%!#@]\d+)|^[ \t]*(?P<label>\d+)(?=:)', re.M
-)
-_GROUP = re.compile(r"#\d+")
-_GROUP_DEFINITION = re.compile(r"^[ \t]*attributes\s+(#\d+)\s*=", re.MULTILINE)
 
 
 class Hiding:
@@ -47,26 +41,13 @@ class Hiding:
     def _digest_of_extent(self, start: int, end: int) -> str:
         """The attribute groups that an entity names are a part of it."""
         code = self._shown.text[start:end]
-        groups = (self._groups.get(name, "") for name in dict.fromkeys(_GROUP.findall(code)))
-        return code_digest(_renumbered("\n".join([code, *groups])).encode())
+        groups = (self._groups.get(name, "") for name in groups_named(code))
+        return code_digest(renumbered("\n".join([code, *groups])).encode())
 
     @cached
     def _groups(self) -> dict[str, str]:
         text, groups = self._shown.text, dict[str, str]()
-        for head in _GROUP_DEFINITION.finditer(text):
-            if extent := self._entity_at(head.start(1)):
-                groups[head[1]] = groups.get(head[1], "") + text[slice(*extent)]
+        for name, start in group_definitions(text):
+            if extent := self._entity_at(start):
+                groups[name] = groups.get(name, "") + text[slice(*extent)]
         return groups
-
-
-def _renumbered(code: str) -> str:
-    """Numbers what is unnamed in the order of its first mention, which no edit elsewhere shifts."""
-    numbers: dict[str, int] = {}
-
-    def renumber(found: re.Match[str]) -> str:
-        if not found.lastgroup:
-            return found[0]
-        name = found["name"] or f"%{found['label']}"
-        return f"{name[0]}{numbers.setdefault(name, len(numbers))}"
-
-    return _STRING_OR_NUMBERED.sub(renumber, code)

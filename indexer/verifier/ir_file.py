@@ -1,12 +1,12 @@
 """A file that is being verified, and what a finding records of its place in it."""
 
-import re
 from collections import defaultdict
 
 from msgspec.structs import replace
 
 from indexer.caching import cached
 from indexer.languages.ir.dumps import read_dumps
+from indexer.languages.ir.intrinsics import intrinsics_between
 from indexer.languages.ir.modules import split_modules
 from indexer.languages.ir.structure import Structure, overlapping
 from indexer.languages.lit.parts import split_parts
@@ -16,8 +16,6 @@ from indexer.model.records import Analyzed, Kind, Role
 from indexer.verifier.place import Place
 
 MAX_INTRINSICS = 20
-
-_INTRINSIC = re.compile(r'@"?(llvm\.[\w.]+)')
 
 
 class IrFile:
@@ -63,7 +61,7 @@ class IrFile:
         function = next(iter(overlapping(self.analyzed.scopes, start, start + 1)), None)
         end = function.end if function and place.placement is Placement.FUNCTION else end
         text = self.text[line_start : min(line_end, line_start + MAX_TEXT)]
-        intrinsics = tuple(dict.fromkeys(_INTRINSIC.findall(self.text, start, end)))
+        intrinsics = intrinsics_between(self.text, start, end)
         is_declaration = finding.stage is not Stage.PARSE and text.lstrip().startswith("declare")
         return replace(
             finding,

@@ -9,6 +9,7 @@ from os.path import realpath
 from typing import Literal, Protocol
 
 from indexer.caching import cached
+from indexer.languages.ir.respelling import without_nuls
 from indexer.processes.child import Failure
 
 _RETURN_STATUS = 2  # LLVMReturnStatusAction
@@ -49,7 +50,7 @@ class _Llvmlite:
         lib = self._ffi.lib
         with ExitStack() as stack:
             context, message = self._begin(stack)
-            module = lib.LLVMPY_ParseAssembly(context, _without_nuls(ir), message)
+            module = lib.LLVMPY_ParseAssembly(context, without_nuls(ir), message)
             if not module:
                 return Answer(parse_error=_text(message.bytes))
             stack.callback(lib.LLVMPY_DisposeModule, module)
@@ -71,15 +72,6 @@ class _Llvmlite:
         from llvmlite.binding import create_context
 
         return stack.enter_context(create_context()), stack.enter_context(self._ffi.OutputString())
-
-
-def _without_nuls(ir: bytes) -> bytes:
-    """llvmlite would take a NUL for the end. To LLVM it is a blank, except in a string."""
-
-    def spelled(found: re.Match[bytes]) -> bytes:
-        return found[0].replace(b"\0", rb"\00" if found[0].startswith(b'"') else b" ")
-
-    return re.sub(rb'"[^"]*"|;[^\r\n]*|\0', spelled, ir) if b"\0" in ir else ir
 
 
 class _Message(Protocol):

@@ -1,4 +1,7 @@
-"""`llxr check`: verifies files, reports what LLVM says, and decides whether that fails."""
+"""`llxr check`: verifies files, reports what LLVM says, and decides whether that fails.
+
+It knows no index, and leaves LLVM to `indexer.check`.
+"""
 
 import json
 from collections.abc import Sequence

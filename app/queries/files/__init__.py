@@ -1,4 +1,4 @@
 """Folders and files: their pages, outlines and graphs, and what an editor asks of one file.
 
-It names no language.
+It knows no particular language.
 """

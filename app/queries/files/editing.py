@@ -9,14 +9,11 @@ from app.errors import BadQueryError
 from app.queries.files.control_flow import basic_blocks
 from app.queries.files.outline import function_lines
 from app.queries.symbols.subject import Subject
-from app.queries.timelines.ir_files import log_in
 from app.queries.workspace.document import Document
 from app.values.files import Mark, Region
 from app.values.places import Location
-from indexer.languages.ir.renaming import renaming
 from indexer.languages.syntax import Fold
 from indexer.model.records import Role
-from indexer.registry import IR
 
 
 def _mark(document: Document, start: int, end: int, role: int) -> Mark:
@@ -46,17 +43,13 @@ def marks(subject: Subject) -> list[Mark]:
     return [_mark(document, *each) for each in zip(*columns, strict=True)]
 
 
-def can_rename_in(document: Document) -> bool:
-    return document.language is IR and not log_in(document)
-
-
 def renamed(subject: Subject, name: str) -> list[tuple[Mark, str]]:
     at = subject.at
-    if not at or not can_rename_in(at.document):
+    if not at or not at.document.syntax.can_rename:
         raise BadQueryError("names can be changed only in a module of IR")
     if (target := at.document.target_at(at.offset)) is None:
         raise BadQueryError("no value and no label is here")
-    edits = renaming(at.document.analyzed, target, name)
+    edits = at.document.syntax.renaming(target, name)
     return [(_mark(at.document, start, end, Role.TEXT), text) for start, end, text in edits]
 
 

@@ -76,7 +76,7 @@ class Files:
 
     def same_lines(self, path: str, lines: Sequence[str]) -> dict[int, int]:
         """Maps each of the lines whose code is unchanged to the file's. Both count from 0."""
-        return same_lines(self._catalog.locate(path)[1], lines)
+        return same_lines(self._catalog.stored(path)[1], lines)
 
     def tokens(self, path: str) -> Iterator[Token]:
         return files.tokens(self._catalog.locate(path)[1])
@@ -96,7 +96,7 @@ class Files:
         return editing.marks(Subject.named(self._catalog, at))
 
     def can_rename_in(self, path: str) -> bool:
-        return editing.can_rename_in(self._catalog.locate(path)[1])
+        return self._catalog.locate(path)[1].syntax.can_rename
 
     def renamed(self, at: Location, name: str) -> list[tuple[Mark, str]]:
         """Gives the edits that rename a value or a label of IR."""

@@ -1,1 +1,4 @@
-"""What the verifier has found, as lists and by cause. It never runs LLVM."""
+"""What the verifier has found, as lists and by cause. It never runs LLVM.
+
+It knows no particular language.
+"""

@@ -70,7 +70,7 @@ def _is_builtin(name: str) -> bool:
 def _labels_over(use: TextRange) -> list[TextRange]:
     """An inner `switch` on the builtin says more than an outer one."""
     document, scope = use.document, use.document.scope_at(use.start)
-    if not scope or document.text.find(f"::{PREFIX}", scope.start, use.start) < 0:
+    if not scope or not cases.has_qualified_name(document.text, PREFIX, scope.start, use.start):
         return []
     for group in cases.enclosing_labels(document.analyzed, scope.start, use.start):
         labels = (replace(use, start=start, end=end) for start, end in group)
@@ -93,7 +93,7 @@ def _around(use: TextRange) -> Iterator[Builtin]:
 def _through_helper(use: TextRange) -> Iterator[Builtin]:
     """A helper may choose among several intrinsics, so each builtin that calls it is a guess."""
     project, document, scope = use.project, use.document, use.document.scope_at(use.start)
-    if not scope or scope.target == NOWHERE or f"::{PREFIX}" not in document.text:
+    if not scope or scope.target == NOWHERE or not cases.has_qualified_name(document.text, PREFIX):
         return
     helper = None if _labels_over(use) else meaning_of(project, document, scope.target).best
     for call in uses_of(helper, lambda file: file is document.file) if helper else ():
@@ -142,7 +142,7 @@ def _named_within(
     """Yields each intrinsic in a range of the same file, with the builtins' labels over it."""
     document, spans = near.document, near.document.spans
     for start in spans.start[spans.within(first, end)].tolist():
-        if document.text.endswith("Intrinsic::", 0, start):
+        if cases.follows_qualifier(document.text, start, "Intrinsic"):
             for intrinsic in intrinsics_in(near, names_in(document, start, start + 1)):
                 yield intrinsic, _labels_over(replace(near, start=start))
 

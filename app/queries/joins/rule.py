@@ -12,7 +12,7 @@ from app.query_language import tree
 from app.values.places import Location
 from app.values.symbols import Related
 from indexer.caching import cached
-from indexer.languages.lit.test import LitTest
+from indexer.languages.lit.test import LitTest, may_have_runs
 from indexer.model.records import NOWHERE, Resolution
 from indexer.registry import C_FAMILY, IR
 
@@ -74,7 +74,9 @@ def is_test(document: Document) -> bool:
     """Any IR counts, and any other file that has a RUN line."""
     if document.repeats:  # It is a long log.
         return False
-    return document.language is IR or ("RUN:" in document.text and bool(lit_test(document).runs))
+    if document.language is IR:
+        return True
+    return may_have_runs(document.text) and bool(lit_test(document).runs)
 
 
 def exactly(text: str) -> tree.Text:

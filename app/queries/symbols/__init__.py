@@ -1,4 +1,4 @@
 """From a position, an id or a name to symbols, and on to their definitions and uses.
 
-It names no language.
+It knows no particular language.
 """

@@ -18,6 +18,7 @@ from indexer.languages.output.pass_logs import fate as fates
 from indexer.languages.output.pass_logs import timeline
 from indexer.languages.output.pass_logs.comparison import sides_of_step
 from indexer.languages.output.pass_logs.syntax import LogSyntax
+from indexer.languages.output.pass_logs.views import is_removed
 from indexer.model.findings import Placement, Severity
 from indexer.model.records import Resolution
 
@@ -46,7 +47,7 @@ class Log:
         (place, name), start = found, self._document.lines.extent(line)[0]
         view = self._syntax.views.of(place, name)
         assert view
-        if view.other_sign and self._document.text.startswith("-", start):
+        if view.other_sign and is_removed(self._document.text, start):
             view = view.old_side
         if not (answer := _fates(self._syntax)(name).at(view, start)):
             return None

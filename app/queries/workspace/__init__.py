@@ -1,4 +1,4 @@
 """What is served: the open indexes, their projects and pastes, and their decoded files.
 
-It answers no question itself.
+It answers only for the projects as wholes, and knows no particular language.
 """

@@ -1,1 +1,4 @@
-"""LLVM IR of every age, read without LLVM. docs/ir.md gives the rules."""
+"""LLVM IR of every age, read without LLVM.
+
+It knows no other file, and neither machine code nor a source language.
+"""

@@ -3,6 +3,7 @@
 import re
 
 _NAME = re.compile(r"llvm(\.\w+)+", re.ASCII)
+_MENTION = re.compile(r'@"?(llvm\.[\w.]+)')
 _TYPE_SUFFIX = re.compile(r"(?:\.(?:(?:nx)?v\d+|[pa]\d+|i\d+|b?f\d+|ppcf\d+|sl?_)\w*)+$")
 
 
@@ -23,3 +24,8 @@ def possible_ids(name: str) -> list[str]:
     words, plain = name.split(".")[1:], plain_id(name) or ""
     ids = ("_".join(words[:count]) for count in range(len(words), 0, -1))
     return [id for id in ids if len(id) >= len(plain) or ".s_" in name or ".p0s_" in name]
+
+
+def intrinsics_between(text: str, start: int, end: int) -> tuple[str, ...]:
+    """Gives each name once."""
+    return tuple(dict.fromkeys(_MENTION.findall(text, start, end)))

@@ -145,3 +145,8 @@ def _is_filecheck(command: Command) -> bool:
 def prefixes_of(filecheck: Command) -> set[str]:
     lists = _PREFIX_OPTION.findall(" ".join(word.text for word in filecheck.words))
     return set(",".join(lists or ["CHECK"]).split(",")) - {""}
+
+
+def may_have_runs(text: str) -> bool:
+    """It is far quicker than reading them."""
+    return "RUN:" in text

@@ -1,4 +1,7 @@
-"""IR in the fences of a Markdown file. Each fence is a module."""
+"""IR in the fences of a Markdown file. Each fence is a module.
+
+It knows no language but IR.
+"""
 
 import numpy as np
 from markdown_it import MarkdownIt

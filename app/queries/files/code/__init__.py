@@ -1,1 +1,4 @@
-"""A file's text as pages show it: every token with its colour and its link."""
+"""A file's text as pages show it: every token with its colour and its link.
+
+It knows no HTML and no particular language.
+"""

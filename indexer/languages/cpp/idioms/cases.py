@@ -40,6 +40,16 @@ def qualifier_of(file: Analyzed, name_start: int) -> str | None:
     return found[1] if found else None
 
 
+def follows_qualifier(text: str, name_start: int, qualifier: str) -> bool:
+    """A quick `qualifier_of`, for a name that is written without blanks."""
+    return text.endswith(f"{qualifier}::", 0, name_start)
+
+
+def has_qualified_name(text: str, prefix: str, start: int = 0, end: int | None = None) -> bool:
+    """A quick test for some `Q::name` whose name has the prefix."""
+    return text.find(f"::{prefix}", start, end) >= 0
+
+
 def is_case_label(file: Analyzed, name_start: int) -> bool:
     return bool(_IS_LABEL.search(Excerpt.before(file, name_start, _NEAR).text))
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from indexer.caching import cached
 from indexer.languages.ir.dumps import Dump, Form, read_dumps
 from indexer.languages.ir.modules import Module, split_modules
+from indexer.languages.ir.renaming import Edit, renaming
 from indexer.languages.mir.syntax import WithMachineCode
 from indexer.languages.output.pass_logs.views import Views
 from indexer.languages.syntax import Section, Syntax
@@ -38,6 +39,13 @@ class LogSyntax(WithMachineCode):
         other = LogSyntax(file)
         other.dumps, other.modules = self.dumps, self.modules
         return other
+
+    @property
+    def can_rename(self) -> bool:
+        return not self.dumps
+
+    def renaming(self, target: int, name: str) -> list[Edit]:
+        return renaming(self.file, target, name)
 
     def place_of_dump(self, offset: int) -> int | None:
         """Finds the last banner that starts at the offset, or above it."""

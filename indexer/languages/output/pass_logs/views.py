@@ -206,3 +206,8 @@ def _functions(body: str, dump: Dump) -> Iterator[tuple[str, tuple[int, int]]]:
             closing = body.find("\n}", head.start())
             end = len(body) if closing < 0 else closing + len("\n}")
             yield str(read_name(head[1])), (head.start(), end)
+
+
+def is_removed(text: str, line_start: int) -> bool:
+    """Takes a line of a dump that is printed as a diff."""
+    return text.startswith("-", line_start)

@@ -1,4 +1,7 @@
-"""Resolves TableGen's names across files, and works out the names that it generates."""
+"""Resolves TableGen's names across files, and works out the names that it generates.
+
+It knows other files only by their exports, and reads no text.
+"""
 
 from indexer.languages.tablegen.link.linker import Linker, exports_of
 from indexer.languages.tablegen.names.source import is_landmark

@@ -1,4 +1,7 @@
-"""The C++ names that TableGen's back ends would write for a file's records."""
+"""The C++ names that TableGen's back ends would write for a file's records.
+
+It knows how C++ keys its symbols, but not tblgen itself, which it never runs.
+"""
 
 from msgspec import msgpack
 

@@ -1,1 +1,4 @@
-"""From the text of one file to its targets and statements. It evaluates nothing."""
+"""From the text of one file to its targets and statements. It evaluates nothing.
+
+It knows no other file.
+"""

@@ -5,4 +5,6 @@ at which it must stop. It records what it finds, and returns the index after its
 that reads an expression or a type returns the node first. None of them rejects its input.
 
 The grammar is recursive, so these modules import each other, always as whole modules.
+
+They know no other file.
 """
