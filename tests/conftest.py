@@ -15,6 +15,8 @@ from tests.trees import ROOT, write_tree
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# Without bytecode, each of the many processes that the tests start would compile LLXR again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["LLXR_WORKERS"] = "1"  # More would only make each server slower to start.
 # A shell's background job ignores SIGINT, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

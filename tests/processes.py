@@ -9,12 +9,18 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.forking import run_forked
+
 LLXR = Path(sys.executable).with_name("llxr")
 
 
-def llxr(*arguments, **options):
-    command = [LLXR, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+def llxr(*arguments, cwd=None, **options):
+    """Runs a command to its end. Given options for `subprocess.run`, it starts the real program."""
+    words = list(map(str, arguments))
+    if not options:
+        return run_forked(words, cwd, timeout=120)
+    command = [LLXR, *words]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=cwd, **options)
 
 
 @contextmanager

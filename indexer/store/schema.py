@@ -1,5 +1,6 @@
 """The tables of a layer. A change here needs a migration; a test compares the two."""
 
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Column, Index, Integer, LargeBinary, MetaData, String, Table, Text
@@ -50,6 +51,7 @@ readable = Table(
 )
 
 
+@cache
 def statements_of_schema() -> list[str]:
     """Gives the SQL that makes these tables, and the one in which Alembic keeps the format."""
     version = Column("version_num", String(32), primary_key=True)

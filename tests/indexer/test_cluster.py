@@ -155,7 +155,7 @@ def test_a_crash_costs_only_its_item(dask):
 def test_logs_and_tracebacks_reach_the_client(dask, caplog):
     with connect(dask.address) as cluster:
         ((_, result),) = cluster.map(Counting(), [Order("raise")])
-    assert result == Failure("LLXR failed: ValueError: no")
+    assert result == Failure("LLXR failed: ValueError: no", is_fault=True)
     warning, fault = (text for name, _, text in caplog.record_tuples if name in ("parser", "llxr"))
     assert warning == "Order(word='raise'): odd"
     assert fault.startswith("Order(word='raise'): LLXR failed\nTraceback")

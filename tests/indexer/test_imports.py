@@ -1,6 +1,7 @@
 """What some work must do without. Each test runs it in a new Python, and looks at the imports."""
 
 import lzma
+import os
 import re
 import subprocess
 import sys
@@ -49,7 +50,7 @@ def db(tmp_path):
 def test_an_update_and_a_search_need_no_library_for_the_schema(db, tmp_path):
     tree = write_tree(tmp_path / "p", {"b.c": "int two;\n"})
     for command in ("index", tree), ("search", "defs:two"):
-        done = llxr(*command, "--db", db)
+        done = llxr(*command, "--db", db, env=os.environ)
         assert done.returncode == 0
         assert not imported(done.stderr) & SCHEMA_LIBRARIES
 

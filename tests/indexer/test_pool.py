@@ -76,7 +76,11 @@ def test_an_expected_failure_costs_only_its_item_and_is_not_logged(path, reason,
 
 @pytest.mark.parametrize(("path", "named"), [("raise", "raise"), ("nest", "nest: raise")])
 def test_an_exception_is_logged_with_its_item_and_its_traceback(path, named, caplog):
-    assert results_of("a", path, "b") == ["A", Failure("LLXR failed: ValueError: no"), "B"]
+    assert results_of("a", path, "b") == [
+        "A",
+        Failure("LLXR failed: ValueError: no", is_fault=True),
+        "B",
+    ]
     ((_, level, text),) = caplog.record_tuples
     assert level == logging.ERROR
     assert text.startswith(f"{named}: LLXR failed\nTraceback")
@@ -129,7 +133,7 @@ def test_a_library_that_cannot_be_loaded_gets_one_line(child_of, tmp_path, caplo
 
 def test_an_exception_while_warming_up_is_a_fault(child_of, caplog):
     child = child_of(obey, warm_up=Order("raise"))
-    assert child.call(Order("a"), 60) == Failure("LLXR failed: ValueError: no")
+    assert child.call(Order("a"), 60) == Failure("LLXR failed: ValueError: no", is_fault=True)
     assert "Traceback" in caplog.text
 
 
