@@ -3,6 +3,7 @@
 import gc
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,6 +21,7 @@ from indexer.stages.passes import Passes, Progress
 from indexer.stages.plan import Plan, make_plan
 from indexer.stages.publishing import Publisher
 from indexer.stages.reading_tree import read_tree
+from indexer.stages.tables import IndexAt, open_ahead
 from indexer.store.chain import Chain
 from indexer.store.holding import HeldIndex, holding
 from indexer.store.parts import Step
@@ -138,7 +140,10 @@ class Indexer:
         on_start: Callable[[], None],
     ) -> Summary:
         last_plan, self.plan = self.plan, None
-        plan = self._edited_plan(held, last_plan, edited) or self._new_plan(held)
+        plan = self._edited_plan(held, last_plan, edited)
+        if not plan:
+            with self._starting_a_worker(held):
+                plan = self._new_plan(held)
         try:
             summary = self._run(held, plan, progress, on_start)
         except DamagedIndexError:
@@ -147,6 +152,15 @@ class Indexer:
             summary = self._run(held, plan, progress, on_start)
         self.plan = plan
         return summary
+
+    @contextmanager
+    def _starting_a_worker(self, held: HeldIndex) -> Iterator[None]:
+        """That takes about as long as the walk, and is most of the rest of a small update."""
+        with ThreadPoolExecutor(1) as thread:
+            if isinstance(self._executor, LocalPool) and held.chain and not self._chain:
+                index = IndexAt(held.path, is_being_written=True)
+                thread.submit(list, self._executor.map(open_ahead, [index]))
+            yield
 
     def _edited_plan(
         self, held: HeldIndex, last: Plan | None, edited: Collection[str] | None
@@ -177,6 +191,8 @@ class Indexer:
         is_changed = not publisher.is_complete()
         if is_changed:
             publisher.tell("Starting")
+            if not self._follows:
+                held.copy_ahead()
             if changes.removed or held.head.manifest.settings != plan.settings:
                 publisher.save_changes()
         on_start()

@@ -4,14 +4,17 @@ A worker with many files builds the whole table once. For a few, it reads only t
 asked for, so that one file links in milliseconds however large the index is.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from heapq import merge
 from operator import itemgetter
 from pathlib import Path
+from threading import Lock
 
 from cachetools import LRUCache
 
+from indexer.errors import UserError
 from indexer.languages.linking.table import Exports, Table, build_table
 from indexer.model.stages import Stage
 from indexer.registry import LANGUAGES, LINKINGS, Linking
@@ -19,12 +22,15 @@ from indexer.store.chain import Chain
 from indexer.store.encoding import encode
 from indexer.store.link_state import ByName, Told, told_in
 from indexer.store.open import open_chain
-from indexer.store.parts import File
+from indexer.store.parts import File, Part
 from indexer.store.reader import Index
 
 _PATH = itemgetter(0)
 _chains: LRUCache[Path, Chain] = LRUCache(8)
 """What this process has read of each index, which the next task need not read again."""
+_decoded: LRUCache[Hashable, ByName] = LRUCache(1_500_000, lambda told: len(told) + 1)
+"""What lazy tables have read, by record. Each edit looks up much the same."""
+_decoded_lock = Lock()
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,16 @@ class IndexAt:
         chain = open_chain(self.location, earlier=_chains.get(self.location))
         _chains[self.location] = chain
         return Index(chain.head if self.is_being_written else chain.served)
+
+    @property
+    def size(self) -> int:
+        """A worker can be given it to open, ahead of its first task."""
+        return 0
+
+
+def open_ahead(index: IndexAt) -> None:
+    with suppress(UserError):
+        index.open()
 
 
 def linkable(indexes: Iterable[Index]) -> tuple[IndexAt, ...]:
@@ -119,6 +135,18 @@ def _is_hidden(path: str, earlier: Sequence[Index], given: Sequence[Mapping[str,
     return any(path in each for each in given) or any(path in e.file_by_path for e in earlier)
 
 
+def _told(index: Index, sort: Told, file: File) -> ByName:
+    record = index.snapshot.ledger.record(sort.record, file.id)
+    key = index.settings.tree, record, file.path, file.digest
+    with _decoded_lock:
+        told = _decoded.get(key)
+    if told is None:
+        told = index.link_state.told(sort, file)
+        with _decoded_lock, suppress(ValueError):  # It is too large to keep.
+            _decoded[key] = told
+    return told
+
+
 class LazyTable:
     """It equals the whole table, and decodes only the files that have a name which is asked for."""
 
@@ -132,7 +160,7 @@ class LazyTable:
         files = sorted((each for some in given for each in some.items()), key=_PATH)
         self._given_table = build_table(files)
         self._found: dict[str, Exports] = {}
-        self._told: dict[tuple[Told, File], ByName] = {}
+        self._told: dict[tuple[Part, File], ByName] = {}
 
     def get(self, name: str, default: Exports, /) -> Exports:
         if (found := self._found.get(name)) is None:
@@ -155,8 +183,8 @@ class LazyTable:
                             yield file.path, export
 
     def _told_by(self, place: int, sort: Told, file: File) -> ByName:
-        if (told := self._told.get((sort, file))) is None:
+        if (told := self._told.get((sort.record, file))) is None:
             is_hidden = _is_hidden(file.path, self._indexes[:place], self._given)
-            told = {} if is_hidden else self._indexes[place].link_state.told(sort, file)
-            self._told[sort, file] = told
+            told = {} if is_hidden else _told(self._indexes[place], sort, file)
+            self._told[sort.record, file] = told
         return told

@@ -1,7 +1,6 @@
 """Puts one file in the place of several layers, with the same content."""
 
 import json
-import shutil
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -16,15 +15,14 @@ from indexer.store.snapshot import Snapshot
 
 
 def fold(below: Snapshot, links: Sequence[Link], draft: Path, sealed_ns: int = 0) -> None:
-    """Writes the draft. `below` is the index that the first of the layers builds on.
+    """Adds the live rows of the later layers to a copy of the first. No record is decoded.
 
-    No record is decoded: the first file is copied, and the others' live rows are added to it.
+    `below` is the index that the first builds on.
     """
     layers, top = [link.layer for link in links], links[-1].snapshot
     first = layers[0].changes
     dead = sorted({record for layer in layers for record in layer.changes.dead_records})
     removed = sorted({id for layer in layers for id in layer.changes.removed_files})
-    shutil.copyfile(links[0].path, draft)
     with closing(connect_to_draft(draft.as_uri())) as connection:
         folded = Layer(connection)
         folded.delete_records(dead)

@@ -8,13 +8,14 @@ import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from glob import escape
 from pathlib import Path
 
 from indexer.errors import DamagedIndexError, UserError
 from indexer.store.batch import Batch
-from indexer.store.chain import LAYER_INFIX, Chain, layer_after, stamp_of
+from indexer.store.chain import LAYER_INFIX, Chain, Link, layer_after, stamp_of
 from indexer.store.folding import fold
 from indexer.store.full_disk import is_disk_full
 from indexer.store.header import is_index
@@ -34,7 +35,9 @@ class HeldIndex:
         self.path, self.holder = path, holder
         files = WorkingFiles.of(path)
         self._draft, self._options = files.draft, files.options
-        self._draft.unlink(missing_ok=True)  # It is of a run that was killed.
+        self._copy = files.copy
+        self._copying: tuple[Link, Future[None]] | None = None
+        self.remove_drafts()  # They are of a run that was killed.
         self.chain: Chain | None = None
         self.was_damaged = False
         if path.exists() and path.stat().st_size:
@@ -43,6 +46,13 @@ class HeldIndex:
             except DamagedIndexError:
                 self.was_damaged = True
         self._remove_strays()
+
+    def remove_drafts(self) -> None:
+        if self._copying:
+            wait([self._copying[1]])
+        self._copying = None
+        for draft in (self._draft, self._copy):
+            draft.unlink(missing_ok=True)
 
     def _checked_chain(self, earlier: Chain | None) -> Chain:
         """Only a file that something else has written to is read from end to end."""
@@ -122,6 +132,23 @@ class HeldIndex:
             start, total = start - 1, total + size
         self._fold(chain, start, len(chain.links))
 
+    def copy_ahead(self) -> None:
+        """Begins the copy that `fold_whole` will need."""
+        if self.chain and not self._copying:
+            first = self.chain.links[0]
+            self._copying = (
+                first,
+                ThreadPoolExecutor(1).submit(_copy_and_sync, first.path, self._copy),
+            )
+
+    def _draft_from(self, link: Link) -> None:
+        if self._copying and self._copying[0].stamp == link.stamp:
+            (_, copying), self._copying = self._copying, None
+            copying.result()
+            self._copy.replace(self._draft)
+        else:
+            _copy(link.path, self._draft)
+
     def fold_whole(self) -> None:
         """Makes the served index one file. Work on a later one stays beside it."""
         if chain := self.chain:
@@ -134,6 +161,7 @@ class HeldIndex:
         links = chain.links[start:stop]
         below = chain.links[start - 1].snapshot if start else Snapshot.empty()
         try:
+            self._draft_from(links[0])
             sealed_ns = time.time_ns()
             fold(below, links, self._draft, sealed_ns)
             os.utime(self._draft, ns=(sealed_ns, sealed_ns))
@@ -180,7 +208,11 @@ def holding(
         if target.exists() and not _is_replaceable(target):
             raise UserError(f"{path} is not an LLXR index, so it was left alone")
         with locking(target, follows=follows) as holder:
-            yield HeldIndex(target, holder, earlier)
+            held = HeldIndex(target, holder, earlier)
+            try:
+                yield held
+            finally:
+                held.remove_drafts()
     except (OSError, sqlite3.OperationalError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         if is_disk_full(error):
@@ -190,6 +222,17 @@ def holding(
 
 def _is_replaceable(path: Path) -> bool:
     return path.is_file() and (path.stat().st_size == 0 or is_index(path))
+
+
+def _copy(index: Path, draft: Path) -> None:
+    """Nobody can read the draft who could not read the index."""
+    draft.touch(0o600)
+    shutil.copyfile(index, draft)
+
+
+def _copy_and_sync(index: Path, draft: Path) -> None:
+    _copy(index, draft)
+    sync(draft)
 
 
 def sync(path: Path) -> None:

@@ -28,13 +28,8 @@ class Told(Enum):
     GENERATED = Part.GENERATED, Part.GENERATED_BY
     """The declarations that linking it has made, for a language that is linked later."""
 
-    @property
-    def record(self) -> Part:
-        return self.value[0]
-
-    @property
-    def lookup(self) -> Part:
-        return self.value[1]
+    def __init__(self, record: Part, lookup: Part) -> None:
+        self.record, self.lookup = record, lookup
 
 
 def add_told(packed: Packed, sort: Told, by_name: ByName) -> None:

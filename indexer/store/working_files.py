@@ -28,6 +28,8 @@ class WorkingFiles(NamedTuple):
     holder: Path
     """Has the `_Note` of the process that holds the lock."""
     draft: Path
+    copy: Path
+    """The draft of the index's own file, made while the work that goes into it is done."""
     options: Path
     """A copy of the index's options, so that they outlast damage to it."""
 

@@ -16,6 +16,9 @@ class Exclusions:
         self.matched: set[str] = set()
         """The globs that have matched a path so far."""
 
+    def __bool__(self) -> bool:
+        return bool(self._patterns)
+
     def match(self, path: str) -> bool:
         matching = [each for each, pattern in self._patterns.items() if pattern.match(path)]
         self.matched.update(matching)

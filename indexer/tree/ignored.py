@@ -83,7 +83,10 @@ class Ignored:
 
     def may_hold_secrets(self, path: str) -> bool:
         """Where git could not tell, any file counts as ignored."""
-        return path in self or is_among(path, self.whole | self.failures.keys())
+        is_doubted = self.whole or self.failures
+        return path in self or bool(
+            is_doubted and is_among(path, self.whole | self.failures.keys())
+        )
 
 
 def _is_top_of_checkout(folder: Path) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bs4.dammit import UnicodeDammit
+from msgspec import Struct
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_LINE_CHARACTERS = 16 * 2**20
@@ -25,8 +26,7 @@ _UNPRINTABLE = re.compile(rb"[\x00-\x1f\x7f]|\\(?=x[0-9a-f]{2})")
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True, gc=False):
     path: str
     """Relative to the tree's root, with "/" between names that `printable_name` has spelled."""
     location: str
@@ -54,6 +54,8 @@ def printable_name(name: str) -> str:
 
     A backslash that could be taken for such an escape is escaped too, so names stay distinct.
     """
+    if name.isascii() and name.isprintable() and "\\" not in name:
+        return name
     spelled = _UNPRINTABLE.sub(lambda found: b"\\x%02x" % found[0][0], os.fsencode(name))
     return spelled.decode(errors="backslashreplace")
 

@@ -33,7 +33,7 @@ def walk(
     if root.is_file():
         yield inspect(str(root.resolve()), printable_name(root.name))
         return
-    top, excluded = root.resolve(), excluded or Exclusions()
+    top = root.resolve()
     own = {str(path.resolve()) for path in own_files}
     folders, entered = deque([("", str(top), True)]), set[str]()
     while folders:
@@ -58,7 +58,7 @@ def walk(
         for entry in entries:
             path, is_link = prefix + printable_name(entry.name), entry.is_symlink()
             real = os.path.realpath(entry.path) if is_link and follows_links else entry.path
-            if real in own or excluded.match(path):
+            if real in own or (excluded and excluded.match(path)):
                 continue
             if is_hidden(entry.name):
                 yield Skip(path, HIDDEN)
@@ -66,7 +66,7 @@ def walk(
                 yield Skip(path, IGNORED)
             elif is_link and not follows_links:
                 yield Skip(path, LINK)
-            elif is_link and _is_left_out(Path(real), top, excluded):
+            elif is_link and _is_left_out(Path(real), top, excluded or Exclusions()):
                 yield Skip(path, "a link to what is hidden or excluded")
             elif is_link and os.path.isdir(real) and top.is_relative_to(real):
                 yield Skip(path, "a link to a folder that holds the tree")
