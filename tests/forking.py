@@ -1,24 +1,16 @@
-"""Runs `llxr` in a fork of a process that has imported LLXR, which saves each command a second."""
+"""Runs `llxr` in a fork of a process that has imported LLXR, and lets it do without workers.
+
+That saves each command two seconds. See `tests.forked` for the other side.
+"""
 
 import multiprocessing
 import os
-import sys
 import tempfile
 from pathlib import Path
 from subprocess import CompletedProcess, TimeoutExpired
 
 _context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(
-    [
-        "pytest",  # Each fork imports the main module again.
-        "app.cli",
-        "app.commands.check",
-        "app.commands.dump",
-        "app.commands.index",
-        "app.commands.search",
-        "indexer.store.schema",
-    ]
-)
+_context.set_forkserver_preload(["pytest", "tests.forked"])  # Each fork imports pytest's script.
 
 
 def run_forked(arguments, cwd, timeout):
@@ -37,15 +29,7 @@ def run_forked(arguments, cwd, timeout):
         return CompletedProcess(arguments, process.exitcode, *map(Path.read_text, outputs))
 
 
-def _run(arguments, cwd, environment, outputs):
-    from app.cli import main
+def _run(*given):
+    from tests.forked import run_command
 
-    os.chdir(cwd)
-    os.environ.clear()
-    os.environ.update(environment)
-    tempfile.tempdir = None
-    for descriptor, output in enumerate(outputs, 1):
-        with output.open("wb") as file:
-            os.dup2(file.fileno(), descriptor)
-    sys.argv = ["llxr", *arguments]
-    main()
+    run_command(*given)

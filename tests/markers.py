@@ -21,9 +21,9 @@ from dataclasses import dataclass, replace
 
 from indexer.languages.linking.own import link_own
 from indexer.languages.linking.surroundings import Asking
-from indexer.languages.linking.table import build_table, table_of_some
+from indexer.languages.linking.table import build_table
 from indexer.model.records import NOWHERE, Analysis, Kind, Linkage, Linked, Resolution, Role
-from indexer.registry import LINKINGS, is_fragment, recognize
+from indexer.registry import LINKINGS, recognize
 from indexer.stages.read import analyze, offers_of
 
 _MARKER = re.compile(
@@ -46,9 +46,8 @@ def analyze_and_link(texts):
         exports = {path: each.exports for path, each in (links | own).items()}
         table = build_table(sorted(exports.items()))
         if linking.borrows:
-            table |= table_of_some(
-                ((p, analyses[p].exports) for p in sorted(texts)), linking.borrows
-            )
+            analyzed = build_table((path, analyses[path].exports) for path in sorted(texts))
+            table = {**table, **{n: each for n, each in analyzed.items() if linking.borrows(n)}}
         linker = linking.linker(table)
         links |= {path: linker.link(path, a.targets, a.questions) for path, a in own.items()}
     return {path: File(path, texts[path], analyses[path], links[path]) for path in sorted(texts)}
@@ -60,7 +59,7 @@ def _analyze_all(texts, languages):
     for are_fragments in (False, True):
         table = build_table(sorted(offers.items()))
         for path, language in sorted(languages.items()):
-            if is_fragment(path) == are_fragments:
+            if language.is_fragment(path) == are_fragments:
                 how = language.preprocessing
                 asking = how and Asking(how.oracle(table), path)
                 analyses[path] = analyze(path, texts[path], language, asking)

@@ -15,7 +15,10 @@ LLXR = Path(sys.executable).with_name("llxr")
 
 
 def llxr(*arguments, cwd=None, **options):
-    """Runs a command to its end. Given options for `subprocess.run`, it starts the real program."""
+    """Runs a command to its end, in a fork and without workers.
+
+    Given any option for `subprocess.run`, such as `env=os.environ`, it starts the real program.
+    """
     words = list(map(str, arguments))
     if not options:
         return run_forked(words, cwd, timeout=120)

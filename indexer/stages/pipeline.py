@@ -1,6 +1,7 @@
 """A run from its start to its end: lock, plan, compare, do what is missing, and fold."""
 
 import gc
+import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -120,6 +121,8 @@ class Indexer:
 
         `on_start` is called once the index holds nothing that this run is to leave out.
         """
+        if not os.path.exists(self._root):  # Taking the lock would leave a file.
+            raise UserError(f"cannot read {self._root}: there is no such folder or file")
         with (
             _without_collector(),
             holding(self._db, follows=self._follows, earlier=self._chain) as held,

@@ -1,6 +1,5 @@
 """What a run is to make: from its flags, the last index and the tree."""
 
-import os
 import secrets
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -63,8 +62,6 @@ def make_plan(
     root: Path, db: Path, given: Options, held: HeldIndex, choose: ChooseJudge, copy: str = ""
 ) -> Plan:
     """`copy` has the stored options to keep if there is no index."""
-    if not os.path.exists(root):
-        raise UserError(f"cannot read {root}: there is no such folder or file")
     walked_ns, codec = time.time_ns(), OptionsCodec(root, db)
     last = Index(held.head) if held.chain else None
     copy = held.copy_of_options() if held.was_damaged else copy

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from ctypes.util import find_library
 from dataclasses import dataclass
+from functools import cache
 from glob import glob
 from pathlib import Path
 
@@ -62,7 +63,7 @@ def choose_llvm(given: str | None, stated_major: int | None = None) -> Choice:
     """
     if not given:
         stated = _installed_version(stated_major) if stated_major else None
-        return stated or _tried(None)
+        return stated or _bundled()
     if re.fullmatch(r"\d+(?:\.\d+)*", given, re.ASCII):
         return _of_version(int(given.partition(".")[0]))
     path = Path(os.path.expanduser(given))
@@ -102,12 +103,18 @@ def _installed_version(major: int) -> Choice | None:
 def _of_version(major: int) -> Choice:
     if found := _installed_version(major):
         return found
-    if (bundled := _tried(None)).major == major:
+    if (bundled := _bundled()).major == major:
         return bundled
     raise UserError(
         f"LLVM {major} was not found: install it (on Debian, llvm-{major}),"
         " or give --llvm its llvm-as or its build folder"
     )
+
+
+@cache
+def _bundled() -> Choice:
+    """Unlike an installed LLVM, it cannot change while LLXR runs, so it is tried once."""
+    return _tried(None)
 
 
 def _usable(paths: Iterable[str]) -> Iterator[Choice]:
