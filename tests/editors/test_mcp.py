@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from app.mcp import code, subjects
 from app.mcp.server import create_server
 from app.queries.browser import Browser
-from indexer.stages import tasks as stages
+from indexer.stages import one_text
 from tests.checkouts import commit
 from tests.processes import LLXR, serving
 from tests.tablegen.tree import TREE
@@ -185,7 +185,7 @@ def test_null_stands_for_the_default_of_every_argument(db):
 
 
 def test_check_analyzes_in_another_process(call, monkeypatch):
-    monkeypatch.delattr(stages, "read_file")
+    monkeypatch.delattr(one_text, "ReadText")
     assert "1:16: error: " in call("check", text="@g = global i8 oops\n")
 
 
