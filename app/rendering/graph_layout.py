@@ -1,4 +1,8 @@
-"""Placing boxes and arrows. Graphviz runs in a child process, and is given only numbers."""
+"""Placing boxes and arrows. Graphviz runs in a child process, and is given only numbers.
+
+Its time follows the number of rows that the arrows cross, so that number chooses the layout. Plain
+rows of boxes stand in when that is too large, and when Graphviz fails or is late.
+"""
 
 import logging
 from functools import lru_cache
@@ -13,7 +17,7 @@ SECONDS = 2.0
 MAX_LABELLED_LENGTH = 300
 """The most rows that all arrows may cross for labels to get room, which doubles Graphviz's rows."""
 MAX_LENGTH = 2500
-"""The most rows that all arrows may cross for Graphviz to be tried. See docs/control-flow.md."""
+"""The most rows that all arrows may cross for Graphviz to be tried."""
 _POINTS_PER_INCH = 72
 _ITERATION_LIMITS = {"nslimit": 2, "nslimit1": 2, "mclimit": 0.5, "searchsize": 10}
 

@@ -1,4 +1,9 @@
-"""Compares what LLVM says of a module with what its test expects, as lit would."""
+"""Compares what LLVM says of a module with what its test expects, as lit would.
+
+If LLVM's words reach a command whose result is unknown, such as `sort`, only the errors that a
+CHECK line matches are expected. A build's features are unknown too, so the test must pass both when
+the conditions of its `%if`s all hold and when none does.
+"""
 
 import re
 from dataclasses import dataclass

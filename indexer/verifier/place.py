@@ -1,4 +1,9 @@
-"""From the IR that a complaint prints to the place in the source."""
+"""From the IR that a complaint prints to the place in the source.
+
+The verifier prints renumbered IR and no lines, so a module with complaints is verified again as the
+copy that `mark` makes. A place is exact only if one thing in the source fits what was printed. Of
+equal debug-info nodes, which LLVM merges, the first that is used has the finding.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,9 @@
-"""Telling when an error may come from judging IR with an LLVM of another age."""
+"""Telling when an error may come from judging IR with an LLVM of another age.
+
+A line with another version's syntax is marked. If the IR is newer than the judge, so are most
+errors. If it is older, only errors about rules that often change are, such as those of targets'
+intrinsics. Errors of dominance, of PHI nodes and of undefined names never are.
+"""
 
 import re
 

@@ -1,4 +1,8 @@
-"""Clang's builtins, and the intrinsics that they emit."""
+"""Clang's builtins, and the intrinsics that they emit.
+
+A link is a guess if the builtin's case only calls a helper that names the intrinsic, or if nothing
+but the likeness of `__builtin_x` and `llvm.x` joins them.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

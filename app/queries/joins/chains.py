@@ -1,4 +1,8 @@
-"""The page that follows an intrinsic or a node from Clang's builtin down to instructions."""
+"""The page that follows an intrinsic or a node from Clang's builtin down to instructions.
+
+Of several nodes, it follows those that are named after the intrinsic, or else the back end's own. A
+node that one back end makes is followed only there.
+"""
 
 import time
 from collections import Counter

@@ -1,4 +1,13 @@
-"""Choosing, among the literals that spell a name in IR, those that are likely to have made it."""
+"""Choosing, among the literals that spell a name in IR, those that are likely to have made it.
+
+A literal counts only if its call names that sort of thing. That may be enough for a rare name like
+`arrayidx`, but a test's author may write `%val` by chance. So an everyday word also needs
+witnesses: other blocks and values of the same function whose names come from the literal's folder
+too. Of several folders, the one with the most witnesses is kept.
+
+A global, a type or a metadata string needs punctuation in its name, since `@main` and `@exit` come
+from the program and not from the compiler.
+"""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""A word of a RUN line, and the option, debug type, legacy pass, feature or processor it names."""
+"""A word of a RUN line, and the option, debug type, legacy pass, feature or processor it names.
+
+An option under `tools/` or `utils/` counts only for that tool, and a library's only for LLVM's
+tools. The test's triple, or else its folder, chooses among back ends.
+"""
 
 from collections.abc import Iterator
 from posixpath import basename, dirname, splitext

@@ -1,4 +1,13 @@
-"""A SelectionDAG node: the C++ that makes it out of something else, and the C++ that lowers it."""
+"""A SelectionDAG node: the C++ that makes it out of something else, and the C++ that lowers it.
+
+Both are read from idioms, so the links are inferred.
+
+- A case makes a node if it returns it, assigns it or passes it to `getNode`, or passes a back end's
+  own node to any function. A helper that it calls counts for the nodes that it is named after, as
+  `getMaskedLoad` does for `ISD::MLOAD`.
+- A case lowers a node if its function's name says so: `Lower`, `Expand`, `Select` and the like.
+- A word that a macro pastes into a generic node and a back end's own lowers the one to the other.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace

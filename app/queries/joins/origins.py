@@ -1,4 +1,8 @@
-"""A function or global in IR, and the C or C++ that it was compiled from."""
+"""A function or global in IR, and the C or C++ that it was compiled from.
+
+Overloads are told apart by their parameters. A name that is not mangled leads only to a function
+with C linkage, or to one in the module's `source_filename`.
+"""
 
 from collections.abc import Iterator
 from itertools import islice

@@ -1,4 +1,8 @@
-"""A name in IR, and the C++ string literals that spell it or its stem."""
+"""A name in IR, and the C++ string literals that spell it or its stem.
+
+The stem is the name without what LLVM adds: a `\\01L_` prefix, a number and the inliner's `.i`. A
+very short stem, or one that very many literals spell, tells nothing and gets no link.
+"""
 
 import time
 from collections.abc import Iterator

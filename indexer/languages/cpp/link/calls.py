@@ -1,4 +1,8 @@
-"""Works out which function a call means, and the type of its result."""
+"""Works out which function a call means, and the type of its result.
+
+Where a function template's result cannot be worked out, its form or its name decides: `f<T>(x)`
+gives a `T`, held as `x` is, `find_if(r, ...)` an iterator of `r`, and `reverse(r)` a range.
+"""
 
 from msgspec.structs import replace
 

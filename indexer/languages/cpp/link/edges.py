@@ -1,4 +1,9 @@
-"""Finds what a declared symbol derives from or overrides, and whether it is used implicitly."""
+"""Finds what a declared symbol derives from or overrides, and whether it is used implicitly.
+
+A method overrides the nearest virtual method with its parameters along each line of bases. In
+`struct A : Visitor<A>`, it overrides its namesake in that base, virtual or not. What can be called
+with no name in the text, such as a destructor, is marked so that it is never shown as unreferenced.
+"""
 
 import re
 

@@ -1,4 +1,10 @@
-"""Looks up qualified and unqualified names."""
+"""Looks up qualified and unqualified names.
+
+A bare name is sought in the enclosing classes and their bases, and then in the enclosing namespaces
+and those that using-directives nominate. No file sees what another source file declares. A
+declaration that the file does not include counts only if no other is found, since without a build
+some includes are unknown.
+"""
 
 from indexer.languages.cpp.link import classes, members, usings
 from indexer.languages.cpp.link.entities import (

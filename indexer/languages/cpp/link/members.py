@@ -1,4 +1,10 @@
-"""Finds what a scope itself declares, and merges redeclarations into entities."""
+"""Finds what a scope itself declares, and merges redeclarations into entities.
+
+A class, an enum, a namespace or a variable is one symbol by its qualified name. A function is one
+by its parameter types and `const` too, and an out-of-line definition that spells them otherwise
+joins the most similar declaration. A specialization's member is not the template's. A macro, and
+anything static, anonymous or local, belongs to its file.
+"""
 
 from indexer.languages.cpp.link import places
 from indexer.languages.cpp.link.entities import (

@@ -1,4 +1,8 @@
-"""Chooses among overloads by the number of arguments, and by their types where known."""
+"""Chooses among overloads by the number of arguments, and by their types where known.
+
+An argument of unknown type rules nothing out, so overloads that cannot be told apart all stay as
+candidates.
+"""
 
 import re
 from functools import lru_cache

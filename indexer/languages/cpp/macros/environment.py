@@ -1,4 +1,8 @@
-"""The macros that are in force at a point of a file."""
+"""The macros that are in force at a point of a file.
+
+A file sees its own from their `#define` on, and those of the headers that it reaches from its first
+line. Of several headers the nearest wins, and a default under `#ifndef` gives way.
+"""
 
 from indexer.languages.cpp.macros.branches import Branches
 from indexer.languages.cpp.macros.definitions import Effect, Macro, read_macro

@@ -1,4 +1,8 @@
-"""Runs a `.def` or `.inc` file as the preprocessor would, under the macros of its includer."""
+"""Runs a `.def` or `.inc` file as the preprocessor would, under the macros of its includer.
+
+The code calls such a file a fragment. Its declarations belong to the enum, class or namespace
+around the include, but stand in the fragment: the line `TOKEN(Comma)` defines `Kind::Comma`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

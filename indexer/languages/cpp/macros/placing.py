@@ -1,4 +1,8 @@
-"""Moves what the grammar has found in expansions to the text that they came from."""
+"""Moves what the grammar has found in expansions to the text that they came from.
+
+A name stands at the argument that spells it. One that is pasted, or comes from the macro's body,
+stands at the start of the use.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator

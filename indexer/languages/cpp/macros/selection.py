@@ -1,4 +1,10 @@
-"""Walks through a file, and expands the macros and fragments that are worth it."""
+"""Walks through a file, and expands the macros and fragments that are worth it.
+
+Expanding everything would multiply the text, and hide the names that were written. So a macro that
+pastes, qualifies or declares an argument, ends as a type does or leaves a bracket open is expanded
+anywhere. Others that may declare something are expanded outside function bodies and initializers.
+An empty macro, an attribute and a constant never are.
+"""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field

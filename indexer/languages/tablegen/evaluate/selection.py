@@ -1,6 +1,9 @@
 """What a file's records say about instruction selection. It is stored, and joined when asked.
 
 Records stand here by their names, so that no other file's statements need to be run.
+
+`PatFrag`s are expanded, and a pattern with `null_frag` is dropped. Every instruction of a result
+counts, but a generic opcode such as `COPY` only if there is no other.
 """
 
 from collections.abc import Callable

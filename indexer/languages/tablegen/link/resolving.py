@@ -1,4 +1,9 @@
-"""Says which symbol a used name is."""
+"""Says which symbol a used name is.
+
+Many back ends define the same name. The file itself wins, then what it includes, its folder, a
+folder above it or under `include/`, and last the nearest path. A field is sought in the classes of
+its record or value, and where that fails, the nearest fields of its name are candidates.
+"""
 
 from collections.abc import Iterator
 from itertools import chain
