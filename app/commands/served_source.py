@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from multiprocessing import get_context
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from threading import Event, Lock, Thread
 
 from app.commands.index_flags import IndexFlags
 from app.commands.terminal import complain, log_to_stderr, say
@@ -21,6 +23,7 @@ from indexer.stages.same_tree import default_name, index_among
 from indexer.tree.sources import printable_name
 
 SECONDS_TO_STOP = 30
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 300
 
 
 @dataclass(frozen=True)
@@ -68,23 +71,59 @@ class ServedSource:
 def indexing_beside(job: Job) -> Iterator[None]:
     """The block begins once the index may be served. Until then, an error is raised here."""
     os.environ["PYTHONSAFEPATH"] = "1"  # The working directory may have an `app` too.
-    spawning = get_context("spawn")
-    ours, theirs = spawning.Pipe(duplex=False)
-    process = spawning.Process(target=_index, args=(job, theirs))
-    process.start()
-    theirs.close()
+    indexer = _IndexerProcess()
     try:
-        try:
-            error = ours.recv()
-        except EOFError:
-            error = "the indexer has failed"
-        if error:
+        if error := indexer.start(job):
             raise UserError(error)
+        again = replace(job, flags=replace(job.flags, replace=False))
+        Thread(target=indexer.keep_alive, args=[again], daemon=True).start()
         yield
     finally:
-        process.terminate()
-        process.join(SECONDS_TO_STOP)
-        process.kill()
+        indexer.stop()
+
+
+class _IndexerProcess:
+    def __init__(self) -> None:
+        self._process: BaseProcess | None = None
+        self._is_stopped, self._lock = Event(), Lock()
+
+    def start(self, job: Job) -> str:
+        """Waits until the index may be served, or gives the reason why it may not."""
+        spawning = get_context("spawn")
+        ours, theirs = spawning.Pipe(duplex=False)
+        with ours:
+            with self._lock, theirs:
+                if self._is_stopped.is_set():
+                    return ""
+                self._process = spawning.Process(target=_index, args=(job, theirs))
+                self._process.start()
+            try:
+                return str(ours.recv())
+            except EOFError:
+                return "the indexer has failed"
+
+    def keep_alive(self, job: Job) -> None:
+        """One that was killed, as for lack of memory, is started again and goes on."""
+        pause = FIRST_PAUSE_SECONDS
+        while self._process:
+            wait([self._process.sentinel])
+            with self._lock:
+                self._process.join()
+                status = self._process.exitcode
+            if self._is_stopped.is_set() or not (status or job.flags.watch or job.flags.every):
+                return
+            complain(f"the indexer has ended with status {status}, and starts again in {pause} s")
+            if not self._is_stopped.wait(pause) and (error := self.start(job)):
+                complain(error)
+            pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._is_stopped.set()
+            if self._process:
+                self._process.terminate()
+                self._process.join(SECONDS_TO_STOP)
+                self._process.kill()
 
 
 def _index(job: Job, channel: Connection) -> None:

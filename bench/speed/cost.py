@@ -32,7 +32,7 @@ class Cost:
 
 
 class Meter:
-    """Samples a process and its descendants. What one does after its last sample is missed."""
+    """Samples a process and its descendants, so it is of no use for a run of a few seconds."""
 
     def __init__(self, pid: int) -> None:
         self._parent, self.started = psutil.Process(pid), time.perf_counter()

@@ -189,6 +189,6 @@ def _cost_rows(new: Cost, old: Cost) -> Iterator[Row]:
         f"{share:.1%} of {duration(new.cpu)}",
         f"the release, {old_share:.1%} of {duration(old.cpu)}",
     )
-    yield Row("The parent's share of the CPU time", *shown, None, "≤ 4%", share <= 0.04)
+    yield Row("The parent's share of the CPU time", *shown, None, "≤ 4%", 0 < share <= 0.04)
     shown = megabytes(new.peak_bytes), f"the release, {megabytes(old.peak_bytes)}"
     yield Row("Peak memory while indexing", *shown, None, "≤ 3,000 MB", new.peak_bytes <= 3000 * MB)

@@ -4,11 +4,12 @@ import os
 import shutil
 
 import httpx
+import psutil
 import pytest
 
 from indexer.store.open import open_chain, open_index
 from tests.checkouts import commit, git
-from tests.processes import LLXR, eventually, llxr, running, serving
+from tests.processes import LLXR, address_of, eventually, llxr, running, serving
 from tests.trees import write_tree
 
 
@@ -69,6 +70,17 @@ def test_a_server_follows_its_source_unless_told_not_to(tree, tmp_path):
         eventually(lambda: has(following, "edited"))
         assert (has(still, "a"), has(still, "edited")) == (True, False)
     assert len(open_chain(tmp_path / "p.db").links) == 1
+
+
+def test_an_indexer_that_is_killed_is_started_again(tree, tmp_path):
+    command = [LLXR, "serve", tree, "--db", tmp_path / "p.db", "--port", "0", "--no-verify"]
+    with running(command) as server:
+        address = address_of(server)
+        children = psutil.Process(server.pid).children()
+        (indexer,) = (each for each in children if "--multiprocessing-fork" in each.cmdline())
+        indexer.kill()
+        write_tree(tree, {"new.c": ""})
+        eventually(lambda: httpx.get(f"{address}/raw/p/new.c").is_success)
 
 
 def test_a_single_file_is_followed(tmp_path):
