@@ -5,7 +5,10 @@ class UserError(Exception):
 class DamagedIndexError(UserError):
     def __init__(self, cause: object, path: object = "the index") -> None:
         super().__init__(f"{path} is damaged ({cause}): write it again with `llxr index`")
-        self.reason = cause
+        self.reason, self._path = cause, path
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self.reason), str(self._path))
 
 
 class NoTemporaryFolderError(UserError):

@@ -48,5 +48,5 @@ def follow(
             started = time.monotonic()
             try:
                 say_update(indexer.run(edited=edited), time.monotonic() - started)
-            except UserError as error:
+            except (UserError, OSError) as error:
                 complain(str(error))

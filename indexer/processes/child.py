@@ -16,6 +16,7 @@ from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
 
 from indexer.deadline import StoppedError
+from indexer.errors import UserError
 from indexer.processes.logs import LogEntry, current_item, forward_logs, name_of
 
 Item = TypeVar("Item")
@@ -44,6 +45,8 @@ class Failure:
     """One line."""
     is_fault: bool = False
     """The fault is LLXR's own, and the reason begins with "LLXR failed"."""
+    error: UserError | None = None
+    """It is not the item's fault, and would meet every other item too."""
 
 
 def attempt(task: Callable[[Item], Result], item: Item) -> Result | Failure:
@@ -62,6 +65,8 @@ def attempt(task: Callable[[Item], Result], item: Item) -> Result | Failure:
 def _failure_from(error: Exception, subject: str) -> Failure:
     if isinstance(error, MemoryError):  # Like a deadline, this is a limit and not a fault.
         return Failure("out of memory")
+    if isinstance(error, UserError):
+        return Failure(str(error), error=error)
     _log.error("%s: %s", subject, FAULT, exc_info=error)
     return Failure(f"{FAULT}: {_one_line(error)}", is_fault=True)
 

@@ -23,8 +23,8 @@ _log = logging.getLogger("llxr")
 def options_in_force(
     given: Options, last: Index | None, copy: str, codec: OptionsCodec
 ) -> Recorded:
-    """Without a `last` index, the `copy` counts: what is left of a damaged or a replaced one."""
-    stored, root = last.settings.options if last else copy, codec.root
+    """A `copy` outranks the `last` index: it is what is left of a damaged or a replaced one."""
+    stored, root = copy or (last.settings.options if last else ""), codec.root
     if "all" in given.forget:
         kept = Recorded()
     elif stored:

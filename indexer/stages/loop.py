@@ -24,6 +24,7 @@ from indexer.store.batch import Batch
 from indexer.store.link_state import ByName
 from indexer.store.parts import PARTS_OF, File, Part, Step
 
+MAX_ROUNDS = 10
 MANY_FILES = 100
 """For more than so many, building a whole table is quicker than reading it lazily."""
 
@@ -38,7 +39,16 @@ class Loop:
         self._borrower = Borrower(passes.publisher, plan.used)
 
     def run(self) -> BuildReport | None:
+        """A late step can outdate an earlier one, as when a header has become a file of IR."""
         self._reopen_and_drop()
+        report = None
+        for _ in range(MAX_ROUNDS):
+            report = self._round() or report
+            if not self._publisher.has_missing_steps:
+                return report
+        raise RuntimeError("the steps outdate each other in a circle")
+
+    def _round(self) -> BuildReport | None:
         self._passes.do_step(
             "Scanning", Step.OFFERS, self._missing(Step.OFFERS), symbols.scan, stored_file
         )
@@ -126,7 +136,8 @@ class Loop:
         self._passes.do_step(title, Step.ANALYSIS, files, task, stored_file, symbols.unanalyzed)
 
     def _link(self, linking: Linking) -> None:
-        missing = self._missing(Step.LINKS)
+        head = self._publisher.head
+        missing = [file for file in self._missing(Step.LINKS) if head.has(Part.QUESTIONS, file.id)]
         if files := [file for file in missing if language_named(file.language).linking is linking]:
             table = self._table(shelves_of(linking), self._borrower.exports_for(linking), files)
             item_of = partial(symbols.analyzed_with, Part.QUESTIONS)

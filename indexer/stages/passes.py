@@ -91,6 +91,8 @@ class Passes:
 
         def store(batch: Batch, outcomes: Iterator[tuple[Item, Result | Failure]]) -> None:
             for item, result in outcomes:
+                if isinstance(result, Failure) and result.error:
+                    raise result.error
                 file = index.file_by_id[item.id]
                 take(batch, file, result)
                 advance(work_in(file))

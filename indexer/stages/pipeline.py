@@ -110,6 +110,7 @@ class Indexer:
         self.plan: Plan | None = None
         """That of the last run, if it has ended well."""
         self._stored_options = ""
+        self._has_run = False
 
     def run(
         self,
@@ -147,20 +148,25 @@ class Indexer:
         if not plan:
             with self._starting_a_worker(held):
                 plan = self._new_plan(held)
+        held.begin_writing()
         try:
             summary = self._run(held, plan, progress, on_start)
         except DamagedIndexError:
-            held.start_over()
-            plan = self._new_plan(held)
-            summary = self._run(held, plan, progress, on_start)
-        self.plan = plan
+            with held.anew() as other, _blaming_used(plan):
+                summary = self._run(other, plan, progress, on_start)
+        self.plan, self._has_run = plan, True
         return summary
 
     @contextmanager
     def _starting_a_worker(self, held: HeldIndex) -> Iterator[None]:
         """That takes about as long as the walk, and is most of the rest of a small update."""
         with ThreadPoolExecutor(1) as thread:
-            if isinstance(self._executor, LocalPool) and held.chain and not self._chain:
+            if (
+                isinstance(self._executor, LocalPool)
+                and held.chain
+                and held.chain.path == held.path
+                and not self._chain
+            ):
                 index = IndexAt(held.path, is_being_written=True)
                 thread.submit(list, self._executor.map(open_ahead, [index]))
             yield
@@ -204,9 +210,12 @@ class Indexer:
             report = Loop(passes, plan, held.path).run()
         with passes.progress("Storing", 1) if is_changed else nullcontext():
             if is_changed:
-                publisher.finish()
+                publisher.finish(keeps_new_findings=self._has_run)
             held.holder.tell(None)
-            held.fold_small_layers() if self._follows else held.fold_whole()
+            if self._follows and not publisher.must_leave_no_trace:
+                held.fold_small_layers()
+            else:
+                held.fold_whole()
         done = passes.done
         counts = (
             len(done[Step.TEXT] | done[Step.ANALYSIS]),
@@ -222,9 +231,19 @@ class Indexer:
                 held.fold_whole()
 
 
+@contextmanager
+def _blaming_used(plan: Plan) -> Iterator[None]:
+    """Damage that is met again in a new index must be that of another."""
+    try:
+        yield
+    except DamagedIndexError as error:
+        used = " or ".join(str(each.location) for each in plan.used)
+        raise DamagedIndexError(error.reason, used or "the new index") from error
+
+
 def _changes_for(held: HeldIndex, plan: Plan) -> Changes:
     head, selection = held.head, plan.selection
-    if head.manifest.settings.tree != plan.settings.tree:
+    if not held.chain or head.manifest.settings.tree != plan.settings.tree:
         return Changes(list(selection.found), removed=head.files.in_order)
     if selection.edited is None:
         return compare(head, selection.found, plan.versions, is_whole=True)

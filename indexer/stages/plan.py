@@ -54,6 +54,8 @@ class Plan:
 
     def after_edits(self, paths: Collection[str]) -> "Plan | None":
         """Spares the walk if only known files were written to. Otherwise it gives None."""
+        if stated_version(self.root) != self.stated:
+            return None
         selection = self.selection.after_edits(self.root, paths, self.options)
         return replace(self, selection=selection) if selection else None
 
@@ -64,7 +66,7 @@ def make_plan(
     """`copy` has the stored options to keep if there is no index."""
     walked_ns, codec = time.time_ns(), OptionsCodec(root, db)
     last = Index(held.head) if held.chain else None
-    copy = held.copy_of_options() if held.was_damaged else copy
+    copy = held.copy_of_options() if held.was_damaged else "" if last else copy
     if last and not _is_own(last, held, root):
         if not given.replace:
             raise UserError(

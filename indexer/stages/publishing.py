@@ -53,7 +53,8 @@ class Publisher:
         complete = held.chain.last_complete if held.chain else None
         is_same_tree = complete and complete.snapshot.manifest.settings.tree == plan.settings.tree
         self.last_complete = complete.snapshot if complete and is_same_tree else None
-        self._replaces_tree = bool(complete and not is_same_tree)
+        self.must_leave_no_trace = bool(complete and not is_same_tree)
+        """The index has held files that its options now leave out, or those of another tree."""
         self._began = time.monotonic()
         self._bytes_to_read = sum(source.size for source in changes.to_read)
         self.has_all_text = not changes.to_read
@@ -144,6 +145,10 @@ class Publisher:
             stages.add(Stage.SYMBOLS)
         return tuple(each for each in Stage if each in stages or each is Stage.FINDINGS)
 
+    @property
+    def has_missing_steps(self) -> bool:
+        return any(_differs(self.head.ledger, step, self._wanted_in(self.head)) for step in Step)
+
     def is_complete(self) -> bool:
         """Tells whether the index is already what the plan asks for."""
         head, plan = self.head, self._plan
@@ -157,16 +162,21 @@ class Publisher:
         stored, planned = Index(head).summaries.verification, plan.verification
         return (stored.judge, stored.stated) == (planned.judge, planned.stated)
 
-    def finish(self) -> None:
+    def finish(self, *, keeps_new_findings: bool) -> None:
         """Writes the batch that makes the index complete."""
         last = self.last_complete
         with self._held.batch() as batch:
             _drop_questions(batch)
             update_names(batch, last or batch.earlier)
             summarize(
-                batch, self._plan.verification, Index(last) if last else None, self._plan.used
+                batch,
+                self._plan.verification,
+                Index(last) if last else None,
+                self._plan.used,
+                keeps_new=keeps_new_findings,
             )
-            tidy(batch, wholly=bool(batch.manifest.withdrawn) or self._replaces_tree)
+            self.must_leave_no_trace |= bool(batch.manifest.withdrawn)
+            tidy(batch, wholly=self.must_leave_no_trace)
             batch.manifest.pending = batch.manifest.withdrawn = ()
 
 

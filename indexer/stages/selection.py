@@ -1,7 +1,6 @@
 """Chooses the files of a tree that its index holds."""
 
 import logging
-import os
 import posixpath
 from bisect import bisect_left
 from collections.abc import Collection
@@ -54,22 +53,24 @@ class Selection:
     def after_edits(
         self, root: Path, paths: Collection[str], options: Recorded
     ) -> "Selection | None":
-        """Gives None unless each path is of a file that was there and still is, or of none."""
-        found, edited = list(self.found), []
+        """Gives None if a file has come or gone, or may have."""
+        if options.follow_links:  # A file may be there under other paths too.
+            return None
+        found, edited, top = list(self.found), [], root.resolve()
         for path in paths:
             at = bisect_left(found, path, key=_PATH)
-            if at < len(found) and found[at].path == path:
-                now = inspect(found[at].location, path)
-                is_link = os.path.islink(root / sources.name_on_disk(path))
-                if (
-                    is_link
-                    or isinstance(now, Skip)
-                    or _why_left_out(now, root.resolve(), self.ignored, options)
-                ):
+            was_there = at < len(found) and found[at].path == path
+            location = top / sources.name_on_disk(path)
+            if location.is_symlink() or location.is_dir() or self._has_folder(path):
+                return None
+            now = inspect(str(location), path)
+            if isinstance(now, Skip) or _why_left_out(now, top, self.ignored, options):
+                if was_there:
                     return None
+            elif was_there:
                 found[at] = now
                 edited.append(now)
-            elif os.path.lexists(root / sources.name_on_disk(path)) or self._has_folder(path):
+            else:
                 return None
         checkout = after_edits(root, self.checkout, edited)
         return replace(self, found=found, checkout=checkout, edited=edited)

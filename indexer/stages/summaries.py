@@ -15,16 +15,26 @@ from indexer.verifier.checks import find_checks, may_hold_messages
 
 
 def summarize(
-    batch: Batch, verification: Verification, last: Index | None, used: Sequence[Index]
+    batch: Batch,
+    verification: Verification,
+    last: Index | None,
+    used: Sequence[Index],
+    *,
+    keeps_new: bool,
 ) -> None:
-    """`last` is the complete index that this one is to replace."""
+    """`last` is the complete index that this one is to replace.
+
+    With `keeps_new`, a finding that was new there stays so, or each save would clear the list.
+    """
     index = Index(batch.snapshot())
     if not last or used or last.settings.uses or not _has_same_checks(index, last):
         own = find_checks(_holding_messages(index), _messages(index))
         batch.set_summary(
             CHECKS, own + [e for other in used for e in borrowed_checks(index, other)]
         )
-    batch.set_summary(VERIFICATION, _compared(verification, index, last) if last else verification)
+    batch.set_summary(
+        VERIFICATION, _compared(verification, index, last, keeps_new) if last else verification
+    )
 
 
 def _has_same_checks(index: Index, last: Index) -> bool:
@@ -55,18 +65,24 @@ def _holding_messages(index: Index) -> Iterator[tuple[str, Analyzed]]:
             yield file.path, index.analyses.stored(file).unpacked(index.texts.text(file))
 
 
-def _compared(verification: Verification, index: Index, last: Index) -> Verification:
+def _compared(
+    verification: Verification, index: Index, last: Index, keeps_new: bool
+) -> Verification:
     """Adds what is new since the last index, unless that one was not verified."""
     if not (last.summaries.verification.judge or last.snapshot.files_having(Part.FINDINGS)):
         return verification
+    before = last.summaries.verification
+    was_new = before.new if keeps_new else {}
+    changed = index.snapshot.differing(last.snapshot, [Part.FINDINGS])
+    paths = {index.file_by_id[id].path for id in changed if id in index.file_by_id}
     new = {}
-    for id in index.snapshot.differing(last.snapshot, [Part.FINDINGS]):
-        if file := index.file_by_id.get(id):
-            found, earlier = index.analyses.findings(file), _findings_at(file.path, last)
-            if found and found != earlier:
-                now, then = ([each.identity for each in some] for some in (found, earlier))
-                new[file.path] = sorted(new_among(now, then))
-    return replace(verification, compared_with=last.indexed, new=dict(sorted(new.items())))
+    for path in sorted(paths | was_new.keys()):
+        now, then = ([each.identity for each in _findings_at(path, e)] for e in (index, last))
+        not_known = set(was_new.get(path, ()))
+        if places := new_among(now, [each for n, each in enumerate(then) if n not in not_known]):
+            new[path] = sorted(places)
+    since = before.compared_with if keeps_new and before.compared_with else last.indexed
+    return replace(verification, compared_with=since, new=new)
 
 
 def _findings_at(path: str, index: Index) -> list[Finding]:

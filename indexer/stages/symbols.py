@@ -145,8 +145,7 @@ class Link:
 
     def __call__(self, file: Analyzed) -> list[Packed]:
         """Takes the record QUESTIONS."""
-        if not file.record:
-            return [Packed(Step.LINKS)]
+        assert file.record
         targets, unlinked = Targets(file.targets).as_list(), decode(file.record, Unlinked)
         linked = self._linker.link(file.path, targets, unlinked.questions)
         return [pack_links(file.language, targets, unlinked, linked)]

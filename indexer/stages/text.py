@@ -71,7 +71,7 @@ class TextStorer:
         batch = self._batch
         old = batch.earlier.files.by_path.get(source.path)
         if old and self._is_stored(old, text):
-            batch.put_file(restamped(old, source))
+            batch.put_file(structs.replace(restamped(old, source), size=text.size))
             batch.set_version(Step.TEXT, [old.id], self._version_of(old))
             return False
         batch.manifest.dead_blocks += old.blocks if old else 0
@@ -79,7 +79,7 @@ class TextStorer:
             old.id if old else batch.new_id(),
             source.path,
             text.language,
-            source.size,
+            text.size,
             source.modified_ns,
             source.changed_ns,
             text.lines,

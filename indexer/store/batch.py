@@ -135,6 +135,9 @@ class Batch:
         """It is for those that the ledger does not list."""
         self._dead += records
 
+    def drop_readable(self, names: Iterable[str]) -> None:
+        self.layer.changes.dead_names += names
+
     def set_summary(self, name: str, summary: object) -> None:
         if name in self.manifest.summaries:
             self.drop_records([self.manifest.summaries[name]])

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from indexer.caching import cached
+from indexer.errors import DamagedIndexError
 from indexer.store.layer import Layer
 from indexer.store.snapshot import Snapshot
 
@@ -34,7 +35,9 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
+    connection = sqlite3.connect(
+        f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
+    )
     connection.execute("PRAGMA cache_size = -32768")
     return connection
 
@@ -61,6 +64,8 @@ class Link:
 class Chain:
     links: tuple[Link, ...]
     """There is at least one: the index's own file."""
+    damaged_next: Stamp = None
+    """A next layer that cannot be read ends the chain. Its work is done again."""
 
     @property
     def path(self) -> Path:
@@ -103,33 +108,30 @@ class Chain:
     @property
     def stamps(self) -> tuple[Stamp, ...]:
         """What `look` gives for as long as this is the latest state."""
-        return None, *(link.stamp for link in self.links)
+        return self.damaged_next, *(link.stamp for link in self.links)
 
     def look(self) -> tuple[Stamp, ...]:
         """The next layer comes first, so that a fold between two looks cannot hide one."""
         return stamp_of(self._next_path), *(stamp_of(link.path) for link in self.links)
 
-    def with_layer(self, path: Path) -> "Chain | None":
-        """Gives None if there is no such file."""
-        if (stamp := stamp_of(path)) is None:
-            return None
-        try:
-            connection = connect(path)
-        except sqlite3.OperationalError:
-            if stamp_of(path) is None:
-                return None
-            raise
-        layer, (*before, last) = Layer.of_finished(connection), self.links
+    def extended(self) -> "Chain":
+        chain = self
+        while (stamp := stamp_of(path := chain._next_path)) is not None:
+            try:
+                chain = chain._with_layer(path, stamp)
+            except DamagedIndexError:
+                return Chain(chain.links, stamp)
+            except sqlite3.OperationalError:
+                if stamp_of(path) is not None:  # Otherwise a fold has just removed it.
+                    raise
+        return chain
+
+    def _with_layer(self, path: Path, stamp: Stamp) -> "Chain":
+        layer, (*before, last) = Layer.of_finished(connect(path)), self.links
         new = Link(path, stamp, layer, self.head.with_layers([layer]))
         if before and not last.is_complete:
             last = replace(last, kept=None)
         return Chain((*before, last, new))
-
-    def extended(self) -> "Chain":
-        chain = self
-        while longer := chain.with_layer(chain._next_path):
-            chain = longer
-        return chain
 
 
 def read_chain(

@@ -27,24 +27,28 @@ def fold(below: Snapshot, links: Sequence[Link], draft: Path, sealed_ns: int = 0
         folded = Layer(connection)
         folded.delete_records(dead)
         for link, layer in zip(links[1:], layers[1:], strict=True):
-            _add(connection, link.path, layer.changes.removed_files, dead)
+            _add(connection, link.path, layer.changes, dead)
         changes = Changes(
             first.parent,
             first.first_record,
             top.ledger.changes_since(below.ledger),
             [id for id in removed if id in below.files.by_id],
             [record for record in dead if record < first.first_record],
+            [name for layer in layers for name in layer.changes.dead_names] if below.layers else [],
         )
         folded.write_headers(structs.replace(top.manifest, sealed_ns=sealed_ns), changes)
         connection.commit()
         _give_back_room(connection)
 
 
-def _add(connection: sqlite3.Connection, layer: Path, removed: list[int], dead: list[int]) -> None:
+def _add(connection: sqlite3.Connection, layer: Path, changes: Changes, dead: list[int]) -> None:
     connection.commit()  # No file can be attached within a transaction.
-    connection.execute("ATTACH ? AS later", (f"{layer.as_uri()}?immutable=1",))
+    connection.execute("ATTACH ? AS later", (f"{layer.as_uri()}?mode=ro&immutable=1",))
     listed = "IN (SELECT value FROM json_each(?))"
-    connection.execute(f"DELETE FROM files WHERE id {listed}", (json.dumps(removed),))
+    connection.execute(f"DELETE FROM files WHERE id {listed}", (json.dumps(changes.removed_files),))
+    connection.execute(
+        f"DELETE FROM readable WHERE name {listed}", (json.dumps(changes.dead_names),)
+    )
     connection.execute("INSERT OR REPLACE INTO files SELECT * FROM later.files")
     connection.execute("INSERT OR REPLACE INTO readable SELECT * FROM later.readable")
     connection.execute(

@@ -22,7 +22,7 @@ from indexer.store.header import is_index
 from indexer.store.layer import new_layer
 from indexer.store.open import convert, has_older_format, is_sound, open_chain
 from indexer.store.snapshot import Snapshot
-from indexer.store.working_files import Holder, WorkingFiles, locking
+from indexer.store.working_files import Holder, WorkingFiles, locking, prefix_of
 
 GROWTH = 2
 """Layers are folded into the one before them while that is at most so many times their size."""
@@ -35,7 +35,7 @@ class HeldIndex:
         self.path, self.holder = path, holder
         files = WorkingFiles.of(path)
         self._draft, self._options = files.draft, files.options
-        self._copy = files.copy
+        self._copy, self._anew = files.copy, files.anew
         self._copying: tuple[Link, Future[None]] | None = None
         self.remove_drafts()  # They are of a run that was killed.
         self.chain: Chain | None = None
@@ -43,6 +43,7 @@ class HeldIndex:
         if path.exists() and path.stat().st_size:
             try:
                 self.chain = self._checked_chain(earlier)
+                self.was_damaged = self.chain.damaged_next is not None
             except DamagedIndexError:
                 self.was_damaged = True
         self._remove_strays()
@@ -51,37 +52,52 @@ class HeldIndex:
         if self._copying:
             wait([self._copying[1]])
         self._copying = None
-        for draft in (self._draft, self._copy):
+        of_anew = self.path.parent.glob(f"{escape(prefix_of(self._anew))}*")
+        for draft in (self._draft, self._copy, self._anew, *of_anew):
             draft.unlink(missing_ok=True)
 
     def _checked_chain(self, earlier: Chain | None) -> Chain:
         """Only a file that something else has written to is read from end to end."""
         if has_older_format(self.path):
-            self._convert()
+            convert(self.path, self._copy)
+            return open_chain(self._copy)
         chain = open_chain(self.path, earlier=earlier)
         first = chain.links[0]
         is_known = bool(earlier and earlier.links[0] is first)
-        is_sealed = first.snapshot.manifest.sealed_ns == self.path.stat().st_mtime_ns
+        is_sealed = first.layer.manifest.sealed_ns == self.path.stat().st_mtime_ns
         if not (is_known or is_sealed or is_sound(self.path)):
             raise DamagedIndexError("SQLite finds faults in it", self.path)
         return chain
 
-    def _convert(self) -> None:
+    def begin_writing(self) -> None:
+        """An index of an older format stays as it is until a run is sure to go ahead."""
+        if self.chain and self.chain.path != self.path:
+            self._take_over(self._copy)
+
+    def _take_over(self, index: Path) -> None:
+        index.replace(self._draft)
+        self._put_in_place(self.path)
+        self.chain = None
+        self._read_again()
+
+    @contextmanager
+    def anew(self) -> Iterator["HeldIndex"]:
+        """Gives an empty index, which replaces this one only if the block ends well."""
+        self.remove_drafts()
+        self._anew.touch(0o600)
+        other = HeldIndex(self._anew, self.holder, None)
         try:
-            convert(self.path, self._draft)
-            self._put_in_place(self.path)
+            yield other
+            other.fold_whole()
         finally:
-            self._draft.unlink(missing_ok=True)
+            other.remove_drafts()
+        self._take_over(self._anew)
 
     def _remove_strays(self) -> None:
         own = {link.path for link in self.chain.links} if self.chain else set()
         for layer in self.path.parent.glob(f".{escape(self.path.name)}{LAYER_INFIX}*"):
             if layer not in own:
                 layer.unlink(missing_ok=True)
-
-    def start_over(self) -> None:
-        """The next batch replaces the index, which is damaged."""
-        self.chain, self.was_damaged = None, True
 
     def copy_of_options(self) -> str:
         return self._options.read_text() if self._options.exists() else ""

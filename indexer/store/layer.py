@@ -10,8 +10,9 @@ from weakref import finalize
 from msgspec import DecodeError, msgpack, structs
 
 from indexer.deadline import check_deadline, must_stop
-from indexer.errors import DamagedIndexError
+from indexer.errors import DamagedIndexError, UserError
 from indexer.store.encoding import decode, encode
+from indexer.store.full_disk import is_trouble_of_the_system
 from indexer.store.header import APPLICATION_ID, REVISION
 from indexer.store.manifest import Changes, Manifest
 from indexer.store.parts import File, Problem
@@ -54,6 +55,8 @@ class Layer:
                 return self.connection.execute(query, values).fetchall()
             except sqlite3.DatabaseError as error:
                 check_deadline()
+                if is_trouble_of_the_system(error):
+                    raise UserError(f"the index cannot be read or written: {error}") from error
                 raise DamagedIndexError(error) from error
 
     def files(self) -> list[File]:
@@ -87,6 +90,9 @@ class Layer:
 
     def mangled_names(self, short: str) -> list[tuple[str, str]]:
         return self.rows("SELECT name, text FROM readable WHERE short = ?", short)
+
+    def all_mangled_names(self) -> list[str]:
+        return [name for (name,) in self.rows("SELECT name FROM readable")]
 
     # Only a draft is written to.
 

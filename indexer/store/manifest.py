@@ -77,6 +77,8 @@ class Changes(Struct):
     """See `Ledger.changes_since`."""
     removed_files: list[int] = []
     dead_records: list[int] = []
+    dead_names: list[str] = []
+    """The rows of `readable` to drop."""
 
 
 def new_token() -> int:

@@ -54,7 +54,15 @@ class Names:
         return [name for name, standing in self._matching(glob) if standing & 1]
 
     def _held(self, names: Iterator[tuple[str, int]], limit: int) -> list[str]:
-        return list(islice((name for name, standing in names if standing > 1), limit))
+        held = (name for name, standing in names if standing > 1 and not self.is_hidden(name))
+        return list(islice(held, limit))
+
+    def is_hidden(self, name: str) -> bool:
+        """Tells a name of the list that only files which are newly left out have."""
+        parts, snapshot = (Part.NAMED_IN, Part.SITES_BY_NAME), self._snapshot
+        return snapshot.hides_files and not any(
+            len(snapshot.lookup(e).find(name_key(name))) for e in parts
+        )
 
     def _matching(self, glob: str) -> Iterator[tuple[str, int]]:
         pieces = _WILDCARD.split(glob)

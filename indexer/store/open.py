@@ -12,7 +12,7 @@ from pathlib import Path
 from indexer.errors import DamagedIndexError, UserError
 from indexer.processes.scratch import scratch_folder, temporary_folder
 from indexer.store.chain import Chain, connect, read_chain
-from indexer.store.full_disk import is_disk_full
+from indexer.store.full_disk import is_disk_full, is_trouble_of_the_system
 from indexer.store.header import REVISION, is_index
 from indexer.store.reader import Index
 
@@ -52,6 +52,8 @@ def _blaming(path: Path) -> Iterator[None]:
     except DamagedIndexError as error:
         raise DamagedIndexError(error.reason, path) from error
     except sqlite3.DatabaseError as error:
+        if is_trouble_of_the_system(error):
+            raise UserError(f"cannot read {path}: {error}") from error
         raise DamagedIndexError(error, path) from error
 
 
@@ -140,8 +142,9 @@ def convert(path: Path, draft: Path) -> None:
             _log.warning("converting %s: %.0f%%", path, 100 * share)
 
     try:
+        draft.touch(0o600)  # The index may be private.
         migrate(shutil.copyfile(path, draft), tell)
     except sqlite3.DatabaseError as error:
-        if is_disk_full(error):
+        if is_trouble_of_the_system(error):
             raise
         raise DamagedIndexError(error, path) from error

@@ -86,6 +86,8 @@ class Snapshot:
     manifest: Manifest
     ledger: Ledger
     files: FileSet
+    hides_files: bool = False
+    """The list of names may then have some that only the hidden files hold."""
 
     @staticmethod
     def empty() -> "Snapshot":
@@ -105,7 +107,7 @@ class Snapshot:
             return self
         ledger = self.ledger.copy()
         ledger.forget(files)
-        return Snapshot(self.layers, self.manifest, ledger, self.files.changed((), files))
+        return Snapshot(self.layers, self.manifest, ledger, self.files.changed((), files), True)
 
     @cached
     def pages(self) -> Pages:

@@ -10,6 +10,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -24,6 +25,7 @@ from indexer.model.repeats import Repeats
 from indexer.store.batch import Batch
 from indexer.store.encoding import compress, decode, decompress, encode
 from indexer.store.manifest import TextSegment
+from indexer.store.merging import last_to_merge
 from indexer.store.parts import File, Packed, Part, Problem, Step, digest_of
 from indexer.store.snapshot import Snapshot
 from indexer.store.trigrams import Postings, blocks_in, trigrams_of
@@ -31,9 +33,9 @@ from indexer.store.trigrams import Postings, blocks_in, trigrams_of
 BLOCK_CHARACTERS = 32 * 1024
 MAX_TRIGRAMS = 12
 """The most trigrams that one search decodes. Commoner ones cost more and rule out little."""
-MAX_SMALL_SEGMENTS = 12
-RECENT_BLOCKS = 8000
-"""Segments that begin within the last so many blocks count as small."""
+MAX_SMALL_SEGMENTS = 8
+LARGE_BLOCKS = 2000
+"""A segment of so many blocks is never merged with others."""
 MAX_DEAD_SHARE = 0.3
 
 _NO_REPEATS = Repeats()
@@ -41,6 +43,8 @@ _NO_REPEATS = Repeats()
 
 class PackedText(Struct, gc=False):
     language: str
+    size: int
+    """That of the content, which may have changed since the walk."""
     digest: bytes
     lines: int
     is_disassembled: bool
@@ -83,7 +87,7 @@ def pack_text(
         records[Part.ORIGINAL] = [compress(content)]
     trigrams = [trigrams_of(block).tobytes() for block in blocks]
     packed = Packed(Step.TEXT, records, problem=problem)
-    about = language, digest_of(content), Lines(text).count, is_disassembled
+    about = language, len(content), digest_of(content), Lines(text).count, is_disassembled
     return PackedText(*about, trigrams, packed)
 
 
@@ -148,15 +152,14 @@ class TextWriter:
         """Makes segments again from the text, if there are many small ones or much is dead."""
         manifest, now = self._manifest, self._batch.snapshot()
         segments, dead = manifest.text_segments, manifest.dead_blocks
-        small = [
-            each for each in segments if manifest.next_block - each.first_block < RECENT_BLOCKS
-        ]
         live = sum(map(attrgetter("blocks"), now.files.by_id.values()))
+        bounds = [*(each.first_block for each in segments), manifest.next_block]
+        count = last_to_merge([stop - first for first, stop in pairwise(bounds)], LARGE_BLOCKS)
         if dead and (wholly or dead > MAX_DEAD_SHARE * (live + dead)):
             self._make_again(now, len(segments))
             manifest.dead_blocks = 0
-        elif len(small) > MAX_SMALL_SEGMENTS:
-            self._make_again(now, len(small))
+        elif count > MAX_SMALL_SEGMENTS:
+            self._make_again(now, count)
 
     def _make_again(self, now: Snapshot, count: int) -> None:
         segments = self._manifest.text_segments

@@ -30,6 +30,8 @@ class WorkingFiles(NamedTuple):
     draft: Path
     copy: Path
     """The draft of the index's own file, made while the work that goes into it is done."""
+    anew: Path
+    """An index that is to replace a damaged one."""
     options: Path
     """A copy of the index's options, so that they outlast damage to it."""
 

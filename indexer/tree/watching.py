@@ -3,11 +3,11 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Condition, Event, Thread
 
-from watchfiles import watch
+from watchfiles import Change, watch
 
 from indexer.tree.sources import printable_name
 
@@ -38,16 +38,20 @@ class Watch:
         return paths
 
     def run(self) -> None:
-        try:
-            self._gather(is_polling=False)
-        except (OSError, RuntimeError) as error:
-            _log.warning("looking at %s every %s s, since: %s", self._top, POLL_SECONDS, error)
-            self._add({""})
-            self._gather(is_polling=True)
-        finally:
-            self.is_ready.set()
+        """Starts again whenever the folder is replaced, since a watch stays with the old one."""
+        is_polling = False
+        while not self.must_stop.is_set():
+            try:
+                self._gather(is_polling=is_polling)
+            except (OSError, RuntimeError) as error:
+                if self._top.is_dir() and not is_polling:
+                    _log.warning("looking at %s every %s s: %s", self._top, POLL_SECONDS, error)
+                    is_polling = True
+                self.is_ready.set()
+                self.must_stop.wait(_LONGEST_MS / 1000)
 
     def _gather(self, *, is_polling: bool) -> None:
+        inode, has_missed_events = self._top.stat().st_ino, self.is_ready.is_set()
         for changes in watch(
             self._top,
             watch_filter=None,
@@ -62,7 +66,13 @@ class Watch:
             poll_delay_ms=1000 * POLL_SECONDS,
         ):
             self.is_ready.set()
+            if has_missed_events:
+                has_missed_events = False
+                self._add({""})
+            if (Change.deleted, str(self._top)) in changes or self._top.stat().st_ino != inode:
+                return
             locations = {at for _, at in changes if not self._only or at == str(self._only)}
+            locations -= {at for at in locations if _is_own_output(at)}
             self._add({printable_name(os.path.relpath(at, self._top)) for at in locations})
 
     def _add(self, paths: set[str]) -> None:
@@ -70,6 +80,14 @@ class Watch:
             with self._arrival:
                 self._paths |= {"" if path == "." else path for path in paths}
                 self._arrival.notify()
+
+
+def _is_own_output(location: str) -> bool:
+    """Under `nohup`, each line that reports an update would cause the next."""
+    with suppress(OSError):
+        status = os.stat(location)
+        return any(os.path.samestat(status, os.fstat(descriptor)) for descriptor in (1, 2))
+    return False
 
 
 @contextmanager

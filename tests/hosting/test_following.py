@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import httpx
 import psutil
@@ -81,6 +83,28 @@ def test_an_indexer_that_is_killed_is_started_again(tree, tmp_path):
         indexer.kill()
         write_tree(tree, {"new.c": ""})
         eventually(lambda: httpx.get(f"{address}/raw/p/new.c").is_success)
+
+
+def test_a_folder_that_is_made_again_is_still_followed(tmp_path):
+    root, db = write_tree(tmp_path / "out", {"a.txt": "one"}), tmp_path / "p.db"
+    with running([LLXR, "index", root, "--db", db, "--watch", "--no-verify"]) as indexer:
+        indexer.stdout.readline()
+        shutil.rmtree(root)
+        for text in "two", "three":
+            write_tree(root, {"a.txt": text})
+            eventually(lambda text=text: texts_in(db) == {"a.txt": text})
+
+
+def test_the_file_that_takes_the_output_causes_no_event(tmp_path):
+    script = (
+        "import sys, pathlib; from indexer.tree.watching import watching\n"
+        "with watching(pathlib.Path('.')) as watch:\n"
+        "    print('log', flush=True); pathlib.Path('a.c').touch(); seen = set()\n"
+        "    while 'a.c' not in seen: seen |= watch.take(1)\n"
+        "sys.exit(seen != {'a.c'})"
+    )
+    with (tmp_path / "nohup.out").open("w") as log:
+        subprocess.run([sys.executable, "-c", script], cwd=tmp_path, stdout=log, check=True)
 
 
 def test_a_single_file_is_followed(tmp_path):

@@ -204,6 +204,8 @@ def test_the_first_format_learns_which_records_are_generated(tmp_path):
 
 def test_an_index_of_the_first_format_can_be_updated(tmp_path):
     db = unpack("1-linkage", tmp_path)
+    before = db.read_bytes()
+    assert (llxr("index", FORMATS / "p", "--db", db).returncode, db.read_bytes()) == (2, before)
     assert llxr("index", FORMATS / "p", "--db", db, "--replace").returncode == 0
     assert_it_is_whole(db)
 

@@ -1,14 +1,21 @@
 """A run publishes as it goes, and the next goes on from wherever it has stopped."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from app.queries.workspace.project import Project
+from indexer.errors import UserError
 from indexer.model.stages import Stage
 from indexer.options.given import Options
 from indexer.stages.pipeline import build_index, indexing
+from indexer.store.chain import layer_after
 from indexer.store.holding import HeldIndex
+from indexer.store.layer import PAGE_BITS
 from indexer.store.open import open_chain, open_index
+from indexer.store.parts import Part
 from tests.indexer.answers import answers
 from tests.processes import InProcess
 from tests.trees import write_tree
@@ -113,14 +120,22 @@ def test_a_tree_may_change_between_a_kill_and_the_next_run(root, tmp_path, monke
 
 def test_what_is_newly_excluded_is_hidden_at_once_and_leaves_no_trace(root, tmp_path, monkeypatch):
     db = tmp_path / "p.db"
-    run(write_tree(root, {"private/key.c": "int SECRET_NAME;\n"}), db)
+    run(
+        write_tree(
+            root,
+            {"private/key.c": "int SECRET_NAME;\n", "private/m.ll": "declare void @_Z6launchv()\n"},
+        ),
+        db,
+    )
     write_tree(root, EDITS)
     for _ in killed_runs(root, db, monkeypatch, excludes=["private"]):
         index = open_index(db)
         assert not index.pending
         assert "private/key.c" not in index.file_by_path
-        assert not index.names.files_naming("SECRET_NAME")
+        assert not index.names.matching("SECRET*", 1)
+        assert not list(Project(index).vocabulary.completions("SECRET"))
     assert b"key.c" not in db.read_bytes()
+    assert b"launch" not in db.read_bytes()
     segments = open_index(db).names.segments
     assert not any("SECRET_NAME" in each.whole()[0] for each in segments)
 
@@ -158,3 +173,69 @@ def test_a_copy_of_the_file_alone_is_a_whole_index(root, tmp_path):
 def test_without_verifying_no_llvm_is_started(root, tmp_path, monkeypatch):
     monkeypatch.delattr("indexer.stages.judge.choose_llvm")
     assert run(root, tmp_path / "p.db", verify=False).analyzed == len(TREE)
+
+
+def without_page(db, part, path):
+    index = open_index(db)
+    page = index.snapshot.ledger.record(part, index.file_by_path[path].id) << PAGE_BITS
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.execute("DELETE FROM pages WHERE id = ?", (page,))
+
+
+def test_damage_that_a_run_meets_is_mended_and_keeps_the_name(root, tmp_path):
+    db = tmp_path / "p.db"
+    run(root, db, name="mine")
+    without_page(db, Part.EXPORTS, "count.h")
+    run(write_tree(root, EDITS), db)
+    run(root, tmp_path / "fresh.db", name="mine")
+    assert answers(db) == answers(tmp_path / "fresh.db")
+    assert not list(tmp_path.glob("*anew*"))
+
+
+def test_damage_in_a_used_index_costs_the_user_nothing(root, tmp_path):
+    used, db = tmp_path / "used.db", tmp_path / "own.db"
+    own = write_tree(tmp_path / "own", {"a.cpp": '#include "count.h"\nBox b;\n'})
+    run(root, used)
+    run(own, db, uses=[used])
+    without_page(used, Part.EXPORTS, "count.h")
+    with pytest.raises(UserError, match=r"used\.db is damaged"):
+        run(write_tree(own, {"b.cpp": ""}), db)
+    assert (open_index(db).pending, list(open_index(db).file_by_path)) == ((), ["a.cpp"])
+
+
+def test_a_damaged_layer_ends_the_chain(root, tmp_path):
+    db = tmp_path / "p.db"
+    run(root, db, name="mine")
+    before = answers(db)
+    layer_after(db, open_index(db).generation).write_bytes(b"")
+    assert answers(db) == before
+    assert (run(root, db).analyzed, open_index(db).project) == (0, "mine")
+
+
+def test_a_file_that_grows_between_the_walk_and_its_reading_settles(root, tmp_path):
+    db = tmp_path / "p.db"
+    with indexing(root, db, Options(executor=InProcess(), verify=False)) as indexer:
+        indexer.run(on_start=lambda: write_tree(root, {"m.td": "def longer; " * 20}))
+    assert open_index(db).file_by_path["m.td"].size == (root / "m.td").stat().st_size
+    run(root, db)
+    assert not run(root, db).is_changed
+
+
+def test_a_header_that_becomes_ir_unlinks_its_includers(tmp_path):
+    files = {"x": "#pragma once\nstruct S { int f(); };\n", "a.cpp": '#include "x"\nS s;\n'}
+    root, db = write_tree(tmp_path / "p", files), tmp_path / "p.db"
+    run(root, db, verify=False)
+    assert open_index(db).file_by_path["x"].language == "cpp"
+    run(write_tree(root, {"x": "; ModuleID = 'x'\n" + TREE["ok.ll"]}), db)
+    run(root, tmp_path / "fresh.db", verify=False)
+    assert answers(db) == answers(tmp_path / "fresh.db")
+
+
+def test_a_finding_stays_new_while_other_files_are_saved(root, tmp_path):
+    with indexing(root, tmp_path / "p.db", Options(executor=InProcess()), follows=True) as indexer:
+        indexer.run()
+        for edit in {"ok.ll": TREE["bad.ll"]}, {"c.txt": ""}, {"ok.ll": "\n;\n" + TREE["bad.ll"]}:
+            write_tree(root, edit)
+            assert indexer.run().verification.new == {"ok.ll": [0]}
+        write_tree(root, {"ok.ll": TREE["ok.ll"]})
+        assert indexer.run().verification.new == {}

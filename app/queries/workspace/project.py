@@ -129,6 +129,8 @@ class Project:
         """The last one is kept until the next is made, which shares most of its parts."""
         segments = self.index.names.segments
         tokens = [each.token for each in segments]
+        if self.index.snapshot.hides_files:
+            return Vocabulary(segments, self.index.names.is_hidden)
         return self.kept.value(Vocabulary, tokens, lambda: Vocabulary(segments))
 
     def with_records(self, part: Part, files: Iterable[File]) -> list[tuple[File, int]]:

@@ -86,7 +86,10 @@ def _part_of(segment: NameSegment) -> _Part:
 class Vocabulary:
     """Its answers have the names that occur in the most files first."""
 
-    def __init__(self, segments: Sequence[NameSegment]) -> None:
+    def __init__(
+        self, segments: Sequence[NameSegment], is_hidden: Callable[[str], bool] = lambda name: False
+    ) -> None:
+        self._is_hidden = is_hidden
         self._parts = list(map(_part_of, segments))
 
     def _names(self, lines_in: Callable[[_Part], Iterable[int]]) -> Iterator[str]:
@@ -95,7 +98,8 @@ class Vocabulary:
             ranked = map(part.ranked, lines_in(part))
             return (each for each in ranked if not any(e.overrides(each[1]) for e in later))
 
-        return (name for _, name in merge(*starmap(current, enumerate(self._parts))))
+        found = merge(*starmap(current, enumerate(self._parts)))
+        return (name for _, name in found if not self._is_hidden(name))
 
     def most_widespread(self) -> Iterator[str]:
         return self._names(lambda part: range(len(part)))
