@@ -5,7 +5,7 @@ from indexer.model.stages import Stage
 class NotFoundError(UserError):
     def __init__(self, message: str, awaits: tuple[Stage, ...] | None = None) -> None:
         """`awaits` are the stages that could bring the thing: by default, all that the question
-        depends on. While one of them is pending, the thing only counts as not found yet.
+        depends on. While a first index lacks one, the thing only counts as not found yet.
         """
         super().__init__(message)
         self.awaits = awaits

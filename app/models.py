@@ -13,6 +13,9 @@ from indexer.model.stages import Stage
 
 class Error(BaseModel):
     detail: str
+    pending: list[Stage] = Field(
+        default=[], description="The stages that could still bring what was not found, if any."
+    )
 
 
 class Answer(BaseModel):

@@ -15,7 +15,7 @@ from app.rendering.prose import unfinished
 def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
     """It prints every match, however long that takes.
 
-    Where nothing matches so far but indexing has not finished, that is an error, and not "none".
+    Where nothing matches so far in an unfinished first index, that is an error, and not "none".
     """
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # As grep does: status 1 means "no match".
     parse(query)  # A mistake in it is reported before any index is opened.
@@ -37,7 +37,8 @@ def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
                 print("\n".join(map(printable, lines or [hit.path])), flush=True)
     for hint in hints:
         complain(hint)
-    pending = browser.workspace.pending(stages_of(query, has_lines=bool(files)))
+    stages = stages_of(query, has_lines=bool(files))
+    pending = browser.workspace.pending(stages)
     if as_json:
         answer = models.SearchResults(
             files=files, truncated=truncated, hints=hints, next=None, pending=pending
@@ -48,7 +49,7 @@ def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
             complain(f"{spelled:,} of these lines matched by spelling alone; --json marks them")
         if truncated:
             complain("a line has too many matches, so lines just after it may be missing")
-    if pending and not found:
+    if not found and browser.workspace.lacking(stages):
         raise NotReadyError(f"nothing matches so far, but {unfinished(pending)}")
     if pending:
         complain(f"this may still change: {unfinished(pending)}")

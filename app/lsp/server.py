@@ -82,19 +82,21 @@ def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
 def _telling_if_pending(
     answer: Callable[[Any], object], workspace: Workspace, warn: Callable[[str], None]
 ) -> Callable[[Any], object]:
-    """An editor shows an empty answer as "none", so that becomes an error while it may grow.
+    """An editor shows an empty answer as "none", so that is an error during a first index.
 
-    Every save starts an update, which is too brief and too frequent to warn of.
+    Every save starts an update, which is too frequent to warn of unless the answer is empty.
     """
 
     def told(params: Any) -> object:
         browser = workspace.browser()
         result = answer(params)
-        if pending := browser.workspace.pending([Stage.TEXT, Stage.SYMBOLS]):
+        stages = Stage.TEXT, Stage.SYMBOLS
+        if lacking := browser.workspace.lacking(stages):
             if not result:
-                raise NotReadyError(f"LLXR knows of none so far, but {unfinished(pending)}")
-            if not all(each.is_complete for each in browser.status):
-                warn(f"LLXR may not know all of them: {unfinished(pending)}.")
+                raise NotReadyError(f"LLXR knows of none so far, but {unfinished(lacking)}")
+            warn(f"LLXR may not know all of them: {unfinished(lacking)}.")
+        elif not result and (pending := browser.workspace.pending(stages)):
+            warn(f"LLXR knows of none so far, but {unfinished(pending)}.")
         return result
 
     return told

@@ -29,7 +29,8 @@ and TableGen generate, which grep cannot find. Start with search or definition, 
 around a result. A path is PROJECT/path/in/tree, and read() lists the projects. Answers are about
 the tree as it was last indexed. Text in [brackets] is a remark, such as how to get the rest."""
 
-_STAGES = {
+_STAGES: dict[str, tuple[Stage, ...]] = {
+    "check": (),
     "history": (Stage.TEXT,),
     "definition": (Stage.TEXT, Stage.SYMBOLS),
     "references": (Stage.TEXT, Stage.SYMBOLS),
@@ -88,12 +89,13 @@ def _served(
     """Fills the tool's first parameter, and hides it. A call that is cancelled stops its thread."""
 
     def answer(arguments: dict[str, object]) -> str:
-        if not (current := browser()).workspace.projects():
+        current, stages = browser(), _STAGES.get(tool.__name__, tuple(Stage))
+        if stages and not current.has_projects:
             raise NotReadyError("the first index is not ready yet: try again later")
         try:
             text = tool(current, **arguments)
         except UserError as error:
-            raise UserError(f"{error}{_remark(current, tuple(Stage))}") from error
+            raise UserError(f"{error}{_remark(current, stages)}") from error
         return text + _remark(current, _stages_of(tool.__name__, arguments))
 
     @wraps(tool)

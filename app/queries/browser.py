@@ -37,12 +37,17 @@ class Browser:
         seconds: float = math.inf,
         checkouts: Sequence[Path] = (),
         status: Sequence[ProjectStatus] | None = None,
+        *,
+        awaits_index: bool = False,
     ) -> None:
-        """`seconds` is the time that each search may take. History comes from the `checkouts`."""
+        """`seconds` is the time that each search may take. History comes from the `checkouts`.
+
+        With `awaits_index`, every stage is pending for as long as there is no index at all.
+        """
         self.status = status or [
             ProjectStatus(e.name, e.index.pending) for e in catalog.projects.values()
         ]
-        self.workspace = Workspace(catalog, self.status)
+        self.workspace = Workspace(catalog, self.status, awaits_index)
         self.files = Files(catalog)
         self.timelines = Timelines(catalog)
         self.symbols = Symbols(catalog)

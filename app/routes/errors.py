@@ -1,10 +1,13 @@
 """Errors as answers: JSON under /api, a page elsewhere."""
 
+from collections.abc import Sequence
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
+from app import models
 from app.errors import (
     BadQueryError,
     ChangedFileError,
@@ -17,13 +20,13 @@ from app.rendering.prose import unfinished
 from app.routes.context import path_in, render, urls_for
 from app.routes.pending import pending_for
 from indexer.errors import DamagedIndexError, UserError
+from indexer.model.stages import Stage
 from indexer.tree.git import GitUnavailableError
 
 RETRY_SECONDS = 5
 
 _STATUS = {
     GitUnavailableError: 424,
-    NotFoundError: 404,
     ChangedFileError: 409,
     StaleCursorError: 410,
     NoRoomError: 507,
@@ -50,11 +53,13 @@ def error_response(
     position: int | None = None,
     *,
     is_passing: bool = False,
+    pending: Sequence[Stage] = (),
 ) -> Response:
     """A 503 that is not passing waits for an index, or for a stage of one."""
     response: Response
     if request.scope["path"].removeprefix(urls_for(request).root).startswith("/api/"):
-        response = JSONResponse({"detail": detail}, status)
+        error = models.Error(detail=detail, pending=list(pending))
+        response = JSONResponse(error.model_dump(exclude_defaults=True), status)
     elif status == 503 and not is_passing and request.method == "GET":
         response = render(request, "unready.html", status, detail=detail)
     else:
@@ -92,11 +97,23 @@ def _error_page(request: Request, status: int, detail: str, position: int | None
     )
 
 
+def _not_found(request: Request, error: NotFoundError) -> Response:
+    """Only a first index makes it a 503. During an update, the last complete index answers."""
+    state = request.state
+    if error.awaits is not None:
+        state.stages = error.awaits
+    pending = pending_for(request)
+    if pending and state.browser.workspace.lacking(pending, state.path):
+        detail = f"so far, {error}: {unfinished(pending)}"
+        return error_response(request, 503, detail, pending=pending)
+    return error_response(request, 404, str(error), pending=pending)
+
+
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(UserError)
     def _user(request: Request, error: UserError) -> Response:
-        if isinstance(error, NotFoundError) and (pending := pending_for(request, error.awaits)):
-            return error_response(request, 503, f"so far, {error}: {unfinished(pending)}")
+        if isinstance(error, NotFoundError):
+            return _not_found(request, error)
         position = error.position if isinstance(error, BadQueryError) else None
         return error_response(request, _STATUS.get(type(error), 400), str(error), position)
 

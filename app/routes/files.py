@@ -10,7 +10,7 @@ from app.rendering.code import CodeHtml
 from app.rendering.graph import ROW_HEIGHT, draw
 from app.rendering.listing import ListingHtml
 from app.routes.context import MAX_POSITION, SAME_VERSION, Context, LineOrColumn
-from app.routes.pending import ON_SYMBOLS, ON_TEXT, depends_on
+from app.routes.pending import ON_SYMBOLS, ON_SYMBOLS_AND_FINDINGS, ON_TEXT, depends_on
 from app.values.history import Version
 from indexer.model.stages import Stage
 
@@ -90,7 +90,7 @@ def beside(
     )
 
 
-@router.get("/graph/{path:path}", dependencies=[SAME_VERSION, ON_SYMBOLS])
+@router.get("/graph/{path:path}", dependencies=[SAME_VERSION, ON_SYMBOLS_AND_FINDINGS])
 def graph(context: Context, path: str, line: LineOrColumn, function: str = "") -> HTMLResponse:
     """`function` outranks the line, which a new index may have moved."""
     flow = context.browser.files.control_flow(path, line, function)

@@ -32,6 +32,7 @@ def depends_on(*stages: Stage) -> Any:
 
 ON_TEXT = depends_on(Stage.TEXT)
 ON_SYMBOLS = depends_on(Stage.TEXT, Stage.SYMBOLS)
+ON_SYMBOLS_AND_FINDINGS = depends_on(Stage.TEXT, Stage.SYMBOLS, Stage.FINDINGS)
 ON_FINDINGS = depends_on(Stage.TEXT, Stage.FINDINGS)
 
 

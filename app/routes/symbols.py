@@ -7,7 +7,7 @@ from app.routes.context import SAME_VERSION, Context, Cursor, LineOrColumn, UseR
 from app.routes.pending import ON_SYMBOLS
 from app.values.places import Location, SymbolId
 
-router = APIRouter(include_in_schema=False, dependencies=[SAME_VERSION, ON_SYMBOLS])
+router = APIRouter(include_in_schema=False, dependencies=[SAME_VERSION])
 
 
 @router.get("/symbol/{id}")
@@ -28,14 +28,14 @@ def symbol(
     )
 
 
-@router.get("/fragment/tree/{id}")
+@router.get("/fragment/tree/{id}", dependencies=[ON_SYMBOLS])
 def branch(context: Context, id: SymbolId, tree: str) -> HTMLResponse:
     return context.render(
         "branch.html", branch=context.browser.symbols.tree(id, tree), name=tree, id=id
     )
 
 
-@router.get("/definitions/{path:path}")
+@router.get("/definitions/{path:path}", dependencies=[ON_SYMBOLS])
 def definitions(
     context: Context, path: str, line: LineOrColumn, column: LineOrColumn, cursor: Cursor = None
 ) -> HTMLResponse:

@@ -18,7 +18,7 @@ from app.routes.context import (
     LineOrColumn,
 )
 from app.routes.history import View
-from app.routes.pending import ON_SYMBOLS
+from app.routes.pending import ON_SYMBOLS, ON_SYMBOLS_AND_FINDINGS
 from app.values import timeline as values
 from app.values.places import MAX_LIMIT
 
@@ -91,7 +91,11 @@ def fate(context: Context, path: str, line: LineOrColumn) -> Fate:
     )
 
 
-@router.get("/timeline/{path:path}", include_in_schema=False, dependencies=[SAME_VERSION])
+@router.get(
+    "/timeline/{path:path}",
+    include_in_schema=False,
+    dependencies=[SAME_VERSION, ON_SYMBOLS_AND_FINDINGS],
+)
 def timeline_page(
     context: Context,
     path: str,

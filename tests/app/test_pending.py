@@ -72,6 +72,8 @@ PAGES = [
     *(f"/fragment/chunk/p/{path}?first=1" for path in TREE),
     *(f"/search?q={each}" for each in QUERIES),
     "/fragment/card/p/b.cpp?line=3&column=34",
+    "/fragment/card/p/z/ok.ll?line=3&column=8",
+    "/graph/p/z/bad.ll?line=1",
     "/fragment/suggestions?q=si",
     "/diff/p/z/ok.ll?with=bad.ll",
 ]
@@ -139,26 +141,35 @@ def content_of(response):
     return content
 
 
+def without_progress(page):
+    page = re.sub(r'<aside id="progress".*?</aside>', "", page, flags=re.DOTALL)
+    return re.sub(r'data-generation="\w*"', "", page)
+
+
 def crawl(client):
-    """Asks for the pages, and for the symbols and definitions that they link to."""
-    urls = list(PAGES)
+    """Asks for the pages, and for the symbols and definitions that they link to.
+
+    Gives the text of those that claim to be final.
+    """
+    urls, final = list(PAGES), {}
     for url in urls:
         response = client.get(url)
         assert response.status_code in (200, 503), url
         assert ("Retry-After" in response.headers) == (response.status_code == 503)
-        assert (
-            'tag warning">unreferenced' not in response.text
-            or "-" in url
-            or ("symbols" not in response.headers[HEADER])
-        )
+        is_local_symbol = re.match(r"/symbol/\w+-", url)  # Its own file has all its uses.
+        if "symbols" in response.headers[HEADER] and not is_local_symbol:
+            assert 'tag warning">unreferenced' not in response.text, url
+        if response.status_code == 200 and not response.headers[HEADER]:
+            final[url] = without_progress(response.text)
         if url.startswith("/xref/"):
             links = re.findall(r'href="(/(?:symbol|goto|definitions)/[^"]*)"', response.text)
             urls += list(dict.fromkeys(map(html.unescape, links)))[:3]
+    return final
 
 
 def test_at_each_batch_an_answer_is_pending_or_final_and_no_page_fails(root, tmp_path, monkeypatch):
     commit(root, "one", {})
-    db, final_early, waited = tmp_path / "p.db", [], set()
+    db, final_early, early_pages, waited = tmp_path / "p.db", [], [], set()
     client = client_for(db, repository=[root])
     for _ in killed_runs(root, db, monkeypatch):
         for url in URLS:
@@ -168,7 +179,11 @@ def test_at_each_batch_an_answer_is_pending_or_final_and_no_page_fails(root, tmp
                 waited.add(url)
             elif (content := content_of(response)) is not None and not response.headers[HEADER]:
                 final_early.append((url, content))
-        crawl(client)
+        early_pages += crawl(client).items()
+    pages = {url: without_progress(client.get(url).text) for url in dict(early_pages)}
+    assert "/xref/p/b.cpp" in pages
+    for url, early in early_pages:
+        assert early == pages[url], url
     final = {url: client.get(url) for url in URLS}
     assert {each.headers[HEADER] for each in final.values()} == {""}
     assert [url for url, content in final_early if content != content_of(final[url])] == []
@@ -296,6 +311,65 @@ def test_editors_get_no_plain_none(stopped, root):
         asked["position"] = {"line": 2, "character": 24}
         answer = editor.answer_to(editor.send("textDocument/definition", asked))
     assert "pending: symbols" in answer["error"]["message"]
+
+
+def definition_of_nothing(editor, file):
+    editor.write(file, "define void @f() {\n  ret void\n}\n")
+    asked = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 1, "character": 0}}
+    answer = editor.answer_to(editor.send("textDocument/definition", asked))
+    shown = (each for each in editor.heard if each.get("method") == "window/showMessage")
+    return answer["result"], [each["params"]["message"] for each in shown]
+
+
+def test_an_editor_without_an_index_awaits_none(root):
+    with editing(root) as editor:
+        assert definition_of_nothing(editor, root / "new.ll") == ([], [])
+
+
+def test_during_an_update_what_is_missing_is_missing_with_a_warning(root, tmp_path):
+    run(root, db := tmp_path / "p.db")
+    client = client_for(db)
+    with at_work(db, Activity()):
+        answer = client.get("/api/symbol?path=p/none&line=1&column=1")
+        assert (answer.status_code, answer.headers[HEADER]) == (404, "text")
+        assert answer.json()["pending"] == ["text"]
+        page = client.get("/xref/p/none")
+        assert (page.status_code, "update of the index is under way" in page.text) == (404, True)
+        search = llxr("search", "nowhere", "--db", db)
+        assert (search.returncode, "pending: text" in search.stderr) == (1, True)
+        with editing(root, "--db", db) as editor:
+            found, (warning,) = definition_of_nothing(editor, root / "new.ll")
+        assert (found, "pending: text" in warning) == ([], True)
+    assert "under way" not in client.get("/xref/p/none").text
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_want_of_history_is_never_a_503(root, stopped, tmp_path, is_committed):
+    if is_committed:
+        commit(root, "one", {})
+    commit(other := write_tree(tmp_path / "other", {"x": "x"}), "other", {})
+    answer = client_for(stopped(has_text), repository=[other]).get("/xref/p/a.h?r=HEAD")
+    assert (answer.status_code, answer.headers[HEADER]) == (404, "")
+
+
+def test_a_paste_that_is_linked_waits_for_the_symbols(stopped, root, tmp_path):
+    client = client_for(db := stopped(has_text), pastes=tmp_path / "pastes")
+    for name in "b.cpp", "m.td":
+        answer = client.post(f"/api/pastes?name={name}", content=TREE[name])
+        assert (answer.status_code, answer.headers["Retry-After"]) == (503, "5")
+    assert client.post("/api/pastes", content=TREE["z/ok.ll"]).status_code == 201
+    run(root, db)
+    path = client.post("/api/pastes?name=b.cpp", content=TREE["b.cpp"]).json()["path"]
+    (size,) = client.get(f"/api/symbol?path={path}&line=3&column=25").json()["symbols"]
+    assert size["qualified_name"] == "Box::size"
+
+
+def test_an_agents_check_needs_no_index(tmp_path):
+    call = {"name": "check", "arguments": {"text": "@g = global i8 0\n"}}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+    client = client_for(tmp_path / "p.db")
+    answer = client.post("/mcp", json=message, headers={"Accept": "application/json"})
+    assert answer.json()["result"]["content"][0]["text"].endswith("the module is valid")
 
 
 def test_a_page_says_when_the_working_file_differs(root, tmp_path):

@@ -64,7 +64,9 @@ class Repository:
         if "\0" in name or printable_name(name) != inner or not self._admits(inner):
             raise NotFoundError(f"there is no file or folder {path}")
         if f"{inner}/".startswith(self.checkout.submodules):
-            raise NotFoundError(f"{path} is in a submodule: index that by itself for its history")
+            raise NotFoundError(
+                f"{path} is in a submodule: index that by itself for its history", awaits=()
+            )
         return (self.checkout.prefix + name).rstrip("/")
 
     def from_git(self, name: str) -> str | None:
@@ -121,7 +123,8 @@ class Repository:
         if not hash or not self._is_reached(hash):
             note = ", which is a shallow clone" if self.is_shallow else ""
             raise NotFoundError(
-                f"there is no revision {revision} on a branch or a tag of the checkout{note}"
+                f"there is no revision {revision} on a branch or a tag of the checkout{note}",
+                awaits=(),
             )
         return hash
 
@@ -173,14 +176,20 @@ class Repository:
     def content(self, path: str, hash: str) -> bytes:
         mode, blob, size = self.entry(path, hash) or ("", "", 0)
         if mode == FOLDER_MODE:
-            raise NotFoundError(f"only files are shown at other revisions, and {path} is a folder")
+            raise NotFoundError(
+                f"only files are shown at other revisions, and {path} is a folder", awaits=()
+            )
         if mode not in REGULAR_MODES or self.was_moved_out(path):
-            raise NotFoundError(f"there is no file {path} in commit {hash[:12]}")
+            raise NotFoundError(f"there is no file {path} in commit {hash[:12]}", awaits=())
         if size > MAX_FILE_BYTES:
-            raise NotFoundError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB in that commit")
+            raise NotFoundError(
+                f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB in that commit", awaits=()
+            )
         content = self.git.run("cat-file", "blob", blob)
         if starts_index(content):
-            raise NotFoundError(f"{path} is an LLXR index in that commit, which is never served")
+            raise NotFoundError(
+                f"{path} is an LLXR index in that commit, which is never served", awaits=()
+            )
         return content
 
 
@@ -189,7 +198,8 @@ def repository_of(project: Project, checkouts: Sequence[Path]) -> Repository:
     if not project.checkout.commit:
         raise NotFoundError(
             f"the index of {project.name} records no commit, so it has no history:"
-            " index it again in a git checkout, with git installed"
+            " index it again in a git checkout, with git installed",
+            awaits=(),
         )
     if not checkouts:
         raise NotFoundError(
@@ -212,5 +222,5 @@ def _found(project: Project, checkouts: tuple[Path, ...]) -> Repository:
             return Repository(project, git.folder / git.line("rev-parse", "--show-cdup"))
         return Repository(project, git.folder)
     raise NotFoundError(
-        f"no --repository has commit {commit[:12]}, at which {project.name} was indexed"
+        f"no --repository has commit {commit[:12]}, at which {project.name} was indexed", awaits=()
     )

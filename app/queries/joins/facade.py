@@ -4,7 +4,7 @@ from app.errors import NotFoundError
 from app.queries.joins import builtins, chains, generated, related
 from app.queries.joins.fields import fields_of
 from app.queries.joins.shape_links import matchers_like
-from app.queries.symbols.subject import Subject, meaning_of
+from app.queries.symbols.subject import Subject, meaning_asked
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import LIMIT
 from app.queries.workspace.pastes import is_paste
@@ -53,7 +53,7 @@ class Joins:
 
     def fields(self, where: Where) -> RecordFields | None:
         """Evaluates a TableGen record. A name that is generated from one stands for it."""
-        symbol = meaning_of(self._catalog, where).best
+        symbol = meaning_asked(self._catalog, where).best
         return fields_of(next(iter(generated.records_behind(symbol)), symbol))
 
     def chains_named(self, name: str) -> list[ChainRef]:

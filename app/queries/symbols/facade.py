@@ -5,7 +5,7 @@ from app.queries.symbols.hover import hover
 from app.queries.symbols.lookup import find_symbols, symbols_named
 from app.queries.symbols.references import Certainty, references
 from app.queries.symbols.resolve import symbol_with_id
-from app.queries.symbols.subject import Subject, meaning_of
+from app.queries.symbols.subject import Subject, meaning_asked
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import LIMIT
 from app.values.places import Location, Page, SymbolId, Where
@@ -39,7 +39,7 @@ class Symbols:
         return [each.as_info() for each in symbols_named(self._catalog, name, limit, within)]
 
     def resolve(self, where: Where) -> Resolved:
-        meaning = meaning_of(self._catalog, where)
+        meaning = meaning_asked(self._catalog, where)
         return Resolved(meaning.resolution, [symbol.as_info() for symbol in meaning.symbols])
 
     def hover(self, where: Where) -> Hover:
@@ -48,7 +48,7 @@ class Symbols:
     def definitions(
         self, where: Where, cursor: str | None = None, limit: int = LIMIT
     ) -> Page[Location]:
-        found = meaning_of(self._catalog, where).definitions
+        found = meaning_asked(self._catalog, where).definitions
         return (
             self._catalog.window(cursor, limit).cut(found).map(lambda position: position.location)
         )
@@ -66,7 +66,7 @@ class Symbols:
         """Where there are candidates, the first is meant. `possible` adds uncertain uses."""
         if project:
             self._catalog.project(project)
-        if not (symbol := meaning_of(self._catalog, where).best):
+        if not (symbol := meaning_asked(self._catalog, where).best):
             return Page([], 0)
         certainty = Certainty.CERTAIN | Certainty.POSSIBLE if possible else Certainty.CERTAIN
         window = self._catalog.window(cursor, limit)
@@ -100,5 +100,5 @@ class Symbols:
 
     def definitions_page(self, at: Location, cursor: str | None = None) -> DefinitionsPage:
         return symbol_page.definitions_page(
-            meaning_of(self._catalog, at), self._catalog.generation, cursor
+            meaning_asked(self._catalog, at), self._catalog.generation, cursor
         )

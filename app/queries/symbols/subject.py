@@ -90,7 +90,7 @@ class Subject:
                 yield self.project.document(file)
 
 
-def meaning_of(catalog: Catalog, where: Where) -> Meaning:
+def meaning_asked(catalog: Catalog, where: Where) -> Meaning:
     subject = Subject.named(catalog, where)
     if subject.folder is not None:
         raise NotFoundError("the path is that of a folder")

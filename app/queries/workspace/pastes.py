@@ -24,11 +24,12 @@ from posixpath import splitext
 from tempfile import NamedTemporaryFile, TemporaryFile
 from typing import BinaryIO
 
-from app.errors import BadQueryError, NoRoomError, NotFoundError
+from app.errors import BadQueryError, NoRoomError, NotFoundError, NotReadyError
 from indexer.errors import UserError
+from indexer.model.stages import Stage
 from indexer.pastes.pasting import Paste, index_paste
 from indexer.processes.scratch import locked, remove_abandoned_folders, scratch_folder
-from indexer.registry import recognize_pasted
+from indexer.registry import recognize, recognize_pasted
 from indexer.stages.tables import linkable
 from indexer.store.full_disk import is_disk_full
 from indexer.store.reader import Index
@@ -96,6 +97,7 @@ class Pastes:
         if not content.strip():
             raise BadQueryError("the paste is empty")
         name = _file_name(name, content)
+        _require_symbols(name, content, used)
         return self._store(Paste(_new_project(), name, content, indexes=linkable(used)))
 
     def add_optimized(self, path: str, module: str, level: int) -> str:
@@ -176,6 +178,16 @@ class Pastes:
         for note in self.folder.glob(_note_name("paste-*", "paste-*")):
             if not self.index_of(note.name.rpartition(".")[2]):
                 note.unlink()
+
+
+def _require_symbols(name: str, content: bytes, used: Sequence[Index]) -> None:
+    """A paste is linked only once, so it must not be linked against a part of the symbols."""
+    unready = [each.project for each in used if Stage.SYMBOLS in each.pending]
+    if unready and recognize(name, decode(content)).linking:
+        raise NotReadyError(
+            f"its names cannot be linked until the symbols of {unready[0]} are indexed:"
+            " send it again then"
+        )
 
 
 def _new_project() -> str:

@@ -112,7 +112,7 @@ class IndexWatcher:
     ) -> Browser:
         """The browser may have no project."""
         status = self.status(activities or {})  # Taken first, it is never newer than the catalog.
-        return Browser(self._catalog, seconds, checkouts, status)
+        return Browser(self._catalog, seconds, checkouts, status, awaits_index=bool(self._paths))
 
     def require_projects(self, browser: Browser) -> None:
         if not browser.has_projects:
