@@ -6,20 +6,20 @@ from typing import TypeVar
 
 from lsprotocol import types
 
+from app.lsp.edited_symbols import LOCAL_KINDS, is_new, replaced_by
 from app.lsp.kinds import symbol_kind
 from app.lsp.protocol import RefusalError
 from app.lsp.texts import View
 from app.lsp.workspace import Workspace
+from app.queries.browser import Browser
 from app.rendering.prose import counted
-from app.values.places import Location, SymbolId
-from app.values.symbols import SymbolFilter, SymbolRef
+from app.values.places import Location, SymbolId, Where
+from app.values.symbols import Occurrence, SymbolFilter, SymbolRef
 from indexer.model.records import Kind
 
 MAX_PLACES = 5000
 MAX_JOINS = 200
 MAX_SYMBOLS = 100
-
-_LOCAL_KINDS = Kind.LOCAL, Kind.PARAMETER, Kind.LABEL
 
 Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
 AtPosition = types.TextDocumentPositionParams
@@ -51,13 +51,25 @@ class Navigation:
             self.warn(f"LLXR lists the first {len(places):,} of {total:,}.")
         return [each for each in located if each]
 
+    def _before_edit(self, view: View, where: Where) -> list[tuple[Browser, SymbolId]]:
+        """Gives what other files know the symbol as, if the edit has made it another.
+
+        Of what these tell, leave out the buffer's own file, where the buffer knows better.
+        """
+        indexed = self.workspace.browser()
+        for symbol in view.browser.symbols.resolve(where).symbols[:1]:
+            if is_new(symbol, view, indexed):
+                self.warn(f"Other files were not linked against the edit of {symbol.name}.")
+                return [(indexed, id) for id in replaced_by(symbol, view, indexed)]
+        return []
+
     def definition(self, params: AtPosition) -> list[types.Location]:
         """What has no definition leads to what it stands for, such as an intrinsic's record."""
         asked = list(self._asked(params))
         for view, at in asked:
             page = view.browser.symbols.definitions(at, limit=MAX_JOINS)
             relations = ("declared_by", "tests") if view is asked[0][0] else ()
-            if places := page.items or _joined(view, at, *relations):
+            if places := page.items or _joined(view.browser, at, *relations):
                 return self._located(view, [(each, 0) for each in places], page.total)
         return self._declarations(asked)
 
@@ -75,7 +87,11 @@ class Navigation:
 
     def implementation(self, params: AtPosition) -> list[types.Location]:
         for view, at in self._asked(params):
-            if places := _joined(view, at, "overridden_by", "handled_by", "selected_by"):
+            relations = "overridden_by", "handled_by", "selected_by"
+            places = _joined(view.browser, at, *relations)
+            for indexed, id in self._before_edit(view, at):
+                places += [e for e in _joined(indexed, id, *relations) if e.path != view.path]
+            if places:
                 return self._located(view, [(each, 0) for each in places[:MAX_JOINS]], len(places))
         return []
 
@@ -87,12 +103,17 @@ class Navigation:
                 self.warn(f"Several symbols could be meant. These are the uses of {name}.")
             for symbol in resolved.symbols[:1]:
                 page = view.browser.symbols.references(at, limit=MAX_PLACES)
-                if symbol.kind not in _LOCAL_KINDS:
+                if symbol.kind not in LOCAL_KINDS:
                     self._warn_of_new_uses(symbol.name, view)
                 sites = [*symbol.definitions, *symbol.declarations]
                 places = [(each, 0) for each in sites if params.context.include_declaration]
                 total = page.total + len(places)
                 places += [(each.location, each.length) for each in page.items]
+                for indexed, id in self._before_edit(view, at):
+                    page = indexed.symbols.references(id, limit=MAX_PLACES)
+                    uses = _elsewhere(page.items, view)
+                    total += len(uses) + page.total - len(page.items)
+                    places += [(each.location, each.length) for each in uses]
                 return self._located(view, places, total)
         return []
 
@@ -147,17 +168,26 @@ class Navigation:
     def prepare_calls(self, params: AtPosition) -> list[types.CallHierarchyItem]:
         return self._prepared(params, types.CallHierarchyItem, Kind.FUNCTION, Kind.METHOD)
 
+    def _listed_calls(
+        self, browser: Browser, id: SymbolId, *, incoming: bool
+    ) -> list[tuple[SymbolRef, list[Occurrence]]]:
+        page = browser.symbols.calls(id, incoming=incoming, limit=MAX_PLACES)
+        if page.next:
+            self.warn(f"LLXR lists the first {MAX_PLACES:,} of {page.total:,} calls.")
+        return list(page.items)
+
     def _calls(
         self, item: types.CallHierarchyItem, *, incoming: bool
     ) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
         for view, id in self._behind(item):
-            page = view.browser.symbols.calls(id, incoming=incoming, limit=MAX_PLACES)
-            if page.next:
-                self.warn(f"LLXR lists the first {MAX_PLACES:,} of {page.total:,} calls.")
+            found = self._listed_calls(view.browser, id, incoming=incoming)
+            for earlier in self._before_edit(view, id):
+                listed = self._listed_calls(*earlier, incoming=incoming)
+                found += [(symbol, _elsewhere(calls, view)) for symbol, calls in listed]
             for base in view.browser.joins.related(id, "overrides").items[:1] if incoming else ():
                 name = base.symbol.qualified_name if base.symbol else "another method"
                 self.warn(f"It overrides {name}, whose calls may reach it too.")
-            for symbol, calls in page.items:
+            for symbol, calls in found:
                 located = self._located(view, [(each.location, each.length) for each in calls])
                 if located and (other := self._item(types.CallHierarchyItem, symbol, view)):
                     yield other, [each.range for each in located]
@@ -178,14 +208,20 @@ class Navigation:
         kinds = Kind.CLASS, Kind.RECORD, Kind.MULTICLASS
         return self._prepared(params, types.TypeHierarchyItem, *kinds)
 
+    def _listed_relatives(self, browser: Browser, id: SymbolId, relation: str) -> list[SymbolRef]:
+        page = browser.joins.related(id, relation, limit=MAX_PLACES)
+        if page.next or page.truncated:
+            self.warn(f"LLXR lists only the first {len(page.items):,}.")
+        return [each.symbol for each in page.items if each.symbol]
+
     def _relatives(
         self, item: types.TypeHierarchyItem, relation: str
     ) -> list[types.TypeHierarchyItem]:
         for view, id in self._behind(item):
-            page = view.browser.joins.related(id, relation, limit=MAX_PLACES)
-            if page.next or page.truncated:
-                self.warn(f"LLXR lists only the first {len(page.items):,}.")
-            symbols = (each.symbol for each in page.items if each.symbol)
+            symbols = self._listed_relatives(view.browser, id, relation)
+            for earlier in self._before_edit(view, id):
+                listed = self._listed_relatives(*earlier, relation)
+                symbols += [each for each in listed if each.home and each.home.path != view.path]
             return [e for s in symbols if (e := self._item(types.TypeHierarchyItem, s, view))]
         return []
 
@@ -198,16 +234,20 @@ class Navigation:
         return self._relatives(params.item, "derived")
 
 
+def _elsewhere(uses: Iterable[Occurrence], view: View) -> list[Occurrence]:
+    return [each for each in uses if each.location.path != view.path]
+
+
 def _leads_out(view: View, at: Location) -> bool:
     """Within its own file, the buffer's reading knows better than the index."""
     homes = (each.home for each in view.browser.symbols.resolve(at).symbols)
     return any(home and home.path != at.path for home in homes)
 
 
-def _joined(view: View, at: Location, *relations: str) -> list[Location]:
+def _joined(browser: Browser, where: Where, *relations: str) -> list[Location]:
     """Gives the places of the first of these relations that has any."""
     for relation in relations:
-        found = view.browser.joins.related(at, relation, limit=MAX_PLACES).items
+        found = browser.joins.related(where, relation, limit=MAX_PLACES).items
         if places := [each.location for each in found if not each.is_folder]:
             return places
     return []

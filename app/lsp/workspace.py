@@ -78,12 +78,15 @@ class Workspace:
         return result_of(reading)
 
     def _read_buffer(self, buffer: Buffer, browser: Browser) -> View | None:
-        """It is None where the index has this very text."""
+        """It is None where the index has this very text, or a fragment in its place.
+
+        Read without its includers, a fragment would lose the symbols that they make of it.
+        """
         with buffer.while_current():
             path = self._path_of(buffer.uri)
             if not path or browser.is_ir(buffer.name, buffer.text):
                 joined, path = browser.with_text(buffer.name, buffer.text, self._indexer)
-            elif self._is_as_indexed(buffer):
+            elif self._is_as_indexed(buffer) or self._is_indexed_fragment(buffer):
                 return None
             else:
                 joined = browser.with_file(path, buffer.text, self._indexer)
@@ -92,6 +95,10 @@ class Workspace:
     def _is_as_indexed(self, buffer: Buffer) -> bool:
         path, content = self._indexed_path(buffer.uri), buffer.text.encode(errors="replace")
         return bool(path and self.browser().files.has_content(path, content))
+
+    def _is_indexed_fragment(self, buffer: Buffer) -> bool:
+        path = self._indexed_path(buffer.uri)
+        return bool(path and self.browser().files.is_fragment(path))
 
     def others_adding(self, name: str, asked: View) -> int:
         """Counts the other open files in which a line that is not indexed has the name."""

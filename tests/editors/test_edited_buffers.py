@@ -97,6 +97,42 @@ def test_uses_in_another_edited_file_are_moved_and_told_of(root, db):
         ]
 
 
+def test_an_edited_fragment_keeps_the_symbols_that_it_makes(index_of, tmp_path):
+    files = {
+        "k.def": "K(Red)\n",
+        "k.h": 'enum C {\n#define K(N) N,\n#include "k.def"\n};\n',
+        "b.cpp": '#include "k.h"\nint u() { return Red; }\n',
+    }
+    with editing(root := write_tree(tmp_path, files), "--db", index_of(root)) as editor:
+        editor.write(file := root / "k.def", "K(Green)\nK(Red)\n")
+        assert places(editor.ask_at("references", file, 1, 3, context=USES_ONLY)) == ["b.cpp:2"]
+        assert not warnings(editor)
+        assert not editor.ask_at("references", file, 0, 3, context=USES_ONLY)
+        assert "edited after it was indexed" in warnings(editor)[0]
+
+
+def test_an_edited_signature_keeps_its_uses_callers_and_overriders(index_of, tmp_path):
+    header = "int f(int x);\nstruct S { virtual int g(int a); };\nint h(int);\n"
+    files = {
+        "a.h": header,
+        "a.cpp": '#include "a.h"\nint f(int x) { return x; }\nstruct T : S { int g(int a); };\n',
+        "b.cpp": '#include "a.h"\nint u(S s) { return f(1) + s.g(2) + h(3); }\n',
+    }
+    edited = header.replace("int x", "int x, int y = 0").replace("int a", "long a")
+    with editing(root := write_tree(tmp_path, files), "--db", index_of(root)) as editor:
+        editor.write(file := root / "a.h", edited + "int h(S, S);\n")
+        for at in (0, 4), (1, 23):
+            assert places(editor.ask_at("references", file, *at, context=USES_ONLY)) == ["b.cpp:2"]
+            (item,) = editor.ask_at("prepareCallHierarchy", file, *at)
+            (call,) = editor.ask("callHierarchy/incomingCalls", {"item": item})
+            assert call["from"]["name"] == "u"
+        assert places(editor.ask_at("implementation", file, 1, 23)) == ["a.cpp:3"]
+        assert not editor.ask_at("references", file, 3, 4, context=USES_ONLY)  # A new overload.
+        assert set(warnings(editor)) == {
+            f"Other files were not linked against the edit of {name}." for name in "fgh"
+        }
+
+
 def test_a_buffer_leads_into_a_used_project(index_of, tmp_path):
     used = index_of({"ring.h": HEADER}, name="base")
     root = write_tree(tmp_path, {"a.cpp": "int a;\n"})

@@ -55,6 +55,11 @@ class Files:
         project, inner = self._catalog.split(path)
         return inner in project.index.file_by_path
 
+    def is_fragment(self, path: str) -> bool:
+        """Tells whether its includers decide what it declares, as with a .def file."""
+        document = self._catalog.stored(path)[1]
+        return document.language.is_fragment(document.file.path)
+
     def is_provisional(self, path: str) -> bool:
         """Tells whether the index has yet to link the file, so that it only knows its own names."""
         return self._catalog.stored(path)[1].awaits_links
