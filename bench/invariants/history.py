@@ -12,7 +12,7 @@ from typing import cast
 from app.errors import NotFoundError
 from app.queries.history.blame import blame
 from app.queries.history.log import changes, log
-from app.queries.history.repository import Repository
+from app.queries.history.repository import Clone, Repository
 from app.queries.workspace.paging import Window
 from app.queries.workspace.project import Project
 from indexer.tree.checkout import Checkout
@@ -49,7 +49,7 @@ def check_history(text: str) -> None:
     commit = f"tree {tree}\nauthor {author}\ncommitter {author}\n\n{message}"
     hash = _stored("commit", commit.encode())
     project = cast(Project, SimpleNamespace(name="p", checkout=Checkout(hash), has=lambda _: False))
-    repository, path = Repository(project, Path(_folder().name)), f"p/{printable_name(name)}"
+    repository, path = Repository(project, Clone(Path(_folder().name))), f"p/{printable_name(name)}"
     with suppress(GitError, NotFoundError):
         (entry,) = log(repository, path, hash, Window.first(5)).items
         assert (entry.commit.hash, entry.paths) == (hash, [path])

@@ -18,6 +18,7 @@ from indexer.stages.text_indexer import TextIndexer
 from indexer.store.holding import HeldIndex
 from indexer.store.open import open_index
 from indexer.store.working_files import locking
+from indexer.tree.git import Git
 from tests.checkouts import commit
 from tests.indexer.test_stages import killed_runs, run
 from tests.processes import llxr
@@ -370,6 +371,19 @@ def test_an_agents_check_needs_no_index(tmp_path):
     client = client_for(tmp_path / "p.db")
     answer = client.post("/mcp", json=message, headers={"Accept": "application/json"})
     assert answer.json()["result"]["content"][0]["text"].endswith("the module is valid")
+
+
+def test_what_git_has_said_outlasts_an_update(root, tmp_path, monkeypatch):
+    commit(root, "one", {})
+    run(root, db := tmp_path / "p.db")
+    client, urls = client_for(db, repository=[root]), ["/api/blame?path=p/a.h", "/api/log?path=p"]
+    before = [content_of(client.get(url)) for url in urls]
+    run(write_tree(root, {"new.txt": "added\n"}), db)
+    commands, run_git = set(), Git.run
+    monkeypatch.setattr(Git, "run", lambda *given: commands.add(given[1]) or run_git(*given))
+    assert client.get("/raw/p/new.txt").text == "added\n"
+    assert [content_of(client.get(url)) for url in urls] == before
+    assert not commands & {"blame", "log", "rev-parse"}
 
 
 def test_a_page_says_when_the_working_file_differs(root, tmp_path):

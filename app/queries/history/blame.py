@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from app.queries.history.repository import REGULAR_MODES, Repository, read_date
+from app.queries.history.repository import REGULAR_MODES, Clone, Repository, read_date
 from app.values.history import BlameHunk, Commit, Version
 from indexer.languages.output.sequences import runs_of
 from indexer.tree.sources import decode
@@ -69,7 +69,8 @@ def _origins(repository: Repository, path: str, hash: str, content: bytes) -> li
     """Gives the origin of each line, as LLXR counts them."""
     if (text := decode(content)) is None:
         return []
-    by_line = _blamed(repository, path, hash, _ignored(repository))
+    said = _blamed(repository.clone, repository.to_git(path), hash, _ignored(repository))
+    by_line = _read(repository, said)
     return [by_line[number] for number in _numbers_in_git(content, text) if number in by_line]
 
 
@@ -83,7 +84,7 @@ def _numbers_in_git(content: bytes, text: str) -> list[int]:
 
 
 @lru_cache(maxsize=16)
-def _blamed(repository: Repository, path: str, hash: str, ignored: bytes) -> dict[int, _Origin]:
+def _blamed(clone: Clone, name: str, hash: str, ignored: bytes) -> str:
     with NamedTemporaryFile() as file:
         file.write(ignored)
         file.flush()
@@ -93,8 +94,8 @@ def _blamed(repository: Repository, path: str, hash: str, ignored: bytes) -> dic
             "--no-ignore-revs-file",  # It forgets those that the checkout configures.
             f"--ignore-revs-file={file.name}",
         )
-        said = repository.git.run("blame", *flags, hash, "--", repository.to_git(path))
-    return _read(repository, said.decode(errors="replace"))
+        said = clone.git.run("blame", *flags, hash, "--", name)
+    return said.decode(errors="replace")
 
 
 def _read(repository: Repository, said: str) -> dict[int, _Origin]:

@@ -102,7 +102,7 @@ class History:
             hunks = blame(repository, path, hash, self.content(Version(path, hash)))
         else:
             hunks = blame_edited(repository, path, self._text(Version(path)) or "")
-        return self._window(cursor, limit).cut(hunks, repository.is_shallow)
+        return self._window(cursor, limit).cut(hunks, repository.clone.is_shallow)
 
     def log(
         self, path: str, revision: str | None, cursor: str | None, limit: int
@@ -140,7 +140,7 @@ class History:
         code, tests = ([e for e in diffs if is_test_path(e.path) == are] for are in (False, True))
         upstream = forges.commit_address(repository.checkout, commit.hash)
         earlier = [e for parent in commit.parents if (e := nearest_shown(repository, parent))]
-        lacks_parents = not commit.parents and repository.is_shallow
+        lacks_parents = not commit.parents and repository.clone.is_shallow
         return CommitPage(
             project,
             commit,

@@ -14,6 +14,7 @@ from app.queries.history.repository import (
     COMMIT_FORMAT,
     FOLDER_MODE,
     REGULAR_MODES,
+    Clone,
     Repository,
     read_commit,
 )
@@ -32,7 +33,7 @@ def log(repository: Repository, path: str, hash: str, window: Window) -> Page[Lo
     """
     is_folder, count = _is_folder(repository, path, hash), window.stop + 1
     while True:
-        read = _commits(repository, repository.to_git(path), hash, count, not is_folder)
+        read = _commits(repository.clone, repository.to_git(path), hash, count, not is_folder)
         found, is_cut = [], False
         for commit, names in read:
             paths = list(filter(None, map(repository.from_git, names)))
@@ -44,9 +45,9 @@ def log(repository: Repository, path: str, hash: str, window: Window) -> Page[Lo
             break
         count *= 2
     if not found:
-        raise NotFoundError(f"no commit up to {hash[:12]} has {path}")
+        raise NotFoundError(f"no commit up to {hash[:12]} has {path}", awaits=())
     page = window.cut(found)
-    return replace(page, truncated=not page.next and (is_cut or repository.is_shallow))
+    return replace(page, truncated=not page.next and (is_cut or repository.clone.is_shallow))
 
 
 def path_at(repository: Repository, path: str, hash: str) -> str:
@@ -73,17 +74,17 @@ def _is_folder(repository: Repository, path: str, hash: str) -> bool:
         return entry[0] == FOLDER_MODE
     name = repository.to_git(path)
     return any(
-        name not in names for _, names in _commits(repository, name, hash, 1, False) if names
+        name not in names for _, names in _commits(repository.clone, name, hash, 1, False) if names
     )
 
 
 @lru_cache(maxsize=32)
 def _commits(
-    repository: Repository, name: str, hash: str, count: int, follow: bool
+    clone: Clone, name: str, hash: str, count: int, follow: bool
 ) -> list[tuple[Commit, list[str]]]:
     flags = ["-z", "--name-only", *COMMIT_FLAGS, "--no-ext-diff", "--no-textconv", f"-n{count}"]
     flags += ["--follow" if follow else "--no-renames", f"--format=%x00{COMMIT_FORMAT}"]
-    said = repository.git.run("log", *flags, hash, "--", *filter(None, [name]))
+    said = clone.git.run("log", *flags, hash, "--", *filter(None, [name]))
     # No name is empty, so an empty field after a commit's own starts the next, whatever they say.
     fields, found = iter(said.split(b"\0")[1:]), []
     while head := [each.decode(errors="replace") for each in islice(fields, COMMIT_FIELDS)]:

@@ -44,19 +44,53 @@ def read_commit(fields: Sequence[str]) -> Commit:
     return Commit(hash, author, read_date(date), summary, body.strip(), tuple(parents.split()))
 
 
+class Clone:
+    """What git says about commits. No edit of the tree changes that, so generations share it."""
+
+    def __init__(self, top: Path) -> None:
+        self.git = Git(top, SECONDS)
+        self.commit = lru_cache(maxsize=64)(self._commit)
+        self.renames = lru_cache(maxsize=16)(self._renames_in)
+        self.precedes = lru_cache(maxsize=256)(self._precedes)
+
+    def _renames_in(self, hash: str) -> dict[str, str]:
+        flags = "-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-commit-id"
+        records = self.git.records("diff-tree", *flags, hash, "--")
+        return dict(zip(records[1::3], records[2::3], strict=True))
+
+    def _precedes(self, hash: str, later: str) -> bool:
+        return self.answer("merge-base", "--is-ancestor", hash, later) is not None
+
+    def answer(self, *arguments: str) -> str | None:
+        """Gives None if git says no."""
+        try:
+            return self.git.line(*arguments)
+        except GitUnavailableError:
+            raise
+        except GitError:
+            return None
+
+    @cached
+    def is_shallow(self) -> bool:
+        return self.git.line("rev-parse", "--is-shallow-repository") == "true"
+
+    def _commit(self, hash: str) -> Commit:
+        said = self.git.run(
+            "log", "-z", "-1", *COMMIT_FLAGS, f"--format={COMMIT_FORMAT}", hash, "--"
+        )
+        return read_commit(said.decode(errors="replace").split("\0")[:COMMIT_FIELDS])
+
+
 class Repository:
     """Its paths are those of the API, unless they are said to be git's."""
 
-    def __init__(self, project: Project, top: Path) -> None:
-        self.git = Git(top, SECONDS)
+    def __init__(self, project: Project, clone: Clone) -> None:
+        self.clone, self.git, self.commit = clone, clone.git, clone.commit
         self.name, self.checkout = project.name, project.checkout
         self._project = project
         self._excluded = Exclusions(self.checkout.excludes)
         self._ignored = IgnoreMatcher(self.checkout.ignore_rules)
-        self.commit = lru_cache(maxsize=64)(self._commit)
         self.was_moved_out = lru_cache(maxsize=1024)(self._was_moved_out)
-        self._renames = lru_cache(maxsize=16)(self._renames_in)
-        self._precedes_index = lru_cache(maxsize=256)(self._is_ancestor_of_indexed)
 
     def to_git(self, path: str) -> str:
         inner = "/".join([step for step in path.split("/") if step][1:])
@@ -97,17 +131,12 @@ class Repository:
         name, since = self.to_git(path), list[str]()
         flags = "-1", "--no-renames", "--diff-filter=D", "--format=%H", self.checkout.commit
         while deleting := self.git.line("log", *flags, *since, "--", name):
-            if not (name := self._renames(deleting).get(name, "")):
+            if not (name := self.clone.renames(deleting).get(name, "")):
                 break
             if self._is_excluded(name):
                 return True
             since.append(f"^{deleting}")
         return False
-
-    def _renames_in(self, hash: str) -> dict[str, str]:
-        flags = "-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-commit-id"
-        records = self.git.records("diff-tree", *flags, hash, "--")
-        return dict(zip(records[1::3], records[2::3], strict=True))
 
     def _is_excluded(self, name: str) -> bool:
         inner = printable_name(name.removeprefix(self.checkout.prefix))
@@ -119,9 +148,11 @@ class Repository:
             return self.checkout.commit
         if not _REVISION.fullmatch(revision):
             raise BadQueryError(f"{revision} is no revision: give a hash, a branch or a tag")
-        hash = self._answer("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        hash = self.clone.answer(
+            "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
+        )
         if not hash or not self._is_reached(hash):
-            note = ", which is a shallow clone" if self.is_shallow else ""
+            note = ", which is a shallow clone" if self.clone.is_shallow else ""
             raise NotFoundError(
                 f"there is no revision {revision} on a branch or a tag of the checkout{note}",
                 awaits=(),
@@ -130,39 +161,17 @@ class Repository:
 
     def _is_reached(self, hash: str) -> bool:
         """A stash, an amended commit and a deleted branch were never meant to be seen."""
-        if hash == self.checkout.commit or self._precedes_index(hash):
+        if hash == self.checkout.commit or self.clone.precedes(hash, self.checkout.commit):
             return True
         others = "--not", "--branches", "--tags", "--remotes"
         return not self.git.line("rev-list", "--max-count=1", hash, *others, "--")
 
-    def _is_ancestor_of_indexed(self, hash: str) -> bool:
-        return self._answer("merge-base", "--is-ancestor", hash, self.checkout.commit) is not None
-
-    def _answer(self, *arguments: str) -> str | None:
-        """Gives None if git says no."""
-        try:
-            return self.git.line(*arguments)
-        except GitUnavailableError:
-            raise
-        except GitError:
-            return None
-
-    @cached
-    def is_shallow(self) -> bool:
-        return self.git.line("rev-parse", "--is-shallow-repository") == "true"
-
     @cached
     def working_folder(self) -> Path | None:
         """Where the project's files are. A bare repository has none."""
-        if self._answer("rev-parse", "--is-inside-work-tree") != "true":
+        if self.clone.answer("rev-parse", "--is-inside-work-tree") != "true":
             return None
         return self.git.folder.resolve() / self.checkout.prefix
-
-    def _commit(self, hash: str) -> Commit:
-        said = self.git.run(
-            "log", "-z", "-1", *COMMIT_FLAGS, f"--format={COMMIT_FORMAT}", hash, "--"
-        )
-        return read_commit(said.decode(errors="replace").split("\0")[:COMMIT_FIELDS])
 
     def entry(self, path: str, hash: str) -> tuple[str, str, int] | None:
         """Gives the mode, the object and the size of a file or folder in a commit."""
@@ -210,6 +219,14 @@ def repository_of(project: Project, checkouts: Sequence[Path]) -> Repository:
 
 @cached
 def _found(project: Project, checkouts: tuple[Path, ...]) -> Repository:
+    inputs = project.checkout.commit, checkouts
+    clone = project.kept.value(Clone, inputs, lambda: _clone_of(project, checkouts))
+    if clone.is_shallow:  # A fetch may deepen it, which changes what git says about its commits.
+        project.kept.forget(Clone)
+    return Repository(project, clone)
+
+
+def _clone_of(project: Project, checkouts: tuple[Path, ...]) -> Clone:
     commit = project.checkout.commit
     for git in (Git(each, SECONDS) for each in checkouts):
         try:
@@ -219,8 +236,8 @@ def _found(project: Project, checkouts: tuple[Path, ...]) -> Repository:
         except GitError:
             continue
         with suppress(GitError):  # A bare repository has no top.
-            return Repository(project, git.folder / git.line("rev-parse", "--show-cdup"))
-        return Repository(project, git.folder)
+            return Clone(git.folder / git.line("rev-parse", "--show-cdup"))
+        return Clone(git.folder)
     raise NotFoundError(
         f"no --repository has commit {commit[:12]}, at which {project.name} was indexed", awaits=()
     )
