@@ -19,7 +19,7 @@ from app.routes.context import (
     Limit,
     LineOrColumn,
 )
-from app.routes.pending import ON_TEXT, WITH_HEADER
+from app.routes.pending import ON_SYMBOLS, ON_TEXT, WITH_HEADER
 from app.values.history import Commit, Version
 from app.values.places import MAX_LIMIT
 
@@ -118,7 +118,7 @@ def commit_page(
     return context.render("commit.html", path=project, page=page, view=view)
 
 
-@router.get("/diff/{path:path}", include_in_schema=False)
+@router.get("/diff/{path:path}", include_in_schema=False, dependencies=[ON_SYMBOLS])
 def diff_page(
     request: Request,
     context: Context,

@@ -183,8 +183,7 @@ def test_at_each_batch_an_answer_is_pending_or_final_and_no_page_fails(root, tmp
         early_pages += crawl(client).items()
     pages = {url: without_progress(client.get(url).text) for url in dict(early_pages)}
     assert "/xref/p/b.cpp" in pages
-    for url, early in early_pages:
-        assert early == pages[url], url
+    assert {url for url, early in early_pages if early != pages[url]} == set()
     final = {url: client.get(url) for url in URLS}
     assert {each.headers[HEADER] for each in final.values()} == {""}
     assert [url for url, content in final_early if content != content_of(final[url])] == []
