@@ -111,9 +111,15 @@ def test_every_answer_is_made_of_plain_values(index_of):
     id, module = browser.symbols.resolve(method).symbols[0].id, "p/m.ll"
     log, query = "p/a.log", 'add OR shape:"add X, C"'
     arguments = {
-        "workspace": {"projects pending": (), "project_at": (ROOT,), "counterparts": (module,)},
+        "workspace": {
+            "projects pending lacking": (),
+            "project_at": (ROOT,),
+            "counterparts": (module,),
+        },
         "files": {
-            "folder is_file is_provisional info text content tokens outline regions": (module,),
+            "folder is_file is_fragment is_provisional info text content tokens outline regions": (
+                module,
+            ),
             "definitions_in page beside can_rename_in": (module,),
             "chunk control_flow": (module, 4),
             "token marks": (method,),

@@ -25,7 +25,7 @@ class Workspace:
         found = {stage for each in self._bearing_on(path) for stage in each.pending}
         return [each for each in Stage if each in stages and (each in found or self._is_unstarted)]
 
-    def lacking(self, stages: Collection[Stage], path: str = "") -> list[Stage]:
+    def lacking(self, stages: Collection[Stage] = tuple(Stage), path: str = "") -> list[Stage]:
         """Gives the pending stages that a first index has yet to finish. An update lacks none."""
         found = {stage for each in self._bearing_on(path) for stage in each.lacking}
         return [each for each in Stage if each in stages and (each in found or self._is_unstarted)]
