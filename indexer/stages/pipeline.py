@@ -16,6 +16,7 @@ from indexer.options.given import Options, Recorded
 from indexer.processes.pool import Executor, LocalPool, usable_cores
 from indexer.stages.changes import Changes, compare
 from indexer.stages.compiled.build import BuildReport
+from indexer.stages.helpers import Helpers
 from indexer.stages.judge import choose_judge
 from indexer.stages.loop import Loop
 from indexer.stages.passes import Passes, Progress
@@ -106,6 +107,7 @@ class Indexer:
     ) -> None:
         self._root, self._db, self._given, self._executor = root, db, given, executor
         self._follows = follows
+        self._helpers = Helpers(LocalPool(given.jobs or usable_cores()))
         self._chain: Chain | None = None
         self.plan: Plan | None = None
         """That of the last run, if it has ended well."""
@@ -126,6 +128,7 @@ class Indexer:
             raise UserError(f"cannot read {self._root}: there is no such folder or file")
         with (
             _without_collector(),
+            self._helpers.pool.keeping_workers(),
             holding(self._db, follows=self._follows, earlier=self._chain) as held,
         ):
             try:
@@ -194,7 +197,7 @@ class Indexer:
         self, held: HeldIndex, plan: Plan, progress: Progress, on_start: Callable[[], None]
     ) -> Summary:
         changes = _changes_for(held, plan)
-        publisher = Publisher(held, plan, changes)
+        publisher = Publisher(held, plan, changes, self._helpers)
         skipped, report = list(plan.selection.skipped), None
         passes = Passes(publisher, plan.versions, self._executor, progress)
         is_changed = not publisher.is_complete()

@@ -21,6 +21,7 @@ from indexer.stages.plan import Plan
 from indexer.stages.summaries import summarize
 from indexer.stages.text import restamped
 from indexer.store.batch import Batch
+from indexer.store.chores import DoChores
 from indexer.store.holding import HeldIndex
 from indexer.store.ledger import Ledger, Numbers
 from indexer.store.name_list import update_names
@@ -41,8 +42,8 @@ _log = logging.getLogger("llxr")
 
 
 class Publisher:
-    def __init__(self, held: HeldIndex, plan: Plan, changes: Changes) -> None:
-        self._held, self._plan = held, plan
+    def __init__(self, held: HeldIndex, plan: Plan, changes: Changes, do_chores: DoChores) -> None:
+        self._held, self._plan, self._do_chores = held, plan, do_chores
         head = Index(held.head)
         is_described = (head.settings, head.summaries.checkout) == (
             plan.settings,
@@ -94,7 +95,7 @@ class Publisher:
 
     @contextmanager
     def batch(self) -> Iterator[Batch]:
-        with self._held.batch(self._bytes_to_read) as batch:
+        with self._held.batch(self._bytes_to_read, self._do_chores) as batch:
             self._begin(batch)
             yield batch
             outdate_dependents(batch, self._plan.used)
@@ -165,7 +166,7 @@ class Publisher:
     def finish(self, *, keeps_new_findings: bool) -> None:
         """Writes the batch that makes the index complete."""
         last = self.last_complete
-        with self._held.batch() as batch:
+        with self._held.batch(0, self._do_chores) as batch:
             _drop_questions(batch)
             update_names(batch, last or batch.earlier)
             summarize(

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from copy import deepcopy
 from datetime import UTC, datetime
-from itertools import count
+from itertools import count, starmap
 
 from msgspec import structs
 
 from indexer.store import lookups
-from indexer.store.buckets import buckets_for, unpack_entries
+from indexer.store.buckets import buckets_for
+from indexer.store.chores import DoChores, do_here
 from indexer.store.encoding import encode
 from indexer.store.layer import Layer
 from indexer.store.manifest import Changes, Segment, new_generation, new_token
@@ -47,8 +48,8 @@ _CLEARED_BY = {
 class Batch:
     """Some work on top of a snapshot. It does each step at most once for a file."""
 
-    def __init__(self, earlier: Snapshot, layer: Layer) -> None:
-        self.earlier, self.layer = earlier, layer
+    def __init__(self, earlier: Snapshot, layer: Layer, do_chores: DoChores = do_here) -> None:
+        self.earlier, self.layer, self.do_chores = earlier, layer, do_chores
         self.manifest = deepcopy(earlier.manifest)
         self.ledger = earlier.ledger.copy()
         layer.changes = Changes(earlier.manifest.generation, self.manifest.next_record)
@@ -146,16 +147,16 @@ class Batch:
     # Lookups
 
     def _write_entries(self) -> None:
+        live: dict[Part, dict[int, bytes]] = {}
         for part, by_file in self._entries.items():
             made_at = self.ledger.records(part)
-            files = sorted(file for file in by_file if made_at[file])
-            if files:
-                entries = unpack_entries(part, files, [by_file[file] for file in files])
-                size = len(entries.keys)
-                record = self.write_record(lookups.new_pages(part, entries))
-                segment = Segment(record, buckets_for(size), size, len(files), new_token())
-                self.manifest.lookups.setdefault(part, []).append(segment)
+            if files := [file for file in sorted(by_file) if made_at[file]]:
+                live[part] = {file: by_file[file] for file in files}
         self._entries.clear()
+        encoded = self.do_chores(starmap(lookups.encoding, live.items()))
+        for (part, by_file), (size, pages) in zip(live.items(), encoded, strict=True):
+            segment = Segment(self.write_record(pages), len(pages), size, len(by_file), new_token())
+            self.manifest.lookups.setdefault(part, []).append(segment)
 
     def merge_segments(self, part: Part, segments: list[lookups.LiveSegment]) -> None:
         """Puts one segment in the place of a lookup's last ones."""
@@ -166,7 +167,7 @@ class Batch:
             return
         estimate = sum(e.segment.size * e.live_files // e.segment.files for e in live)
         buckets, record, size = buckets_for(estimate), self.write_record(()), 0
-        for entries, pages in lookups.merged_pages(part, live, buckets):
+        for entries, pages in self.do_chores(lookups.merging(part, live, buckets)):
             self.layer.write_pages(record, pages)
             size += entries
         own.append(Segment(record, buckets, size, sum(e.live_files for e in live), new_token()))

@@ -16,6 +16,7 @@ from pathlib import Path
 from indexer.errors import DamagedIndexError, UserError
 from indexer.store.batch import Batch
 from indexer.store.chain import LAYER_INFIX, Chain, Link, layer_after, stamp_of
+from indexer.store.chores import DoChores, do_here
 from indexer.store.folding import fold
 from indexer.store.full_disk import is_disk_full
 from indexer.store.header import is_index
@@ -113,7 +114,7 @@ class HeldIndex:
         return self.chain.head if self.chain else Snapshot.empty()
 
     @contextmanager
-    def batch(self, content_bytes: int = 0) -> Iterator[Batch]:
+    def batch(self, content_bytes: int = 0, do_chores: DoChores = do_here) -> Iterator[Batch]:
         """Gives a batch to fill, which becomes the last layer unless the block raises.
 
         `content_bytes` is about how much this layer and those that are folded into it will hold.
@@ -125,7 +126,7 @@ class HeldIndex:
         try:
             if self.path.exists():
                 shutil.copymode(self.path, self._draft)
-            batch = Batch(head, layer)
+            batch = Batch(head, layer, do_chores)
             yield batch
             batch.finish()
             self._put_in_place(

@@ -6,6 +6,7 @@ them, and that alone makes those in earlier segments *dead*. Merging segments le
 
 from collections.abc import Callable, Iterator, Sequence
 from threading import Lock
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -20,14 +21,17 @@ from indexer.store.buckets import (
     buckets_for,
     encode_buckets,
     shortened,
+    unpack_entries,
 )
+from indexer.store.chores import Chore
 from indexer.store.ledger import Numbers
 from indexer.store.manifest import Segment
 from indexer.store.parts import LOOKUPS, Part
 
 KEPT_BUCKET_BYTES = 96 * 2**20
 """So much is kept decoded, for all the indexes and generations of a process together."""
-_BUCKETS_MERGED_AT_ONCE = 128
+_BUCKETS_MERGED_AT_ONCE = 64
+_UNPACKED_RATIO = 4
 
 _kept: LRUCache[tuple[int, int], Bucket] = LRUCache(KEPT_BUCKET_BYTES, lambda e: e.bytes_used)
 _kept_lock = Lock()
@@ -61,12 +65,9 @@ class LiveSegment:
     def are_live(self, rows: Rows) -> NDArray[np.bool_]:
         return self._is_live[rows[:, 0]]
 
-    def entries_between(self, low: int, high: int) -> Iterator[Entries]:
-        """Yields the live entries with keys in that range. What it decodes is not kept."""
-        for number in range(low >> self.shift, (high - 1 >> self.shift) + 1):
-            keys, rows = Bucket(self._page(number)).entries()
-            wanted = self.are_live(rows) & (keys >= np.uint64(low)) & (keys < np.uint64(high))
-            yield Entries(keys[wanted], rows[wanted])
+    def stored_between(self, low: int, high: int) -> "_Stored":
+        numbers = range(low >> self.shift, (high - 1 >> self.shift) + 1)
+        return list(map(self._page, numbers)), self._is_live
 
 
 class Lookup:
@@ -137,21 +138,43 @@ def _pages_of(record: int, page: Callable[[int, int], bytes]) -> Callable[[int],
     return lambda number: page(record, number)
 
 
-def new_pages(part: Part, entries: Entries) -> Iterator[tuple[int, bytes]]:
+class Encoded(NamedTuple):
+    entries: int
+    pages: list[tuple[int, bytes]]
+
+
+_Stored = tuple[list[bytes], NDArray[np.bool_]]
+"""Some buckets of a segment, and which files' entries in it are live."""
+
+
+def encoding(part: Part, packed_by_file: dict[int, bytes]) -> Chore[Encoded]:
+    return Chore(_encode, (part, packed_by_file), sum(map(len, packed_by_file.values())))
+
+
+def _encode(part: Part, packed_by_file: dict[int, bytes]) -> Encoded:
+    entries = unpack_entries(part, list(packed_by_file), list(packed_by_file.values()))
     buckets = buckets_for(len(entries.keys))
-    return encode_buckets(entries, bucket_shift(LOOKUPS[part], buckets), range(buckets))
+    pages = encode_buckets(entries, bucket_shift(LOOKUPS[part], buckets), range(buckets))
+    return Encoded(len(entries.keys), list(pages))
 
 
-def merged_pages(
-    part: Part, segments: Sequence[LiveSegment], buckets: int
-) -> Iterator[tuple[int, list[tuple[int, bytes]]]]:
-    """Yields the number of entries and the pages of one range of keys at a time."""
+def merging(part: Part, segments: Sequence[LiveSegment], buckets: int) -> Iterator[Chore[Encoded]]:
+    """Yields a chore for each range of keys, which bounds the memory."""
     shift = bucket_shift(LOOKUPS[part], buckets)
     for first in range(0, buckets, _BUCKETS_MERGED_AT_ONCE):
         numbers = range(first, min(first + _BUCKETS_MERGED_AT_ONCE, buckets))
-        low, high = numbers.start << shift, numbers.stop << shift
-        keys, rows = zip(
-            *(e for each in segments for e in each.entries_between(low, high)), strict=True
-        )
-        entries = Entries(np.concatenate(keys), np.concatenate(rows))
-        yield len(entries.keys), list(encode_buckets(entries, shift, numbers))
+        stored = [e.stored_between(numbers.start << shift, numbers.stop << shift) for e in segments]
+        size = sum(len(page) for pages, _ in stored for page in pages)
+        yield Chore(_merge, (stored, shift, numbers), size * _UNPACKED_RATIO)
+
+
+def _merge(stored: list[_Stored], shift: int, numbers: range) -> Encoded:
+    low, high = np.uint64(numbers.start << shift), np.uint64(numbers.stop << shift)
+    all_keys, all_rows = [], []
+    for pages, is_live in stored:
+        for keys, rows in (Bucket(page).entries() for page in pages):
+            is_wanted = is_live[rows[:, 0]] & (keys >= low) & (keys < high)
+            all_keys.append(keys[is_wanted])
+            all_rows.append(rows[is_wanted])
+    entries = Entries(np.concatenate(all_keys), np.concatenate(all_rows))
+    return Encoded(len(entries.keys), list(encode_buckets(entries, shift, numbers)))

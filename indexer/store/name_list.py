@@ -6,22 +6,26 @@ names that it has brought or taken away.
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import msgpack
 from numpy.typing import NDArray
 
-from indexer.store.analyses import Analyses
 from indexer.store.batch import BUILTINS, Batch
 from indexer.store.buckets import name_keys
+from indexer.store.chores import Chore
+from indexer.store.columns import Targets
 from indexer.store.encoding import decode, encode, from_planes, to_planes
 from indexer.store.manifest import Segment, new_token
 from indexer.store.parts import Part
-from indexer.store.sites import Sites
+from indexer.store.site_pages import names_on
 from indexer.store.snapshot import Pages, Snapshot
 from indexer.store.uses import Uses
 
 PAGE_NAMES = 4096
+_FILES_AT_ONCE = 2000
+_UNPACKED_RATIO = 4
 
 Standings = NDArray[np.int32]
 """Twice the number of files that hold a name, plus one if a shared symbol has it. 0 means gone."""
@@ -53,7 +57,7 @@ def name_segments(snapshot: Snapshot) -> list[NameSegment]:
 def update_names(batch: Batch, listed: Snapshot) -> None:
     """`listed` is the generation that the list was last brought up to date for."""
     now = batch.snapshot()
-    touched, lost_builtins = _touched(listed, now)
+    touched, lost_builtins = _touched(batch, listed, now)
     builtins = Uses(now).builtins()
     doubtful = {each.symbol for each in builtins if each.name in lost_builtins}
     if unused := doubtful - Uses(now).mentioned(doubtful):
@@ -69,32 +73,59 @@ def update_names(batch: Batch, listed: Snapshot) -> None:
     _write(batch, names, (now.lookup(Part.NAMED_IN).counts(keys) << 1 | is_symbol).astype(np.int32))
 
 
-def _touched(before: Snapshot, now: Snapshot) -> tuple[set[str], set[str]]:
+class _Stored(NamedTuple):
+    """The records that hold a file's names."""
+
+    targets: bytes | None
+    sites: list[bytes]
+    is_linked: bool
+
+    @staticmethod
+    def of(snapshot: Snapshot, file: int) -> "_Stored":
+        records = snapshot.blob(Part.TARGETS, file), snapshot.blobs(Part.SITES, file)
+        return _Stored(*records, snapshot.has(Part.MENTIONS, file))
+
+    def names(self) -> tuple[list[str], list[str], list[str]]:
+        """Gives the names of its targets, of its sites, and of the builtins that it links to."""
+        if not self.targets:
+            return [], [], []
+        targets = Targets(self.targets)
+        held = targets.names()
+        builtins = [held[number] for number in targets.builtins()] if self.is_linked else []
+        return held, [name for page in self.sites for name in names_on(page)], builtins
+
+
+def _touched(batch: Batch, before: Snapshot, now: Snapshot) -> tuple[set[str], set[str]]:
     """Gives the names that a file has gained or lost, and those of its earlier builtins."""
+    files = now.differing(before, (Part.TARGETS, Part.SITES, Part.MENTIONS))
+
+    def chores() -> Iterator[Chore[tuple[list[str], set[str]]]]:
+        for first in range(0, len(files), _FILES_AT_ONCE):
+            some = files[first : first + _FILES_AT_ONCE]
+            pairs = [(_Stored.of(before, id), _Stored.of(now, id)) for id in some]
+            size = sum(len(each.targets or b"") for pair in pairs for each in pair)
+            yield Chore(_touched_in, (pairs,), size * _UNPACKED_RATIO)
+
     touched, lost_builtins = set[str](), set[str]()
-    readers = [(each, Analyses(each), Sites(each)) for each in (before, now)]
-    for id in now.differing(before, (Part.TARGETS, Part.SITES, Part.MENTIONS)):
-        (held, symbols, builtins), new = (_names_in(id, *each) for each in readers)
-        if held or symbols:
-            touched |= set(held).symmetric_difference(new[0])
-            touched |= {*symbols, *builtins} ^ {*new[1], *new[2]}
-            lost_builtins.update(builtins)
-        else:
-            touched.update(new[0], new[1])
+    for names, builtins in batch.do_chores(chores()):
+        touched.update(names)
+        lost_builtins |= builtins
     return touched, lost_builtins
 
 
-def _names_in(
-    id: int, snapshot: Snapshot, analyses: Analyses, sites: Sites
-) -> tuple[list[str], list[str], list[str]]:
-    """Gives the names of a file's targets, of its sites, and of the builtins that it links to."""
-    if not snapshot.has(Part.TARGETS, id):
-        return [], [], []
-    file = snapshot.files.by_id[id]
-    targets = analyses.targets(file)
-    held = targets.names()
-    builtins = [held[n] for n in targets.builtins()] if snapshot.has(Part.MENTIONS, id) else []
-    return held, [name for page in sites.pages_of(file) for name in page.names], builtins
+def _touched_in(pairs: list[tuple[_Stored, _Stored]]) -> tuple[list[str], set[str]]:
+    touched, lost_builtins = set[str](), set[str]()
+    for before, now in pairs:
+        (held, symbols, builtins), (new_held, new_symbols, new_builtins) = (
+            before.names(),
+            now.names(),
+        )
+        touched.update(
+            set(held).symmetric_difference(new_held) if before.targets != now.targets else ()
+        )
+        touched |= {*symbols, *builtins} ^ {*new_symbols, *new_builtins}
+        lost_builtins.update(builtins)
+    return list(touched), lost_builtins
 
 
 def merge_names(batch: Batch, count: int) -> None:

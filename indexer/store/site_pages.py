@@ -140,13 +140,20 @@ def _encode_page(rows: Sequence[SiteRow]) -> bytes:
     return bytes([len(rows) - 1]) + symbols + compress(rest)
 
 
+def _unpacked(page: bytes) -> tuple[list[str], list[str], bytes]:
+    return _decode_page(decompress(page[1 + (page[0] + 1) * _SYMBOL.size :]))
+
+
+def names_on(page: bytes) -> list[str]:
+    return _unpacked(page)[0]
+
+
 class SitePage:
     __slots__ = ("_blob", "_file", "_first", "_planes", "names", "qualifiers")
 
     def __init__(self, file: File, page: int, blob: bytes) -> None:
         self._file, self._first, self._blob = file, page * PAGE_SITES, blob
-        rest = decompress(blob[1 + (blob[0] + 1) * _SYMBOL.size :])
-        self.names, self.qualifiers, self._planes = _decode_page(rest)
+        self.names, self.qualifiers, self._planes = _unpacked(blob)
 
     def __len__(self) -> int:
         return len(self.names)

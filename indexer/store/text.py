@@ -23,6 +23,7 @@ from indexer.model.lines import Lines
 from indexer.model.records import Repeat
 from indexer.model.repeats import Repeats
 from indexer.store.batch import Batch
+from indexer.store.chores import Chore
 from indexer.store.encoding import compress, decode, decompress, encode
 from indexer.store.manifest import TextSegment
 from indexer.store.merging import last_to_merge
@@ -33,6 +34,7 @@ from indexer.store.trigrams import Postings, blocks_in, trigrams_of
 BLOCK_CHARACTERS = 32 * 1024
 MAX_TRIGRAMS = 12
 """The most trigrams that one search decodes. Commoner ones cost more and rule out little."""
+SEGMENTS_AT_ONCE = 4
 MAX_SMALL_SEGMENTS = 8
 LARGE_BLOCKS = 2000
 """A segment of so many blocks is never merged with others."""
@@ -126,7 +128,7 @@ class TextWriter:
 
     def __init__(self, batch: Batch) -> None:
         self._batch, self._manifest = batch, batch.manifest
-        self._postings: Postings | None = None
+        self._postings: list[Postings] = []
 
     def add(self, trigrams: Sequence[bytes]) -> int:
         """Takes those of each block of a file, and gives the number of the first block."""
@@ -137,16 +139,18 @@ class TextWriter:
         return first
 
     def _post(self, block: int, trigrams: bytes) -> None:
-        if self._postings and not self._postings.has_room_for(block):
-            self.finish()
-        self._postings = self._postings or Postings(block)
-        self._postings.add(block, trigrams)
+        if not self._postings or not self._postings[-1].has_room_for(block):
+            if len(self._postings) == SEGMENTS_AT_ONCE:
+                self.finish()
+            self._postings.append(Postings(block))
+        self._postings[-1].add(block, trigrams)
 
     def finish(self) -> None:
-        if postings := self._postings:
-            record = self._batch.write_record(postings.pages())
+        waiting, self._postings = self._postings, []
+        chores = (Chore(Postings.pages, (each,), each.size) for each in waiting)
+        for postings, pages in zip(waiting, self._batch.do_chores(chores), strict=True):
+            record = self._batch.write_record(pages)
             self._manifest.text_segments.append(TextSegment(record, postings.first_block))
-            self._postings = None
 
     def tidy(self, *, wholly: bool) -> None:
         """Makes segments again from the text, if there are many small ones or much is dead."""

@@ -37,22 +37,25 @@ class Postings:
 
     def __init__(self, first_block: int) -> None:
         self.first_block = first_block
-        self._entries: list[NDArray[np.uint64]] = []
-        self._size = 0
+        self._trigrams: dict[int, bytes] = {}
+        self.size = 0
 
     def has_room_for(self, block: int) -> bool:
-        return self._size < SEGMENT_ENTRIES and block - self.first_block < SEGMENT_BLOCKS
+        return self.size < 4 * SEGMENT_ENTRIES and block - self.first_block < SEGMENT_BLOCKS
 
     def add(self, block: int, trigrams: bytes) -> None:
-        entries = np.frombuffer(trigrams, dtype=np.uint32).astype(np.uint64) << 16
-        self._entries.append((entries | block - self.first_block).astype(np.uint64, copy=False))
-        self._size += len(entries)
+        self._trigrams[block - self.first_block] = trigrams
+        self.size += len(trigrams)
 
-    def pages(self) -> Iterator[tuple[int, bytes]]:
-        """Yields each trigram in order, with the deltas of its blocks: low bytes, then high."""
-        if not self._size:
-            return
-        entries = np.concatenate(self._entries)
+    def pages(self) -> list[tuple[int, bytes]]:
+        """Gives each trigram in order, with the deltas of its blocks: low bytes, then high."""
+        return list(self._pages()) if self.size else []
+
+    def _pages(self) -> Iterator[tuple[int, bytes]]:
+        entries = np.frombuffer(b"".join(self._trigrams.values()), np.uint32).astype(np.uint64)
+        entries <<= np.uint64(16)
+        counts = [len(each) // 4 for each in self._trigrams.values()]
+        entries |= np.fromiter(self._trigrams, np.uint16).repeat(counts)
         entries.sort()
         trigrams, blocks = (entries >> 16).astype(np.uint32), entries.astype(np.uint16)
         starts = np.flatnonzero(np.concatenate(([True], trigrams[1:] != trigrams[:-1])))

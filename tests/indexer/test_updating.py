@@ -171,6 +171,12 @@ def test_a_file_whose_questions_were_dropped_is_analyzed_to_be_linked(tmp_path, 
     assert answers(db) == answers(tmp_path / "fresh.db")
 
 
+def test_helpers_write_what_the_parent_would(index_of, monkeypatch):
+    alone = answers(index_of(ROOT / "examples", verify=False))
+    monkeypatch.setattr("indexer.stages.helpers.WORTH_A_PROCESS_BYTES", 0)
+    assert answers(index_of(ROOT / "examples", verify=False)) == alone
+
+
 def test_a_lazy_table_links_as_the_whole_one(index_of, monkeypatch):
     lazy = answers(index_of(ROOT / "examples"))
     monkeypatch.setattr("indexer.stages.loop.MANY_FILES", 0)
