@@ -2,6 +2,7 @@
 
 import dataclasses
 import gc
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -249,6 +250,8 @@ def dump(file: Path) -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would only spin.
+    gc.set_threshold(50_000)  # The imports make many objects, and no garbage.
     log_to_stderr()
     try:
         cli()

@@ -5,7 +5,7 @@ import gc
 import logging
 import socket
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from app.queries.workspace.pastes import without_paste_links
 from app.queries.workspace.watcher import require_servable
 from app.rendering.urls import Urls
 from app.settings import Settings
-from indexer.errors import UserError
+from indexer.errors import NoTemporaryFolderError, UserError
 from indexer.processes.scratch import scratch_folder
 from indexer.tree.git import Git, GitError
 
@@ -64,7 +64,9 @@ def run(source: "ServedSource | None", **flags: Any) -> None:
         if not settings.token and not settings.is_private:
             entrance = "the proxy" if settings.is_on_loopback else settings.host
             complain(f"warning: whoever reaches {entrance} can read the code; set LLXR_TOKEN")
-        copies = cleanup.enter_context(scratch_folder())
+        copies = None
+        with suppress(NoTemporaryFolderError):  # Only an index of an older format needs it.
+            copies = cleanup.enter_context(scratch_folder())
         config = uvicorn.Config(
             partial(_app, settings, copies, own_index),
             factory=True,
@@ -104,7 +106,7 @@ def _start_indexing(source: "ServedSource", settings: Settings, cleanup: ExitSta
     return job
 
 
-def _app(settings: Settings, copies: Path, own_index: Path | None) -> FastAPI:
+def _app(settings: Settings, copies: Path | None, own_index: Path | None) -> FastAPI:
     if limit_malloc := getattr(ctypes.CDLL(None), "mallopt", None):
         # glibc would keep, for each thread, as much memory as that thread ever used.
         limit_malloc(_M_ARENA_MAX, 1)

@@ -14,7 +14,7 @@ from pathlib import Path
 from threading import Event, Lock, Thread
 
 from app.commands.index_flags import IndexFlags
-from app.commands.terminal import complain, log_to_stderr, say
+from app.commands.terminal import complain, log_to_stderr, repeat_lost_exits, say
 from app.commands.workers import end_with_supervisor
 from app.queries.workspace.watcher import projects_in
 from app.settings import Settings
@@ -179,4 +179,5 @@ def _stop_only_with_server() -> None:
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGHUP, stop)
     signal.signal(signal.SIGTERM, stop)
+    repeat_lost_exits()
     end_with_supervisor()

@@ -45,3 +45,17 @@ def exit_quietly_when_told() -> None:
     """Makes SIGTERM and Ctrl-C unwind the stack and exit with status 0."""
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: sys.exit(0))
+    repeat_lost_exits()
+
+
+def repeat_lost_exits() -> None:
+    """Python drops the exit of a signal that comes during a finalizer. An alarm then repeats it."""
+
+    def on_unraisable(lost: "sys.UnraisableHookArgs") -> None:
+        if lost.exc_type is SystemExit:
+            signal.signal(signal.SIGALRM, lambda *_: sys.exit(0))
+            signal.setitimer(signal.ITIMER_REAL, 0.01)
+        else:
+            sys.__unraisablehook__(lost)
+
+    sys.unraisablehook = on_unraisable

@@ -1,8 +1,6 @@
 """Runs `llvm-tblgen` and `clang-tblgen` on a file of a tree, and finds its records in an index."""
 
-import sqlite3
 import subprocess
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,8 +34,7 @@ def run(tool: str, tree: Path, path: str, *flags: str) -> Output:
 
 
 def record_ids(index: Path, paths: set[str]) -> dict[str, SymbolId]:
-    query = "SELECT path, name, symbol FROM sites JOIN files ON file = files.id WHERE kind = ?"
-    with closing(sqlite3.connect(f"file:{index}?mode=ro", uri=True)) as connection:
-        rows = connection.execute(query, [Kind.RECORD]).fetchall()
     (project,) = Catalog.open([index]).projects.values()
-    return {name: SymbolId(project.id_of(key)) for path, name, key in rows if path in paths}
+    files = (file for file in project.index.files if file.path in paths)
+    sites = (site for file in files for site in project.index.sites.in_file(file))
+    return {e.name: SymbolId(project.id_of(e.symbol)) for e in sites if e.kind is Kind.RECORD}

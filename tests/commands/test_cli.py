@@ -1,5 +1,7 @@
 import socket
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import httpx
@@ -66,3 +68,15 @@ def test_serve_indexes_a_tree_that_has_folders_named_like_ours(tree):
 def test_dump_prints_a_files_records(tree):
     first = llxr("dump", tree / "a.ll").stdout.splitlines()[0].split("\t")
     assert (first[:2], first[3], first[-1]) == (["1:1", "@g"], "definition", "external")
+
+
+def test_a_signal_that_comes_during_a_finalizer_still_ends_the_command():
+    script = (
+        "import signal, time, weakref\n"
+        "from app.commands.terminal import exit_quietly_when_told\n"
+        "exit_quietly_when_told()\n"
+        "weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)\n"
+        "time.sleep(60); print('it went on')"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
