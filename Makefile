@@ -8,14 +8,18 @@ PORT ?= 8000
 REPLACE := $(if $(filter examples,$(SRC)),$(if $(filter llxr.db,$(DB)),--replace),--replace)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock
+PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
-.PHONY: run test lint lock
+.PHONY: run test test-slow lint lock
 
 run: .venv/installed
 	$(BIN)/llxr serve "$(SRC)" --db "$(DB)" $(REPLACE) --port "$(PORT)" --pastes "$(PASTES)"
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,7 +1,9 @@
+import gc
 import os
 import signal
 
 import pytest
+from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
 from hypothesis import settings
 
@@ -17,9 +19,18 @@ settings.load_profile("seeded")
 
 # Without bytecode, each of the many processes that the tests start would compile LLXR again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+gc.set_threshold(50_000)  # As the command does.
 os.environ["LLXR_WORKERS"] = "1"  # More would only make each server slower to start.
 # A shell's background job ignores SIGINT, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_waiting_for_the_disk():
+    """No test can cut the power, and a small index would spend much of its time in `fsync`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("indexer.store.holding.sync", lambda path: None)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -40,9 +51,12 @@ def index_of(tmp_path_factory):
 def client_of(index_of):
     def serve(tree, **options):
         app = create_app(Settings(db=[index_of(tree, **options)]))
-        return TestClient(app, base_url="http://localhost")
+        client = TestClient(app, base_url="http://localhost")
+        client.portal = portal  # Without one, each request starts an event loop and its threads.
+        return client
 
-    return serve
+    with start_blocking_portal() as portal:
+        yield serve
 
 
 @pytest.fixture(scope="session")

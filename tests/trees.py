@@ -28,6 +28,14 @@ def public_ir():
 
 def program(name):
     """Its path. Without it the test is skipped, except in CI, which must install it."""
-    if path := shutil.which(name):
-        return path
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return shutil.which(name) or lacking(f"{name} is not installed")
+
+
+def llvm_19():
+    """Its folder, which has libclang."""
+    folder = Path(program("llvm-tblgen-19")).resolve().parents[1]
+    return folder if (folder / "lib/libclang.so").exists() else lacking("needs libclang-19-dev")
+
+
+def lacking(reason):
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

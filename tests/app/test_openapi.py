@@ -1,3 +1,4 @@
+import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
 from schemathesis.checks import not_a_server_error
@@ -7,6 +8,7 @@ from app.main import create_app
 from app.settings import Settings
 
 
+@pytest.mark.slow
 def test_no_request_gets_a_5xx_or_an_undescribed_answer(examples):
     app = create_app(Settings(db=examples.app.state.settings.db, allowed_hosts=["*"]))
     schema = schemathesis.openapi.from_asgi("/openapi.json", app)

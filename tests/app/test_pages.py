@@ -68,6 +68,7 @@ def test_only_an_unreferenced_definition_is_marked(client):
     assert "unused" not in link(client, "a/lib.ll", 1, "@twice").classes
 
 
+@pytest.mark.slow
 def test_every_link_of_the_examples_leads_somewhere(examples):
     seen, waiting = set(), ["/"]
     while waiting:

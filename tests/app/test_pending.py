@@ -168,6 +168,7 @@ def crawl(client):
     return final
 
 
+@pytest.mark.slow
 def test_at_each_batch_an_answer_is_pending_or_final_and_no_page_fails(root, tmp_path, monkeypatch):
     commit(root, "one", {})
     db, final_early, early_pages, waited = tmp_path / "p.db", [], [], set()

@@ -111,6 +111,7 @@ def indexed(request, index_of):
     return files, Browser.open([db])
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(queries, st.integers(1, 30))
 def test_search_finds_what_a_scan_finds(indexed, query, limit):

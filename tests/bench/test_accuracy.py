@@ -12,13 +12,7 @@ from app.queries.workspace.catalog import Catalog
 from bench.accuracy.grading import Grade, grade
 from bench.accuracy.truth import Oracle
 from bench.accuracy.uses import Maker, Position, Use
-from tests.trees import ROOT, write_tree
-
-LLVM = Path("/usr/lib/llvm-19")
-needs_llvm = pytest.mark.skipif(
-    not (LLVM / "lib/libclang.so").exists() or not (LLVM / "bin/llvm-tblgen").exists(),
-    reason="libclang-19-dev or llvm-19 is not installed",
-)
+from tests.trees import ROOT, llvm_19, write_tree
 
 PLAIN = {
     "llvm/include/a.h": """
@@ -86,7 +80,7 @@ def rows_of(report):
     return {line[:44].strip(): line[44:].split() for line in report.splitlines()}
 
 
-@needs_llvm
+@pytest.mark.slow
 def test_each_use_is_graded(tmp_path):
     db = index(tmp_path, PLAIN | {"llvm/include/a.h": "struct A { int n; };\nint second;\n"})
     tree, commands = write_tree(tmp_path / "tree", PLAIN), tmp_path / "commands"
@@ -102,9 +96,8 @@ def test_each_use_is_graded(tmp_path):
     assert run("-m", "bench.accuracy", tree, *options, "--list-misses") == report
 
 
-@needs_llvm
 def test_the_truth_tells_what_makes_a_name(tmp_path):
-    oracle = Oracle(write_tree(tmp_path / "tree", MADE), LLVM, tmp_path / "cache", "Toy")
+    oracle = Oracle(write_tree(tmp_path / "tree", MADE), llvm_19(), tmp_path / "cache", "Toy")
     ((_, uses),) = oracle.sample(1)
     truth = {use.qualified_name: (use.maker, [at.line for at in use.declarations]) for use in uses}
     assert truth == {
@@ -118,7 +111,7 @@ def test_the_truth_tells_what_makes_a_name(tmp_path):
     }
 
 
-@needs_llvm
+@pytest.mark.slow
 def test_a_draw_of_made_names_has_the_back_end(tmp_path):
     db = index(tmp_path, {path: text for path, text in MADE.items() if path.endswith(".cpp")})
     tree = write_tree(tmp_path / "tree", MADE)
@@ -148,6 +141,7 @@ def test_a_made_name_needs_its_qualifier_and_its_place(tmp_path):
         assert grade(catalog, wrong) is Grade.WRONG
 
 
+@pytest.mark.slow
 def test_lines_of_code_that_refs_misses_are_counted(tmp_path):
     indexed = """
         struct A { static int n; };

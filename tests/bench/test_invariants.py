@@ -46,6 +46,7 @@ def test_what_the_fuzzer_found_keeps_the_invariants(target, text):
     TARGETS[target](text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_spliced_input_keeps_the_invariants(target):
     seeded = random.Random(target)

@@ -23,6 +23,7 @@ def stamps(tree):
     return {path: path.stat().st_ctime_ns for path in [tree, *tree.rglob("*")]}
 
 
+@pytest.mark.slow
 def test_a_run_leaves_the_tree_alone_and_saves_its_table(tmp_path):
     for peer in "gtags", "cindex", "csearch", "rg":
         program(peer)
@@ -36,6 +37,7 @@ def test_a_run_leaves_the_tree_alone_and_saves_its_table(tmp_path):
     assert speed(*common, "--only", "").stdout == run.stdout
 
 
+@pytest.mark.slow
 def test_another_install_is_run_beside_this_one(tmp_path):
     other, tree = tmp_path / "other", ROOT / "examples" / "emitted"
     other.write_text(f'#!/bin/sh\necho "$1" >> {tmp_path}/calls\nexec {LLXR} "$@"\n')

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -42,9 +44,10 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def chromium(playwright):
-    return playwright.chromium.launch(
-        executable_path=program("chromium"), args=["--disable-background-networking"]
-    )
+    """The whole browser will do too, but each of its windows takes a second more."""
+    path = shutil.which("chromium-headless-shell") or program("chromium")
+    flags = ["--disable-background-networking", "--disable-gpu"]
+    return playwright.chromium.launch(executable_path=path, args=flags)
 
 
 @pytest.fixture(scope="package")
@@ -83,6 +86,6 @@ def visit(chromium, address):
     yield from _visiting(chromium, address)
 
 
-@pytest.fixture(params=["chromium", "firefox"])
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
 def visit_in_each(request, address):
     yield from _visiting(request.getfixturevalue(request.param), address)

@@ -7,6 +7,8 @@ from tests.browser.test_accessibility import serious_violations
 from tests.checkouts import commit
 from tests.processes import serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):

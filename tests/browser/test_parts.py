@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from tests.processes import serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def large_file(index_of):

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.pointer import click_in_place
 
+pytestmark = pytest.mark.slow
+
 MODULE = "examples/clang/distance.ll"
 
 

@@ -1,5 +1,6 @@
 """Open pages follow an index that is being made, and then the tree."""
 
+import pytest
 from playwright.sync_api import expect
 
 from indexer.store.open import open_index
@@ -7,6 +8,8 @@ from tests.app.test_pending import TREE, has_text
 from tests.indexer.test_stages import killed_runs, run
 from tests.processes import serving
 from tests.trees import write_tree
+
+pytestmark = pytest.mark.slow
 
 
 def test_pages_learn_without_a_click_that_the_index_has_moved_on(visit, tmp_path, monkeypatch):

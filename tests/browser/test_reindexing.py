@@ -14,6 +14,8 @@ from tests.browser.pointer import click_in_place
 from tests.processes import serving
 from tests.trees import write_tree
 
+pytestmark = pytest.mark.slow
+
 TEXT = "".join(f"int Left{n}, Right{n};\n" for n in range(400))
 FUNCTIONS = "".join(f"define void @f{n}() {{\n  ret void\n}}\n" for n in range(9))
 

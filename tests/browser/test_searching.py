@@ -37,9 +37,9 @@ def test_a_late_answer_keeps_the_chosen_suggestion(visit):
     with page.expect_request("**/suggestions?q=twic"):
         page.keyboard.type("c")
     page.keyboard.press("ArrowDown")
-    with page.expect_response("**/suggestions?q=twic"):
-        held[0].continue_()
-    page.wait_for_timeout(300)
+    chosen = page.locator("[aria-selected]").element_handle()
+    held[0].continue_()
+    page.wait_for_function("row => !row.isConnected", arg=chosen)  # The answer has replaced it.
     expect(page.locator("[aria-selected]")).to_contain_text("@twice")
 
 

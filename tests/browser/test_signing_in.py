@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.processes import serving
 from tests.trees import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def site(tmp_path):

@@ -7,6 +7,8 @@ from tests.browser.test_accessibility import serious_violations
 from tests.processes import serving
 from tests.trees import ROOT
 
+pytestmark = pytest.mark.slow
+
 TIMELINE = "/timeline/examples/passes/energy.log?function=energy"
 
 

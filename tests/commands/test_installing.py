@@ -4,11 +4,13 @@ import sysconfig
 from pathlib import Path
 
 import httpx
+import pytest
 
 from tests.processes import serving
 from tests.trees import ROOT
 
 
+@pytest.mark.slow
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     def run(*command):
         subprocess.run(command, check=True, cwd=tmp_path)

@@ -15,7 +15,7 @@ from indexer.model.records import Linkage, Resolution, Role
 from indexer.options.given import Options
 from indexer.stages.pipeline import build_index
 from indexer.store.open import open_index
-from tests.trees import write_tree
+from tests.trees import lacking, write_tree
 
 TREE = {
     "inc/lib.h": """
@@ -69,7 +69,7 @@ def build(tmp_path_factory):
     try:
         find_libclang()
     except UserError as error:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+        lacking(str(error))
     folder = tmp_path_factory.mktemp("build")
     (folder / "p").symlink_to(write_tree(folder / "real", TREE))
     write_tree(folder / "out", OUTSIDE)

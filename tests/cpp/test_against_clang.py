@@ -8,9 +8,8 @@ import pytest
 from app.queries.workspace.catalog import Catalog
 from bench.accuracy.grading import Grade, grade
 from bench.accuracy.truth import Oracle
-from tests.trees import write_tree
+from tests.trees import llvm_19, write_tree
 
-LLVM = Path("/usr/lib/llvm-19")
 FILES = sorted((Path(__file__).parent / "compared").iterdir())
 
 
@@ -19,12 +18,11 @@ class ModernOracle(Oracle):
         return [*super().arguments(), "-std=c++20"]
 
 
-@pytest.mark.skipif(not (LLVM / "lib/libclang.so").exists(), reason="needs libclang-19-dev")
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_every_use_is_sure_and_right(file, index_of, tmp_path):
     files = {f"llvm/lib/{file.name}": file.read_bytes()}
     catalog = Catalog.open([index_of(files)])
-    oracle = ModernOracle(write_tree(tmp_path / "tree", files), LLVM, tmp_path / "cache")
+    oracle = ModernOracle(write_tree(tmp_path / "tree", files), llvm_19(), tmp_path / "cache")
     ((_, named),) = oracle.sample(0)
     ((_, unnamed),) = replace(oracle, unnamed=True).sample(0)
     assert named, "the file does not compile"

@@ -18,6 +18,8 @@ from tests.logs.test_pastes import VALID, stored
 from tests.processes import LLXR, address_of, eventually, llxr, running, serving
 from tests.trees import write_tree
 
+pytestmark = pytest.mark.slow
+
 # While the gate exists, a child process, or a process that starts to migrate, waits at it.
 WAIT_AT_GATE = """
 import os, pathlib, sys, time
@@ -63,8 +65,11 @@ class Host:
     def process_at_gate(self):
         return int(eventually(self.gate.read_text))
 
+    def folders(self):
+        return set(self.temporary.iterdir())
+
     def is_clean(self):
-        return not os.listdir(self.temporary)
+        return not self.folders()
 
 
 @pytest.fixture
@@ -94,9 +99,10 @@ def pasting(address):
 def test_a_paste_whose_client_has_left_is_stopped_and_not_kept(db, host):
     host.gate.touch()
     with host.server(db) as server:
-        with pasting(address_of(server)):
+        address, servers_own = address_of(server), host.folders()
+        with pasting(address):
             child = host.process_at_gate()
-        eventually(lambda: not is_running(child) and host.is_clean())
+        eventually(lambda: not is_running(child) and host.folders() == servers_own)
     assert stored(host.pastes) == []
 
 
@@ -113,11 +119,13 @@ def test_sigterm_does_not_wait_for_a_paste(db, host, workers):
 
 def test_a_killed_server_leaves_no_text_of_a_paste(db, host):
     host.gate.touch()
-    with host.server(db) as server, pasting(address_of(server)):
-        host.process_at_gate()
-        assert not host.is_clean()
-        server.kill()
-        eventually(host.is_clean)
+    with host.server(db) as server:
+        address, servers_own = address_of(server), host.folders()
+        with pasting(address):
+            host.process_at_gate()
+            assert host.folders() > servers_own
+            server.kill()
+            eventually(host.is_clean)
 
 
 def test_a_log_is_not_kept_if_its_paste_is_deleted_meanwhile(db, host):
@@ -167,7 +175,7 @@ def test_a_migration_names_the_folder_that_is_full(host, tmp_path):
 
 def test_a_draft_names_the_folder_that_is_full(host, tmp_path):
     tree, db = write_tree(tmp_path / "t", {"a.ll": VALID}), tmp_path / "index.db"
-    index = llxr("index", tree, "--db", db, env=host.environment, preexec_fn=limit_files(2**16))
+    index = llxr("index", tree, "--db", db, env=host.environment, preexec_fn=limit_files(2**11))
     assert (index.returncode, f"{tmp_path} has no room" in index.stderr) == (2, True)
 
 

@@ -70,6 +70,7 @@ def run_service(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_the_services_index_serve_and_stay_fresh(run_service, tmp_path):
     def is_healthy():
         with run_service("server", "health") as check:

@@ -14,6 +14,8 @@ from tests.checkouts import commit, git
 from tests.processes import LLXR, address_of, eventually, llxr, running, serving
 from tests.trees import write_tree
 
+pytestmark = pytest.mark.slow
+
 
 def texts_in(db):
     index = open_index(db)

@@ -12,6 +12,8 @@ from tests.checkouts import commit
 from tests.processes import eventually, free_port, running, serving
 from tests.trees import ROOT, program
 
+pytestmark = pytest.mark.slow
+
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
 http {{

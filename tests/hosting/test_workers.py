@@ -10,6 +10,8 @@ import pytest
 from tests.processes import eventually, llxr, serving
 from tests.trees import write_tree
 
+pytestmark = pytest.mark.slow
+
 IN_EACH_WORKER = """
 import os, sys, time
 if "--multiprocessing-fork" in sys.orig_argv:
@@ -73,14 +75,14 @@ def test_a_worker_that_starts_on_a_damaged_index_says_so_and_recovers(serve, db,
 def test_a_worker_that_hangs_says_where_and_is_replaced(serve, db, tmp_path):
     hang = (
         "from app.commands import workers; workers.SECONDS_STUCK = 3;"
-        " from app.queries.watcher import IndexWatcher;"
+        " from app.queries.workspace.watcher import IndexWatcher;"
         " IndexWatcher.browser = lambda *_: time.sleep(600)"
     )
     with serve(db, hang) as address:
         with pytest.raises(httpx.TransportError):
             health(address)
         eventually(lambda: len(workers(tmp_path)) > 2)
-    assert "in _context" in (tmp_path / "log").read_text()
+    assert "app/routes/context.py" in (tmp_path / "log").read_text()
 
 
 def test_a_folder_that_cannot_take_pastes_stops_the_server_at_once(db):

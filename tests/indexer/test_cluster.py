@@ -24,6 +24,8 @@ from tests.indexer.answers import answers
 from tests.processes import InProcess, llxr
 from tests.trees import ROOT, program, write_tree
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 PATCH = pytest.MonkeyPatch()
 

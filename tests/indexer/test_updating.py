@@ -115,6 +115,7 @@ def edit(root, chance, lines_by_ending):
         chance.choice(files).unlink()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "lines"), list(enumerate([LINES] * 4 + [MACRO_LINES] * 4)))
 def test_after_any_edits_an_update_answers_as_a_fresh_index(tmp_path, seed, lines):
     chance, root, db = random.Random(seed), tmp_path / "p", tmp_path / "updated.db"

@@ -86,6 +86,7 @@ def test_it_goes_on_into_machine_code(client):
     assert "Register Coalescer (register-coalescer)" in changing(client, "clang.log")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["after", "before", "diff", "clang.log"])
 def test_each_step_has_a_page_that_shows_its_change(client, name):
     for step in (each for each in steps(client, name) if each["changed"]):

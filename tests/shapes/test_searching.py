@@ -249,6 +249,7 @@ def test_the_indexed_search_finds_what_a_plain_walk_does(random_tree, shape, in_
     assert {(hit.path, line.number) for hit in hits for line in hit.lines} == expected
 
 
+@pytest.mark.slow
 def test_it_agrees_with_pattern_match(tmp_path, index_of):
     program("llvm-config-19")
     tree = ROOT / "tests" / "shapes" / "compared"

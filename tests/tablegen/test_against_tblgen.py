@@ -9,6 +9,8 @@ from bench.tablegen import fields, names, selection, truth
 from bench.tablegen.tools import CLANG, LLVM
 from tests.trees import program
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 
 

@@ -184,7 +184,6 @@ def test_each_part_of_a_chain_leads_to_its_page(client, name, wanted):
     "statement",
     [
         "def Odd : Pat<!foldl((ctpop 1), !range(60), d, i, (ctpop d, d)), (COUNT)>;",
-        "def Odd : Pat<!foldl((ctpop 1), !range(3000), d, i, (ctpop d)), (COUNT)>;",
         "def Odd : Pat<!foreach(x, !foldl((ctpop 1), !range(3000), d, i, (ctpop d)), x), (COUNT)>;",
         "def Odd : PatFrags<(ops), [(Odd)]>; def : Pat<(ctpop (Odd)), (Odd)>;",
         "def Odd; multiclass M { defm : M; def : Pat<(ctpop 1), (COUNT)>; } defm : M;",
@@ -196,6 +195,14 @@ def test_a_pattern_without_end_is_given_up_and_the_page_says_so(client_of, state
     assert "could not be evaluated" in why.one(".gap").words
     assert "COUNT" in why.one(".selected").words
     assert page(client, f"/symbol/{id_of(client, 'Odd')}").one("h1").words.endswith("Odd")
+
+
+def test_a_pattern_that_is_only_deep_is_read_whole(client_of):
+    deep = "def Odd : Pat<!foldl((ctpop 1), !range(3000), d, i, (ctpop d)), (COUNT)>;"
+    client = client_of(TREE | {"lib/Target/Why/Odd.td": f'include "Why.td"\n{deep}'})
+    why = page(client, "/node/p/ISD::CTPOP").one("#target-Why")
+    assert not why.all(".gap")
+    assert any("/Odd.td" in link.attributes["href"] for link in why.all("a"))
 
 
 def test_the_enum_of_nodes_may_have_any_name(examples):
