@@ -233,6 +233,7 @@ def test_the_upstream_is_the_forges_web_site(tmp_path, index_of, remote, site_ad
     assert site_address in client_for(index_of(tmp_path)).get("/xref/p/a.c").text
 
 
+@pytest.mark.slow
 def test_serving_a_source_gives_history_and_a_plain_folder_is_no_repository(site, tmp_path):
     with serving(site.top, "--db", tmp_path / "a.db") as address:
         assert httpx.get(f"{address}/history/{site.top.name}").status_code == 200

@@ -186,6 +186,7 @@ def test_references_in_an_unknown_project_are_an_error(client):
     assert client.get("/api/references", params=GET_TYPE | {"project": "no"}).status_code == 404
 
 
+@pytest.mark.slow
 def test_serving_a_source_keeps_what_it_uses(tmp_path):
     index(tmp_path, "llvm", LLVM)
     index(tmp_path, "own", OWN, "llvm")

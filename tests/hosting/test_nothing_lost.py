@@ -69,6 +69,7 @@ def assert_the_next_run_succeeds(tree, db):
     assert set(db.parent.iterdir()) <= {db, files.lock, files.options}
 
 
+@pytest.mark.slow
 def test_the_server_answers_from_the_old_index_and_then_the_new(tree, db):
     with serving("--db", db) as address, indexing(tree, db) as indexer:
 
@@ -84,6 +85,7 @@ def test_the_server_answers_from_the_old_index_and_then_the_new(tree, db):
             assert list(clients.map(ask_until_done, range(2))) == [["@old", "@new"]] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
 def test_a_run_that_is_ended_leaves_the_last_index(tree, db, original, number):
     with indexing(tree, db) as indexer:
@@ -262,6 +264,7 @@ def test_a_migration_shows_its_progress_and_is_shared(tmp_path, monkeypatch, cap
     assert not caplog.messages
 
 
+@pytest.mark.slow
 def test_the_processes_of_a_server_convert_once_and_leave_no_copy(tmp_path):
     db, scratch, log = tmp_path / "old.db", tmp_path / "scratch", tmp_path / "log"
     db.write_bytes(lzma.decompress((FORMATS / "1.db.xz").read_bytes()))

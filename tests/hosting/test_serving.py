@@ -35,6 +35,7 @@ def answers(url):
         return None
 
 
+@pytest.mark.slow
 def test_behind_nginx_every_link_keeps_the_prefix(db, tmp_path):
     ports = {"stripping": free_port(), "keeping": free_port()}
     with serving("--db", db, "--root-path", "/source") as address:
@@ -72,6 +73,7 @@ def test_answers_are_compressed_tagged_and_logged(db):
         assert 'GET /xref/examples/emitted/runtime.ll HTTP/1.1" 200' in server.stderr.readline()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_sigterm_is_a_clean_stop(db, tmp_path, workers):
     write_tree(tmp_path, {"app/__init__.py": "raise SystemExit(1)"})
@@ -85,6 +87,7 @@ def test_sigterm_is_a_clean_stop(db, tmp_path, workers):
     assert answers(address) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGKILL])
 def test_no_worker_outlives_its_server(db, number):
     with running([LLXR, "serve", "--db", db, "--port", "0", "--workers", "2"]) as server:

@@ -43,6 +43,7 @@ def forget_options(db):
         batch.manifest.settings = structs.replace(batch.manifest.settings, options="")
 
 
+@pytest.mark.slow
 def test_serving_keeps_what_indexing_was_told(tree):
     commit(tree, "one", {".gitignore": "out/\n"})
     write_tree(tree, {"out/x.ll": "@x = global i8 0\n"})

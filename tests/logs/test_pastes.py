@@ -87,6 +87,7 @@ def test_optimize_opens_the_timeline_of_a_valid_module(serve):
     assert "shl i32" in client.get(shown.url.path.replace("/timeline/", "/raw/")).text
 
 
+@pytest.mark.slow
 def test_a_paste_lists_its_logs_and_they_are_deleted_with_it(serve, tmp_path):
     client = serve()
     made = paste(client, VALID, params={"name": "<b>.ll"}).json()
@@ -258,6 +259,7 @@ def test_the_work_is_limited(serve, tmp_path, monkeypatch, limit, value, route, 
     assert (refused.status_code, said in refused.text, stored(tmp_path)) == (status, True, [])
 
 
+@pytest.mark.slow
 def test_one_file_is_served_beside_an_index_that_it_leaves_alone(db, tmp_path):
     (tmp_path / "crash.ll").write_text(BROKEN)
     before = db.read_bytes()
