@@ -44,6 +44,7 @@ class Linker(Protocol):
 class Linking:
     """How a language's names are resolved across files."""
 
+    title: str
     exports_of: Callable[[str, Analysis], dict[str, bytes]]
     linker: Callable[[Table], Linker]
     include_names: IncludeNames
@@ -175,7 +176,7 @@ C = Language(
         cpp_preprocessing.is_fragment,
         cpp_preprocessing.affected_by,
     ),
-    linking=Linking(cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
+    linking=Linking("C++", cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
     is_compiled=True,
     is_kept_if_ignored=True,
     syntax=CppSyntax,
@@ -223,6 +224,7 @@ TABLEGEN = Language(
     analyze=tablegen.analyze,
     is_kept_if_ignored=True,
     linking=Linking(
+        "TableGen",
         tablegen_linking.exports_of,
         tablegen_linking.Linker,
         tablegen_catalog.INCLUDE_NAMES,

@@ -36,16 +36,15 @@ def _summary_lines(summary: Summary, db: Path, seconds: float, verbose: bool) ->
         common.append(("other", others))
     yield "  " + ", ".join(f"{count:,} {language}" for language, count in common)
     if not summary.analyzed and not summary.linked:
-        yield "  Nothing had to be analyzed again"
+        yield "  Nothing had to be analyzed"
     elif summary.analyzed < files:
-        yield f"  Analyzed {counted(summary.analyzed, 'file')} again, and linked {summary.linked:,}"
+        yield f"  Analyzed {counted(summary.analyzed, 'file')}, and linked {summary.linked:,}"
     if summary.verified > summary.analyzed:
         yield f"  Verified {counted(summary.verified, 'file')}"
     if summary.findings:
         new = sum(map(len, summary.verification.new.values()))
-        yield f"Findings: {tally(summary.findings)}" + f"; {new:,} new at the last change" * bool(
-            new
-        )
+        of_new = f"; {new:,} new at the last change" if new else ""
+        yield f"Findings: {tally(summary.findings)}{of_new}"
     if mismatch := summary.findings and summary.verification.mismatch:
         yield f"  {mismatch}"
     yield from _by_reason("Skipped", ((s.path, s.reason) for s in summary.skipped), verbose)

@@ -7,5 +7,6 @@ run after a kill, a new LLXR and another judge are all one operation.
 - `text`, `symbols`, `shapes` and `findings` are a stage each: the work on one file, in a worker.
 - `plan`, `selection`, `changes`, `same_tree` and `kept_options` say what a run is to do.
 - `loop`, `passes`, `publishing`, `outdating` and `versions` do what is missing, a batch at a time.
+- `helpers` take the store's heavy chores off the one process that writes.
 - `pipeline` makes a run, `following` says when the next is due, and `one_text` reads a text alone.
 """

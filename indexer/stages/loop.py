@@ -141,9 +141,8 @@ class Loop:
         if files := [file for file in missing if language_named(file.language).linking is linking]:
             table = self._table(shelves_of(linking), self._borrower.exports_for(linking), files)
             item_of = partial(symbols.analyzed_with, Part.QUESTIONS)
-            self._passes.do_step(
-                "Linking", Step.LINKS, files, symbols.Link(linking, table), item_of
-            )
+            title = f"Linking {linking.title}"
+            self._passes.do_step(title, Step.LINKS, files, symbols.Link(linking, table), item_of)
 
     def _recover_questions(self) -> bool:
         """A file that must be linked again, and whose questions were dropped, is analyzed first."""

@@ -1,6 +1,7 @@
 """A run from its start to its end: lock, plan, compare, do what is missing, and fold."""
 
 import gc
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
@@ -29,6 +30,8 @@ from indexer.store.holding import HeldIndex, holding
 from indexer.store.parts import Step
 from indexer.store.reader import Index
 from indexer.tree.sources import Skip
+
+_log = logging.getLogger("llxr")
 
 
 @dataclass
@@ -94,6 +97,8 @@ def indexing(
     except (KeyboardInterrupt, SystemExit):
         with suppress(UserError):
             indexer.leave_one_file()
+        if indexer.has_left_work:
+            _log.warning("%s is not up to date yet; the next run goes on from here", db)
         raise
     if follows:
         indexer.leave_one_file()
@@ -227,6 +232,10 @@ class Indexer:
         )
         size = held.chain.stored_bytes if held.chain else 0
         return Summary(Index(held.head), size, is_changed, *counts, skipped, report)
+
+    @property
+    def has_left_work(self) -> bool:
+        return bool(self._chain and self._chain.head.manifest.pending)
 
     def leave_one_file(self) -> None:
         if self._chain and len(self._chain.links) > 1:

@@ -7,5 +7,6 @@ one file. From the bottom up:
 - `layer`, `chain`, `folding`, `holding` and `working_files` are the files on disk.
 - `parts`, `ledger`, `lookups`, `snapshot`, `batch` and `tidying` say which record holds what.
 - `text`, `analyses`, `sites`, `uses`, `names`, `shapes` and `link_state` each store one subject.
+- `chores` are the parts of writing that other processes can do.
 - `open` gives an `Index`, which has those readers as members.
 """

@@ -52,7 +52,7 @@ function arrive() {
   if (name && moves[name.listing]) remember("name", { ...name, number: name.number + moves[name.listing] });
   if (moves.at(-1)) moveSelection(moves.at(-1));
   if (view.some((each, place) => each && each.version !== listings[place].dataset.version)) {
-    say("This file has changed since you were here. The place was found again by its text.");
+    say(`This file has changed since you were here.${moves.some(Boolean) ? " The place was found again by its text." : ""}`);
   }
   save();
   restoreFocus(recall("name"));

@@ -1,5 +1,6 @@
 // An open page follows the index: it shows the work under way, and learns when it is out of date.
 import { fetchFragment, root } from "./fragments.js";
+import { say } from "./status.js";
 
 const BUSY_MS = 1000;
 const IDLE_MS = 2000;
@@ -13,6 +14,7 @@ const isPartial = () => "partial" in work().dataset;
 
 // A page that was made during an update is whole, unless it says otherwise.
 const mayGrow = isPartial() || document.querySelector(".so-far");
+const hasNothingYet = document.querySelector("#waiting, [data-empty] .so-far");
 let awaited = mayGrow ? notice.dataset.awaits.split(" ").filter(Boolean) : [];
 let isProvisional = Boolean(document.getElementById("provisional"));
 let busyPolls = 0;
@@ -21,8 +23,11 @@ function showOrHide() {
   notice.hidden = fuller.hidden && !isPartial() && busyPolls < POLLS_BEFORE_UPDATE_SHOWS;
 }
 
-/** The fetch itself tells the reader of a file that has changed. */
-async function checkFiles() {
+/** A page about one file is out of date only if that file is, which the fetch itself tells. */
+async function tellIfOutdated() {
+  if (document.querySelector("main[data-whole-index]") && !awaited.length && fuller.hidden) {
+    say("The index has changed since this page was loaded.", "Reload", () => location.reload());
+  }
   for (const shown of document.querySelectorAll(".listing:not([data-version='']), #graph")) {
     const answer = await fetchFragment("version", shown, {});
     if (isProvisional && answer === "") [isProvisional, fuller.hidden] = [false, false];
@@ -32,7 +37,7 @@ async function checkFiles() {
 async function take(next) {
   const [before, now] = [work().dataset, next.dataset];
   const isNew = now.generation !== before.generation;
-  if (document.getElementById("waiting") && (isNew || now.stages !== before.stages)) {
+  if (hasNothingYet && (isNew || now.stages !== before.stages)) {
     if (!document.activeElement.value) location.reload(); // Otherwise a search is being typed.
     return;
   }
@@ -41,7 +46,7 @@ async function take(next) {
   const left = awaited.filter((stage) => now.stages.includes(stage));
   if (left.length < awaited.length) fuller.hidden = false;
   awaited = left;
-  if (isNew) await checkFiles();
+  if (isNew) await tellIfOutdated();
   showOrHide();
 }
 
