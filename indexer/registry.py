@@ -50,6 +50,9 @@ class Linking:
     include_names: IncludeNames
     borrows: Callable[[str], bool] | None = None
     """It picks the names that the linker's table also takes from other languages' analyses."""
+    patterns_of: Callable[[Table, str, bytes], tuple[bytes, set[str]]] | None = None
+    """Given a path and its questions, it gives what joins need and no linker waits for, and the
+    names that it has looked up."""
 
     def include_graph(self, table: Table) -> IncludeGraph:
         return IncludeGraph(table, self.include_names)
@@ -229,6 +232,7 @@ TABLEGEN = Language(
         tablegen_linking.Linker,
         tablegen_catalog.INCLUDE_NAMES,
         tablegen_linking.is_landmark,
+        tablegen_linking.patterns_of,
     ),
 )
 TEXT = Language("text", aliases=("plain",))

@@ -69,7 +69,9 @@ def run_with_bars(indexer: Indexer, db: Path, *, verbose: bool) -> None:
     started = time.monotonic()
     console = Console(stderr=True)
     columns = "{task.description:<19}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=console, refresh_per_second=4) as bars:
+    with Progress(
+        *columns, console=console, auto_refresh=console.is_terminal, refresh_per_second=4
+    ) as bars:
 
         @contextmanager
         def bar(name: str, total: int) -> Iterator[Callable[[int], None]]:

@@ -100,6 +100,8 @@ class Child(Generic[Item, Result]):
         self._logged_start_error = ""
         self._is_task_new = False
         self._is_stopped = False
+        self.objects_held = 0
+        """How many the process held when it took its last item."""
 
     def give(self, task: Callable[[Item], Result]) -> None:
         """A process that is running takes the task over, which saves importing LLXR again."""
@@ -112,7 +114,7 @@ class Child(Generic[Item, Result]):
                 running[1].send((_NewTask(self._task), 0))
                 if running[1].recv() == "ready":
                     return
-            self._discard()  # A new process tells what is wrong, if anything is.
+            self.discard()  # A new process tells what is wrong, if anything is.
 
     def call(self, item: Item, seconds: float) -> Result | Failure:
         """A process that died before it took the item is replaced, and the item is not blamed."""
@@ -122,7 +124,7 @@ class Child(Generic[Item, Result]):
         reply, is_taken = self._exchange(item, seconds)
         if isinstance(reply, Death) and not is_taken:
             is_retried = was_idle and not self._is_stopped
-            self._discard()
+            self.discard()
             if is_retried:
                 return self.call(item, seconds)
         return reply.as_failure(seconds) if isinstance(reply, Death) else reply
@@ -141,7 +143,7 @@ class Child(Generic[Item, Result]):
             reply: Result | Failure | Death | LogEntry | _Taken
             while isinstance(reply := channel.recv(), LogEntry | _Taken):
                 if isinstance(reply, _Taken):
-                    is_taken = True
+                    is_taken, self.objects_held = True, reply.objects_held
                 else:
                     self._on_log(reply)
         except (EOFError, OSError):
@@ -150,7 +152,9 @@ class Child(Generic[Item, Result]):
             reply = Death(process.wait())
         return self._failure_to_start(start_error) if start_error else reply, is_taken
 
-    def _discard(self) -> None:
+    def discard(self) -> None:
+        """The next call starts a new process."""
+        self.objects_held = 0
         if running := self._running:
             self.stop()
             running[1].close()
@@ -200,8 +204,11 @@ class _NewTask:
     task: Callable[..., object]
 
 
+@dataclass(frozen=True)
 class _Taken:
     """The child says that it has the item, so that a death from now on is the item's doing."""
+
+    objects_held: int
 
 
 @dataclass(frozen=True)
@@ -269,7 +276,7 @@ def _answer_calls(task: Callable[[object], object], channel: Connection) -> None
                 gc.collect()
                 channel.send("ready")
             else:
-                channel.send(_Taken())
+                channel.send(_Taken(sys.getallocatedblocks()))
                 channel.send_bytes(_pickled_result(task, item, seconds))
             del item
         except (EOFError, OSError):  # The parent is gone.

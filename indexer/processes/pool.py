@@ -16,8 +16,11 @@ from indexer.processes.logs import LogEntry
 BATCH_BYTES = 2**20
 """A batch takes a few tenths of a second, so the round trip costs little."""
 BATCH_ITEMS = 256
-BATCHES_AHEAD = 8
-"""How many batches wait for each worker. They keep the others busy while one has a large file."""
+BATCHES_AHEAD = 24
+"""How many batches wait for each worker. They keep it busy while results are being stored."""
+MAX_OBJECTS = 7_000_000
+"""A worker that holds more, about 700 MB, is replaced. Python gives little memory back."""
+MAX_OBJECTS_HANDED_OVER = 4_000_000
 
 
 class Work(Protocol):
@@ -97,11 +100,25 @@ class Worker(Generic[Item, Result]):
         self._child = Child(_BatchTask(task), on_log=self._entries.append)
         self._seconds_per_megabyte = seconds_per_megabyte
         self._stopped = Event()
+        self._runs, self._objects_needed = 0, 0
 
     def give(self, task: Callable[[Item], Result]) -> None:
+        if self._child.objects_held > MAX_OBJECTS_HANDED_OVER:
+            self._child.discard()
         self._child.give(_BatchTask(task))
+        self._runs = 0
+
+    def _bound_memory(self) -> None:
+        """What a task builds for its first batch it would build again, so that does not count."""
+        if self._runs == 2:  # The count that came with the second batch is that after the first.
+            self._objects_needed = self._child.objects_held
+        if self._runs > 2 and self._child.objects_held > max(MAX_OBJECTS, 2 * self._objects_needed):
+            self._child.discard()
+            self._runs = 0
+        self._runs += 1
 
     def run(self, batch: list[Item]) -> BatchResult[Result]:
+        self._bound_memory()
         self._entries.clear()
         results = self._call(batch)
         if not isinstance(results, Failure):

@@ -5,6 +5,7 @@ changed, and then does whatever is missing, the most useful first. So a first in
 run after a kill, a new LLXR and another judge are all one operation.
 
 - `text`, `symbols`, `shapes` and `findings` are a stage each: the work on one file, in a worker.
+  `patterns` is the last step of the symbols.
 - `plan`, `selection`, `changes`, `same_tree` and `kept_options` say what a run is to do.
 - `loop`, `passes`, `publishing`, `outdating` and `versions` do what is missing, a batch at a time.
 - `helpers` take the store's heavy chores off the one process that writes.

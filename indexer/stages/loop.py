@@ -5,7 +5,6 @@ Each pass asks the index which files wait for it, so it needs to know nothing of
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -16,10 +15,11 @@ from indexer.stages.borrower import Borrower
 from indexer.stages.compiled.build import BuildReport, apply_build
 from indexer.stages.findings import Verify, to_verify
 from indexer.stages.passes import Passes
+from indexer.stages.patterns import FindPatterns
 from indexer.stages.plan import Plan
 from indexer.stages.shapes import find_shapes
 from indexer.stages.stored_file import stored_file
-from indexer.stages.tables import IndexAt, Shelf, TableSource, shelves_of, shelves_of_offers
+from indexer.stages.tables import Shelf, TableSource, shelves_of, shelves_of_offers
 from indexer.store.batch import Batch
 from indexer.store.link_state import ByName
 from indexer.store.parts import PARTS_OF, File, Part, Step
@@ -32,10 +32,9 @@ MANY_FILES = 100
 class Loop:
     """It takes over once the text of every file has been read."""
 
-    def __init__(self, passes: Passes, plan: Plan, db: Path) -> None:
+    def __init__(self, passes: Passes, plan: Plan) -> None:
         self._passes, self._plan, self._publisher = passes, plan, passes.publisher
         self._missing = passes.publisher.missing
-        self._index = IndexAt(db, is_being_written=True)
         self._borrower = Borrower(passes.publisher, plan.used)
 
     def run(self) -> BuildReport | None:
@@ -61,6 +60,8 @@ class Loop:
             self._link(linking)
         report = self._compile()
         self._analyze("Analyzing IR", self._missing(Step.ANALYSIS), TableSource())
+        for linking in LINKINGS:
+            self._find_patterns(linking)
         self._passes.do_step(
             "Shapes", Step.SHAPES, self._missing(Step.SHAPES), find_shapes, stored_file
         )
@@ -99,7 +100,9 @@ class Loop:
         borrowed: Sequence[Mapping[str, ByName]],
         files: Sequence[File],
     ) -> TableSource:
-        source = TableSource(shelves, [self._index], borrowed, is_whole=len(files) > MANY_FILES)
+        source = TableSource(
+            shelves, [self._passes.index], borrowed, is_whole=len(files) > MANY_FILES
+        )
         return source if self._passes.executor.is_local or not files else source.detached()
 
     def _analyze_linked_languages(self) -> None:
@@ -143,6 +146,13 @@ class Loop:
             item_of = partial(symbols.analyzed_with, Part.QUESTIONS)
             title = f"Linking {linking.title}"
             self._passes.do_step(title, Step.LINKS, files, symbols.Link(linking, table), item_of)
+
+    def _find_patterns(self, linking: Linking) -> None:
+        missing = self._missing(Step.PATTERNS)
+        if files := [file for file in missing if language_named(file.language).linking is linking]:
+            table = self._table(shelves_of(linking), self._borrower.exports_for(linking), files)
+            item_of = partial(symbols.analyzed_with, Part.QUESTIONS)
+            self._passes.do_step("Patterns", Step.PATTERNS, files, FindPatterns(table), item_of)
 
     def _recover_questions(self) -> bool:
         """A file that must be linked again, and whose questions were dropped, is analyzed first."""

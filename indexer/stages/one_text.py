@@ -11,6 +11,7 @@ from indexer.registry import language_named
 from indexer.stages import symbols
 from indexer.stages.findings import ToVerify, Verify
 from indexer.stages.judge import Judge
+from indexer.stages.patterns import FindPatterns
 from indexer.stages.stored_file import StoredFile
 from indexer.stages.tables import IndexAt, TableSource, shelves_of, shelves_of_offers
 from indexer.stages.text import Loaded, ReadText, TextStorer
@@ -76,11 +77,11 @@ def _symbols(file: StoredFile, indexes: tuple[IndexAt, ...]) -> list[Packed]:
     analysis = steps[0]
     if language.linking and Part.QUESTIONS in analysis.records:
         exports = {file.path: told_by(analysis, Told.EXPORTS)}
-        link = symbols.Link(
-            language.linking, table_with(shelves_of(language.linking), given=[exports])
-        )
+        table = table_with(shelves_of(language.linking), given=[exports])
         targets, (questions,) = analysis_in(analysis).targets, analysis.records[Part.QUESTIONS]
-        steps += link(symbols.Analyzed(0, file.path, file.language, targets, questions))
+        analyzed = symbols.Analyzed(0, file.path, file.language, targets, questions)
+        steps += symbols.Link(language.linking, table)(analyzed)
+        steps += FindPatterns(table)(analyzed)
     return steps
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from indexer.registry import LANGUAGES, language_named
 from indexer.stages.tables import LazyTable, shelves_of_offers
 from indexer.store.batch import Batch
-from indexer.store.link_state import LinkState, Told
+from indexer.store.link_state import Told
 from indexer.store.parts import Step
 from indexer.store.reader import Index
 
@@ -36,8 +36,9 @@ def _reads_generated(language: str) -> bool:
 
 
 def unlink(batch: Batch, changed_exports: Collection[str]) -> None:
-    files = LinkState(batch.snapshot()).files_that_looked_up(changed_exports)
-    batch.set_version(Step.LINKS, files, 0)
+    now = Index(batch.snapshot())
+    batch.set_version(Step.LINKS, now.link_state.files_that_looked_up(changed_exports), 0)
+    batch.set_version(Step.PATTERNS, now.shapes.files_whose_patterns_need(changed_exports), 0)
 
 
 def doubt_all(batch: Batch) -> None:

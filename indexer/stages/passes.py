@@ -10,7 +10,8 @@ from typing import Protocol, TypeVar
 from indexer.processes.child import Failure
 from indexer.processes.pool import Executor, Result, Work
 from indexer.stages.publishing import Publisher
-from indexer.stages.stored_file import work_in
+from indexer.stages.stored_file import FileNamed, FromIndex, work_in
+from indexer.stages.tables import IndexAt
 from indexer.stages.versions import Versions
 from indexer.store.batch import Batch
 from indexer.store.parts import File, Packed, Problem, Step
@@ -27,6 +28,7 @@ _NOT_DONE = {
     Step.LINKS: "not linked",
     Step.SHAPES: "not searchable by shape",
     Step.FINDINGS: "not verified",
+    Step.PATTERNS: "its patterns were not read",
 }
 
 
@@ -41,9 +43,14 @@ Outcome = TypeVar("Outcome")
 
 class Passes:
     def __init__(
-        self, publisher: Publisher, versions: Versions, executor: Executor, progress: Progress
+        self,
+        publisher: Publisher,
+        index: IndexAt,
+        versions: Versions,
+        executor: Executor,
+        progress: Progress,
     ) -> None:
-        self.publisher, self.executor = publisher, executor
+        self.publisher, self.index, self.executor = publisher, index, executor
         self._versions, self._progress = versions, progress
         self.done: defaultdict[Step, set[str]] = defaultdict(set)
         """The paths for which this run has done each step."""
@@ -89,7 +96,7 @@ class Passes:
             return
         index = Index(self.publisher.head)
 
-        def store(batch: Batch, outcomes: Iterator[tuple[Item, Result | Failure]]) -> None:
+        def store(batch: Batch, outcomes: Iterator[tuple[FileWork, Result | Failure]]) -> None:
             for item, result in outcomes:
                 if isinstance(result, Failure) and result.error:
                     raise result.error
@@ -98,7 +105,19 @@ class Passes:
                 advance(work_in(file))
 
         with self.progress(title, sum(map(work_in, files))) as advance:
-            self.in_batches(self.executor.map(task, (item_of(index, e) for e in files)), store)
+            self.in_batches(self._outcomes(index, files, task, item_of), store)
+
+    def _outcomes(
+        self,
+        index: Index,
+        files: Sequence[File],
+        task: Callable[[Item], Result],
+        item_of: Callable[[Index, File], Item],
+    ) -> Iterator[tuple[FileWork, Result | Failure]]:
+        if not self.executor.is_local:
+            return self.executor.map(task, (item_of(index, each) for each in files))
+        named = (FileNamed(each.id, each.path, work_in(each)) for each in files)
+        return self.executor.map(FromIndex(self.index, item_of, task), named)
 
     def do_step(
         self,

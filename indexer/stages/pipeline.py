@@ -204,7 +204,8 @@ class Indexer:
         changes = _changes_for(held, plan)
         publisher = Publisher(held, plan, changes, self._helpers)
         skipped, report = list(plan.selection.skipped), None
-        passes = Passes(publisher, plan.versions, self._executor, progress)
+        index = IndexAt(held.path, is_being_written=True)
+        passes = Passes(publisher, index, plan.versions, self._executor, progress)
         is_changed = not publisher.is_complete()
         if is_changed:
             publisher.tell("Starting")
@@ -214,8 +215,9 @@ class Indexer:
                 publisher.save_changes()
         on_start()
         if is_changed:
-            skipped += read_tree(passes, plan, changes.to_read)
-            report = Loop(passes, plan, held.path).run()
+            with self._helpers.pool.keeping_workers():  # Sorting trigrams leaves them large.
+                skipped += read_tree(passes, plan, changes.to_read)
+            report = Loop(passes, plan).run()
         with passes.progress("Storing", 1) if is_changed else nullcontext():
             if is_changed:
                 publisher.finish(keeps_new_findings=self._has_run)

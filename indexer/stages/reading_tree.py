@@ -7,13 +7,10 @@ from indexer.errors import UserError
 from indexer.processes.child import Failure
 from indexer.stages.passes import Passes
 from indexer.stages.plan import Plan
-from indexer.stages.selection import AN_INDEX
-from indexer.stages.text import Loaded, ReadText, TextStorer, plain_text
+from indexer.stages.text import FromTree, Loaded, ReadText, TextStorer, load, plain_text
 from indexer.store.batch import Batch
-from indexer.store.header import starts_index
 from indexer.store.parts import Step
 from indexer.store.text import PackedText
-from indexer.tree import sources
 from indexer.tree.sources import Skip, Source
 
 _Outcome = tuple[Source, PackedText] | None
@@ -56,20 +53,30 @@ class _Reader:
     def _texts(
         self, task: ReadText, to_read: Sequence[Source]
     ) -> Iterator[tuple[Source, PackedText | None]]:
-        for loaded, text in self._passes.executor.map(task, self._loaded(to_read)):
+        for source, text in self._from_workers(task, to_read):
             if isinstance(text, Failure):
-                text = plain_text(loaded, self._passes.problem_of(Step.TEXT, loaded.path, text))
-            yield loaded.source, text
+                problem = self._passes.problem_of(Step.TEXT, source.path, text)
+                loaded = load(source)
+                text = loaded if isinstance(loaded, Skip) else plain_text(loaded, problem)
+            if isinstance(text, Skip):
+                self.skipped.append(text)
+            else:
+                yield source, text
+
+    def _from_workers(
+        self, task: ReadText, to_read: Sequence[Source]
+    ) -> Iterator[tuple[Source, PackedText | Skip | Failure | None]]:
+        executor = self._passes.executor
+        if executor.is_local:
+            return executor.map(FromTree(task), to_read)
+        return ((each.source, text) for each, text in executor.map(task, self._loaded(to_read)))
 
     def _loaded(self, to_read: Sequence[Source]) -> Iterator[Loaded]:
-        for source in to_read:
-            content = sources.read(source)
-            if isinstance(content, Skip):
-                self.skipped.append(content)
-            elif starts_index(content):
-                self.skipped.append(Skip(source.path, AN_INDEX))
+        for loaded in map(load, to_read):
+            if isinstance(loaded, Skip):
+                self.skipped.append(loaded)
             else:
-                yield Loaded(source, content)
+                yield loaded
 
     def store(self, batch: Batch, outcomes: Iterator[_Outcome]) -> None:
         storer = TextStorer(batch, partial(self._plan.versions.wanted, Step.TEXT))

@@ -14,7 +14,7 @@ from indexer.errors import UserError
 from indexer.options.given import Recorded
 from indexer.registry import LANGUAGES
 from indexer.stages.read import language_of, text_of
-from indexer.store.header import HEADER_BYTES, starts_index
+from indexer.store.header import AN_INDEX, HEADER_BYTES, starts_index
 from indexer.store.working_files import prefix_of
 from indexer.tree import sources
 from indexer.tree.checkout import Checkout, after_edits, describe
@@ -25,7 +25,6 @@ from indexer.tree.sources import Skip, Source
 from indexer.tree.walk import HIDDEN, IGNORED, LINK, inspect, path_in, walk
 from indexer.verifier.bitcode import is_bitcode
 
-AN_INDEX = "an LLXR index"
 NOT_ANALYZED = "ignored by git, and not analyzed; --all-ignored would index it"
 MUCH_IGNORED = 0.25
 """A share of the files or of the bytes."""

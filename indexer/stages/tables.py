@@ -15,7 +15,7 @@ from threading import Lock
 from cachetools import LRUCache
 
 from indexer.errors import UserError
-from indexer.languages.linking.table import Exports, Table, build_table
+from indexer.languages.linking.table import Exports, PackedTable, Table, build_table
 from indexer.model.stages import Stage
 from indexer.registry import LANGUAGES, LINKINGS, Linking
 from indexer.store.chain import Chain
@@ -111,7 +111,9 @@ class TableSource:
         stored.sort(key=_PATH)
         given = sorted((each for some in self.given for each in some.items()), key=_PATH)
         decoded = ((path, told_in(blob)) for path, blob in stored)
-        return build_table(merge(decoded, given, key=_PATH))
+        # Offers are few, and are asked about every word, which a dict does faster.
+        has_exports = any(each.sort is Told.EXPORTS for each in self.shelves)
+        return (PackedTable if has_exports else build_table)(merge(decoded, given, key=_PATH))
 
     def detached(self) -> "TableSource":
         stored = list(self._stored_in([each.open() for each in self.indexes]))

@@ -9,10 +9,11 @@ from indexer.registry import recognize
 from indexer.stages.judge import Judge
 from indexer.stages.read import open_file
 from indexer.store.batch import Batch
+from indexer.store.header import AN_INDEX, starts_index
 from indexer.store.parts import File, Part, Problem, Step
 from indexer.store.text import PackedText, TextWriter, pack_text
 from indexer.tree.packed import LIKELY_RATIO, is_packed
-from indexer.tree.sources import MAX_FILE_BYTES, Source, decode
+from indexer.tree.sources import MAX_FILE_BYTES, Skip, Source, decode, read
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,24 @@ class ReadText:
             problem=Problem(Step.TEXT, opened.problem) if opened.problem else None,
             is_disassembled=opened.needs_llvm,
         )
+
+
+def load(source: Source) -> Loaded | Skip:
+    content = read(source)
+    if isinstance(content, Skip):
+        return content
+    return Skip(source.path, AN_INDEX) if starts_index(content) else Loaded(source, content)
+
+
+@dataclass(frozen=True)
+class FromTree:
+    """For a worker on this machine, which can open the file itself."""
+
+    task: ReadText
+
+    def __call__(self, source: Source) -> PackedText | Skip | None:
+        loaded = load(source)
+        return loaded if isinstance(loaded, Skip) else self.task(loaded)
 
 
 def plain_text(loaded: Loaded, problem: Problem) -> PackedText:

@@ -63,6 +63,8 @@ class Versions:
                 return self._build
             case Step.SHAPES if language.analyze:
                 return SHAPES_VERSION
+            case Step.PATTERNS if language.linking and language.linking.patterns_of:
+                return own
             case Step.FINDINGS if language.is_verified and (self._verifies or is_disassembled):
                 return FINDINGS_VERSION, self._verifies, self._judge()
         return None

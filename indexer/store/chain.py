@@ -20,6 +20,8 @@ Stamp = tuple[int, int, int] | None
 """A file's inode, time and size, or None if there is no such file."""
 
 LAYER_INFIX = ".llxr-after-"
+_LAYER_CACHE_KB = 2048
+"""A first index has dozens of layers, and each process opens them all."""
 
 
 def layer_after(index: Path, generation: str) -> Path:
@@ -34,11 +36,11 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_ino, status.st_mtime_ns, status.st_size
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path, cache_kb: int = 32768) -> sqlite3.Connection:
     connection = sqlite3.connect(
         f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
     )
-    connection.execute("PRAGMA cache_size = -32768")
+    connection.execute(f"PRAGMA cache_size = -{cache_kb}")
     return connection
 
 
@@ -114,6 +116,14 @@ class Chain:
         """The next layer comes first, so that a fold between two looks cannot hide one."""
         return stamp_of(self._next_path), *(stamp_of(link.path) for link in self.links)
 
+    def folded(self, start: int, stop: int) -> "Chain":
+        """Takes the links that one file has just replaced. What they held is not read again."""
+        path, top, below = self.links[start].path, self.links[stop - 1].snapshot, self.links[:start]
+        layer = Layer.of_finished(connect(path, _LAYER_CACHE_KB) if below else connect(path))
+        layers = (*(each.layer for each in below), layer)
+        snapshot = Snapshot(layers, layer.manifest, top.ledger, top.files)
+        return Chain((*below, Link(path, stamp_of(path), layer, snapshot)))
+
     def extended(self) -> "Chain":
         chain = self
         while (stamp := stamp_of(path := chain._next_path)) is not None:
@@ -127,7 +137,7 @@ class Chain:
         return chain
 
     def _with_layer(self, path: Path, stamp: Stamp) -> "Chain":
-        layer, (*before, last) = Layer.of_finished(connect(path)), self.links
+        layer, (*before, last) = Layer.of_finished(connect(path, _LAYER_CACHE_KB)), self.links
         new = Link(path, stamp, layer, self.head.with_layers([layer]))
         if before and not last.is_complete:
             last = replace(last, kept=None)

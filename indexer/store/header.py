@@ -5,6 +5,7 @@ from pathlib import Path
 APPLICATION_ID = int.from_bytes(b"LLXR")
 REVISION = "3"
 """The newest migration. Readers compare it without the cost of importing Alembic."""
+AN_INDEX = "an LLXR index"
 HEADER_BYTES = 72
 
 

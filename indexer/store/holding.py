@@ -189,6 +189,7 @@ class HeldIndex:
             raise DamagedIndexError(error, self.path) from error
         finally:
             self._draft.unlink(missing_ok=True)
+        self.chain = chain.folded(start, stop)
         self._read_again()
 
     def _put_in_place(self, path: Path) -> None:

@@ -55,6 +55,9 @@ class Part(Labelled):
 
     FINDINGS = auto()
 
+    PATTERNS = auto()
+    PATTERNS_LOOKED_UP_BY = auto()
+
 
 @dataclass(frozen=True)
 class LookupLayout:
@@ -83,6 +86,7 @@ LOOKUPS = {
     Part.GENERATED_BY: LookupLayout(_CHECKED),
     Part.LOOKED_UP_BY: LookupLayout(_CHECKED),
     Part.OPCODES: LookupLayout(_EXACT, 1),
+    Part.PATTERNS_LOOKED_UP_BY: LookupLayout(_CHECKED),
 }
 
 
@@ -98,6 +102,7 @@ class Step(Labelled):
     COMPILED = auto()
     SHAPES = auto()
     FINDINGS = auto()
+    PATTERNS = auto()
 
     @property
     def stage(self) -> Stage:
@@ -118,11 +123,12 @@ PARTS_OF = {
     Step.COMPILED: _between(Part.SPANS, Part.NAMED_IN) | _between(Part.LINKS, Part.SITES_BY_OWNER),
     Step.SHAPES: _between(Part.CODE_FLOW, Part.OPCODES),
     Step.FINDINGS: frozenset({Part.FINDINGS}),
+    Step.PATTERNS: _between(Part.PATTERNS, Part.PATTERNS_LOOKED_UP_BY),
 }
 
 BUILT_ON = {
     Step.TEXT: tuple(step for step in Step if step is not Step.TEXT),
-    Step.ANALYSIS: (Step.LINKS, Step.COMPILED, Step.SHAPES, Step.FINDINGS),
+    Step.ANALYSIS: (Step.LINKS, Step.COMPILED, Step.SHAPES, Step.FINDINGS, Step.PATTERNS),
     Step.LINKS: (Step.COMPILED,),
 }
 """The steps that must be done again after each."""

@@ -1,4 +1,6 @@
-"""The dataflows of files, and which files have which opcodes."""
+"""The dataflows of files, which files have which opcodes, and the patterns of back ends."""
+
+from collections.abc import Collection
 
 import numpy as np
 from pyroaring import BitMap
@@ -6,7 +8,7 @@ from pyroaring import BitMap
 from indexer.model.dataflow import Dataflow
 from indexer.model.records import Side
 from indexer.store.buckets import name_key, name_keys, pack_entries
-from indexer.store.encoding import decode_dataflow, encode_dataflow
+from indexer.store.encoding import compress, decode_dataflow, decompress, encode_dataflow
 from indexer.store.parts import File, Packed, Part, Step
 from indexer.store.snapshot import Snapshot
 from indexer.store.text import bitmap_of
@@ -18,6 +20,12 @@ def pack_shapes(dataflows: dict[Side, Dataflow]) -> Packed:
     records = {FLOW_PARTS[side]: [encode_dataflow(each)] for side, each in dataflows.items()}
     entries = (pack_entries(name_keys(each.keys()), side) for side, each in dataflows.items())
     return Packed(Step.SHAPES, records, {Part.OPCODES: b"".join(entries)})
+
+
+def pack_patterns(patterns: bytes, looked_up: Collection[str]) -> Packed:
+    records = {Part.PATTERNS: [compress(patterns)]} if patterns else {}
+    entries = {Part.PATTERNS_LOOKED_UP_BY: pack_entries(name_keys(looked_up))}
+    return Packed(Step.PATTERNS, records, entries)
 
 
 class Shapes:
@@ -34,6 +42,14 @@ class Shapes:
     def dataflow(self, file: File, side: Side) -> Dataflow | None:
         blob = self._snapshot.blob(FLOW_PARTS[side], file.id)
         return decode_dataflow(blob) if blob else None
+
+    def patterns(self, file: File) -> bytes:
+        """Gives what the language's `Linking.patterns_of` has made, if anything."""
+        blob = self._snapshot.blob(Part.PATTERNS, file.id)
+        return decompress(blob) if blob else b""
+
+    def files_whose_patterns_need(self, names: Collection[str]) -> list[int]:
+        return self._snapshot.lookup(Part.PATTERNS_LOOKED_UP_BY).files_with(name_keys(names))
 
     def files_with_opcodes(self, key: str, side: Side) -> BitMap:
         """Takes one of `Dataflow.keys`."""

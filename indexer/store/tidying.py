@@ -12,7 +12,7 @@ from indexer.store.text import TextWriter
 MAX_DEAD_SHARE = 0.3
 LARGE_ENTRIES = 500_000
 
-_ONLY_FOR_UPDATES = {Part.LOOKED_UP_BY}
+_ONLY_FOR_UPDATES = {Part.LOOKED_UP_BY, Part.PATTERNS_LOOKED_UP_BY}
 """No page waits for these, and their large segments take the longest to merge."""
 
 

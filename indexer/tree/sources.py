@@ -7,7 +7,6 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bs4.dammit import UnicodeDammit
 from msgspec import Struct
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -84,6 +83,8 @@ class Decoded(NamedTuple):
 
 
 def decoded(content: bytes) -> Decoded:
+    from bs4.dammit import UnicodeDammit  # It is slow to import, and only workers need it.
+
     found = UnicodeDammit(content, user_encodings=_ENCODINGS)
     assert found.unicode_markup is not None
     assert found.original_encoding

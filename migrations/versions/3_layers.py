@@ -25,6 +25,7 @@ from indexer.store.link_state import Told, add_told, told_in
 from indexer.store.manifest import Settings, TextSegment
 from indexer.store.name_list import update_names
 from indexer.store.parts import File, Packed, Part, Problem, Step
+from indexer.store.shapes import pack_patterns
 from indexer.store.site_pages import SiteRow, add_sites
 from indexer.store.snapshot import Snapshot
 from indexer.store.text import pack_block_starts
@@ -35,6 +36,7 @@ down_revision = "2"
 
 OUTDATED = 2
 """No step is wanted at an even version, so the next run does each again."""
+SELECTION = "td:selection"
 RETRIED = "; the next run tries again"
 # These are the stored numbers of a kind and of two traits.
 RECORD, C_LINKAGE, GENERATED = 24, 1, 2
@@ -136,7 +138,10 @@ class _Conversion:
         add_told(offers, Told.OFFERS, told_in(self._blob("surroundings", "offers", file)))
         yield offers
         yield self._analysis(file, problem)
-        yield self._links(file)
+        generated = told_in(self._blob("link_outputs", "exports", file))
+        if patterns := generated.pop(SELECTION, None):
+            yield pack_patterns(patterns, ())
+        yield self._links(file, generated)
         if "dataflows" in self._properties:  # Format 1 knew no shapes.
             columns = {Part.CODE_FLOW: "code", Part.CHECKS_FLOW: "checks"}
             entries = {Part.OPCODES: self._opcodes.get(file.id, b"")}
@@ -169,10 +174,10 @@ class _Conversion:
         add_told(packed, Told.EXPORTS, told_in(self._blob("link_inputs", "exports", file)))
         return packed
 
-    def _links(self, file: File) -> Packed:
+    def _links(self, file: File, generated: dict[str, bytes]) -> Packed:
         packed = Packed(Step.LINKS, self._records("links", {Part.LINKS: "links"}, file))
         packed.problem = _problem(Step.LINKS, self._blob("link_outputs", "problem", file))
-        add_told(packed, Told.GENERATED, told_in(self._blob("link_outputs", "exports", file)))
+        add_told(packed, Told.GENERATED, generated)
         add_sites(packed, _site_rows(self._sites(file.id)))
         add_mentions(packed, self._mentions(file.id))
         add_edges(packed, self._edges(file.id))

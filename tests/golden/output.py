@@ -48,6 +48,7 @@ def _symbols(index, file):
         "edges": [index.uses.edges_from(site.symbol, how) for site in sites for how in Relation],
         "readable": index.names.readable(analyses.targets(file).names()),
         "told": [index.link_state.told(sort, file) for sort in Told],
+        "patterns": index.shapes.patterns(file),
         "questions": _record(index, Part.QUESTIONS, file),
     }
 

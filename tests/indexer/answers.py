@@ -20,6 +20,7 @@ def answers(db):
     for file in project.index.files:
         document = project.document(file)
         found[file.path] = document.text, file.modified_ns, file.problem, project.findings.get(file)
+        found[file.path, "patterns"] = project.index.shapes.patterns(file)
         for target in range(len(document.targets)):
             meaning = meaning_of(project, document, target)
             found[file.path, target] = (

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from indexer.languages.linking.table import PackedTable, build_table
 from indexer.store import buckets
 from indexer.store.batch import Batch
 from indexer.store.buckets import pack_entries
@@ -55,3 +56,11 @@ def test_a_lookup_has_the_last_entries_of_each_file(batches):
             )
             assert sorted(lookup.find(key).tolist()) == wanted
             assert sorted(rows[places == place].tolist()) == wanted
+
+
+@given(st.lists(st.dictionaries(st.text("ab#", max_size=2), st.binary(max_size=3)), max_size=5))
+def test_a_packed_table_equals_a_plain_one(exports):
+    files = [(f"{number}.h", each) for number, each in enumerate(exports)]
+    plain, packed = build_table(files), PackedTable(files)
+    for name in (*plain, "absent"):
+        assert (packed.get(name, ()), name in packed) == (plain.get(name, ()), name in plain)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from indexer.processes import pool
 from indexer.processes.child import Child, Failure
 from indexer.processes.pool import LocalPool
 from indexer.verifier.library import Library
@@ -168,3 +169,27 @@ def test_a_system_that_refuses_the_cap_on_memory_goes_without(child_of, tmp_path
     )
     monkeypatch.setenv("PYTHONPATH", f"{ROOT}:{tmp_path}")
     assert child_of(obey, memory_bytes=2**32).call(Order("a"), 60) == "A"
+
+
+class Hoarder:
+    """Keeps as many objects as each order says."""
+
+    def __init__(self):
+        self.kept = []
+
+    def __call__(self, order):
+        self.kept += ([] for _ in range(int(order.path)))
+        return os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("hoarded", "processes"),
+    [([0] * 6, 1), ([900_000, 0, 0, 0, 0, 0], 1), ([0, 0, 900_000, 0, 0, 0], 2)],
+)
+def test_a_worker_is_replaced_once_it_has_grown_past_its_first_batch(
+    monkeypatch, hoarded, processes
+):
+    monkeypatch.setattr(pool, "BATCH_ITEMS", 1)
+    monkeypatch.setattr(pool, "MAX_OBJECTS", 600_000)
+    outcomes = LocalPool(1).map(Hoarder(), [Order(str(count)) for count in hoarded])
+    assert len({pid for _, pid in outcomes}) == processes

@@ -239,3 +239,22 @@ def test_a_finding_stays_new_while_other_files_are_saved(root, tmp_path):
             assert indexer.run().verification.new == {"ok.ll": [0]}
         write_tree(root, {"ok.ll": TREE["ok.ll"]})
         assert indexer.run().verification.new == {}
+
+
+def test_patterns_follow_a_class_that_only_they_have_read(tmp_path):
+    """The pattern has no name, so linking its file never looks into `Special`."""
+    common = "class Pattern<dag d> { dag PatternToMatch = d; }\ndef add;\ndef sub;\n"
+    files = {
+        "a.td": f"{common}class Inner : Pattern<(add)>;",
+        "b.td": 'include "a.td"\nclass Special : Inner;',
+        "c.td": 'include "b.td"\ndef : Special;',
+    }
+    root, db = write_tree(tmp_path / "p", files), tmp_path / "p.db"
+
+    def patterns():
+        index = run(root, db).index
+        return index.shapes.patterns(index.file_by_path["c.td"])
+
+    assert b"add" in patterns()
+    write_tree(root, {"a.td": f"{common}class Inner : Pattern<(sub)>;"})
+    assert b"sub" in patterns()

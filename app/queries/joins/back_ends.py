@@ -14,15 +14,13 @@ from app.queries.workspace.project import Project
 from indexer.caching import cached
 from indexer.languages.cpp.idioms.lowering import required_getters
 from indexer.languages.tablegen.evaluate.selection import (
-    SELECTION,
     Feature,
     Match,
     Pattern,
     Selection,
 )
 from indexer.registry import TABLEGEN
-from indexer.store.link_state import Told
-from indexer.store.parts import File
+from indexer.store.parts import File, Part
 from indexer.store.reader import Index
 
 Key = TypeVar("Key")
@@ -174,14 +172,14 @@ def back_ends(project: Project) -> BackEnds:
     index, paths = project.index, project.paths
     ids = paths.ids_by_language.get(TABLEGEN.name, BitMap()) - paths.test_ids
     files = sorted(map(index.file_by_id.__getitem__, ids), key=lambda file: file.path)
-    keys = project.with_records(Told.GENERATED.record, files)
+    keys = project.with_records(Part.PATTERNS, files)
     read = project.kept.each(Selection, keys, lambda key: _selection(index, key[0]))
     selections = {file: each for (file, _), each in read.items() if each is not None}
     return project.kept.value(BackEnds, keys, lambda: BackEnds(selections))
 
 
 def _selection(index: Index, file: File) -> Selection | None:
-    stored = index.link_state.told(Told.GENERATED, file).get(SELECTION)
+    stored = index.shapes.patterns(file)
     return msgpack.decode(stored, type=Selection) if stored else None
 
 

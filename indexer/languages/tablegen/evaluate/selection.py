@@ -21,8 +21,6 @@ from indexer.languages.tablegen.evaluate.values import (
     Record,
 )
 
-SELECTION = "td:selection"
-"""The export that holds a file's `Selection`. No linker looks it up."""
 ANONYMOUS = ("Pattern", "Instruction", "Processor", "ProcessorAlias")
 """The records of these classes matter even where they have no name."""
 MAX_STEPS = 20_000
@@ -87,9 +85,9 @@ class _Key(NamedTuple):
     predicates: Names
 
 
-def exports(expander: Expander, made: list[Made]) -> dict[str, bytes]:
+def encoded(expander: Expander, made: list[Made]) -> bytes:
     selection = _Reader(expander).read(made)
-    return {} if selection == Selection() else {SELECTION: msgpack.encode(selection)}
+    return b"" if selection == Selection() else msgpack.encode(selection)
 
 
 class _Reader:

@@ -74,6 +74,16 @@ def _generating(statements: Sequence[Node], in_defset: bool = False) -> list[Nod
     return kept
 
 
+def patterns_of(table: Table, path: str, questions: bytes) -> tuple[bytes, set[str]]:
+    """Gives the file's encoded `Selection`, which takes longer than all its names do."""
+    with (
+        closing(Catalog(table, path)) as catalog,
+        closing(Expander(catalog, selection.ANONYMOUS)) as expander,
+    ):
+        made = expander.expand_file(decode_questions(questions).statements)
+        return selection.encoded(expander, made), catalog.looked_up
+
+
 class Linker:
     """Links any number of files. They share only decoded exports, so their order cannot matter."""
 
@@ -84,10 +94,9 @@ class Linker:
         asked = decode_questions(questions)
         with (
             closing(Catalog(self._table, path)) as catalog,
-            closing(Expander(catalog, selection.ANONYMOUS)) as expander,
+            closing(Expander(catalog)) as expander,
         ):
-            everything = expander.expand_file(asked.statements)
-            made = _named(everything)
+            made = _named(expander.expand_file(asked.statements))
             names = CppNames(expander, made)
             generated = _generated(path, targets, made, names)
             for target, operands in names.of_operands(asked.operands).items():
@@ -99,7 +108,6 @@ class Linker:
                 exports=names.exports(),
             )
             cuts = expander.cuts
-            linked.exports.update(selection.exports(expander, everything))
             _link_declared(catalog, targets, asked, linked)
             records = {each.record.name: each.record for each in made if each.statement.definition}
             resolver = Resolver(catalog, records)
