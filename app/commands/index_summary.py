@@ -19,8 +19,10 @@ def say_summary(summary: Summary, db: Path, seconds: float, *, verbose: bool) ->
 
 def say_update(summary: Summary, seconds: float) -> None:
     """Plain text gets no line, since it may be the log that the line would go to."""
-    if summary.linked:
-        work = f"analyzed {counted(summary.analyzed, 'file')}, and linked {summary.linked:,}"
+    if summary.has_new_symbols:
+        work = f"analyzed {counted(summary.analyzed, 'file')}"
+        if summary.linked:
+            work += f", and linked {summary.linked:,}"
         say(f"Updated {summary.project} in {seconds:.1f} s: {work}")
 
 

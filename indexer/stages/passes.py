@@ -1,7 +1,7 @@
 """Runs one task on many files in the workers, and saves the results in batches."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain
 from time import monotonic
@@ -80,9 +80,13 @@ class Passes:
     ) -> None:
         """Calls `store` for each batch, with as many outcomes as come within its time."""
         waiting = iter(outcomes)
-        for first in waiting:
-            with self.publisher.batch() as batch:
-                store(batch, _until(self.publisher.end_of_batch(), chain([first], waiting)))
+        try:
+            for first in waiting:
+                with self.publisher.batch() as batch:
+                    store(batch, _until(self.publisher.end_of_batch(), chain([first], waiting)))
+        finally:
+            if isinstance(waiting, Generator):
+                waiting.close()  # This stops its workers, which an error would leave running.
 
     def each_file(
         self,

@@ -41,6 +41,7 @@ class Summary:
     index: Index
     stored_bytes: int
     is_changed: bool = False
+    has_new_symbols: bool = False
     analyzed: int = 0
     linked: int = 0
     verified: int = 0
@@ -157,9 +158,10 @@ class Indexer:
             with self._starting_a_worker(held):
                 plan = self._new_plan(held)
         held.begin_writing()
-        try:
+        summary = None
+        with suppress(DamagedIndexError):
             summary = self._run(held, plan, progress, on_start)
-        except DamagedIndexError:
+        if not summary:
             with held.anew() as other, _blaming_used(plan):
                 summary = self._run(other, plan, progress, on_start)
         self.plan, self._has_run = plan, True
@@ -222,18 +224,22 @@ class Indexer:
             if is_changed:
                 publisher.finish(keeps_new_findings=self._has_run)
             held.holder.tell(None)
-            if self._follows and not publisher.must_leave_no_trace:
+            if self._follows and not held.head.manifest.has_traces:
                 held.fold_small_layers()
             else:
                 held.fold_whole()
         done = passes.done
-        counts = (
-            len(done[Step.TEXT] | done[Step.ANALYSIS]),
-            len(done[Step.LINKS]),
-            len(done[Step.FINDINGS]),
+        return Summary(
+            Index(held.head),
+            stored_bytes=held.chain.stored_bytes if held.chain else 0,
+            is_changed=is_changed,
+            has_new_symbols=bool(done[Step.ANALYSIS] or done[Step.LINKS]),
+            analyzed=len(done[Step.TEXT] | done[Step.ANALYSIS]),
+            linked=len(done[Step.LINKS]),
+            verified=len(done[Step.FINDINGS]),
+            skipped=skipped,
+            build=report,
         )
-        size = held.chain.stored_bytes if held.chain else 0
-        return Summary(Index(held.head), size, is_changed, *counts, skipped, report)
 
     @property
     def has_left_work(self) -> bool:

@@ -66,7 +66,10 @@ def make_plan(
     """`copy` has the stored options to keep if there is no index."""
     walked_ns, codec = time.time_ns(), OptionsCodec(root, db)
     last = Index(held.head) if held.chain else None
-    copy = held.copy_of_options() if held.was_damaged else "" if last else copy
+    if held.was_damaged:
+        copy = held.copy_of_options()
+    elif last:
+        copy = ""
     if last and not _is_own(last, held, root):
         if not given.replace:
             raise UserError(

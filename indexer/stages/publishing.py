@@ -54,8 +54,6 @@ class Publisher:
         complete = held.chain.last_complete if held.chain else None
         is_same_tree = complete and complete.snapshot.manifest.settings.tree == plan.settings.tree
         self.last_complete = complete.snapshot if complete and is_same_tree else None
-        self.must_leave_no_trace = bool(complete and not is_same_tree)
-        """The index has held files that its options now leave out, or those of another tree."""
         self._began = time.monotonic()
         self._bytes_to_read = sum(source.size for source in changes.to_read)
         self.has_all_text = not changes.to_read
@@ -118,22 +116,22 @@ class Publisher:
             return
         for name in batch.manifest.settings.uses.keys() - plan.settings.uses.keys():
             _log.warning("without --uses, the links into %s are dropped", name)
+        left_out = [file for file in changes.removed if self._is_on_disk(file)]
+        if left_out or (changes.removed and batch.manifest.settings.tree != plan.settings.tree):
+            batch.manifest.has_traces = True
         batch.manifest.settings = plan.settings
         batch.remove_files(changes.removed)
         for file, source in changes.touched:
             batch.put_file(restamped(file, source))
-        if self.last_complete:
-            withdrawn = self._withdrawn(changes.removed, self.last_complete)
+        if self.last_complete:  # What is left out must not wait to be hidden.
+            served = self.last_complete.files.by_path
+            withdrawn = (served[file.path].id for file in left_out if file.path in served)
             batch.manifest.withdrawn = tuple({*batch.manifest.withdrawn, *withdrawn})
         if plan.selection.checkout != Index(batch.earlier).summaries.checkout:
             batch.set_summary(CHECKOUT, plan.selection.checkout)
 
-    def _withdrawn(self, removed: list[File], complete: Snapshot) -> Iterator[int]:
-        """A file that is still on disk has been left out, and must not wait to be hidden."""
-        for file in removed:
-            served = complete.files.by_path.get(file.path)
-            if served and os.path.isfile(self._plan.root / name_on_disk(file.path)):
-                yield served.id
+    def _is_on_disk(self, file: File) -> bool:
+        return os.path.isfile(self._plan.root / name_on_disk(file.path))
 
     def _pending_after(self, batch: Batch) -> tuple[Stage, ...]:
         """The findings always wait for the last batch, which sums them up."""
@@ -176,8 +174,7 @@ class Publisher:
                 self._plan.used,
                 keeps_new=keeps_new_findings,
             )
-            self.must_leave_no_trace |= bool(batch.manifest.withdrawn)
-            tidy(batch, wholly=self.must_leave_no_trace)
+            tidy(batch, wholly=batch.manifest.has_traces)
             batch.manifest.pending = batch.manifest.withdrawn = ()
 
 

@@ -7,7 +7,7 @@ from indexer.errors import UserError
 from indexer.processes.child import Failure
 from indexer.stages.passes import Passes
 from indexer.stages.plan import Plan
-from indexer.stages.text import FromTree, Loaded, ReadText, TextStorer, load, plain_text
+from indexer.stages.text import FromTree, Loaded, OnDisk, ReadText, TextStorer, load, plain_text
 from indexer.store.batch import Batch
 from indexer.store.parts import Step
 from indexer.store.text import PackedText
@@ -68,7 +68,8 @@ class _Reader:
     ) -> Iterator[tuple[Source, PackedText | Skip | Failure | None]]:
         executor = self._passes.executor
         if executor.is_local:
-            return executor.map(FromTree(task), to_read)
+            outcomes = executor.map(FromTree(task), map(OnDisk, to_read))
+            return ((each.source, text) for each, text in outcomes)
         return ((each.source, text) for each, text in executor.map(task, self._loaded(to_read)))
 
     def _loaded(self, to_read: Sequence[Source]) -> Iterator[Loaded]:

@@ -12,7 +12,7 @@ from indexer.store.batch import Batch
 from indexer.store.header import AN_INDEX, starts_index
 from indexer.store.parts import File, Part, Problem, Step
 from indexer.store.text import PackedText, TextWriter, pack_text
-from indexer.tree.packed import LIKELY_RATIO, is_packed
+from indexer.tree.packed import LIKELY_RATIO, inner_path, is_packed
 from indexer.tree.sources import MAX_FILE_BYTES, Skip, Source, decode, read
 
 
@@ -62,13 +62,28 @@ def load(source: Source) -> Loaded | Skip:
 
 
 @dataclass(frozen=True)
+class OnDisk:
+    source: Source
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def size(self) -> int:
+        """Estimated bytes of work, for batching."""
+        ratio = 1 if inner_path(self.path) == self.path else LIKELY_RATIO
+        return min(self.source.size * ratio, MAX_FILE_BYTES)
+
+
+@dataclass(frozen=True)
 class FromTree:
     """For a worker on this machine, which can open the file itself."""
 
     task: ReadText
 
-    def __call__(self, source: Source) -> PackedText | Skip | None:
-        loaded = load(source)
+    def __call__(self, file: OnDisk) -> PackedText | Skip | None:
+        loaded = load(file.source)
         return loaded if isinstance(loaded, Skip) else self.task(loaded)
 
 

@@ -36,7 +36,10 @@ def fold(below: Snapshot, links: Sequence[Link], draft: Path, sealed_ns: int = 0
             [record for record in dead if record < first.first_record],
             [name for layer in layers for name in layer.changes.dead_names] if below.layers else [],
         )
-        folded.write_headers(structs.replace(top.manifest, sealed_ns=sealed_ns), changes)
+        manifest = structs.replace(top.manifest, sealed_ns=sealed_ns)
+        if not (below.layers or manifest.pending):
+            manifest.has_traces = False
+        folded.write_headers(manifest, changes)
         connection.commit()
         _give_back_room(connection)
 

@@ -47,6 +47,9 @@ class HeldIndex:
                 self.was_damaged = self.chain.damaged_next is not None
             except DamagedIndexError:
                 self.was_damaged = True
+            except BaseException:
+                self.remove_drafts()  # A conversion that has failed may have filled the disk.
+                raise
         self._remove_strays()
 
     def remove_drafts(self) -> None:

@@ -54,6 +54,8 @@ class Manifest(Struct):
     """The stages that some file still waits for. Without any, the index is *complete*."""
     withdrawn: tuple[int, ...] = ()
     """Files of the last complete index that the options now leave out. They are hidden at once."""
+    has_traces: bool = False
+    """Some layer still holds files that were left out on purpose, until all are folded into one."""
     sealed_ns: int = 0
     """The time that the file was given when it was folded. If it has another, it may be damaged."""
 

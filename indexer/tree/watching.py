@@ -44,7 +44,7 @@ class Watch:
             try:
                 self._gather(is_polling=is_polling)
             except (OSError, RuntimeError) as error:
-                if self._top.is_dir() and not is_polling:
+                if not (is_polling or isinstance(error, FileNotFoundError)) and self._top.is_dir():
                     _log.warning("looking at %s every %s s: %s", self._top, POLL_SECONDS, error)
                     is_polling = True
                 self.is_ready.set()

@@ -37,10 +37,8 @@ async function tellIfOutdated() {
 async function take(next) {
   const [before, now] = [work().dataset, next.dataset];
   const isNew = now.generation !== before.generation;
-  if (hasNothingYet && (isNew || now.stages !== before.stages)) {
-    if (!document.activeElement.value) location.reload(); // Otherwise a search is being typed.
-    return;
-  }
+  const isTyping = document.activeElement.value;
+  if (hasNothingYet && !isTyping && (isNew || now.stages !== before.stages)) return location.reload();
   if (!next.isEqualNode(work())) work().replaceWith(next);
   busyPolls = now.stages ? busyPolls + 1 : 0;
   const left = awaited.filter((stage) => now.stages.includes(stage));

@@ -140,6 +140,16 @@ def test_what_is_newly_excluded_is_hidden_at_once_and_leaves_no_trace(root, tmp_
     assert not any("SECRET_NAME" in each.whole()[0] for each in segments)
 
 
+def test_what_only_an_unfinished_index_has_held_leaves_no_trace(root, tmp_path, monkeypatch):
+    db = tmp_path / "p.db"
+    write_tree(root, {"a/m.ll": "declare void @_Z6launchv()\n"})
+    runs = killed_runs(root, db, monkeypatch)
+    next(_ for _ in runs if open_index(db).names.matching("_Z6launchv", 1))
+    run(root, db, excludes=["a"])
+    assert b"launch" not in db.read_bytes()
+    assert not open_index(db).snapshot.manifest.has_traces
+
+
 def test_what_an_edit_writes_does_not_grow_with_the_index(tmp_path):
     def written_for(files):
         tree = {f"{n}.c": "".join(f"int v{n}_{k};\n" for k in range(300)) for n in range(files)}
