@@ -8,7 +8,7 @@ PORT ?= 8000
 REPLACE := $(if $(filter examples,$(SRC)),$(if $(filter llxr.db,$(DB)),--replace),--replace)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock
-PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
+PYTEST := $(BIN)/pytest --dist loadfile
 
 .PHONY: run test test-slow lint lock
 
@@ -16,10 +16,11 @@ run: .venv/installed
 	$(BIN)/llxr serve "$(SRC)" --db "$(DB)" $(REPLACE) --port "$(PORT)" --pastes "$(PASTES)"
 
 test: .venv/installed-dev
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow" --numprocesses logical --maxprocesses 4
 
+# These spend much of their time waiting for servers and browsers.
 test-slow: .venv/installed-dev
-	$(PYTEST) -m slow
+	$(PYTEST) -m slow --numprocesses 3
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

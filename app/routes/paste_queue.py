@@ -16,7 +16,6 @@ MAX_WAITING = 8
 """This counts those that are still being sent, and those that are being worked on."""
 
 _RETRY = {"Retry-After": "10"}
-_SECONDS_BETWEEN_CHECKS = 0.05
 
 
 class PasteQueue:
@@ -24,12 +23,16 @@ class PasteQueue:
 
     def __init__(self) -> None:
         self._threads, self._waiting = CapacityLimiter(AT_ONCE), 0
+        self._requests: set[asyncio.Task[object]] = set()
 
     @asynccontextmanager
     async def place(self) -> AsyncIterator[None]:
         if self._waiting >= MAX_WAITING:
             raise HTTPException(429, "too many pastes are waiting", _RETRY)
         self._waiting += 1
+        if request := asyncio.current_task():
+            self._requests.add(request)
+            request.add_done_callback(self._requests.discard)
         try:
             yield
         except (StoppedError, asyncio.CancelledError) as error:
@@ -67,6 +70,6 @@ class PasteQueue:
             raise
 
     async def until_empty(self) -> None:
-        """A stopping server waits for this, or it would leave children running."""
-        while self._waiting:
-            await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
+        """A stopping server waits for this, or it would leave children and send no answer."""
+        if self._requests:
+            await asyncio.wait(self._requests)
