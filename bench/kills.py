@@ -1,7 +1,7 @@
 """Kills a first index and a following one at random moments, while readers ask a server.
 
-It fails if a request fails, if a complete index turns partial, or if the index that the runs end
-with differs from a fresh one.
+It fails if a request fails, if a complete index turns partial, if saved work is lost, or if the
+index that the runs end with differs from a fresh one.
 """
 
 import argparse
@@ -22,8 +22,9 @@ from bench.speed.cost import LLXR, index_cost, remove_index
 from bench.speed.drawing import url
 from bench.speed.indexing import add_function
 from bench.speed.server import Client, Server, serving
+from indexer.store.ledger import Ledger
 from indexer.store.open import open_index
-from indexer.store.parts import Part
+from indexer.store.parts import Part, Step
 from indexer.store.working_files import activity_on
 
 READERS = 2
@@ -77,8 +78,17 @@ def contents(db: Path) -> dict[str, object]:
     return {e.path: [index.snapshot.blobs(part, e.id) for part in COMPARED] for e in index.files}
 
 
+def is_complete(db: Path) -> bool:
+    return db.exists() and not open_index(db).pending
+
+
+def steps_done(db: Path) -> int:
+    ledger = open_index(db).snapshot.ledger if db.exists() else Ledger()
+    return sum(int((ledger.versions(step) != 0).sum()) for step in Step)
+
+
 def one_round(tree: Path, db: Path, kills: int, seconds: float, chance: Random) -> Counter[str]:
-    """Kills a first index until it is complete, and then as many updates of it."""
+    """Kills a first index until it is complete, or half of `kills` times, and as many updates."""
     files = sorted(each for each in tree.rglob("*") if each.suffix in (".cpp", ".h", ".ll"))
     paths = [f"{tree.name}/{each.relative_to(tree)}" for each in files]
     counts, done = Counter[str](), Event()
@@ -88,13 +98,17 @@ def one_round(tree: Path, db: Path, kills: int, seconds: float, chance: Random) 
             threads.submit(read_until, done, server, paths, Random(n)) for n in range(READERS)
         ]
         try:
-            while (
-                counts.total() < kills
-                and counts["kills of an update"] <= counts["kills of a first index"]
-            ):
-                is_first = not db.exists() or bool(open_index(db).pending)
-                kill_once(tree, db, chance, seconds, None if is_first else chance.choice(files))
-                counts["kills of a first index" if is_first else "kills of an update"] += 1
+            saved = 0
+            while counts.total() < kills // 2 and not is_complete(db):
+                kill_once(tree, db, chance, seconds, None)
+                counts["kills of a first index"] += 1
+                before, saved = saved, steps_done(db)
+                if saved < before:
+                    counts["failed: work that was saved is lost"] += 1
+            index_cost(tree, db)
+            for _ in range(counts["kills of a first index"]):
+                kill_once(tree, db, chance, seconds / 2, chance.choice(files))
+                counts["kills of an update"] += 1
             index_cost(tree, db)
         finally:
             done.set()
@@ -105,14 +119,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tree", type=Path, help="a small one; it is copied")
     parser.add_argument("--kills", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=1.5, help="the latest moment of a kill")
+    parser.add_argument("--seconds", type=float, default=3, help="the latest moment of a kill")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     counts, chance = Counter[str](), Random(given.seed)
     with tempfile.TemporaryDirectory() as folder:
         tree = shutil.copytree(given.tree, Path(folder).resolve() / "tree")
         db, fresh = tree.with_name("killed.db"), tree.with_name("fresh.db")
-        while (left := given.kills - sum(n for what, n in counts.items() if "kills" in what)) > 0:
+        while (left := given.kills - sum(n for what, n in counts.items() if "kills" in what)) > 1:
             counts += one_round(tree, db, left, given.seconds, chance)
             remove_index(fresh)
             index_cost(tree, fresh)
