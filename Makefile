@@ -8,7 +8,7 @@ PORT ?= 8000
 REPLACE := $(if $(filter examples,$(SRC)),$(if $(filter llxr.db,$(DB)),--replace),--replace)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock
-PYTEST := $(BIN)/pytest --dist loadfile
+PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 .PHONY: run test test-slow lint lock
 
@@ -16,11 +16,10 @@ run: .venv/installed
 	$(BIN)/llxr serve "$(SRC)" --db "$(DB)" $(REPLACE) --port "$(PORT)" --pastes "$(PASTES)"
 
 test: .venv/installed-dev
-	$(PYTEST) -m "not slow" --numprocesses logical --maxprocesses 4
+	$(PYTEST) -m "not slow"
 
-# These spend much of their time waiting for servers and browsers.
 test-slow: .venv/installed-dev
-	$(PYTEST) -m slow --numprocesses 3
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
