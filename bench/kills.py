@@ -22,12 +22,13 @@ from bench.speed.cost import LLXR, index_cost, remove_index
 from bench.speed.drawing import url
 from bench.speed.indexing import add_function
 from bench.speed.server import Client, Server, serving
-from indexer.store.ledger import Ledger
-from indexer.store.open import open_index
-from indexer.store.parts import Part, Step
+from indexer.store.open import open_chain, open_index
+from indexer.store.parts import Part
 from indexer.store.working_files import activity_on
 
 READERS = 2
+FIRST, UPDATE = "kills of a first index", "kills of a following indexer at work"
+IDLE = "kills that came too late, and do not count"
 COMPARED = (
     Part.TEXT,
     Part.SPANS,
@@ -36,6 +37,7 @@ COMPARED = (
     Part.SITES,
     Part.CODE_FLOW,
     Part.FINDINGS,
+    Part.PATTERNS,
 )
 
 
@@ -58,19 +60,25 @@ def read_until(done: Event, server: Server, paths: list[str], chance: Random) ->
 
 def kill_once(
     tree: Path, db: Path, chance: Random, most_seconds: float, edited: Path | None
-) -> None:
-    """The kill comes at a random time after the indexer has found something to do."""
+) -> bool:
+    """The kill comes at a random time after the indexer has found something to do.
+
+    An edit is made once the indexer follows the tree. Tells whether the kill met it at work.
+    """
     command = [str(LLXR), "index", str(tree), "--db", str(db), "--watch"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as indexer:
-        if edited:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as indexer:
+        if edited and indexer.stdout:
+            indexer.stdout.readline()
             add_function(edited, f"added_{chance.getrandbits(32)}")
-        end = time.monotonic() + 20
+        end = time.monotonic() + 5
         while not activity_on(db) and time.monotonic() < end and indexer.poll() is None:
-            time.sleep(0.01)
+            time.sleep(0.005)
         time.sleep(chance.uniform(0, most_seconds))
         if indexer.poll() is not None:
             sys.exit(f"llxr index has ended by itself, with status {indexer.returncode}")
+        is_at_work = bool(activity_on(db))
         indexer.kill()
+    return is_at_work
 
 
 def contents(db: Path) -> dict[str, object]:
@@ -82,14 +90,21 @@ def is_complete(db: Path) -> bool:
     return db.exists() and not open_index(db).pending
 
 
-def steps_done(db: Path) -> int:
-    ledger = open_index(db).snapshot.ledger if db.exists() else Ledger()
-    return sum(int((ledger.versions(step) != 0).sum()) for step in Step)
+def saved_work(db: Path) -> set[tuple[str, Part, int]]:
+    """Work that is done again gets another record."""
+    if not db.exists():
+        return set()
+    head = open_chain(db).head
+    return {
+        (file.path, part, head.ledger.record(part, file.id))
+        for part in (Part.TEXT, Part.FINDINGS)
+        for file in head.files_having(part)
+    }
 
 
 def one_round(tree: Path, db: Path, kills: int, seconds: float, chance: Random) -> Counter[str]:
     """Kills a first index until it is complete, or half of `kills` times, and as many updates."""
-    files = sorted(each for each in tree.rglob("*") if each.suffix in (".cpp", ".h", ".ll"))
+    files = sorted(each for each in tree.rglob("*") if each.suffix in (".cpp", ".h", ".ll", ".td"))
     paths = [f"{tree.name}/{each.relative_to(tree)}" for each in files]
     counts, done = Counter[str](), Event()
     remove_index(db)
@@ -98,17 +113,16 @@ def one_round(tree: Path, db: Path, kills: int, seconds: float, chance: Random) 
             threads.submit(read_until, done, server, paths, Random(n)) for n in range(READERS)
         ]
         try:
-            saved = 0
-            while counts.total() < kills // 2 and not is_complete(db):
-                kill_once(tree, db, chance, seconds, None)
-                counts["kills of a first index"] += 1
-                before, saved = saved, steps_done(db)
-                if saved < before:
-                    counts["failed: work that was saved is lost"] += 1
+            saved = saved_work(db)
+            while counts[FIRST] < kills // 2 and not is_complete(db):
+                counts[FIRST if kill_once(tree, db, chance, seconds, None) else IDLE] += 1
+                before, saved = saved, saved_work(db)
+                if not saved >= before:
+                    counts["failed: work that was saved is lost, or was done again"] += 1
             index_cost(tree, db)
-            for _ in range(counts["kills of a first index"]):
-                kill_once(tree, db, chance, seconds / 2, chance.choice(files))
-                counts["kills of an update"] += 1
+            while counts[UPDATE] < counts[FIRST]:
+                edited = chance.choice(files)
+                counts[UPDATE if kill_once(tree, db, chance, seconds / 10, edited) else IDLE] += 1
             index_cost(tree, db)
         finally:
             done.set()
@@ -126,7 +140,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tree = shutil.copytree(given.tree, Path(folder).resolve() / "tree")
         db, fresh = tree.with_name("killed.db"), tree.with_name("fresh.db")
-        while (left := given.kills - sum(n for what, n in counts.items() if "kills" in what)) > 1:
+        while (left := given.kills - counts[FIRST] - counts[UPDATE]) > 1:
             counts += one_round(tree, db, left, given.seconds, chance)
             remove_index(fresh)
             index_cost(tree, fresh)

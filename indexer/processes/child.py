@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from threading import Thread
 from typing import Generic, TypeVar
 
 from indexer.deadline import StoppedError
@@ -160,13 +161,19 @@ class Child(Generic[Item, Result]):
             running[1].close()
             self._running = None
 
-    def stop(self) -> None:
-        """Another thread may call this. A call that is under way then ends in a failure."""
+    def stop(self, *, waits: bool = True) -> None:
+        """Another thread may call this. A call that is under way then ends in a failure.
+
+        The system takes a fifth of a second to clear a large process away.
+        """
         self._is_stopped = True
         if running := self._running:
             with suppress(ProcessLookupError, PermissionError):  # It has ended already.
                 os.killpg(running[0].pid, signal.SIGKILL)
-            running[0].wait()
+            if waits:
+                running[0].wait()
+            else:
+                Thread(target=running[0].wait, daemon=True).start()
 
     def _start(self) -> tuple[subprocess.Popen[bytes], Connection]:
         self._is_stopped = False

@@ -21,6 +21,7 @@ BATCHES_AHEAD = 24
 MAX_OBJECTS = 7_000_000
 """A worker that holds more, about 700 MB, is replaced. Python gives little memory back."""
 MAX_OBJECTS_HANDED_OVER = 4_000_000
+"""A worker that holds more does not take over the next task."""
 
 
 class Work(Protocol):
@@ -134,9 +135,9 @@ class Worker(Generic[Item, Result]):
         megabytes = sum(item.size for item in batch) / 2**20
         return self._child.call(batch, self._seconds_per_megabyte * (megabytes + 4))
 
-    def stop(self) -> None:
+    def stop(self, *, waits: bool = True) -> None:
         self._stopped.set()
-        self._child.stop()
+        self._child.stop(waits=waits)
 
 
 class InProcess:
@@ -176,7 +177,7 @@ class LocalPool:
             yield
         finally:
             for worker in self._kept.pop():
-                worker.stop()
+                worker.stop(waits=False)
 
     def map(
         self, task: Callable[[Item], Result], items: Iterable[Item]

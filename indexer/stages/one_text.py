@@ -40,6 +40,8 @@ class LooseText:
     indexes: tuple[IndexAt, ...] = ()
     judge: Judge | None = None
     """Without it, nothing is verified, and the content must not be bitcode."""
+    has_patterns: bool = True
+    """TableGen's take longer to read than its names, and no editor asks for them."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def read_alone(loose: LooseText) -> Reading:
     assert text, "bitcode needs a judge"
     file = StoredFile(0, loose.path, text.language, source.size, text_in(text.packed))
     language = language_named(text.language)
-    steps = _symbols(file, loose.indexes) if language.analyze else []
+    steps = _symbols(file, loose) if language.analyze else []
     if judge and language.is_verified:
         original = loose.content if Part.ORIGINAL in text.packed.records else None
         has_failed = steps[0].problem and Part.SPANS not in steps[0].records
@@ -67,10 +69,10 @@ def read_alone(loose: LooseText) -> Reading:
     return Reading(source, text, steps, Verification(judge.llvm.version if judge else ""))
 
 
-def _symbols(file: StoredFile, indexes: tuple[IndexAt, ...]) -> list[Packed]:
+def _symbols(file: StoredFile, loose: LooseText) -> list[Packed]:
     """Gives the analysis first. A fragment's includers have read another text, so none counts."""
     language = language_named(file.language)
-    table_with = partial(TableSource, indexes=indexes)
+    table_with = partial(TableSource, indexes=loose.indexes)
     offers = told_by(symbols.scan(file)[0], Told.OFFERS)
     table = table_with(shelves_of_offers(for_fragments=False), given=[{file.path: offers}])
     steps = symbols.Analyze(table)(file)
@@ -81,7 +83,8 @@ def _symbols(file: StoredFile, indexes: tuple[IndexAt, ...]) -> list[Packed]:
         targets, (questions,) = analysis_in(analysis).targets, analysis.records[Part.QUESTIONS]
         analyzed = symbols.Analyzed(0, file.path, file.language, targets, questions)
         steps += symbols.Link(language.linking, table)(analyzed)
-        steps += FindPatterns(table)(analyzed)
+        if loose.has_patterns:
+            steps += FindPatterns(table)(analyzed)
     return steps
 
 

@@ -217,7 +217,8 @@ class Indexer:
                 publisher.save_changes()
         on_start()
         if is_changed:
-            with self._helpers.pool.keeping_workers():  # Sorting trigrams leaves them large.
+            # These helpers end with the block, since sorting trigrams leaves them large.
+            with self._helpers.pool.keeping_workers():
                 skipped += read_tree(passes, plan, changes.to_read)
             report = Loop(passes, plan).run()
         with passes.progress("Storing", 1) if is_changed else nullcontext():

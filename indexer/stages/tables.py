@@ -14,7 +14,7 @@ from threading import Lock
 
 from cachetools import LRUCache
 
-from indexer.errors import UserError
+from indexer.errors import DamagedIndexError, UserError
 from indexer.languages.linking.table import Exports, PackedTable, Table, build_table
 from indexer.model.stages import Stage
 from indexer.registry import LANGUAGES, LINKINGS, Linking
@@ -24,6 +24,7 @@ from indexer.store.link_state import ByName, Told, told_in
 from indexer.store.open import open_chain
 from indexer.store.parts import File, Part
 from indexer.store.reader import Index
+from indexer.tree.sources import decode
 
 _PATH = itemgetter(0)
 _chains: LRUCache[Path, Chain] = LRUCache(8)
@@ -43,6 +44,8 @@ class IndexAt:
 
     def open(self) -> Index:
         chain = open_chain(self.location, earlier=_chains.get(self.location))
+        if self.is_being_written and chain.damaged_next:
+            raise DamagedIndexError("a layer cannot be read", self.location)
         _chains[self.location] = chain
         return Index(chain.head if self.is_being_written else chain.served)
 
@@ -53,6 +56,7 @@ class IndexAt:
 
 
 def open_ahead(index: IndexAt) -> None:
+    decode(b"")  # This imports the decoder.
     with suppress(UserError):
         index.open()
 

@@ -62,7 +62,8 @@ class TextIndexer:
     def index(self, name: str, content: bytes, used: Sequence[Index] = ()) -> Index:
         """Gives an index of the text alone, whose path is the last part of the name."""
         path = printable_name(os.path.basename(name)) or "text"
-        return index_alone(self.read(path, content, used), self._project)
+        loose = LooseText(path, content, linkable(used), self._judge)
+        return index_alone(self._read(loose), self._project)
 
     def index_within(
         self, index: Index, path: str, content: bytes, used: Sequence[Index] = ()
@@ -72,10 +73,14 @@ class TextIndexer:
 
     def read(self, path: str, content: bytes, indexes: Sequence[Index] = ()) -> Reading:
         """Gives what `index_over` takes, which can be laid over many generations."""
-        loose = LooseText(path, content, linkable(indexes), self._judge)
+        loose = LooseText(path, content, linkable(indexes), self._judge, has_patterns=False)
+        return self._read(loose)
+
+    def _read(self, loose: LooseText) -> Reading:
         if not self._child:
             return read_alone(loose)
-        reading = self._child.call(loose, SECONDS + SECONDS_PER_MEGABYTE * len(content) / 2**20)
+        seconds = SECONDS + SECONDS_PER_MEGABYTE * len(loose.content) / 2**20
+        reading = self._child.call(loose, seconds)
         if isinstance(reading, Failure):
-            raise UserError(f"{os.path.basename(path)} was not analyzed: {reading.reason}")
+            raise UserError(f"{os.path.basename(loose.path)} was not analyzed: {reading.reason}")
         return reading

@@ -55,7 +55,7 @@ class Manifest(Struct):
     withdrawn: tuple[int, ...] = ()
     """Files of the last complete index that the options now leave out. They are hidden at once."""
     has_traces: bool = False
-    """Some layer still holds files that were left out on purpose, until all are folded into one."""
+    """Until all are folded, a layer holds files that were left out on purpose, or another tree."""
     sealed_ns: int = 0
     """The time that the file was given when it was folded. If it has another, it may be damaged."""
 

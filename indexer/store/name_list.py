@@ -59,7 +59,9 @@ def update_names(batch: Batch, listed: Snapshot) -> None:
     now = batch.snapshot()
     touched, lost_builtins = _touched(batch, listed, now)
     builtins = Uses(now).builtins()
-    doubtful = {each.symbol for each in builtins if each.name in lost_builtins}
+    # A new one may be of a file that has come and gone while the index was incomplete.
+    doubtful = {each.symbol for each in builtins} - {e.symbol for e in Uses(listed).builtins()}
+    doubtful |= {each.symbol for each in builtins if each.name in lost_builtins}
     if unused := doubtful - Uses(now).mentioned(doubtful):
         builtins = [each for each in builtins if each.symbol not in unused]
         batch.set_summary(BUILTINS, builtins)

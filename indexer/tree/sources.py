@@ -83,7 +83,7 @@ class Decoded(NamedTuple):
 
 
 def decoded(content: bytes) -> Decoded:
-    from bs4.dammit import UnicodeDammit  # It is slow to import, and only workers need it.
+    from bs4.dammit import UnicodeDammit  # It is slow to import, and many commands lack text.
 
     found = UnicodeDammit(content, user_encodings=_ENCODINGS)
     assert found.unicode_markup is not None

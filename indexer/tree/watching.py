@@ -47,6 +47,8 @@ class Watch:
                 if not (is_polling or isinstance(error, FileNotFoundError)) and self._top.is_dir():
                     _log.warning("looking at %s every %s s: %s", self._top, POLL_SECONDS, error)
                     is_polling = True
+                if self._top.is_dir():  # A folder in it went as the watch began, with its events.
+                    self._add({""})
                 self.is_ready.set()
                 self.must_stop.wait(_LONGEST_MS / 1000)
 

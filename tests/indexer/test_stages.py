@@ -6,16 +6,19 @@ from contextlib import closing
 
 import pytest
 
+from app.queries.joins.back_ends import back_ends
 from app.queries.workspace.project import Project
 from indexer.errors import UserError
 from indexer.model.stages import Stage
 from indexer.options.given import Options
+from indexer.processes import pool
 from indexer.stages.pipeline import build_index, indexing
 from indexer.store.chain import layer_after
 from indexer.store.holding import HeldIndex
 from indexer.store.layer import PAGE_BITS
 from indexer.store.open import open_chain, open_index
 from indexer.store.parts import Part
+from indexer.store.uses import Uses
 from tests.indexer.answers import answers
 from tests.processes import InProcess
 from tests.trees import write_tree
@@ -150,6 +153,15 @@ def test_what_only_an_unfinished_index_has_held_leaves_no_trace(root, tmp_path, 
     assert not open_index(db).snapshot.manifest.has_traces
 
 
+def test_what_only_an_unfinished_update_has_held_leaves_no_builtin(root, tmp_path, monkeypatch):
+    db = tmp_path / "p.db"
+    before = Uses(run(root, db).index.snapshot).builtins()
+    write_tree(root, {"a/m.mir": "---\nname: f\nbody: |\n  bb.0:\n    $x0 = SECRET $x1\n"})
+    runs = killed_runs(root, db, monkeypatch)
+    next(_ for _ in runs if Uses(open_chain(db).head).builtins() != before)
+    assert Uses(run(root, db, excludes=["a"]).index.snapshot).builtins() == before
+
+
 def test_what_an_edit_writes_does_not_grow_with_the_index(tmp_path):
     def written_for(files):
         tree = {f"{n}.c": "".join(f"int v{n}_{k};\n" for k in range(300)) for n in range(files)}
@@ -268,3 +280,14 @@ def test_patterns_follow_a_class_that_only_they_have_read(tmp_path):
     assert b"add" in patterns()
     write_tree(root, {"a.td": f"{common}class Inner : Pattern<(sub)>;"})
     assert b"sub" in patterns()
+    assert b"add" not in patterns()
+
+
+def test_patterns_that_could_not_be_read_are_not_taken_for_none(tmp_path, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("indexer.languages.tablegen.evaluate.selection.encoded", fail)
+    root = write_tree(tmp_path / "p", {"X/X.td": "def add;"})
+    index = build_index(root, tmp_path / "p.db", Options(executor=pool.InProcess())).index
+    assert back_ends(Project(index)).shared.unread == 1

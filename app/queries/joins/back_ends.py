@@ -20,7 +20,7 @@ from indexer.languages.tablegen.evaluate.selection import (
     Selection,
 )
 from indexer.registry import TABLEGEN
-from indexer.store.parts import File, Part
+from indexer.store.parts import File, Part, Step
 from indexer.store.reader import Index
 
 Key = TypeVar("Key")
@@ -179,8 +179,10 @@ def back_ends(project: Project) -> BackEnds:
 
 
 def _selection(index: Index, file: File) -> Selection | None:
-    stored = index.shapes.patterns(file)
-    return msgpack.decode(stored, type=Selection) if stored else None
+    if stored := index.shapes.patterns(file):
+        return msgpack.decode(stored, type=Selection)
+    has_failed = any(each.step in (Step.ANALYSIS, Step.PATTERNS) for each in file.problems)
+    return Selection(unread=1) if has_failed else None
 
 
 def _intricacy(placed: Placed) -> tuple[int, int, int]:
