@@ -7,19 +7,22 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from hashlib import file_digest
 from pathlib import Path
+from statistics import fmean
 from urllib.parse import quote
 
 from bench.speed.cost import LLXR, fresh_index_cost
 from bench.speed.drawing import url
 from bench.speed.growth import write_module
 from bench.speed.load import mixed_requests, under_load
-from bench.speed.server import HOST, Client, Server, serving
+from bench.speed.server import HOST, Answer, Client, Server, serving
 from bench.speed.table import MB, Row, duration, megabytes
 from bench.speed.workspace import Workspace
 
 RELEASE_INDEX = "release.db"
 CLIENTS = 16
+TURNS = 5
 ABANDONED = 24
 MODULE_MEGABYTES = 20
 """It is less if --module-megabytes is."""
@@ -31,21 +34,38 @@ def measure_serving(space: Workspace) -> Iterator[Row]:
     if not old_db.exists():
         fresh_index_cost(space.tree, old_db, llxr=space.release)
     sides = (space.db, LLXR), (old_db, space.release)
-    urls = mixed_requests(space, old_db)  # The release knows fewer symbols.
-    rates, errors, sizes, waits = [], [], [], []
+    urls = mixed_requests(space, space.db)
     small = min(space.sources, key=lambda source: abs(source.size - 2000))
-    for db, llxr in sides:
-        with serving(db, llxr) as server:
-            answers, rate = under_load(server, urls, CLIENTS, space.load_seconds)
-            rates.append(rate)
-            sizes.append(f"{len(server.peaks())} processes of {megabytes(sum(server.peaks()))}")
-            errors.append(f"{sum(bool(each.error) for each in answers)} of {len(answers):,}")
-            waits.append(_behind_abandoned(server, quote(f"/xref/{space.tree.name}/{small.path}")))
+    with ExitStack() as running:
+        for db, _ in sides:
+            with db.open("rb") as file:  # Neither side is to wait for the disk.
+                file_digest(file, "md5")
+        servers = [running.enter_context(serving(*each)) for each in sides]
+        rates, errors = _in_turns(servers, urls, space.load_seconds)
+        sizes = [f"{len(e.peaks())} processes of {megabytes(sum(e.peaks()))}" for e in servers]
+        page = quote(f"/xref/{space.tree.name}/{small.path}")
+        waits = [_behind_abandoned(each, page) for each in servers]
     ratio, shown = rates[0] / rates[1], (f"{rates[0]:.0f}", f"the release, {rates[1]:.0f}")
     note = f"errors in {errors[0]}, against {errors[1]}; {sizes[0]}, against {sizes[1]}"
     yield Row(f"Requests a second from {CLIENTS} clients", *shown, ratio, "≥ 1", ratio >= 1, note)
     yield _wait_row(f"A small page behind {ABANDONED} abandoned searches", waits, most=2)
     yield from _large_module(space, space.release)
+
+
+def _in_turns(
+    servers: list[Server], urls: list[str], seconds: float
+) -> tuple[list[float], list[str]]:
+    """The servers take turns, since a machine's speed drifts. The first turn only warms them."""
+    rates: list[list[float]] = [[] for _ in servers]
+    answers: list[list[Answer]] = [[] for _ in servers]
+    for turn in range(TURNS + 1):
+        first = turn * len(urls) // (TURNS + 1)
+        for place, server in enumerate(servers):
+            own, rate = under_load(server, urls[first:] + urls[:first], CLIENTS, seconds / TURNS)
+            rates[place].append(rate)
+            answers[place] += own
+    errors = [f"{sum(bool(each.error) for each in own)} of {len(own):,}" for own in answers]
+    return [fmean(each[1:]) for each in rates], errors
 
 
 def _wait_row(what: str, seconds: list[float], most: float) -> Row:

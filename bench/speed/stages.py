@@ -24,9 +24,11 @@ from bench.speed.release import RELEASE_INDEX
 from bench.speed.server import Client, serving
 from bench.speed.table import MB, Row, duration, megabytes
 from bench.speed.workspace import Workspace
+from indexer.store.working_files import activity_on
 
 EDITED = (".c", ".cc", ".cpp"), (".h",), (".ll",)
 EDITS_OF_EACH = 3
+BEFORE_LINKING_ENDS = "Reading", "Scanning", "Checking", "Analyzing", "Linking"
 PASTE = "define i32 @f{0}(i32 %x) {{\n  %y = add i32 %x, {0}\n  ret i32 %y\n}}\n"
 
 
@@ -43,7 +45,7 @@ def measure_stages(space: Workspace) -> Iterator[Row]:
         closing(Client(server)) as client,
     ):
         with _following(tree, db) as (indexer, meter):
-            text, cpp, whole = _first_index(space, client, indexer, meter)
+            text, cpp, whole = _first_index(space, db, client, indexer, meter)
             size = db.stat().st_size
             saves = [_save(space, tree, client, indexer, *each) for each in _edits(space, "saves")]
         pasted = _paste(client, pastes)
@@ -82,7 +84,7 @@ def _following(tree: Path, db: Path) -> Iterator[tuple["subprocess.Popen[str]", 
 
 
 def _first_index(
-    space: Workspace, client: Client, indexer: "subprocess.Popen[str]", meter: Meter
+    space: Workspace, db: Path, client: Client, indexer: "subprocess.Popen[str]", meter: Meter
 ) -> tuple[float, float, Cost]:
     """C++ is linked in order of path, so the last file's own symbol tells that all of it is."""
 
@@ -108,11 +110,18 @@ def _first_index(
     seconds_until(lambda: "text" not in pending(), 0.25)
     addresses = url("/api/search", q="return"), f"/xref/{paths[-1]}"
     text = seconds_until(lambda: not any(client.get(each).error for each in addresses), 0.25)
-    cpp = seconds_until(is_navigable, 1)
+    # A question makes the server open each new generation, which takes the indexer's cores.
+    seconds_until(lambda: _task_on(db) not in BEFORE_LINKING_ENDS, 0.25)
+    cpp = seconds_until(is_navigable, 0.25)
     assert indexer.stdout
     indexer.stdout.readline()
     meter.sample()
     return text, cpp, meter.cost()
+
+
+def _task_on(db: Path) -> str:
+    activity = activity_on(db)
+    return activity.task.partition(" ")[0] if activity and activity.task != "Analyzing IR" else ""
 
 
 def _edits(space: Workspace, purpose: str) -> list[tuple[str, str]]:

@@ -32,6 +32,8 @@ KEPT_BUCKET_BYTES = 96 * 2**20
 """So much is kept decoded, for all the indexes and generations of a process together."""
 _BUCKETS_MERGED_AT_ONCE = 64
 _UNPACKED_RATIO = 4
+_FEW_KEYS = 2000
+"""So few have a bucket each, where NumPy costs more than it saves, and lets other threads in."""
 
 _kept: LRUCache[tuple[int, int], Bucket] = LRUCache(KEPT_BUCKET_BYTES, lambda e: e.bytes_used)
 _kept_lock = Lock()
@@ -108,7 +110,14 @@ class Lookup:
         return np.concatenate(all_places), np.concatenate(all_rows)
 
     def find_in_turn(self, keys: Keys) -> Iterator[tuple[NDArray[np.intp], Rows]]:
-        """It is like `find_all`, a bucket at a time."""
+        """It is like `find_all`, a bucket at a time, or for a few keys all at once."""
+        if len(keys) <= _FEW_KEYS:
+            found = [self._no_rows, *map(self.find, keys.tolist())]
+            yield (
+                np.arange(len(keys)).repeat(np.fromiter(map(len, found[1:]), np.intp)),
+                np.concatenate(found),
+            )
+            return
         short = shortened(keys, self._layout)
         order = short.argsort()
         short = short[order]

@@ -4,8 +4,7 @@ There is no table of symbols, only their sites, so that all that is stored belon
 Every list of sites is in order of path, whichever batch has written them.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache, partial
 from itertools import islice
 
@@ -13,12 +12,12 @@ import numpy as np
 
 from indexer.errors import DamagedIndexError
 from indexer.model.records import Role
-from indexer.store.buckets import Rows, name_key, name_keys, symbol_keys
+from indexer.store.buckets import Rows, name_key, name_keys
 from indexer.store.parts import File, Part
 from indexer.store.site_pages import PAGE_SITES, TRAIT_BITS, Site, SitePage, Trait, owner_in
 from indexer.store.snapshot import Snapshot
 
-KEPT_PAGES = 512
+KEPT_PAGES = 4096
 
 _Entry = list[int]
 """A file's id, and a site's number with its traits."""
@@ -58,13 +57,6 @@ def _having(rows: Rows, traits: Trait, wanted: int) -> np.ndarray:
     return has
 
 
-def _grouped(places: Iterable[int], entries: Iterable[_Entry]) -> dict[int, list[_Entry]]:
-    groups = defaultdict(list)
-    for place, entry in zip(places, entries, strict=True):
-        groups[place].append(entry)
-    return groups
-
-
 class Sites:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._finder = snapshot, _Finder(snapshot)
@@ -92,15 +84,14 @@ class Sites:
 
     def leading(self, symbols: Collection[int], count: int) -> list[Site]:
         """Gives up to `count` sites for each symbol, all definitions before all declarations."""
-        wanted = list(symbols)
-        places, rows = self._snapshot.lookup(Part.SITES_BY_SYMBOL).find_all(symbol_keys(wanted))
-        order = np.lexsort(
-            (rows[:, 1], self._snapshot.files.ranks[rows[:, 0]], rows[:, 1] & 1, places)
-        )
+        lookup, ranks = self._snapshot.lookup(Part.SITES_BY_SYMBOL), self._snapshot.files.ranks
         found: list[Site] = []
-        for place, entries in _grouped(places[order].tolist(), rows[order].tolist()).items():
+        for symbol in symbols:
+            if len(rows := lookup.find(symbol << 1)) > 1:
+                rows = rows[np.lexsort((rows[:, 1], ranks[rows[:, 0]], rows[:, 1] & 1))]
+            entries = map(np.ndarray.tolist, rows)
             sites = (self._finder.site(file, value >> TRAIT_BITS) for file, value in entries)
-            found += islice((site for site in sites if site.symbol == wanted[place]), count)
+            found += islice((site for site in sites if site.symbol == symbol), count)
         return sorted(found, key=lambda site: site.role)
 
     def leading_exports(self, names: Collection[str], count: int) -> list[Site]:

@@ -55,12 +55,9 @@ def _mentions(snapshot: Snapshot, symbol: int, role: Role | None = None) -> list
     rows = snapshot.lookup(Part.MENTIONS).find(symbol << 1)
     rows = rows if role is None else rows[rows[:, _ROLE] == role]
     files = snapshot.files.by_id
-    totals: dict[int, Mention] = {}
-    for file, _, certain, possible in rows.tolist():
-        if earlier := totals.get(file):
-            certain, possible = certain + earlier.certain, possible + earlier.possible
-        totals[file] = Mention(files[file], certain, possible)
-    return list(totals.values())
+    ids, places = np.unique(rows[:, 0], return_inverse=True)
+    totals = (np.bincount(places, each).astype(np.int64).tolist() for each in rows.T[_CERTAIN:])
+    return list(map(Mention, map(files.__getitem__, ids.tolist()), *totals))
 
 
 class Uses:

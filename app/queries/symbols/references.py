@@ -54,7 +54,8 @@ def references(
     if Certainty.POSSIBLE in certainty:
         counts.update(usage.possible)
     owner_of = symbol.project.owner_of
-    counts = Counter({f: n for f, n in counts.items() if project in ("", owner_of(f).name)})
+    if project:
+        counts = Counter({file: n for file, n in counts.items() if owner_of(file).name == project})
 
     def order(file: File) -> tuple[bool, str, bool, str]:
         owner = owner_of(file)

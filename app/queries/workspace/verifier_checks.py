@@ -11,6 +11,10 @@ class VerifierChecks:
     def __init__(self, checks: list[VerifierCheck], findings: dict[File, list[Finding]]) -> None:
         self.all = [each for each in checks if not each.project]
         """Those in the project's own files."""
+        self.by_path: dict[str, dict[int, VerifierCheck]] = {}
+        """Those of them that have a message, by their lines."""
+        for check in (each for each in self.all if each.messages):
+            self.by_path.setdefault(check.path, {})[check.line] = check
         self._checks: defaultdict[str, list[VerifierCheck]] = defaultdict(list)
         for check in checks:
             for message in check.messages:

@@ -50,7 +50,7 @@ class _Listing:
 class _Part:
     """The symbols' names in one segment of an index's list, the most widespread first."""
 
-    def __init__(self, segment: NameSegment) -> None:
+    def __init__(self, segment: NameSegment, *, overrides_others: bool) -> None:
         names, standings = segment.whole()
         ranked = np.argsort(-standings, kind="stable")
         of_symbols = ranked[standings[ranked] & 1 == 1].tolist()
@@ -59,7 +59,7 @@ class _Part:
         self._text = "\n".join(["", *map(names.__getitem__, order), ""]).encode()
         self.lower = _Listing(self._text.lower())
         self.initials = _Listing(_initials(self._text))
-        self._keys = np.sort(name_keys(names))
+        self._keys = np.sort(name_keys(names if overrides_others else ()))
 
     def __len__(self) -> int:
         return len(self._standings)
@@ -77,9 +77,9 @@ _parts: WeakValueDictionary[int, _Part] = WeakValueDictionary()
 """By the segment's token. An update leaves most segments as they are, and so these."""
 
 
-def _part_of(segment: NameSegment) -> _Part:
+def _part_of(place: int, segment: NameSegment) -> _Part:
     if (part := _parts.get(segment.token)) is None:
-        part = _parts[segment.token] = _Part(segment)
+        part = _parts[segment.token] = _Part(segment, overrides_others=place > 0)
     return part
 
 
@@ -90,7 +90,7 @@ class Vocabulary:
         self, segments: Sequence[NameSegment], is_hidden: Callable[[str], bool] = lambda name: False
     ) -> None:
         self._is_hidden = is_hidden
-        self._parts = list(map(_part_of, segments))
+        self._parts = list(starmap(_part_of, enumerate(segments)))
 
     def _names(self, lines_in: Callable[[_Part], Iterable[int]]) -> Iterator[str]:
         def current(place: int, part: _Part) -> Iterator[_Ranked]:

@@ -18,11 +18,7 @@ class Annotations:
         findings = project.findings.get(document.file, ())
         for finding in sorted(findings, key=lambda each: (each.expected, each.severity)):
             self._findings[finding.line].append(finding)
-        self._checks = {
-            check.line: check
-            for check in project.checks.all
-            if check.messages and check.path == document.file.path
-        }
+        self._checks = project.checks.by_path.get(document.file.path, {})
         self._lines = self._findings.keys() | self._checks.keys()
 
     def within(self, lines: range) -> dict[int, Annotation]:
