@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from app.commands.index_flags import IndexFlags
 from app.commands.terminal import complain, log_to_stderr
+from app.values.caveats import noting_caveats
 from indexer.errors import UserError
 
 cli = typer.Typer(
@@ -154,13 +155,14 @@ def serve(
         from app.commands.served_source import ServedSource
 
         served_source = ServedSource(source, dataclasses.replace(flags, watch=watch is not False))
-    elif flags != IndexFlags():
+    elif flags != IndexFlags(llvm=llvm):
         raise UserError("the flags of `llxr index` need a SOURCE to index")
     run(
         served_source,
         db=db,
         repository=repository,
         pastes=pastes,
+        llvm=llvm,
         host=host,
         port=port,
         root_path=root_path,
@@ -254,7 +256,8 @@ def main() -> None:
     gc.set_threshold(50_000)  # The imports make many objects, and no garbage.
     log_to_stderr()
     try:
-        cli()
+        with noting_caveats():
+            cli()
     except (UserError, OSError) as error:
         complain(str(error))
         sys.exit(2)

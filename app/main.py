@@ -21,6 +21,7 @@ from app.routes import (
     admission,
     agents,
     api,
+    caveats,
     files,
     findings,
     guards,
@@ -58,7 +59,7 @@ def _is_no_poll(record: logging.LogRecord) -> bool:
 def pastes_of(settings: Settings) -> Pastes | None:
     if not settings.pastes:
         return None
-    return Pastes(settings.pastes, settings.paste_folder_megabytes << 20)
+    return Pastes(settings.pastes, settings.paste_folder_megabytes << 20, settings.llvm)
 
 
 def create_app(
@@ -108,6 +109,7 @@ def create_app(
     logging.getLogger("uvicorn.access").addFilter(_is_no_poll)
 
     # A request meets these in the reverse order. A browser's preflight carries no token.
+    app.add_middleware(caveats.Caveats)
     app.add_middleware(pending.PendingHeader)
     app.add_middleware(guards.ETags)
     app.add_middleware(admission.Admission, seconds=settings.seconds_for_request)
@@ -116,7 +118,7 @@ def create_app(
         CORSMiddleware,
         allow_origins=settings.cors_origins,
         allow_headers=["*"],
-        expose_headers=[pending.HEADER, "Retry-After"],
+        expose_headers=[pending.HEADER, caveats.HEADER, "Retry-After"],
     )
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(guards.RootPath, root_path=settings.root_path)

@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from app.values import places, search, status, symbols
+from app.values.caveats import noted_caveats
 from app.values.findings import FileFinding
 from app.values.records import RecordField as EvaluatedField
 from app.values.symbols import SITES_IN_SYMBOL
@@ -23,6 +24,9 @@ class Answer(BaseModel):
 
     pending: list[Stage] = Field(
         description="The stages of indexing that could still change this. Empty if it is final."
+    )
+    caveats: list[str] = Field(
+        default_factory=noted_caveats, description="What this answer cannot vouch for, in words."
     )
 
 

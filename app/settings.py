@@ -23,6 +23,7 @@ class Settings(BaseSettings):
     pastes: Path | None = None
     paste_megabytes: int = Field(32, ge=1, le=256)
     paste_folder_megabytes: int = Field(1024, ge=1)
+    llvm: str | None = None
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     root_path: str = Field("", pattern=r"^[\w./~-]*$")

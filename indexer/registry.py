@@ -17,7 +17,7 @@ from indexer.languages.cpp.link import files as cpp_files
 from indexer.languages.cpp.link import preprocessing as cpp_preprocessing
 from indexer.languages.cpp.syntax import CppSyntax
 from indexer.languages.ir.fragments import is_flex
-from indexer.languages.ir.recognition import is_ir
+from indexer.languages.ir.modules import Module
 from indexer.languages.linking.includes import IncludeGraph, IncludeNames
 from indexer.languages.linking.surroundings import Oracle
 from indexer.languages.linking.table import Table
@@ -25,7 +25,7 @@ from indexer.languages.markdown.syntax import MarkdownSyntax
 from indexer.languages.mir import documents as mir
 from indexer.languages.mir.syntax import MirSyntax
 from indexer.languages.output.pass_logs import analysis as log
-from indexer.languages.output.pass_logs.syntax import LogSyntax
+from indexer.languages.output.pass_logs.syntax import LogSyntax, is_ir_or_log
 from indexer.languages.shapes.checks import checked_dataflow
 from indexer.languages.syntax import Syntax
 from indexer.languages.tablegen import link as tablegen_linking
@@ -85,6 +85,8 @@ class Language:
     holds: str = ""
     """The language that its files may embed. Its symbols count as that language's."""
 
+    fences_of: Callable[[str], list[Module]] | None = None
+    """It finds the modules of IR that a text quotes, which are verified if the text is pasted."""
     repeats_of: Callable[[str], list[Repeat]] | None = None
     """It finds the parts of a text that are stored once, and that `analyze` passes over."""
     analyze: Callable[..., Analysis] | None = None
@@ -134,12 +136,13 @@ IR = Language(
     aliases=("ir", "ll"),
     suffixes=(".ll",),
     claims=_is_meant_as_bitcode,
-    is_content_of=is_ir,
+    is_content_of=is_ir_or_log,
     repeats_of=log.repeats_of,
     analyze=log.analyze,
     checked=checked_dataflow,
     is_verified=True,
     is_kept_if_ignored=True,
+    version=2,
     libraries=("pycxxfilt",),
     sigils="@%!#$^",
     name_joiners=".$-",
@@ -152,6 +155,7 @@ MIR = Language(
     is_content_of=mir.is_mir,
     holds=IR.name,
     analyze=mir.analyze,
+    version=2,
     is_kept_if_ignored=True,
     libraries=IR.libraries,
     name_joiners=IR.name_joiners,
@@ -162,10 +166,12 @@ MARKDOWN = Language(
     aliases=("md",),
     suffixes=(".md", ".markdown"),
     holds=IR.name,
+    fences_of=markdown.modules_in,
     analyze=markdown.analyze,
     libraries=(*IR.libraries, "markdown-it-py"),
     syntax=MarkdownSyntax,
 )
+RUST_MIR = Language("rust", claims=mir.is_of_rustc)
 FLEX = Language("flex", claims=lambda suffix, text: suffix == ".ll" and is_flex(text or ""))
 C = Language(
     "c",
@@ -238,7 +244,9 @@ TABLEGEN = Language(
 TEXT = Language("text", aliases=("plain",))
 BINARY = Language("binary")
 
-LANGUAGES = [IR, MIR, MARKDOWN, FLEX, C, CPP, OBJC, OPENCL, OPENCL_CPP, TABLEGEN, TEXT, BINARY]
+LANGUAGES = [
+    IR, MIR, RUST_MIR, MARKDOWN, FLEX, C, CPP, OBJC, OPENCL, OPENCL_CPP, TABLEGEN, TEXT, BINARY,
+]  # fmt: skip
 
 _BY_NAME = {language.name: language for language in LANGUAGES}
 

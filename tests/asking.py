@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from indexer.tree.sources import decode
+
 VOID_TAGS = {"meta", "link", "input", "br", "col"}
 
 
@@ -14,7 +16,7 @@ def get(client, route, **parameters):
 
 def position(client, path, token, line=None):
     """Of the token's first occurrence in the file, or on that line."""
-    for number, text in enumerate(client.get(f"/raw/{path}").text.split("\n"), 1):
+    for number, text in enumerate(decode(client.get(f"/raw/{path}").content).split("\n"), 1):
         if token in text and line in (None, number):
             return {"path": path, "line": number, "column": text.index(token) + 1}
     raise AssertionError(f"no {token} in {path}")

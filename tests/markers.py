@@ -27,7 +27,7 @@ from indexer.registry import LINKINGS, recognize
 from indexer.stages.read import analyze, offers_of
 
 _MARKER = re.compile(
-    r'(?://|;) @(def|decl|ref|free|maybe|none) (\S+) ([^\s"]*"[^"]*"|\S+?)(?:#(\d))?(?!\S)'
+    r'(?://|;) @(def|decl|ref|free|maybe|none) (\S+) ([^\s"]*"[^"]*"|\S+?)(?:(?<!%)#(\d))?(?!\S)'
 )
 _MAKES = re.compile(r"// @makes\b(.*)")
 

@@ -34,7 +34,7 @@ def test_each_curl_example_finds_something(examples, url):
         assert all(
             value != []
             for key, value in response.json().items()
-            if key not in ("hints", "made", "changed", "pending")
+            if key not in ("hints", "made", "changed", "pending", "caveats")
         )
 
 

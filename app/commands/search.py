@@ -10,6 +10,7 @@ from app.queries.browser import Browser
 from app.query_language.parse import parse
 from app.query_language.stages import stages_of
 from app.rendering.prose import unfinished
+from app.values.caveats import note_caveats, noted_caveats
 
 
 def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
@@ -26,6 +27,7 @@ def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
     browser = Browser.open(dbs)
     for results in browser.search.all_results(query):
         truncated = results.truncated
+        note_caveats(results)
         hints += map(str, results.hints)
         for hit in results.hits:
             found = True
@@ -47,8 +49,8 @@ def run(query: str, dbs: list[Path], *, as_json: bool) -> int:
     else:
         if spelled:
             complain(f"{spelled:,} of these lines matched by spelling alone; --json marks them")
-        if truncated:
-            complain("a line has too many matches, so lines just after it may be missing")
+        for caveat in noted_caveats():
+            complain(caveat)
     if not found and browser.workspace.lacking(stages):
         raise NotReadyError(f"nothing matches so far, but {unfinished(pending)}")
     if pending:

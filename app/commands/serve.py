@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from app.commands.terminal import complain, exit_quietly_when_told, say
 from app.commands.workers import end_with_supervisor, run_workers
 from app.main import create_app, pastes_of
-from app.queries.workspace.pastes import without_paste_links
+from app.queries.workspace.pastes import require_llvm, without_paste_links
 from app.queries.workspace.watcher import require_servable
 from app.rendering.urls import Urls
 from app.settings import Settings
@@ -55,6 +55,8 @@ def run(source: "ServedSource | None", **flags: Any) -> None:
     settings = settings_from(flags)
     for checkout in settings.repository:
         require_checkout(checkout)
+    if settings.llvm and settings.pastes:
+        require_llvm(settings.llvm)
     if source and source.path.is_dir() and settings.is_private:
         settings.repository = [*settings.repository, source.path]
     with _listen(settings.host, settings.port) as listener, ExitStack() as cleanup:

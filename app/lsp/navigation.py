@@ -210,7 +210,7 @@ class Navigation:
 
     def _listed_relatives(self, browser: Browser, id: SymbolId, relation: str) -> list[SymbolRef]:
         page = browser.joins.related(id, relation, limit=MAX_PLACES)
-        if page.next or page.truncated:
+        if page.next:
             self.warn(f"LLXR lists only the first {len(page.items):,}.")
         return [each.symbol for each in page.items if each.symbol]
 

@@ -20,6 +20,7 @@ from app.lsp.navigation import Navigation
 from app.lsp.protocol import AnsweringProtocol, RefusalError, is_worth_logging
 from app.lsp.workspace import Workspace
 from app.rendering.prose import unfinished
+from app.values.caveats import noted_caveats, noting_caveats
 from indexer.deadline import StoppedError, deadline_in
 from indexer.errors import UserError
 from indexer.model.stages import Stage
@@ -75,8 +76,21 @@ def create_server(workspace: Workspace, llvm: str | None) -> LanguageServer:
     for method, answer in across_files.items():
         answers[method] = _telling_if_pending(answer, workspace, warn)
     for method, answer in answers.items():
-        server.feature(method)(_in_thread(answer, workspace))
+        server.feature(method)(_in_thread(_telling_caveats(answer, warn), workspace))
     return server
+
+
+def _telling_caveats(
+    answer: Callable[[Any], object], warn: Callable[[str], None]
+) -> Callable[[Any], object]:
+    def told(params: Any) -> object:
+        with noting_caveats():
+            result = answer(params)
+            for caveat in noted_caveats():
+                warn(caveat)
+        return result
+
+    return told
 
 
 def _telling_if_pending(

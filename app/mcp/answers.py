@@ -45,8 +45,6 @@ def listed(
     if (count := fitting(map(write, page.items), characters)) < len(page.items):
         page = ask(count)
     lines = list(map(write, page.items))
-    if page.truncated:
-        lines.append("[A limit cut this short, so some may be missing.]")
     if page.next:
         lines.append(f'[There are more: call again with cursor="{page.next}".]')
     return "\n".join(lines) or empty

@@ -70,7 +70,7 @@ def _doubt(browser: Browser, path: str, text: str) -> str | None:
         judged = browser.timelines.valid_module(path)
     except BadQueryError:
         return "the text was not verified as one whole module"
-    if judged.splitlines() != text.splitlines():
+    if judged.splitlines() != text.encode(errors="replace").splitlines():
         return "LLVM was not given the text's byte-order mark, colours or NULs: remove them"
     return None
 

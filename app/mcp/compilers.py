@@ -7,13 +7,13 @@ from pydantic import Field
 
 from app.errors import BadQueryError
 from app.mcp.answers import CHARACTERS, clipped, place, within
-from app.mcp.parameters import Characters, FilePath
+from app.mcp.parameters import Characters
 from app.mcp.subjects import whole_path
 from app.queries.browser import Browser
 from app.values.chains import ChainPage, Selecting, Some, TargetChain
 from app.values.history import Diff
+from app.values.places import Location
 from app.values.timeline import Event, Step
-from indexer.model.records import Resolution
 
 BRIEF = 8
 
@@ -45,7 +45,6 @@ def _row(title: str, items: list[str], total: int = 0) -> list[str]:
 def _chain(page: ChainPage) -> Iterator[str]:
     head, most = page.head, None if page.only else BRIEF
     yield f"{head.subject.name} " + " ".join(f"{e.path}:{e.number}" for e in head.definitions)
-    yield from ["[Time ran out, so some may be missing.]"] * page.is_cut
     yield from _row(
         "builtins",
         [f"{e.name} {place(e.location)}" for e in head.builtins[:most]],
@@ -90,7 +89,7 @@ def _selecting(title: str, groups: Some[Selecting]) -> Iterator[str]:
 
 def timeline(
     browser: Browser,
-    path: FilePath,
+    path: Annotated[str, Field(description="A log, or the folder of -ir-dump-directory.")],
     function: Annotated[str, Field(description="Without its sigil.")] = "",
     step: Annotated[int, Field(ge=0, description="The line of a pass, to have its diff.")] = 0,
     line: Annotated[int, Field(ge=0, description="An instruction's line, for its fate.")] = 0,
@@ -100,46 +99,53 @@ def timeline(
 
     With `path` alone it lists the functions. With `function`, the passes that changed it; add
     `step` for what one changed. With `line`, the passes that made and removed that instruction.
+    In a folder, `step` and `line` go with the path of their own file.
     """
     path = whole_path(browser, path)
     if line:
         if not (fate := browser.timelines.fate(path, line)):
             raise BadQueryError(f"no instruction of a dump is on line {line}")
         lines = [f"{clipped(fate.instruction)} in {fate.function}"]
-        lines += ["[This is a guess.]"] * (fate.resolution is Resolution.CANDIDATES)
-        lines += [_event("made", fate.created) if fate.created else "there from the start"]
+        lines += [_event("made", fate.created) if fate.created else "there in the first dump"]
         lines += [_event("changed", each) for each in fate.changed]
-        lines += [_event("removed", fate.removed) if fate.removed else "stays to the end"]
+        lines += [_event("removed", fate.removed) if fate.removed else "stays to the last dump"]
     elif not function:
         lines = [
             f"{e.name} {e.readable}" if e.readable != e.name else e.name
-            for e in browser.timelines.logged_functions(path)
+            for e in browser.timelines.logged_functions(path).items
         ]
     else:
-        page = browser.timelines.page(path, function.removeprefix("@"), step or None)
+        page = browser.timelines.page(path, function, Location(path, step, 1) if step else None)
         changing = [each for each in page.steps if each.changed]
-        if step and all(each.line != step for each in page.steps):
+        if step and all((each.path, each.line) != (path, step) for each in page.steps):
             raise BadQueryError(f"no pass starts on line {step}: leave out step to list them")
         if step and page.chosen and page.diff:
-            lines = [_step(path, page.chosen), *_diff(page.diff)]
+            lines = [_step(page.chosen), *_diff(page.diff)]
         else:
             lines = [f"{len(changing):,} of {len(page.steps):,} passes changed it:"]
-            lines += (_step(path, each) for each in changing)
-        lines += [f"[{page.problem}]"] if page.problem else []
+            lines += map(_step, changing)
+        lines += [f"[{page.title}]"] if page.title else []
+        lines += [f"[{page.fault.message}: line {page.fault.line}]"] if page.fault else []
+        lines += [f"[The compiler crashed in {e.name}.]" for e in page.steps if e.has_crashed]
     return within(lines, max_characters, "raise max_characters") or "The log shows no function."
 
 
-def _step(path: str, step: Step) -> str:
-    size = (
-        f" ({step.size:,} instructions{' in the loop' * step.is_loop})"
-        if step.size is not None
-        else ""
-    )
-    return f"{path}:{step.line}: {step.name}{size}{' [maybe]' * step.is_guess}"
+def _step(step: Step) -> str:
+    said = f"{step.path}:{step.line}: {step.name}"
+    if step.is_deletion:
+        said += " (deleted it)"
+    elif step.size is not None:
+        said += f" ({step.size:,} instructions{' in the loop' if step.is_loop else ''})"
+    if step.since:
+        return f"{said} [a guess: between this dump and that at {place(step.since)}]"
+    return f"{said} [a guess: {step.doubt}]" if step.doubt else said
 
 
 def _event(what: str, event: Event) -> str:
-    return f"{what} by {event.step.name} (step={event.step.line}), see line {event.line}"
+    how = f"by {event.step.name} (step={event.step.line})"
+    if event.between:
+        how = f"between the dumps at {' and '.join(map(place, event.between))}"
+    return f"{what} {how}, see {place(event.at)}"
 
 
 def _diff(diff: Diff) -> Iterator[str]:
@@ -147,4 +153,3 @@ def _diff(diff: Diff) -> Iterator[str]:
         yield from ["…"] * bool(block.skipped)
         sides = [(" ", block.new)] if block.is_same else [("-", block.old), ("+", block.new)]
         yield from (f"{sign}{e.number}: {clipped(e.code.text)}" for sign, own in sides for e in own)
-    yield from [f"[{diff.problem}]"] if diff.problem else []

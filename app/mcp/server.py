@@ -16,6 +16,7 @@ from app.mcp import checking, code, compilers, history
 from app.queries.browser import Browser
 from app.query_language.stages import stages_of
 from app.rendering.prose import unfinished
+from app.values.caveats import noted_caveats, noting_caveats
 from indexer.deadline import StoppedError, deadline_in
 from indexer.errors import UserError
 from indexer.model.stages import Stage
@@ -93,7 +94,9 @@ def _served(
         if stages and not current.has_projects:
             raise NotReadyError("the first index is not ready yet: try again later")
         try:
-            text = tool(current, **arguments)
+            with noting_caveats():
+                text = tool(current, **arguments)
+                text += "".join(f"\n[{each}]" for each in noted_caveats())
         except UserError as error:
             raise UserError(f"{error}{_remark(current, stages)}") from error
         return text + _remark(current, _stages_of(tool.__name__, arguments))

@@ -10,6 +10,7 @@ from app.query_language.tokens import in_folder, quoted
 from app.rendering import prose
 from app.rendering.code import CodeHtml, class_of_kind
 from app.rendering.readme import readme_html
+from app.values.caveats import noted_caveats
 from app.values.code import Row
 from app.values.timeline import Step
 from indexer.data import data_folder
@@ -37,6 +38,12 @@ def _so_far(pending: Sequence[Stage]) -> Markup:
     )
 
 
+def _notices(*shown: str) -> Markup:
+    """Gives the answer's caveats a place, but for those that are shown elsewhere."""
+    notice = Markup('<p class="notice">{}</p>')
+    return Markup().join(notice.format(each) for each in noted_caveats() if each not in shown)
+
+
 environment = Environment(
     loader=FileSystemLoader(data_folder("templates")),
     autoescape=True,
@@ -45,7 +52,7 @@ environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-environment.globals |= {"Role": Role, "CodeHtml": CodeHtml, "so_far": _so_far}
+environment.globals |= {"Role": Role, "CodeHtml": CodeHtml, "so_far": _so_far, "notices": _notices}
 environment.filters |= {
     "counted": prose.counted,
     "size": prose.readable_size,

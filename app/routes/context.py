@@ -15,6 +15,7 @@ from app.queries.workspace.pastes import Pastes, is_paste
 from app.queries.workspace.watcher import IndexWatcher
 from app.rendering.templates import environment
 from app.rendering.urls import Urls
+from app.routes.caveats import with_caveats
 from app.routes.pending import pending_for
 from app.values.places import MAX_LIMIT, Location, SymbolId, Where
 from indexer.model.records import Role
@@ -62,7 +63,7 @@ def _on_every_page(request: Request) -> dict[str, object]:
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     page = environment.get_template(template).render(_on_every_page(request) | values)
-    return HTMLResponse(page, status)
+    return with_caveats(page, status)
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,8 @@ def folder_or_file(
         folder = browser.files.folder(path)
         context.depends_on([Stage.TEXT, Stage.FINDINGS], path)
         readme = None if first else browser.files.readme(folder)
-        return context.render("folder.html", folder=folder, readme=readme, first=first, **values)
+        shown = {"folder": folder, "readme": readme, "is_log": browser.timelines.is_log(folder)}
+        return context.render("folder.html", first=first, **shown, **values)
     page = browser.files.page(path, line)
     context.depends_on(
         [Stage.SYMBOLS, Stage.FINDINGS] if page.awaits_verdict else [Stage.SYMBOLS], path

@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 from anyio import CapacityLimiter, to_thread
 from fastapi import HTTPException, Request
 
-from app.queries.workspace.pastes import Pastes
 from app.routes.admission import until_client_leaves
 from indexer.deadline import StoppedError, deadline_in
 
@@ -43,9 +42,9 @@ class PasteQueue:
 
     @asynccontextmanager
     async def storing(
-        self, request: Request, pastes: Pastes, add: Callable[[], str]
+        self, request: Request, add: Callable[[], str], undo: Callable[[str], None] | None = None
     ) -> AsyncIterator[str]:
-        """Gives the path that `add` returns. If the block raises, that paste is deleted again.
+        """Gives the path that `add` returns. If the block raises, `undo` is called with it.
 
         The work stops when the client leaves, or when a stopping server cancels the request.
         """
@@ -66,7 +65,8 @@ class PasteQueue:
                 raise StoppedError
             yield path
         except BaseException:
-            await to_thread.run_sync(pastes.delete, path)
+            if undo:
+                await to_thread.run_sync(undo, path)
             raise
 
     async def until_empty(self) -> None:

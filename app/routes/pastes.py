@@ -49,7 +49,7 @@ async def paste(request: Request, context: Context, pastes: Folder, name: str = 
         await run_in_threadpool(pastes.require_room)
         content = await _body(request)
         add = partial(request.app.state.watcher.add_paste, name, content)
-        async with queue.storing(request, pastes, add) as path:
+        async with queue.storing(request, add, pastes.delete) as path:
             return Pasted(path=path, url=context.urls.xref(path), pending=context.pending)
 
 
@@ -84,7 +84,8 @@ async def optimize(
         module = await run_in_threadpool(context.browser.timelines.valid_module, path)
         _require_size(request, len(module))
         add = partial(pastes.add_optimized, path, module, level)
-        async with queue.storing(request, pastes, add) as log:
+        # The log stays if this client leaves: its second click may be waiting for the same.
+        async with queue.storing(request, add) as log:
             return RedirectResponse(context.urls.to("timeline", log), 303)
 
 

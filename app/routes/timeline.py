@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from app.errors import NotFoundError
-from app.models import Answer, Paged
+from app.models import Answer, Location, Paged
 from app.routes.context import (
     API_ERRORS,
     MAX_POSITION,
@@ -19,6 +19,7 @@ from app.routes.context import (
 )
 from app.routes.history import View
 from app.routes.pending import ON_SYMBOLS, ON_SYMBOLS_AND_FINDINGS
+from app.values import places
 from app.values import timeline as values
 from app.values.places import MAX_LIMIT
 
@@ -29,9 +30,14 @@ SomeLine = Annotated[int | None, Query(ge=1, le=MAX_POSITION)]
 
 class Step(BaseModel):
     name: str = Field(serialization_alias="pass", description="As its banner spells it.")
+    path: str = Field(description="The banner's file. In a folder of dumps, each has its own.")
     line: int = Field(description="The banner's.")
     changed: bool
     guessed: bool = Field(description="The log does not show for sure whether it changed.")
+    since: Location | None = Field(
+        description="An earlier dump. Passes that the log leaves out ran between it and this one,"
+        " and any of them may have made the change."
+    )
     deleted: bool = Field(description="The function is gone after it.")
     size: int | None = Field(description="The instructions after it, if the log shows them.")
     loop: bool = Field(description="It shows only a loop, whose size it has.")
@@ -40,9 +46,11 @@ class Step(BaseModel):
     def of(cls, step: values.Step) -> Self:
         return cls(
             name=step.name,
+            path=step.path,
             line=step.line,
             changed=step.changed,
             guessed=step.is_guess,
+            since=Location.of(step.since) if step.since else None,
             deleted=step.is_deletion,
             size=step.size,
             loop=step.is_loop,
@@ -56,9 +64,9 @@ class Timeline(Paged):
 
 class Fate(Answer):
     function: str | None = None
-    created: Step | None = Field(None, description="Null if it was there from the start.")
+    created: Step | None = Field(None, description="Null if the function's first dump has it.")
     changed: list[Step] = Field(default=[])
-    removed: Step | None = Field(None, description="Null if it stays to the end.")
+    removed: Step | None = Field(None, description="Null if the function's last dump has it.")
     resolution: str = Field(description="`inferred` is a guess. `none`: no instruction is there.")
 
 
@@ -102,31 +110,42 @@ def timeline_page(
     function: str = "",
     step: SomeLine = None,
     line: SomeLine = None,
+    of: str = "",
     view: View = "unified",
     whole: bool | None = None,
 ) -> HTMLResponse:
-    """Without `function`, it takes that of the step or the line, or lists them all."""
-    browser = context.browser
-    path, functions = browser.files.info(path).path, browser.timelines.logged_functions(path)
-    if not function and (at := line or step):
-        function = browser.timelines.logged_function_at(path, at) or ""
-    if not function and len(functions) != 1:
-        return context.render("logged.html", path=path, functions=functions, step=step)
+    """Without `function`, it takes that of the step or the line, or lists them all.
+
+    In a folder of dumps, `step` is a line of the path's file, and `line` one of the file `of`.
+    """
+    timelines, path = context.browser.timelines, "/".join(filter(None, path.split("/")))
+    log = timelines.logged_functions(path)
+    if path != log.path and not (step or line):
+        step = 1
+    chosen = places.Location(path, step, 1) if step else None
+    followed = places.Location(of or path, line, 1) if line else None
+    if not function and (at := followed or chosen):
+        function = timelines.logged_function_at(at.path, at.line) or ""
+    listing = {"path": path, "log": log, "step": step}
+    if not function and len(log.items) != 1:
+        return context.render("logged.html", **listing)
     try:
-        page = browser.timelines.page(path, function or functions[0].name, step, line, whole)
+        page = timelines.page(path, function or log.items[0].name, chosen, followed, whole)
     except NotFoundError as error:
         if context.pending:
             raise
-        listing = context.render(
-            "logged.html", path=path, functions=functions, step=step, problem=error
-        )
-        listing.status_code = 404
-        return listing
+        response = context.render("logged.html", problem=error, **listing)
+        response.status_code = 404
+        return response
 
-    def link(**changes: object) -> str:
-        kept = {"function": page.function.name, "step": page.chosen and page.chosen.line}
+    def link(
+        to: values.Step | None = page.chosen, at: places.Location | None = None, **changes: object
+    ) -> str:
+        own = to.path if to else path
+        kept = {"function": page.function.name, "step": to and to.line, "line": at and at.line}
         options = {"view": None if view == "unified" else view, "whole": whole}
-        return context.urls.to("timeline", path, **kept | options | changes)
+        elsewhere = {"of": at.path if at and at.path != own else None}
+        return context.urls.to("timeline", own, **kept | elsewhere | options | changes)
 
-    shown = {"view": view, "whole": whole, "line": line, "function_count": len(functions)}
+    shown = {"view": view, "whole": whole, "followed": followed, "log": log}
     return context.render("timeline.html", path=path, page=page, link=link, **shown)

@@ -108,3 +108,8 @@ class ChainPage:
     knows_patterns: bool
     is_cut: bool
     """Time ran out while the C++ was read."""
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        cut = "Time ran out while the C++ was read, so builtins, nodes and lowering may be missing."
+        return [f"{cut} Asking again may find more."] if self.is_cut else []

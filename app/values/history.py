@@ -1,5 +1,6 @@
 """Commits, blame, and differences between two texts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from app.values.code import Code, Range
@@ -76,6 +77,8 @@ class DiffLine:
     is_cut: bool = False
     notes: list[str] = field(default_factory=list)
     """What the changed words stand for."""
+    file: tuple[str, str] | None = None
+    """Its path and its version, where the lines of one side come from several files."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,10 @@ class Diff:
     def path(self) -> str:
         return next(each.path for each in (self.new, self.old) if each)
 
+    @property
+    def caveats(self) -> Sequence[str]:
+        return [f"{self.problem}."] if self.problem else []
+
 
 @dataclass(frozen=True)
 class CommitPage:
@@ -120,6 +127,11 @@ class CommitPage:
     """It is the first commit of a shallow clone."""
     not_shown: int
     """How many more files it changes, which the project leaves out."""
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        shallow = "This shallow clone lacks what came before, so every file seems added."
+        return [shallow] if self.lacks_parents else []
 
 
 @dataclass(frozen=True)
@@ -137,3 +149,8 @@ class ModuleDiff:
     same: int
     left_out: int
     """The number that were not compared, for lack of time or room."""
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        left_out = f"{self.left_out:,} of the functions could not be compared within the limits."
+        return [left_out] if self.left_out else []

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, NewType, TypeVar
 
+from app.values.caveats import CUT_SHORT
+
 MAX_LIMIT = 1000
 """The most items that a client may ask for at once."""
 
@@ -35,10 +37,17 @@ class Page(Generic[Item]):
     """The cursors of the pages around it."""
     truncated: bool = False
     """A limit on time or on matches may have hidden some items."""
+    remarks: Sequence[str] = ()
+    """They have the place of the usual caveat."""
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        return self.remarks or ([CUT_SHORT] if self.truncated else [])
 
     def holding(self, items: Sequence[Other]) -> "Page[Other]":
         """The same page, with its items in another form."""
-        return Page(items, self.total, self.start, self.previous, self.next, self.truncated)
+        place = self.total, self.start, self.previous, self.next
+        return Page(items, *place, self.truncated, self.remarks)
 
     def map(self, convert: Callable[[Item], Other]) -> "Page[Other]":
         return self.holding([convert(item) for item in self.items])

@@ -1,5 +1,6 @@
 """The results of a search."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -65,6 +66,11 @@ class Results(Generic[Shown]):
     next: str | None
     hints: list[Hint] = field(default_factory=list)
 
+    @property
+    def caveats(self) -> list[str]:
+        goes_on = ": it goes on with the next page" if self.next else ", so some may be missing"
+        return [f"The search was cut short{goes_on}."] if self.truncated else []
+
 
 @dataclass(frozen=True)
 class FileCount:
@@ -101,6 +107,10 @@ class SearchPage:
     symbols: list[SymbolRef]
     """The symbols of exactly the name that is sought."""
     chains: list[ChainRef] = field(default_factory=list)
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        return self.results.caveats
 
 
 @dataclass(frozen=True)

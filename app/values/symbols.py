@@ -1,5 +1,6 @@
 """Symbols, their uses, and what they are related to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from app.values.code import Row
@@ -89,6 +90,10 @@ class RelatedPage:
     symbol: SymbolRef | None
     rows: Page[Row]
 
+    @property
+    def caveats(self) -> Sequence[str]:
+        return self.rows.caveats
+
 
 @dataclass(frozen=True)
 class Note:
@@ -165,6 +170,10 @@ class SymbolPage:
     projects: dict[str, int]
     """The number of references in each project that has some."""
 
+    @property
+    def caveats(self) -> Sequence[str]:
+        return [caveat for each in self.lists.values() for caveat in each.caveats]
+
 
 @dataclass(frozen=True)
 class DefinitionsPage:
@@ -172,3 +181,7 @@ class DefinitionsPage:
     """The symbol's name, or None if no symbol is at the position."""
     rows: Page[Row]
     only_declared: list[SymbolRef]
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        return self.rows.caveats

@@ -184,12 +184,14 @@ def check_log(text: str) -> None:
     syntax = LogSyntax(Analyzed.of(text, analysis))
     _assert_apart(((each.start, each.start) for each in syntax.sections), 0, len(text))
     _assert_branches_arrive(syntax)
-    for function in syntax.views.names:
-        timeline = timeline_of(syntax.views, function)
-        fates = Fates(text, timeline)
-        for place, step in enumerate(timeline.steps):
-            for side in sides_of_step(text, timeline, place):
-                assert len(side.keys) == len(side.lines)
-            for start, _ in step.view.lines(text) if step.view else ():
-                if step.view and (found := fates.at(step.view, start)):
-                    assert 0 <= found[0].start <= found[0].end <= len(text)
+    if not (log := syntax.log):
+        return
+    for function in log.views.names:
+        for compilation in timeline_of(log, function).compilations:
+            fates = Fates(log.text, compilation)
+            for step in compilation.steps:
+                for side in sides_of_step(log.text, compilation, step):
+                    assert len(side.keys) == len(side.lines)
+                for start, _ in step.view.lines(log.text) if step.view else ():
+                    if step.view and (found := fates.at(step.view, start)):
+                        assert 0 <= found[0].start <= found[0].end <= len(log.text)

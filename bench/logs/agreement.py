@@ -12,9 +12,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from indexer.languages.ir.dumps import read_dumps
+from indexer.languages.output.pass_logs.log import read_log
 from indexer.languages.output.pass_logs.timeline import timeline_of
-from indexer.languages.output.pass_logs.views import Views
 
 _BANNER = re.compile(r"^(?:; )?\*\*\* IR (?:Dump After|Pass|Deleted After) (.*) \*\*\*$", re.M)
 _FUNCTION = re.compile(r'^(?:; Function Attrs.*\n)?define [^@]*@"?([^("]+)(?:.*\n)+?\}', re.M)
@@ -48,20 +47,20 @@ def _functions(text: str) -> dict[str, str]:
 
 def compare(opt: str, module: Path) -> Counter[tuple[str, str]]:
     """Counts the steps by their outcome and their pass. A function's first has nothing to go by."""
-    text = log_of(opt, module, "-print-after-all")
-    views = Views(text, dumps := read_dumps(text))
+    log = read_log(log_of(opt, module, "-print-after-all"))
+    assert log
     truth = changes(log_of(opt, module, "-print-changed"))
     changed = {}
-    for dump in dumps:
+    for dump in log.dumps:
         changed[dump.banner.start] = next(e for name, e in truth if name == dump.banner.pass_name)
     outcomes: Counter[tuple[str, str]] = Counter()
-    for function in views.names:
-        for step in timeline_of(views, function).steps[1:]:
+    for function in log.views.names:
+        for step in timeline_of(log, function).steps[1:]:
             said = changed[step.banner.start]
             is_changed = function in said if isinstance(said, set) else said
             if not step.is_deletion:
                 right = "change" if is_changed else "none"
-                wrong = ("missed" if is_changed else "false") + ", guessed" * step.is_guess
+                wrong = ("missed" if is_changed else "false") + ", guessed" * bool(step.doubt)
                 outcomes[right if step.changed == is_changed else wrong, step.name] += 1
     return outcomes
 

@@ -23,7 +23,7 @@ SAMPLES = 40
 def _pages(db: Path) -> list[tuple[str, str, str]]:
     """Draws changed steps, and gives the page of each, that of its line, and a fate's."""
     browser, chance, pages = Browser.open([db]), random.Random(0), list[tuple[str, str, str]]()
-    functions = browser.timelines.logged_functions(PATH)
+    functions = browser.timelines.logged_functions(PATH).items
     while len(pages) < SAMPLES:
         name = chance.choice(functions).name
         steps = [

@@ -1,110 +1,199 @@
-"""Whether /api/fate names the passes that really made and removed an instruction.
+"""Whether fates name the passes that really made and removed instructions, however a log is made.
 
-    python -m bench.logs.fates MODULE.ll... [--count 200] [--seed 0]
+    python -m bench.logs.fates SOURCE... --work DIR [--llvm PREFIX]... [--bundled PREFIX]
 
-A plugin in opt-19 follows each instruction by its identity in memory. Its lines are taken out of
-the log before LLXR reads it.
+The truth is each instruction's identity in LLVM's memory. It also tells whether a diff marks a line
+that has neither changed nor moved.
 """
 
 import argparse
-import random
-import re
+import shlex
 import subprocess
 import tempfile
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 from app.queries.browser import Browser
-from bench.logs.agreement import log_of
+from app.values.history import Diff, DiffLine
+from app.values.places import Location
+from app.values.timeline import Fate
+from bench.logs import ways
+from bench.logs.truth import Shown, State, meanings
+from indexer.languages.output.pass_logs.passes import description_of
+from indexer.options.given import Options
+from indexer.processes.pool import InProcess, usable_cores
+from indexer.stages.pipeline import build_index
 
-_INSTRUCTION = re.compile(r"  [^ \]]")
-
-
-@dataclass
-class Truth:
-    log: list[str] = field(default_factory=list)
-    created: dict[str, str] = field(default_factory=dict)
-    removed: dict[str, str] = field(default_factory=dict)
-    lines: dict[str, list[int]] = field(default_factory=dict)
-    """The lines of the log on which each instruction stands, in dumps of function passes."""
-
-
-def build_plugin(folder: Path) -> Path:
-    asked = subprocess.run(
-        ["llvm-config-19", "--cxxflags"], capture_output=True, text=True, check=True
-    )
-    source, plugin = Path(__file__).with_name("identities.cpp"), folder / "identities.so"
-    flags = [*asked.stdout.split(), "-shared", "-fPIC", "-O1", "-w"]
-    subprocess.run(["clang++-19", *flags, source, "-o", plugin], check=True)
-    return plugin
+Tallies = dict[str, Counter[str]]
+_Lines = dict[tuple[str, int], Shown]
 
 
-def truth_of(module: Path, plugin: Path) -> Truth:
-    truth, shown = Truth(), list[int]()
-    for line in log_of("opt-19", module, "-print-after-all", f"-load-pass-plugin={plugin}").split(
-        "\n"
-    ):
-        match line.split(" ", 3) if line.startswith("IDENTITY ") else []:
-            case [_, "created" | "removed" as event, number, name]:
-                getattr(truth, event)[number] = name
-            case [_, "order", *_]:
-                for number, place in zip(line.split()[2:], shown, strict=True):
-                    truth.lines.setdefault(number, []).append(place)
-            case _:
-                truth.log.append(line)
-                shown = [] if "*** IR Dump" in line else shown
-                shown += [len(truth.log)] if _INSTRUCTION.match(line) else []
-    return truth
+@dataclass(frozen=True)
+class Job:
+    llvm: ways.Llvm
+    tool: str
+    module: Path
+    given: argparse.Namespace
+
+    def logs(self) -> Iterator[ways.Printed]:
+        if self.tool == "bundled":
+            return iter([ways.of_bundled(self.llvm, self.module)])
+        of_tool = {"opt": ways.of_opt, "llc": ways.of_llc, "clang": ways.of_clang}[self.tool]
+        return of_tool(self.llvm, self.module, self.given.only)
+
+    def run(self) -> Tallies:
+        major = self.llvm.version.partition(".")[0]
+        return {f"{major} | {each.way}": grade(each, self.given) for each in self.logs()}
 
 
-def grade(
-    truth: Truth, count: int, chance: random.Random, tally: Counter[str], is_verbose: bool
-) -> None:
-    """Only instructions that some pass made or removed are drawn, each on one of its lines."""
-    browser, path = Browser.from_text("a.log", "\n".join(truth.log))
-    eventful = [n for n in truth.lines if truth.created[n] or n in truth.removed]
-    drawn = chance.sample(eventful, min(count, len(eventful)))
-    for line, number in sorted((chance.choice(truth.lines[each]), each) for each in drawn):
-        fate = browser.timelines.fate(path, line)
-        assert fate, line
-        said = [each.step.name if each else "" for each in (fate.created, fate.removed)]
-        real = [truth.created[number], truth.removed.get(number, "")]
-        outcome = "right" if said == real else "wrong"
-        tally.update([outcome, f"{fate.resolution.label} and {outcome}"])
-        tally.update(
-            f"{e} right"
-            for e, a, b in zip(("creator", "remover"), said, real, strict=True)
-            if a == b
+def grade(printed: ways.Printed, given: argparse.Namespace) -> Counter[str]:
+    chance, shown = Random(given.seed), printed.truth.shown_in(printed.lines)
+    lines = {(f"p/{printed.places[n][0]}", printed.places[n][1]): e for n, e in shown.items()}
+    places: defaultdict[tuple[str, int], list[tuple[str, int]]] = defaultdict(list)
+    for place, each in lines.items():
+        places[each.function, each.id].append(place)
+    tally = Counter[str]()
+    with tempfile.TemporaryDirectory() as folder:
+        browser = indexed(printed.files, Path(folder))
+        asked: dict[str, tuple[str, str]] = {}
+        for key in sorted(chance.sample(sorted(places), min(given.count, len(places)))):
+            fate = browser.timelines.fate(*(place := chance.choice(places[key])))
+            outcome = _outcome(printed, key, fate)
+            tally.update(["drawn", outcome])
+            if fate:
+                asked[key[0]] = place[0], fate.function
+            if given.verbose and outcome in ("sure and wrong", "unanswered"):
+                print(
+                    printed.way, place, _said(fate), _real(printed, key), fate and fate.instruction
+                )
+        steps = [
+            (function, Location(step.path, step.line, 1))
+            for path, function in asked.values()
+            for step in browser.timelines.steps(path, function, limit=10**6).items
+            if step.changed
+        ]
+        for function, step in chance.sample(steps, min(given.diffs, len(steps))):
+            if diff := browser.timelines.page(step.path, function, step).diff:
+                needless = list(_needless(diff, lines))
+                tally.update(marked=diff.added, needless=len(needless))
+                for line in needless if given.verbose else ():
+                    print(printed.way, "marks", step.line, line.number, line.code.text)
+    return tally
+
+
+def indexed(files: dict[str, str], folder: Path) -> Browser:
+    for name, text in files.items():
+        (folder / "p" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "p" / name).write_text(text)
+    build_index(folder / "p", folder / "p.db", Options(verify=False, executor=InProcess(), jobs=1))
+    return Browser.open([folder / "p.db"])
+
+
+def _said(fate: Fate | None) -> list[str]:
+    events = (fate.created, fate.removed) if fate else ()
+    names = (each.step.name if each else "" for each in events)
+    return [description_of(name) or name for name in names]
+
+
+def _real(printed: ways.Printed, key: tuple[str, int]) -> list[str]:
+    truth = printed.truth
+    return [truth.passes[runs.get(key, 0)][0] for runs in (truth.created, truth.removed)]
+
+
+def _outcome(printed: ways.Printed, key: tuple[str, int], fate: Fate | None) -> str:
+    if not fate:
+        return "unanswered"
+    sureness = "sure" if fate.resolution.label == "exact" else "guessed"
+    return f"{sureness} and {'right' if _said(fate) == _real(printed, key) else 'wrong'}"
+
+
+def _needless(diff: Diff, lines: _Lines) -> Iterator[DiffLine]:
+    """Yields the marked lines of instructions that have their text, block and neighbours still."""
+
+    def marked(side: list[DiffLine]) -> dict[int, tuple[DiffLine, Shown]]:
+        placed = ((each, lines.get((each.file[0], each.number))) for each in side if each.file)
+        return {shown.id: (line, shown) for line, shown in placed if shown}
+
+    changed = [block for block in diff.blocks if not block.is_same]
+    old = marked([line for block in changed for line in block.old])
+    for id, (line, after) in marked([line for block in changed for line in block.new]).items():
+        if id in old:
+            # Both sides of LLVM's own diff may share a line.
+            before = after.state.earlier if old[id][1] is after else old[id][1].state
+            yield from [line] if before and _has_stayed(id, before, after.state) else []
+
+
+def _has_stayed(id: int, old: State, new: State) -> bool:
+    before, now = meanings(old), meanings(new)
+    orders = [[e for e in own if e in other] for own, other in ((before, now), (now, before))]
+    if before.get(id) != now[id]:
+        return False
+    above, also_above = (set(order[: order.index(id)]) for order in orders)
+    return above == also_above
+
+
+def _module(source: Path, clang: Path, folder: Path, flags: str) -> Path:
+    """Gives the IR before any pass."""
+    folder.mkdir(parents=True, exist_ok=True)
+    module = folder / f"{source.stem}.ll"
+    words = ["-O2", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", *shlex.split(flags)]
+    subprocess.run([str(clang), *words, source, "-o", module], check=True)
+    return module
+
+
+def _jobs(given: argparse.Namespace) -> Iterator[Job]:
+    for prefix in given.llvm:
+        llvm = ways.Llvm(prefix, given.work)
+        for program in ("plugin", "back_end"):
+            llvm.built(program)
+        for source in given.sources:
+            module = _module(source, llvm.tool("clang"), given.work / llvm.version, given.flags)
+            yield from (Job(llvm, tool, module, given) for tool in ("opt", "llc", "clang"))
+    for source in given.sources if given.bundled else ():
+        llvm = ways.Llvm(given.bundled, given.work)
+        llvm.built("plugin")
+        yield Job(
+            llvm, "bundled", _module(source, Path("clang-19"), given.work, given.flags), given
         )
-        named = [{*said[n : n + 1], *(each.step.name for each in fate.changed)} for n in (0, 1)]
-        tally["right, or named as changing it"] += real[0] in named[0] and real[1] in named[1]
-        if is_verbose and said != real:
-            print(line, fate.resolution.label, said, real, fate.instruction[:70])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("modules", nargs="+", type=Path)
-    parser.add_argument("--count", type=int, default=200, help="from each module")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--plugin", type=Path, help="one that is built already")
-    parser.add_argument("--verbose", action="store_true", help="list the wrong answers")
-    given, tally = parser.parse_args(), Counter[str]()
-    with tempfile.TemporaryDirectory() as folder:
-        plugin = given.plugin or build_plugin(Path(folder))
-        for module in given.modules:
-            grade(
-                truth_of(module, plugin),
-                given.count,
-                random.Random(given.seed),
-                tally,
-                given.verbose,
-            )
-    total = tally["right"] + tally["wrong"]
-    print(f"{total:,} instructions")
-    for name, count in sorted(tally.items()):
-        print(f"{count / total:7.1%} {name}")
+    add = parser.add_argument
+    add("sources", nargs="+", type=Path, help="files of C or C++")
+    add("--work", type=Path, required=True, help="a folder for what is built")
+    add("--llvm", type=Path, action="append", default=[], help="a prefix with clang and headers")
+    add("--bundled", type=Path, help="a prefix with opt and headers, of the bundled version")
+    add("--flags", default="", help="for clang, such as -I")
+    add("--only", default="", help="a part of the names of the ways to measure")
+    add("--count", type=int, default=300, help="instructions from each log")
+    add("--diffs", type=int, default=30, help="steps from each log")
+    add("--seed", type=int, default=0)
+    add("--verbose", action="store_true", help="list the wrong answers")
+    given = parser.parse_args()
+    given.work.mkdir(parents=True, exist_ok=True)
+    totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    with ProcessPoolExecutor(usable_cores()) as processes:
+        for tallies in processes.map(Job.run, list(_jobs(given))):
+            for way, tally in tallies.items():
+                totals[way] += tally
+    print("| LLVM | Way | Drawn | Right | Guesses | Wrong among the sure | Needless marks |")
+    print("|---|---|--:|--:|--:|--:|--:|")
+    for way, tally in (each for each in totals.items() if each[1]["drawn"]):
+        drawn, wrong = tally["drawn"] or 1, tally["sure and wrong"] + tally["unanswered"]
+        sure, right = (
+            tally["sure and right"] + wrong,
+            tally["sure and right"] + tally["guessed and right"],
+        )
+        print(
+            f"| {way} | {tally['drawn']:,} | {right / drawn:.1%} | {1 - sure / drawn:.0%}"
+            f" | {wrong} of {sure:,}, {wrong / (sure or 1):.2%}"
+            f" | {tally['needless']} of {tally['marked']:,} |"
+        )
 
 
 if __name__ == "__main__":

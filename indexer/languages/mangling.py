@@ -84,6 +84,18 @@ def split_parameters(text: str) -> list[str]:
     return _last_parentheses(flat[start : end + 1])[1] or []
 
 
+def split_list(text: str) -> list[str]:
+    """Splits names at the commas between them. A demangled one has commas of its own."""
+    names: list[str] = []
+    for piece in text.split(", "):
+        plain = _OPERATOR.sub("", names[-1]) if names else ""
+        if plain.count("(") > plain.count(")") or plain.count("<") > plain.count(">"):
+            names[-1] += f", {piece}"
+        else:
+            names.append(piece)
+    return names
+
+
 def likeness(signature: str, parts: Parts) -> int | None:
     """How well a signature in C++ fits a demangled name. None if the arities differ."""
     wanted, given = parts.parameters or [], split_parameters(signature)

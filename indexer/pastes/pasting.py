@@ -5,13 +5,13 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from indexer.deadline import check_deadline, must_stop
 from indexer.errors import UserError
-from indexer.pastes.optimizing import optimize
+from indexer.pastes.optimizing import Optimization, optimize
 from indexer.processes.child import Child, Failure
 from indexer.stages.judge import Judge
 from indexer.stages.one_text import LooseText, index_alone, read_alone
@@ -35,6 +35,8 @@ class Paste:
     project: str
     name: str
     content: bytes
+    llvm: str | None = None
+    """What --llvm takes. That LLVM verifies, and optimizes if it has an `opt`."""
     level: int | None = None
     """With a level, the content is a module, and the paste is the log of that pipeline."""
     indexes: tuple[IndexAt, ...] = ()
@@ -62,9 +64,8 @@ def index_paste(paste: Paste, folder: Path) -> Path:
     if paste.level is None:
         source.write_bytes(paste.content)
     else:
-        module = paste.content.decode()
-        run("optimized", partial(optimize, module, paste.level, source, MAX_LOG_BYTES))
-    run("indexed", partial(_index, source, db, paste.project, paste.indexes))
+        run("optimized", partial(_optimize, paste, paste.level, source, MAX_LOG_BYTES))
+    run("indexed", partial(_index, source, db, replace(paste, content=b"")))
     return db
 
 
@@ -95,8 +96,14 @@ def _reporting(work: Work) -> Failure | None:
         raise
 
 
-def _index(source: Path, db: Path, project: str, indexes: tuple[IndexAt, ...]) -> None:
-    loose = LooseText(source.name, source.read_bytes(), indexes, Judge(choose_llvm(None)))
-    index = index_alone(read_alone(loose), project, db.absolute().as_uri())
+def _optimize(paste: Paste, level: int, log: Path, max_bytes: int) -> Failure | None:
+    llvm = choose_llvm(paste.llvm) if paste.llvm else None
+    return optimize(paste.content, Optimization(level, llvm), log, max_bytes)
+
+
+def _index(source: Path, db: Path, paste: Paste) -> None:
+    judge = Judge(choose_llvm(paste.llvm))
+    loose = LooseText(source.name, source.read_bytes(), paste.indexes, judge, verifies_fences=True)
+    index = index_alone(read_alone(loose), paste.project, db.absolute().as_uri())
     index.snapshot.layers[0].connection.close()
     sync(db)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from indexer.model.findings import Verification
-from indexer.registry import language_named
+from indexer.model.records import Analyzed
+from indexer.registry import Language, language_named
 from indexer.stages import symbols
 from indexer.stages.findings import ToVerify, Verify
 from indexer.stages.judge import Judge
@@ -15,7 +16,7 @@ from indexer.stages.patterns import FindPatterns
 from indexer.stages.stored_file import StoredFile
 from indexer.stages.tables import IndexAt, TableSource, shelves_of, shelves_of_offers
 from indexer.stages.text import Loaded, ReadText, TextStorer
-from indexer.store.analyses import analysis_in
+from indexer.store.analyses import analysis_in, pack_findings
 from indexer.store.batch import Batch
 from indexer.store.layer import new_layer
 from indexer.store.link_state import Told, told_by
@@ -42,6 +43,8 @@ class LooseText:
     """Without it, nothing is verified, and the content must not be bitcode."""
     has_patterns: bool = True
     """TableGen's take longer to read than its names, and no editor asks for them."""
+    verifies_fences: bool = False
+    """In a tree, Markdown's IR is mostly sketches. In a paste, it is what the paste is about."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,18 @@ def read_alone(loose: LooseText) -> Reading:
         steps += Verify(judge)(
             ToVerify(file, original, None if has_failed else analysis_in(steps[0]))
         )
+    elif judge and loose.verifies_fences and Part.SPANS in (steps[0].records if steps else ()):
+        steps += _of_fences(
+            judge, loose, analysis_in(steps[0]).unpacked(file.text.unpacked()), language
+        )
     return Reading(source, text, steps, Verification(judge.llvm.version if judge else ""))
+
+
+def _of_fences(judge: Judge, loose: LooseText, file: Analyzed, language: Language) -> list[Packed]:
+    modules = language.fences_of(file.text) if language.fences_of else []
+    if not modules:
+        return []
+    return [pack_findings(judge.verifier.verify(loose.path, loose.content, file, modules))]
 
 
 def _symbols(file: StoredFile, loose: LooseText) -> list[Packed]:

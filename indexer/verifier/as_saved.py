@@ -73,7 +73,7 @@ class _SavedFile:
     @property
     def is_read_as_saved(self) -> bool:
         """The findings of the text that is shown are already those of the bytes."""
-        is_plain = self._natures in ({Nature.FILE}, {Nature.PART}) and not self._shown.dumps
+        is_plain = self._natures in ({Nature.FILE}, {Nature.PART}) and not self._shown.log
         return is_plain and self._shown.text.encode() == self._content
 
     @cached
@@ -148,7 +148,7 @@ class _SavedFile:
             yield from _oddities(content)
         if is_flex(shown.text):
             yield "is a Flex source"
-        elif shown.dumps:
+        elif shown.log:
             yield "is a log of passes"
         elif self._natures & {Nature.APPENDED, Nature.MEMBER}:
             yield f"holds {len(shown.structure.modules)} modules"

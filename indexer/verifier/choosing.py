@@ -90,6 +90,20 @@ def assembler_for(library: Choice) -> Choice | None:
     return same or (newest if library.is_bundled else None)
 
 
+def opt_of(llvm: Choice) -> Path | None:
+    """Finds the `opt` that belongs to an `llvm-as`, or to the folder of a library."""
+    if not llvm.backend.path:
+        return None
+    own = Path(llvm.backend.path)
+    if isinstance(llvm.backend, Program):
+        beside = own.with_name(own.name.replace("llvm-as", "opt"))
+        found = [own.resolve().with_name("opt"), *([beside] if beside != own else [])]
+    else:
+        prefixes = own.parent.parent, *_prefixes(str(llvm.major))
+        found = [each / "bin/opt" for each in prefixes if each != Path("/usr")]
+    return next((each for each in found if each.is_file()), None)
+
+
 def installed() -> list[Choice]:
     """One of each version, the newest first."""
     by_major = {each.major: each for each in reversed(list(_usable(_candidates("*"))))}

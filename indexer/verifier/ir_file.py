@@ -1,15 +1,15 @@
 """A file that is being verified, and what a finding records of its place in it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from indexer.caching import cached
-from indexer.languages.ir.dumps import read_dumps
 from indexer.languages.ir.intrinsics import intrinsics_between
-from indexer.languages.ir.modules import split_modules
+from indexer.languages.ir.modules import Module, split_modules
 from indexer.languages.ir.structure import Structure, overlapping
-from indexer.languages.lit.parts import split_parts
+from indexer.languages.output.pass_logs.log import read_log
 from indexer.model.findings import MAX_TEXT, Finding, Placement, Stage
 from indexer.model.lines import Lines
 from indexer.model.records import Analyzed, Kind, Role
@@ -19,15 +19,20 @@ MAX_INTRINSICS = 20
 
 
 class IrFile:
-    def __init__(self, analyzed: Analyzed, content: bytes) -> None:
-        """`content` is the file as it is on disk."""
+    def __init__(self, analyzed: Analyzed, content: bytes, modules: Sequence[Module] = ()) -> None:
+        """`content` is the file as it is on disk. Another language knows its own `modules`."""
         self.analyzed, self.text, self.content = analyzed, analyzed.text, content
-        self.dumps = [] if split_parts(self.text) else read_dumps(self.text)
-        self.structure = Structure(analyzed, split_modules(self.text, self.dumps))
-        is_more = self.structure.modules[1:] or (
-            self.dumps and self.text[self.dumps[0].end :][:99].strip()
-        )
-        self.is_log = bool(self.dumps and (self.dumps[1:] or is_more))
+        self.log = None if modules else read_log(self.text)
+        modules = modules or (self.log.modules_in_file if self.log else split_modules(self.text))
+        self.structure = Structure(analyzed, list(modules))
+
+    @property
+    def is_log(self) -> bool:
+        """One dump with nothing else is a module that someone has left a banner on."""
+        if not (log := self.log):
+            return False
+        is_more = log.dumps[1:] or log.preamble or log.text[log.dumps[0].end :][:99].strip()
+        return bool(is_more) or log.carried.has_carrier
 
     @cached
     def lines(self) -> Lines:

@@ -1,21 +1,24 @@
 """From a file of IR to its findings: what is judged, by which LLVM, and what its test expects."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from indexer.caching import cached
+from indexer.languages.ir.demangled import demangled_names
 from indexer.languages.ir.fragments import is_flex, is_fragment
 from indexer.languages.ir.modules import MEMBER_TITLE, Module, Nature
+from indexer.languages.ir.recognition import is_alive_report
 from indexer.languages.lit.replay import Source
 from indexer.languages.lit.test import LitTest
 from indexer.model.findings import Finding, Severity
 from indexer.model.records import Analyzed
 from indexer.processes.child import Failure
-from indexer.verifier import bitcode, lfs, logs
+from indexer.verifier import bitcode, lfs
 from indexer.verifier.choosing import Choice, assembler_for, installed
 from indexer.verifier.expectations import Expectations, Judged, source_of
 from indexer.verifier.ir_file import IrFile
+from indexer.verifier.logs import LogVerification
 from indexer.verifier.reporting import MAX_FINDINGS, Report, Reporter
 from indexer.verifier.rewriting import Rewriting
 from indexer.verifier.skew import Skew
@@ -49,11 +52,13 @@ class Verifier:
         for each in (self.reporter, *(self._fallbacks or ())):
             each.llvm.close()
 
-    def verify(self, path: str, content: bytes, file: Analyzed) -> list[Finding]:
-        """`content` is the file as it is on disk."""
+    def verify(
+        self, path: str, content: bytes, file: Analyzed, modules: Sequence[Module] = ()
+    ) -> list[Finding]:
+        """`content` is the file as it is on disk. Another language knows its own `modules`."""
         if lfs.is_pointer(file.text):
             return [replace(self.reporter.note(lfs.MESSAGE), severity=Severity.ERROR, text="")]
-        findings = _Verification(self, path, IrFile(file, content)).findings()
+        findings = _Verification(self, path, IrFile(file, content, modules)).findings()
         # A fault is met again at each use, and in each part that a test joins to its own.
         distinct: dict[Finding, Finding] = {}
         for each in sorted(findings, key=lambda finding: finding.expected):
@@ -127,7 +132,10 @@ class _Verification:
 
     def _of_log(self, whole: Module) -> list[Finding]:
         """A module into which someone has pasted a banner looks like a log, but parses as one."""
-        found = list(logs.findings(self._verifier.reporter, self._file))
+        assert self._file.log
+        found = list(
+            LogVerification(self._verifier.reporter, self._file, self._file.log).findings()
+        )
         if whole.end <= MAX_PASTED_INTO and all(each.is_unjudged for each in found):
             report = Report(self._verifier.reporter, self._file, whole)
             if report.verdict.is_rejected and not report.verdict.is_parse_error:
@@ -145,10 +153,18 @@ class _Verification:
             and is_fragment(file.text[module.start : module.end])
         ):
             yield _unjudged(report.note, "a fragment of a module")
+        elif report.verdict.is_parse_error and (what := self._other_notation(module)):
+            yield _unjudged(report.note, what)
         else:
             yield from self._of_forms(report, self._expectations.forms_of(source))
             if report.skips_summaries and report.verdict.is_accepted:
                 yield report.note(SKIPPED_SUMMARIES)
+
+    def _other_notation(self, module: Module) -> str | None:
+        text = "" if self._test.runs else self._file.text[module.start : module.end]
+        if is_alive_report(text):
+            return "a report of Alive2"
+        return "IR with demangled names" if demangled_names(text, 0, len(text)) else None
 
     def _of_forms(self, as_written: Report, forms: list[Source]) -> Iterator[Finding]:
         if as_written.verdict.is_rejected and all(each.is_derived for each in forms):

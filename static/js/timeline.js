@@ -24,5 +24,7 @@ document.querySelector("[data-fate]")?.addEventListener("click", ({ target, curr
   const cell = target.closest("td[data-line]");
   if (!cell || target.closest("a") || !getSelection().isCollapsed) return;
   sessionStorage.clickedAt = Math.max(cell.getBoundingClientRect().top, 180);
-  location.assign(`${currentTarget.dataset.fate}&line=${cell.dataset.line}`);
+  const { fate, path } = currentTarget.dataset;
+  const elsewhere = cell.dataset.path === path ? "" : `&of=${encodeURIComponent(cell.dataset.path)}`;
+  location.assign(`${fate}&line=${cell.dataset.line}${elsewhere}`);
 });

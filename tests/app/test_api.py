@@ -213,7 +213,7 @@ def test_an_error_names_its_cause(client, url, status, cause):
 
 def test_a_position_past_the_file_has_no_symbol(client):
     answer = get(client, "/api/symbol", path="p/shape.h", line=999, column=1)
-    assert answer == {"resolution": "none", "symbols": [], "pending": []}
+    assert answer == {"resolution": "none", "symbols": [], "pending": [], "caveats": []}
 
 
 def test_a_locals_id_is_the_same_on_its_page_and_in_the_api(client_of):

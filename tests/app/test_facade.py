@@ -165,7 +165,8 @@ def test_every_answer_is_made_of_plain_values(index_of):
             "logged_functions": (log,),
             "logged_function_at fate": (log, 345),
             "steps": (log, "square"),
-            "page": (log, "energy", 375, 345),
+            "page": (log, "energy", Location(log, 375, 1), Location(log, 345, 1)),
+            "is_log": (browser.files.folder("p"),),
         },
     }
     folders = {each.parent.name for each in (ROOT / "app/queries").glob("*/__init__.py")}

@@ -310,3 +310,12 @@ def test_an_excluded_file_is_not_served_under_an_earlier_name(tmp_path, index_of
         shown = client.get(f"/commit/p/{revision}").text
         assert "SECRET" not in shown
         assert "also changes 1 file" in shown
+
+
+def test_sequences_too_long_for_the_library_are_cut_and_still_differ_truly(monkeypatch):
+    old = [*range(500)]
+    new = [*old[:100], "come", *old[103:]]
+    whole = runs_of(old, new)
+    monkeypatch.setattr("indexer.languages.output.sequences.MAX_CELLS", 100)
+    assert runs_of(old, new) == whole
+    assert [run[1:] for run in whole if not run[0]] == [(range(100, 103), range(100, 101))]

@@ -194,7 +194,8 @@ def test_at_each_batch_an_answer_is_pending_or_final_and_no_page_fails(root, tmp
 
 def test_the_status_is_told_before_there_is_an_index(tmp_path):
     client = client_for(tmp_path / "p.db")
-    assert client.get("/api/status").json() == {"projects": [], "pending": list(Stage)}
+    status = client.get("/api/status").json()
+    assert (status["projects"], status["pending"]) == ([], list(Stage))
     assert client.get("/fragment/progress").status_code == 200
     page = client.get("/")
     assert (page.status_code, 'id="waiting"' in page.text) == (503, True)

@@ -47,7 +47,7 @@ def plain(file, index_of):
 )
 def test_a_wrong_request_is_answered_with_an_error(plain, method, params, code):
     number = plain.send(method, params)
-    for _ in range(2):  # It has had its turn by then, so a lost answer fails and does not hang.
+    while all(each.get("id") != number for each in plain.heard):
         assert plain.ask("workspace/symbol", {"query": ""}) == []
     assert [each["error"]["code"] for each in plain.heard if each.get("id") == number] == [code]
 

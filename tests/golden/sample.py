@@ -156,6 +156,7 @@ _OTHERS = {
     "fill.clcpp": "template <class T> T same(T each) { return each; }\n" + _KERNEL,
     "twice.ll": _IR_TEST,
     "copy.mir": _MIR,
+    "of_rustc.mir": "fn same(_1: u8) -> u8 {\n    bb0: {\n        return;\n    }\n}\n",
     "notes.md": _MARKDOWN,
     "lexer.ll": "%{\n#include <stdio.h>\n%}\n%option noyywrap\n%%\n[0-9]+ { return 1; }\n%%\n",
     "windows.txt": "“café”\r\n".encode("cp1252"),

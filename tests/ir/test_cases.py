@@ -5,7 +5,7 @@ import pytest
 from tests.markers import check
 
 FILES = sorted((Path(__file__).parents[1] / "cases").iterdir())
-CASES = [each for each in FILES if each.suffix in (".ll", ".llir", ".txt", ".md", ".mir")]
+CASES = [each for each in FILES if each.suffix in (".ll", ".llir", ".txt", ".log", ".md", ".mir")]
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)

@@ -11,6 +11,7 @@ from indexer.languages.ir import structure as structure_module
 from indexer.languages.ir.analysis import analyze
 from indexer.languages.ir.modules import Nature, split_modules
 from indexer.languages.ir.structure import Structure
+from indexer.languages.output.pass_logs.log import read_log
 from indexer.model.records import NOWHERE, Analyzed, Kind
 from tests.trees import ROOT, public_ir
 
@@ -246,7 +247,7 @@ def test_parts_in_other_languages_are_no_modules():
 
 
 def test_empty_dumps_are_no_modules():
-    modules = split_modules((CASES / "print_after_all_dump.ll").read_text())
+    modules = read_log((CASES / "print_after_all_dump.ll").read_text()).modules_in_file
     assert [module.nature for module in modules] == [Nature.DUMP] * 3
     assert modules[0].title == "SROAPass"
 

@@ -6,7 +6,13 @@ import pytest
 import zstandard
 
 from bench.logs import agreement
-from tests.asking import get, page, position
+from indexer.deadline import StoppedError, deadline_in
+from indexer.languages.output.pass_logs.fate import Fates
+from indexer.languages.output.pass_logs.log import read_log
+from indexer.languages.output.pass_logs.passes import class_of
+from indexer.languages.output.pass_logs.timeline import timeline_of
+from tests.asking import get, page
+from tests.logs.asking import changing, fate, steps
 from tests.logs.conftest import SOURCE, run
 from tests.trees import program
 
@@ -16,6 +22,7 @@ FORMS = {
     "both": ["-print-before-all", "-print-after-all"],
     "changed": ["-print-changed"],
     "scoped": ["-print-after-all", "-print-module-scope"],
+    "numbered": ["-print-after-all", "-print-pass-numbers"],
     "filtered": ["-print-after-all", "-filter-print-funcs=energy"],
     "noisy": ["-print-after-all", "-debug-pass-manager", "-pass-remarks=.*"],
     "diff": ["-print-changed=diff"],
@@ -33,19 +40,6 @@ def client(client_of, log_of):
     return client_of(files | {"clang.log": run("clang-19", *flags, SOURCE).stderr})
 
 
-def steps(client, name, function="energy"):
-    return get(client, "/api/timeline", path=f"p/{name}", function=function)["steps"]
-
-
-def changing(client, name, function="energy"):
-    return [each["pass"] for each in steps(client, name, function) if each["changed"]]
-
-
-def fate(client, path, token):
-    found = get(client, "/api/fate", **position(client, path, token))
-    return [found[end] and found[end]["pass"] for end in ("created", "removed")]
-
-
 def dumps(*bodies):
     banner = "; *** IR Dump After P{} on f ***\n"
     return "".join(banner.format(n) + body for n, body in enumerate(bodies))
@@ -59,7 +53,7 @@ def test_it_agrees_with_print_changed(module):
 @pytest.mark.parametrize("name", [*FORMS, "after.gz", "after.txt.zst", "windows.txt"])
 def test_every_form_of_log_gives_the_same_changes(client, name):
     def of_code(passes):  # A diff does not show a function's attributes.
-        return [each for each in passes if "Attrs" not in each and each != "GlobalOptPass"]
+        return [class_of(e) for e in passes if "Attrs" not in e and "GlobalOpt" not in e]
 
     assert "LoopRotatePass" in changing(client, "changed")
     assert of_code(changing(client, name)) == of_code(changing(client, "changed"))
@@ -74,7 +68,7 @@ def test_the_fate_of_an_instruction(client, name):
 
 def test_a_function_is_followed_into_its_caller_and_to_its_deletion(client):
     last = steps(client, "after", "square")[-1]
-    assert (last["pass"], last["deleted"], last["guessed"]) == ("InlinerPass", True, True)
+    assert (last["pass"], last["deleted"], last["guessed"]) == ("InlinerPass", True, False)
     assert page(client, "/timeline/p/after", function="@square").one(".inlined").words == (
         "Inlined into energy."
     )
@@ -230,3 +224,10 @@ def test_debug_info_and_names_are_no_difference_between_modules(client_of):
 def test_what_a_number_stands_for_is_compared(client_of, module, old, new, said):
     client = client_of({"a.ll": module.replace("X", old), "b.ll": module.replace("X", new)})
     assert said in page(client, "/diff/p/a.ll", **{"with": "b.ll"}).one(".diff").text
+
+
+def test_a_fate_stops_at_its_deadline(log_of):
+    log = read_log(log_of("-print-after-all").decode())
+    (compilation,) = timeline_of(log, "energy").compilations
+    with pytest.raises(StoppedError), deadline_in(-1):
+        Fates(log.text, compilation)

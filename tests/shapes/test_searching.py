@@ -88,6 +88,7 @@ def test_matches_are_totalled(client):
         "constants": {"C": {"3": 2, "1": 1}},
         "truncated": False,
         "pending": [],
+        "caveats": [],
     }
 
 

@@ -153,7 +153,7 @@ def test_a_cut_list_leads_to_the_whole(client, monkeypatch):
 def test_a_page_says_when_time_ran_out(client, monkeypatch):
     monkeypatch.setattr("app.queries.joins.chains.SECONDS", -1)
     for url in ("/node/p/ISD::CTPOP", "/intrinsic/p/llvm.ctpop"):
-        assert "Time ran out" in page(client, url).one(".gap").words
+        assert "Time ran out" in page(client, url).one(".notice").words
 
 
 @pytest.mark.parametrize("url", ["/node/p/ISD::NONE", "/node/p/x", "/node/p/ISD::CTPOP?target=No"])

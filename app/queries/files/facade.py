@@ -13,6 +13,7 @@ from app.queries.files.same_lines import same_lines
 from app.queries.symbols.subject import Subject
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.document import version_of
+from app.values.caveats import passing_on_caveats
 from app.values.code import Chunk, Code
 from app.values.files import (
     Beside,
@@ -33,6 +34,7 @@ from indexer.store.parts import digest_of
 MAX_PAINTED_CHARACTERS = 100_000
 
 
+@passing_on_caveats
 class Files:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog

@@ -5,11 +5,13 @@ from app.queries.findings import listing as findings
 from app.queries.findings.triage import triage
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import LIMIT
+from app.values.caveats import passing_on_caveats
 from app.values.findings import CheckCoverage, FileFinding, FindingFilter, Grouping, Triage
 from app.values.places import Page
 from indexer.model.stages import Stage
 
 
+@passing_on_caveats
 class Findings:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog

@@ -1,7 +1,6 @@
 """The difference between two texts, by lines and by the words within changed lines."""
 
 import re
-import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -10,7 +9,7 @@ from typing import Protocol
 from app.queries.files.code.loose import LooseText
 from app.values.code import Code, Range
 from app.values.history import Diff, DiffBlock, DiffLine
-from indexer.languages.output.sequences import SECONDS, Run, runs_of
+from indexer.languages.output.sequences import Run, runs_of
 
 MAX_SHOWN_LINES = 20_000
 MAX_WORDS = 5000
@@ -66,16 +65,14 @@ def compare(diff: Diff, old: Side, new: Side, context: int | None) -> Diff:
     diff = replace(
         diff, removed=sum(len(r[1]) for r in changed), added=sum(len(r[2]) for r in changed)
     )
-    room, deadline = MAX_SHOWN_LINES, time.time() + SECONDS
+    room = MAX_SHOWN_LINES
     blocks = []
     for (is_same, gone, come), skipped in (
         _with_context(runs, context) if changed or context is None else ()
     ):
         lines = old.lines(gone[:room]), new.lines(come[:room])
         blocks.append(
-            DiffBlock(
-                is_same, *lines if is_same else _marked((old, new), *lines, deadline), skipped
-            )
+            DiffBlock(is_same, *lines if is_same else _marked((old, new), *lines), skipped)
         )
         if (room := room - max(len(gone), len(come))) < 0:
             return replace(diff, blocks=blocks, problem=f"Only {MAX_SHOWN_LINES:,} lines are shown")
@@ -96,7 +93,7 @@ def _with_context(runs: list[Run], context: int | None) -> Iterator[tuple[Run, i
 
 
 def _marked(
-    sides: tuple[Side, Side], old: list[DiffLine], new: list[DiffLine], deadline: float
+    sides: tuple[Side, Side], old: list[DiffLine], new: list[DiffLine]
 ) -> tuple[list[DiffLine], list[DiffLine]]:
     if not (old and new):
         return old, new
@@ -104,7 +101,7 @@ def _marked(
     words, keys = zip(*(e.words(text) for e, text in zip(sides, texts, strict=True)), strict=True)
     if max(map(len, words)) > MAX_WORDS:
         return old, new
-    runs = runs_of(keys[0], keys[1], deadline)
+    runs = runs_of(keys[0], keys[1])
     kept = sum(
         len(word.strip())
         for is_same, gone, _ in runs
@@ -134,10 +131,10 @@ def _with_marks(
     marked, start = [], 0
     for line in lines:
         end, shift = start + len(line.code.text), line.code.offset - start
+        code = end - len(line.code.text.lstrip())  # A mark from the line above skips the indent.
+        clipped = ((first if first >= start else code, min(last, end)) for first, last in ranges)
         own: list[Range] = [
-            (max(first, start) + shift, min(last, end) + shift)
-            for first, last in ranges
-            if first < end and start < last
+            (first + shift, last + shift) for first, last in clipped if first < last
         ]
         notes = [said for offset, said in meanings if start <= offset < end]
         marked.append(replace(line, changed=own, notes=notes))

@@ -16,6 +16,7 @@ from app.queries.history.working_tree import differs_on_disk
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import Window
 from app.queries.workspace.paths import is_test_path
+from app.values.caveats import passing_on_caveats
 from app.values.files import FileInfo, Listing
 from app.values.history import BlameHunk, CommitPage, Diff, LogEntry, OldFile, Provenance, Version
 from app.values.places import Page
@@ -23,6 +24,7 @@ from indexer.errors import UserError
 from indexer.languages.output.sequences import runs_of
 from indexer.tree.sources import decode
 
+SHALLOW_BLAME = "This is a shallow clone, so its first commit is blamed for all older lines."
 CONTEXT = 3
 MAX_COMPARED_CHARACTERS = 32 * 2**20
 FILES_IN_COMMIT = 60
@@ -32,6 +34,7 @@ COLOURED_IN_COMMIT = 2**20
 """The most characters of whole files that are analyzed for one commit's page."""
 
 
+@passing_on_caveats
 class History:
     def __init__(self, catalog: Catalog, checkouts: Sequence[Path]) -> None:
         self._catalog, self._checkouts = catalog, checkouts
@@ -102,7 +105,8 @@ class History:
             hunks = blame(repository, path, hash, self.content(Version(path, hash)))
         else:
             hunks = blame_edited(repository, path, self._text(Version(path)) or "")
-        return self._window(cursor, limit).cut(hunks, repository.clone.is_shallow)
+        page = self._window(cursor, limit).cut(hunks, repository.clone.is_shallow)
+        return replace(page, remarks=[SHALLOW_BLAME]) if page.truncated else page
 
     def log(
         self, path: str, revision: str | None, cursor: str | None, limit: int

@@ -47,7 +47,12 @@ def log(repository: Repository, path: str, hash: str, window: Window) -> Page[Lo
     if not found:
         raise NotFoundError(f"no commit up to {hash[:12]} has {path}", awaits=())
     page = window.cut(found)
-    return replace(page, truncated=not page.next and (is_cut or repository.clone.is_shallow))
+    if page.next or not (is_cut or repository.clone.is_shallow):
+        return page
+    why = (
+        "the file came from where this project does not look" if is_cut else "the clone is shallow"
+    )
+    return replace(page, truncated=True, remarks=[f"Older commits are not shown: {why}."])
 
 
 def path_at(repository: Repository, path: str, hash: str) -> str:

@@ -11,6 +11,7 @@ from app.queries.workspace.pastes import is_paste
 from app.query_language.parse import parse
 from app.query_language.tokens import quoted
 from app.query_language.tree import Text
+from app.values.caveats import passing_on_caveats
 from app.values.chains import ChainPage
 from app.values.code import Row
 from app.values.places import Location, Page, Where
@@ -22,6 +23,7 @@ from app.values.symbols import (
 )
 
 
+@passing_on_caveats
 class Joins:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog

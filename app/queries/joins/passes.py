@@ -14,35 +14,52 @@ from indexer.model.records import Kind, Role
 from indexer.registry import C_FAMILY
 from indexer.store.parts import File
 
+_REGISTRY = "PassRegistry.def"
+
 
 @cached
 def _registered(project: Project) -> dict[str, list[tuple[str, File]]]:
     """For each pass, the name of each class that is registered for it, and where."""
     passes: dict[str, list[tuple[str, File]]] = {}
-    for file in project.files_ending("PassRegistry.def"):
+    for file in project.files_ending(_REGISTRY):
         for name, cls in registered_passes(project.document(file).text):
             passes.setdefault(name, []).append((cls, file))
     return passes
 
 
+def is_registry(file: File) -> bool:
+    return file.path.endswith(_REGISTRY)
+
+
+@cached
+def pass_class(project: Project, name: str, near: File | None) -> list[Symbol]:
+    """That in the file `near` comes first, then one in a header. A registry has only dummies."""
+    sites = project.index.sites.named(name, Role.DEFINITION)
+    sites = [e for e in sites if e.kind is Kind.CLASS and e.file.language in C_FAMILY]
+    sites = [site for site in sites if not is_registry(site.file)]
+    sites = nearest_first(sites, near) if near else sites
+    standing = project.paths.standing
+    sites.sort(key=lambda e: (e.file != near, standing(e.file), not e.file.path.endswith(".h")))
+    return [each for site in sites[:1] if (each := symbol_with_key(project, site.symbol))]
+
+
 def _classes(project: Project, name: str) -> list[Symbol]:
-    found = []
-    for cls, registry in dict.fromkeys(_registered(project).get(name, ())):
-        sites = [
-            s
-            for s in project.index.sites.named(cls, Role.DEFINITION)
-            if s.kind is Kind.CLASS and s.file.language in C_FAMILY
-        ]
-        in_headers = [site for site in sites if site.file.path.endswith(".h")] or sites
-        found += [
-            symbol_with_key(project, site.symbol)
-            for site in nearest_first(in_headers, registry)[:1]
-        ]
-    return list({each.id: each for each in found if each}.values())
+    entries = dict.fromkeys(_registered(project).get(name, ()))
+    found = (each for cls, registry in entries for each in pass_class(project, cls, registry))
+    return list({each.id: each for each in found}.values())
+
+
+def _builders(project: Project, pipeline: str) -> list[Symbol]:
+    sites = project.index.sites.named(tools.PIPELINE_BUILDERS.get(pipeline, ""), Role.DEFINITION)
+    return [each for site in sites[:1] if (each := symbol_with_key(project, site.symbol))]
 
 
 def joins_of(project: Project, name: str) -> list[Join]:
-    return [Join.to("tests", each) for each in _classes(project, name)]
+    """Takes the name of a pass, or of a whole pipeline such as `default`."""
+    found = _classes(project, name) or (
+        _builders(project, name) if name in tools.PIPELINE_BUILDERS else []
+    )
+    return [Join.to("tests", each) for each in found]
 
 
 def tests(subject: Subject) -> Iterator[Join]:

@@ -1,7 +1,7 @@
 """The words of a test that a join makes into links on its page."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 from zlib import crc32
 
 from app.queries.joins import banners, flags, passes, triples
@@ -39,14 +39,12 @@ def with_word_links(project: Project, document: Document, code: Code) -> Code:
 def _passes_of_banners(
     project: Project, log: Document, code: Code
 ) -> dict[Range, dict[object, Join]]:
-    dumps = syntax.dumps if (syntax := log_in(log)) else []
-    first, stop = (
-        bisect_left(dumps, e, key=lambda dump: dump.banner.start) for e in (code.offset, code.end)
-    )
+    named = syntax.passes_within(code.offset, code.end) if (syntax := log_in(log)) else ()
     return {
-        (banner.pass_start, banner.pass_start + len(banner.pass_name)): {None: join}
-        for banner in (each.banner for each in dumps[first:stop][:MAX_LINKS])
-        for join in banners.sources_of_pass(project, banner.pass_name, may_search=False)
+        (each.name_start, each.name_start + len(each.name)): {None: join}
+        for each in islice(named, MAX_LINKS)
+        if code.offset <= each.name_start <= code.end - len(each.name)
+        for join in banners.sources_of_pass(project, each.name, may_search=False)
     }
 
 

@@ -16,6 +16,7 @@ from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import LIMIT, Window
 from app.query_language.hints import hints_for
 from app.query_language.parse import parse
+from app.values.caveats import passing_on_caveats
 from app.values.code import Row
 from app.values.places import Location, Page
 from app.values.search import Facets, FileCount, Hint, Line, Results, SearchPage, Suggestions
@@ -23,6 +24,7 @@ from app.values.search import Facets, FileCount, Hint, Line, Results, SearchPage
 Shown = TypeVar("Shown")
 
 
+@passing_on_caveats
 class Searches:
     def __init__(self, catalog: Catalog, seconds: float) -> None:
         """`seconds` is the time that each search may take."""

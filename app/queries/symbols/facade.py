@@ -8,6 +8,7 @@ from app.queries.symbols.resolve import symbol_with_id
 from app.queries.symbols.subject import Subject, meaning_asked
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import LIMIT
+from app.values.caveats import passing_on_caveats
 from app.values.places import Location, Page, SymbolId, Where
 from app.values.symbols import (
     Branch,
@@ -23,6 +24,7 @@ from app.values.symbols import (
 from indexer.model.records import Role
 
 
+@passing_on_caveats
 class Symbols:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog

@@ -1,8 +1,9 @@
 """Differences of IR, in which numbering does not count."""
 
 import time
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from app.queries.files.code.paint import Painter
 from app.queries.history.differences import MAX_SHOWN_LINES, compare, diff_line
@@ -16,25 +17,34 @@ SECONDS = 10
 CONTEXT = 3
 
 Opened = tuple[Project, Document]
+Source = tuple[Project, Callable[[int, int], tuple[Document, int, int]]]
+"""Where the lines of one side are: it takes the extent of one to that in its file."""
 
 
 @dataclass(frozen=True)
 class _PaintedSide:
     side: comparison.Side
-    project: Project
-    document: Document
+    source: Source
 
     @property
     def keys(self) -> Sequence[Hashable]:
         return self.side.keys
 
+    @property
+    def first_file(self) -> Document:
+        start = self.side.lines[0].start if self.side.lines else 0
+        return self.source[1](start, start)[0]
+
     def lines(self, places: range) -> list[DiffLine]:
-        extents = [(each.start, each.end) for each in self.side.lines[places.start : places.stop]]
-        paint, line_of = (
-            Painter(self.project, self.document, extents).paint,
-            self.document.lines.line_of,
-        )
-        return [diff_line(line_of(start), start, end, paint) for start, end in extents]
+        project, extent_of = self.source
+        placed = (extent_of(e.start, e.end) for e in self.side.lines[places.start : places.stop])
+        lines = []
+        for document, own in groupby(placed, lambda each: each[0]):
+            extents = [(start, end) for _, start, end in own]
+            paint, line_of = Painter(project, document, extents).paint, document.lines.line_of
+            file = document.path, version_of(document.file)
+            lines += [replace(diff_line(line_of(e[0]), *e, paint), file=file) for e in extents]
+        return lines
 
     def words(self, text: str) -> tuple[list[str], Sequence[Hashable]]:
         return self.side.words(text)
@@ -43,10 +53,16 @@ class _PaintedSide:
         return self.side.definitions.of(word)
 
 
-def diff_of(sides: comparison.Sides, old: Opened, new: Opened, context: int | None) -> Diff:
-    versions = version_of(old[1].file), version_of(new[1].file)
-    diff = Diff(Version(old[1].path), Version(new[1].path), versions=versions)
-    return compare(diff, _PaintedSide(sides[0], *old), _PaintedSide(sides[1], *new), context)
+def diff_of(sides: comparison.Sides, old: Source, new: Source, context: int | None) -> Diff:
+    painted = _PaintedSide(sides[0], old), _PaintedSide(sides[1], new)
+    before, after = (each.first_file for each in painted)
+    versions = version_of(before.file), version_of(after.file)
+    diff = Diff(Version(before.path), Version(after.path), versions=versions)
+    return compare(diff, *painted, context)
+
+
+def _whole_file(opened: Opened) -> Source:
+    return opened[0], lambda start, end: (opened[1], start, end)
 
 
 def module_diff(old: Opened, new: Opened, *, whole: bool) -> ModuleDiff:
@@ -61,7 +77,9 @@ def module_diff(old: Opened, new: Opened, *, whole: bool) -> ModuleDiff:
         diff = (
             None
             if pair.is_plainly_same
-            else diff_of(pair.sides(), old, new, None if whole else CONTEXT)
+            else diff_of(
+                pair.sides(), _whole_file(old), _whole_file(new), None if whole else CONTEXT
+            )
         )
         if diff and (diff.added or diff.removed):
             functions.append(FunctionDiff(pair.name, readable.get(pair.name, pair.name), diff))

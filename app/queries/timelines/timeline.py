@@ -3,162 +3,203 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from app.errors import BadQueryError, NotFoundError
 from app.queries.joins.banners import sources_of_pass
+from app.queries.timelines import doubts
 from app.queries.timelines.ir_differences import CONTEXT, diff_of
-from app.queries.timelines.ir_files import log_in
-from app.queries.workspace.document import Document
-from app.queries.workspace.project import Project
-from app.values.timeline import Event, Fate, LoggedFunction, Step, TimelinePage
+from app.queries.timelines.log_files import LogFiles
+from app.values.history import Diff
+from app.values.places import Location
+from app.values.timeline import Event, Fate, LoggedFunction, LoggedFunctions, Step, TimelinePage
 from indexer.caching import cached
+from indexer.languages.ir.names import ASSEMBLER_PREFIXES, printed_name
 from indexer.languages.mangling import split_readable
 from indexer.languages.output.pass_logs import fate as fates
-from indexer.languages.output.pass_logs import timeline
+from indexer.languages.output.pass_logs import steps
+from indexer.languages.output.pass_logs.banners import Outcome
 from indexer.languages.output.pass_logs.comparison import sides_of_step
-from indexer.languages.output.pass_logs.syntax import LogSyntax
-from indexer.languages.output.pass_logs.views import is_removed
-from indexer.model.findings import Placement, Severity
+from indexer.languages.output.pass_logs.log import PassLog
+from indexer.languages.output.pass_logs.timeline import is_exempt, timeline_of
+from indexer.languages.output.pass_logs.views import View, is_removed
+from indexer.model.findings import Finding, Placement, Severity
 from indexer.model.records import Resolution
 
 WHOLE_LINES = 300
 """A longer function is shown only around its changes, unless all of it is asked for."""
 MAX_FOLLOWED_INSTRUCTIONS = 1_000_000
 """The most that the changed steps of one function may show together, for a fate."""
+KEPT_FATES = 2
 
 
 class Log:
-    def __init__(self, project: Project, document: Document) -> None:
-        if not (syntax := log_in(document)):
-            raise BadQueryError(f"no line of {document.path} is a banner, so it is no pass log")
-        self._project, self._document, self._syntax = project, document, syntax
+    def __init__(self, files: LogFiles) -> None:
+        self._files, self._log, self._views = files, files.log, files.log.views
 
-    def functions(self) -> list[LoggedFunction]:
-        return _functions(self._document)
+    @cached
+    def caveats(self) -> list[str]:
+        problems = (each.problem for each in self._files.files if each.problems)
+        return doubts.caveats_of(self._log, next(problems, None))
 
-    def steps(self, function: str) -> list[Step]:
-        return self._steps(_timeline(self._syntax, self._named(function).name))
+    def functions(self) -> LoggedFunctions:
+        return LoggedFunctions(self._files.path, list(self._functions.values()), self.caveats)
 
-    def fate(self, line: int) -> Fate | None:
+    @cached
+    def _functions(self) -> dict[str, LoggedFunction]:
+        readable = self._files.project.index.names.readable(self._views.names)
+        return {name: LoggedFunction(name, readable.get(name, name)) for name in self._views.names}
+
+    def steps_of(self, function: str) -> list[Step]:
+        return list(map(self._step, _timeline(self._log, self._named(function).name).steps))
+
+    def fate(self, path: str, line: int) -> Fate | None:
         """It is None if there is no instruction of a function on the line."""
-        if line > self._document.lines.count or not (found := self._function_at(line)):
+        start = self._files.offset_of(path, line)
+        if start is None or not (found := self._view_at(start)):
             return None
-        (place, name), start = found, self._document.lines.extent(line)[0]
-        view = self._syntax.views.of(place, name)
-        assert view
-        if view.other_sign and is_removed(self._document.text, start):
+        name, view = found
+        if view.other_sign and is_removed(self._log.text, start):
             view = view.old_side
-        if not (answer := _fates(self._syntax)(name).at(view, start)):
+        if not (compilation := _timeline(self._log, name).compilation_with(view)):
+            return None
+        if not (answer := _fates(self._log)(compilation).at(view, start)):
             return None
         own, life = answer
+        open_points = life.doubts | ({steps.Doubt.INTERLEAVED} if self._log.interleaving else set())
+        if self._log.may_hide_passes:
+            open_points.add(steps.Doubt.COVERAGE)
         return Fate(
             name,
-            self._document.text[own.start : own.end].strip(),
+            own.code,
             self._event(life.created) if life.created else None,
             list(map(self._event, life.changed)),
             self._event(life.removed) if life.removed else None,
-            Resolution.INFERRED if life.is_guess else Resolution.EXACT,
+            Resolution.INFERRED if open_points else Resolution.EXACT,
+            doubts.guess_because(open_points) + self.caveats,
         )
 
-    def function_around(self, line: int) -> str | None:
+    def function_around(self, path: str, line: int) -> str | None:
         """Under a banner, it is the function that the pass ran on."""
-        line = min(line, self._document.lines.count)
-        if found := self._function_at(line):
-            return found[1]
-        place = self._syntax.place_of_dump(self._document.lines.extent(line)[0])
-        subjects = () if place is None else self._syntax.views.subjects[place]
-        return next((each for each in subjects if each in self._syntax.views.names), None)
+        if (offset := self._files.offset_of(path, line)) is None:
+            return None
+        if found := self._view_at(offset):
+            return found[0]
+        place = self._log.place_of_dump(offset)
+        subjects = () if place is None else self._views.subjects[place]
+        return next((each for each in subjects if each in self._views.names), None)
 
     def page(
-        self, function: str, step: int | None, line: int | None, whole: bool | None
+        self, function: str, step: Location | None, line: Location | None, whole: bool | None
     ) -> TimelinePage:
         """`step` is a line of the chosen step's dump, and `line` that of an instruction."""
-        document, named = self._document, self._named(function)
-        found = _timeline(self._syntax, named.name)
-        steps, chosen, diff, source = self._steps(found), None, None, None
-        if steps:
-            place = next((n for n, each in enumerate(steps) if each.changed), 0)
+        named = self._named(function)
+        timeline = _timeline(self._log, named.name)
+        own, chosen, diff, source = timeline.steps, None, None, None
+        if own:
+            place = next((n for n, each in enumerate(own) if each.changed), 0)
             if at := step or line:
-                place = max(bisect_right(steps, at, key=lambda each: each.line) - 1, 0)
-            chosen, sides = steps[place], sides_of_step(document.text, found, place)
-            whole = len(sides[1].lines) <= WHOLE_LINES if whole is None else whole
-            opened = self._project, document
-            diff = diff_of(sides, opened, opened, None if whole or not chosen.changed else CONTEXT)
-            source = next(
-                (e.position.location for e in sources_of_pass(self._project, chosen.name)), None
-            )
+                place = self._step_at(own, at)
+            chosen, diff = self._step(own[place]), self._diff(timeline, own[place], whole)
+            sources = sources_of_pass(self._files.project, chosen.name)
+            source = next((each.position.location for each in sources), None)
         inlinings = [
             (
-                self._step(timeline.Step(each.banner, each.banner.pass_name)),
-                self._named(each.caller),
+                self._step(steps.Step(e.banner, e.banner.pass_name, e.banner.start)),
+                self._named(e.caller),
             )
-            for each in found.inlinings
+            for e in timeline.inlinings
         ]
-        notes = (
-            e for e in self._project.findings.get(document.file, ()) if e.severity is Severity.NOTE
+        return TimelinePage(
+            named,
+            list(map(self._step, own)),
+            chosen,
+            diff,
+            source,
+            inlinings,
+            fate := self.fate(line.path, line.line) if line else None,
+            self._fault(),
+            is_exempt(self._log.text, timeline),
+            self._log.title,
+            [*(fate.caveats if fate else self.caveats), *(diff.caveats if diff else ())],
         )
-        fault = next((each for each in notes if each.placement is Placement.EXACT), None)
-        life = self.fate(line) if line else None
-        notices = fault, document.file.problem, timeline.is_exempt(document.text, found)
-        return TimelinePage(named, steps, chosen, diff, source, inlinings, life, *notices)
+
+    def _step_at(self, own: list[steps.Step], at: Location) -> int:
+        offset = self._files.offset_of(at.path, at.line)
+        line_end = len(self._log.text) if offset is None else self._log.text.find("\n", offset)
+        return max(bisect_right(own, line_end, key=lambda each: each.offset) - 1, 0)
+
+    def _diff(self, timeline: steps.Timeline, step: steps.Step, whole: bool | None) -> Diff:
+        compilation = next(each for each in timeline.compilations if step in each.steps)
+        sides = sides_of_step(self._log.text, compilation, step)
+        whole = len(sides[1].lines) <= WHOLE_LINES if whole is None else whole
+        side = self._files.project, self._files.extent_of
+        return diff_of(sides, side, side, None if whole or not step.changed else CONTEXT)
+
+    def _fault(self) -> Finding | None:
+        project, (file, *others) = self._files.project, self._files.files
+        notes = (e for e in project.findings.get(file, ()) if e.severity is Severity.NOTE)
+        return None if others else next((e for e in notes if e.placement is Placement.EXACT), None)
 
     def _named(self, typed: str) -> LoggedFunction:
         """It also takes a sigil, or a demangled name that only one function has."""
-        functions, bare = self.functions(), typed.strip().removeprefix("@").strip('"')
-        for name in (typed, bare):
-            if found := next((each for each in functions if each.name == name), None):
-                return found
-        wanted = bare.replace(" ", "")
-        fitting = [each for each in functions if split_readable(each.readable).name == bare]
-        fitting = fitting or [e for e in functions if wanted in e.readable.replace(" ", "")]
-        if len(fitting) == 1 and fitting[0].readable != fitting[0].name:
+        functions, bare = self._functions, printed_name(typed.strip().removeprefix("@").strip('"'))
+        for name in (typed, typed.removeprefix("@").strip('"'), bare, ASSEMBLER_PREFIXES[0] + bare):
+            if name in functions:
+                return functions[name]
+        wanted, every = bare.replace(" ", ""), functions.values()
+        fitting = [each for each in every if split_readable(each.readable).name == bare]
+        fitting = fitting or [each for each in every if wanted in each.readable.replace(" ", "")]
+        if len(fitting) == 1 and split_readable(fitting[0].readable).name != fitting[0].name:
             return fitting[0]
-        names = [each.readable for each in fitting or functions]
+        names = [each.readable for each in fitting or every]
         near = names[:3] if fitting else get_close_matches(bare[:200], names)
         advice = f": did you mean {' or '.join(near)}?" if near else ""
         raise NotFoundError(f"the log shows no function {typed}{advice}")
 
-    def _function_at(self, line: int) -> tuple[int, str] | None:
-        offset = self._document.lines.extent(line)[0]
-        place = self._syntax.place_of_dump(offset)
-        name = None if place is None else self._syntax.views.function_at(place, offset)
-        return (place, name) if place is not None and name is not None else None
+    def _view_at(self, offset: int) -> tuple[str, View] | None:
+        place = self._log.place_of_dump(offset)
+        return None if place is None else self._views.at(place, offset)
 
-    def _steps(self, found: timeline.Timeline) -> list[Step]:
-        return list(map(self._step, found.steps))
+    def _step(self, step: steps.Step) -> Step:
+        at = self._files.location_of(step.offset)
+        return Step(
+            step.name,
+            at.path,
+            at.line,
+            step.changed,
+            doubts.REASONS[step.doubt] if step.doubt else None,
+            self._banner_of(step.since) if step.since else None,
+            is_first=step.doubt is steps.Doubt.START,
+            is_deletion=step.is_deletion,
+            has_crashed=step.banner.outcome is Outcome.CRASHED and step.name != steps.UNSEEN,
+            size=step.size,
+            is_loop=bool(step.size is not None and step.view and step.view.is_loop),
+        )
 
-    def _step(self, step: timeline.Step) -> Step:
-        about = step.changed, step.is_guess, step.is_deletion, step.size
-        is_loop = bool(step.view and step.view.is_loop)
-        return Step(step.name, self._document.lines.line_of(step.banner.start), *about, is_loop)
+    def _banner_of(self, view: View) -> Location:
+        return self._files.location_of(view.dump.banner.start)
 
     def _event(self, event: fates.Event) -> Event:
-        return Event(self._step(event.step), self._document.lines.line_of(event.line.start))
+        step, between = self._step(event.step), None
+        if event.between:
+            first, second = event.between
+            own = Location(step.path, step.line, 1)
+            between = self._banner_of(first), self._banner_of(second) if second else own
+        return Event(step, self._files.location_of(event.offset), between)
 
 
 @cached
-def _functions(document: Document) -> list[LoggedFunction]:
-    names = syntax.views.names if (syntax := log_in(document)) else {}
-    readable = document.index.names.readable(names)
-    return [LoggedFunction(name, readable.get(name, name)) for name in names]
+def _timeline(log: PassLog, function: str) -> steps.Timeline:
+    return timeline_of(log, function)
 
 
 @cached
-def _timeline(syntax: LogSyntax, function: str) -> timeline.Timeline:
-    return timeline.timeline_of(syntax.views, function)
+def _fates(log: PassLog) -> Callable[[steps.Compilation], fates.Fates]:
+    return lru_cache(KEPT_FATES)(partial(_fates_in, log.text))
 
 
-@cached
-def _fates(syntax: LogSyntax) -> Callable[[str], fates.Fates]:
-    """Each holds every form of its function, so few are kept."""
-    views = syntax.views
-
-    @lru_cache(maxsize=2)
-    def of(function: str) -> fates.Fates:
-        found = timeline.timeline_of(views, function)
-        if sum(each.size or 0 for each in found.steps if each.changed) > MAX_FOLLOWED_INSTRUCTIONS:
-            raise BadQueryError(f"{function} is too large to follow an instruction through it")
-        return fates.Fates(views.text, found)
-
-    return of
+def _fates_in(text: str, compilation: steps.Compilation) -> fates.Fates:
+    if sum(e.size or 0 for e in compilation.steps if e.changed) > MAX_FOLLOWED_INSTRUCTIONS:
+        raise BadQueryError("the function is too large to follow an instruction through it")
+    return fates.Fates(text, compilation)

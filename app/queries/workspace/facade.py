@@ -5,11 +5,13 @@ from pathlib import Path
 
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.trees_on_disk import project_at
+from app.values.caveats import passing_on_caveats
 from app.values.files import ProjectInfo
 from app.values.status import ProjectStatus
 from indexer.model.stages import Stage
 
 
+@passing_on_caveats
 class Workspace:
     def __init__(
         self, catalog: Catalog, status: Sequence[ProjectStatus], awaits_index: bool

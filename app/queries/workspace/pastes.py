@@ -18,6 +18,8 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
+from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
 from posixpath import splitext
@@ -34,6 +36,7 @@ from indexer.stages.tables import linkable
 from indexer.store.full_disk import is_disk_full
 from indexer.store.reader import Index
 from indexer.tree.sources import decode
+from indexer.verifier.choosing import choose_llvm
 
 MAX_NAME_BYTES = 200
 PASTE_NAME = "paste-[0-9a-f]{32}"
@@ -56,6 +59,11 @@ def predates_notes(index: Index) -> bool:
     return is_paste(index.project) and was_indexed_as_tree and not index.settings.options
 
 
+def require_llvm(llvm: str) -> None:
+    """Takes what --llvm was given, and raises UserError unless that can be used."""
+    choose_llvm(llvm)
+
+
 def without_paste_links(text: str) -> str:
     """Cuts each paste's name to six digits: enough to find its file, and too few to open it."""
     return _SECRET.sub(r"\1...", text)
@@ -66,6 +74,8 @@ class Pastes:
     folder: Path
     max_bytes: int
     """The most that all of them may take."""
+    llvm: str | None = None
+    """What --llvm was given."""
 
     def prepare(self) -> None:
         """Makes the folder, and clears what a server that was killed has left."""
@@ -98,12 +108,21 @@ class Pastes:
             raise BadQueryError("the paste is empty")
         name = _file_name(name, content)
         _require_symbols(name, content, used)
-        return self._store(Paste(_new_project(), name, content, indexes=linkable(used)))
+        return self._store(Paste(_new_project(), name, content, self.llvm, indexes=linkable(used)))
 
-    def add_optimized(self, path: str, module: str, level: int) -> str:
-        """Gives the log's path. If the module is a paste, the log is deleted with it."""
+    def add_optimized(self, path: str, module: bytes, level: int) -> str:
+        """Gives the log's path. If the module is a paste, the log is deleted with it.
+
+        The same request gives the same log, whose name is as hard to guess as the module and path.
+        """
         stem, project = splitext(_file_name(path.rstrip("/"), b""))[0], _project_of(path)
-        log = Paste(_new_project(), f"{stem}.O{level}.log", module.encode(), level)
+        llvm = choose_llvm(self.llvm) if self.llvm else version("llvmlite")
+        digest = sha256(
+            repr((path.strip("/"), level, llvm, version("llxr"))).encode() + module
+        ).hexdigest()
+        log = Paste(f"paste-{digest[:32]}", f"{stem}.O{level}.log", module, self.llvm, level)
+        if self.index_of(log.project):
+            return f"{log.project}/{log.name}"
         return self._store(log, made_from=project if is_paste(project) else None)
 
     def delete(self, path: str) -> None:
@@ -143,6 +162,8 @@ class Pastes:
     def _keep(self, index: Path, path: str, made_from: str | None) -> None:
         project = _project_of(path)
         with locked(self.folder) as folder, index.open("rb") as content:
+            if self.index_of(project):  # A second click on Optimize has been quicker.
+                return
             self.require_room(index.stat().st_size)
             try:
                 if made_from:

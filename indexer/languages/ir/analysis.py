@@ -8,14 +8,17 @@ import numpy as np
 from indexer.languages.ir import categories
 from indexer.languages.ir.binding import Binding, bind
 from indexer.languages.ir.dataflow import DataflowBuilder
+from indexer.languages.ir.demangled import demangled_names, is_demangled
 from indexer.languages.ir.grammar import parse
 from indexer.languages.ir.modules import split_modules
 from indexer.languages.ir.symbols import Symbols
 from indexer.languages.ir.tokens import Indices, Tokens, scan
-from indexer.languages.mangling import readable_names
+from indexer.languages.mangling import readable_names, split_readable
 from indexer.model.records import NOWHERE, Analysis, Column, Role, Side, Spans, Style
 
-_REMARK = re.compile(r"^(?:((?:.|//)--- |(?:[;#] ?)?\*\*\* IR )|[ \t]*+;).*", re.MULTILINE)
+_REMARK = re.compile(
+    r"^(?:((?:.|//)--- |(?:[;#] ?)?\*\*\* (?:IR|Dump of) )|[ \t]*+;).*", re.MULTILINE
+)
 
 
 def analyze(text: str) -> Analysis:
@@ -72,7 +75,12 @@ class Builder:
 
     def finish(self) -> Analysis:
         symbols = self.symbols
-        readable = readable_names(dict.fromkeys(e.name for e in symbols.targets if e.sigil == "@"))
+        names = dict.fromkeys(each.name for each in symbols.targets if each.sigil == "@")
+        readable = readable_names(names)
+        for name in (
+            demangled_names(self.text, 0, len(self.text)) if any(map(is_demangled, names)) else ()
+        ):
+            readable[name] = split_readable(name).name, name
         records = Spans(*self.table()), symbols.targets, symbols.scopes, symbols.headings
         dataflows = {Side.CODE: dataflow} if (dataflow := self.dataflow.finish()) else {}
         return Analysis(*records, problem=self._problem, readable=readable, dataflows=dataflows)

@@ -1,12 +1,10 @@
-"""Finds the modules in a file. Tests, pass logs and bundles hold several."""
+"""Finds the modules in a file. Tests and bundles hold several."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from indexer.languages.ir.dumps import IR_FORMS, Dump, read_dumps
 from indexer.languages.lit.parts import Part, sections, split_parts
 
 MEMBER_TITLE = "; Module {} of {} in this file\n"
@@ -45,14 +43,10 @@ class Module:
     """The part's file name, or the name of the pass."""
 
 
-def split_modules(text: str, dumps: Sequence[Dump] | None = None) -> list[Module]:
-    """Parts and dumps that hold no plain IR are left out. `dumps` spares reading them again."""
+def split_modules(text: str) -> list[Module]:
+    """Parts that hold no IR are left out."""
     if parts := split_parts(text):
         return [Module(p.start, p.end, Nature.PART, p.name) for p in parts if _is_ir(text, p)]
-    if dumps := read_dumps(text) if dumps is None else dumps:
-        first = dumps[0].banner.start
-        preamble = [Module(0, first, Nature.DUMP)] if ENTITY.search(text, 0, first) else []
-        return preamble + [module_of(each) for each in dumps if each.form in IR_FORMS]
     if text.startswith("; Module 1 of ") or "; __CLANG_OFFLOAD_BUNDLE____START__" in text:
         members = sections(text, _MEMBER)
         if members and not ENTITY.search(text, 0, members[0].start):
@@ -60,10 +54,6 @@ def split_modules(text: str, dumps: Sequence[Dump] | None = None) -> list[Module
     if starts := _later_starts(text):
         return [Module(*each, Nature.APPENDED) for each in pairwise([0, *starts, len(text)])]
     return [Module(0, len(text), Nature.FILE)]
-
-
-def module_of(dump: Dump) -> Module:
-    return Module(dump.start, dump.end, Nature.DUMP, dump.banner.pass_name)
 
 
 def _is_ir(text: str, part: Part) -> bool:

@@ -25,6 +25,11 @@ def read_name(spelling: str) -> Name:
     return _unescape(spelling) if "\\" in spelling else spelling
 
 
+def printed_name(raw: str) -> str:
+    """Takes a name as a banner or machine code has it, which escape nothing."""
+    return _UNPRINTABLE.sub(_escape, raw)
+
+
 def read_string(spelling: str) -> str:
     """`spelling` is a string as it is written, with its quotes."""
     return _bytes_of(spelling.strip('"')).decode(errors="replace")

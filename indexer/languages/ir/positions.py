@@ -30,7 +30,9 @@ def find_values(tokens: Tokens, skeleton: Skeleton) -> Indices:
     value |= (before == ord("[")) & (after == ord(",")) | after_comma & (after == ord("]"))
     if skeleton.opcodes:
         opcode, direct = _instructions_of(tokens, np.array(skeleton.opcodes), at)
-        value |= after_comma & direct & (code[opcode] == ord(c.BINARY))
+        # An opcode that is a mere keyword is unknown, as Alive2's `smin` is.
+        is_binary = (code[opcode] == ord(c.BINARY)) | (code[opcode] == ord(c.KEYWORD))
+        value |= after_comma & direct & is_binary
     value &= (after != ord("*")) & (after != ord("="))
     if skeleton.return_types:
         value[at.searchsorted(skeleton.return_types)] = False

@@ -2,8 +2,6 @@
 
 import re
 
-from indexer.languages.ir.dumps import is_log
-
 _STARTS_MODULE = re.compile(
     r"""(?:\s++|;[^\n]*+)*+
     (?: (?:define|declare)\s[^@=;]{0,300}+@(?:[-\w$.]++|"[^"\n]*+")\(
@@ -13,10 +11,15 @@ _STARTS_MODULE = re.compile(
       | @\S++[ ]=[ ](?:[\w()]++[ ])*?(?:global|constant|alias)[ ] | \*\*\*[ ]IR[ ]Dump[ ])""",
     re.VERBOSE,
 )
+_ALIVE_PAIR = re.compile(r"\n\}\n=>\n\s*+(?:define |declare |@)")
 
 
 def is_ir(text: str, *, has_other_language: bool) -> bool:
-    """A file that is named for another language may quote a log, so it must start as IR."""
     if has_other_language:
         return bool(_STARTS_MODULE.match(text)) and not text.startswith(("@", "%", "$"))
-    return bool(_STARTS_MODULE.match(text)) or is_log(text)
+    return bool(_STARTS_MODULE.match(text)) or is_alive_report(text)
+
+
+def is_alive_report(text: str) -> bool:
+    """Alive2 prints a function, `=>`, and what it has become, in an IR of its own."""
+    return "\n=>\n" in text and bool(_ALIVE_PAIR.search(text))

@@ -8,6 +8,17 @@ _STRING_OR_NUMBERED = re.compile(
 )
 _GROUP = re.compile(r"#\d+")
 _GROUP_DEFINITION = re.compile(r"^[ \t]*attributes\s+(#\d+)\s*=", re.MULTILINE)
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_TRIPLE = re.compile(r'^[ \t]*target[ \t]+triple[ \t]*=[ \t]*"(.*?)"', re.MULTILINE)
+
+
+def in_ascii(module: bytes) -> str:
+    """Takes a valid module, which has other bytes only in its strings and its comments."""
+    return _NOT_ASCII.sub(lambda byte: b"\\%02X" % byte[0][0], without_nuls(module)).decode()
+
+
+def triple_of(module: str) -> str:
+    return found[1] if (found := _TRIPLE.search(module)) else ""
 
 
 def renumbered(code: str) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.languages.ir import categories
+from indexer.languages.ir.demangled import demangled_tokens
 from indexer.languages.ir.keywords import CATEGORY_OF_WORD
 from indexer.languages.ir.names import Name, read_name
 
@@ -21,7 +22,9 @@ Indices = NDArray[np.intp]
 _PIECE = re.compile(
     r"""(?:
         [,()=*<>\[\]{}]
-      | [%@!\#^](?:[0-9]++|[-a-zA-Z$._0-9\\]++)
+      | [%@!\#^](?:[0-9]++|[-a-zA-Z$._0-9\\]++)(?!:\s)
+      | %\#[0-9]++(?!:\s) | [%\#][-\#a-zA-Z$._0-9]++:(?=\s)  # Alive2's values and labels
+      | [@!^](?:[0-9]++|[-a-zA-Z$._0-9\\]++)
       | c"[^"]*+"?
       | [a-zA-Z_][-a-zA-Z$._0-9]*+:?+
       | [0-9]++(?=x\s|[a-wyz][a-z]*+\s)  # a word may follow a number directly
@@ -84,7 +87,7 @@ class Tokens:
 def scan(text: str, start: int, end: int) -> Tokens:
     if space := _SPACE.match(text, start, end):
         start = space.end()
-    pieces, piece = _intern(chain.from_iterable(_cut(text, start, end)))
+    pieces, piece = _intern(chain.from_iterable(_pieces(text, start, end)))
     spellings, word_of_piece = _intern(map(str.rstrip, pieces))
     word_categories = "".join([_KNOWN.get(word) or _category(word) for word in spellings])
     word = word_of_piece[piece]
@@ -108,7 +111,7 @@ def scan(text: str, start: int, end: int) -> Tokens:
         spellings=spellings,
         word_categories=word_categories,
         names=[
-            read_name(word[:-1] if category == categories.LABEL else word[1:])
+            read_name(word[:-1].removeprefix("%") if category == categories.LABEL else word[1:])
             if category in categories.NAMES
             else ""
             for word, category in zip(spellings, word_categories, strict=True)
@@ -127,6 +130,14 @@ def _lengths(strings: list[str]) -> Indices:
     return np.fromiter(map(len, strings), np.intp, len(strings))
 
 
+def _pieces(text: str, start: int, end: int) -> Iterator[list[str]]:
+    for first, last in demangled_tokens(text, start, end):
+        yield from _cut(text, start, first)
+        start = space.end() if (space := _SPACE.match(text, last, end)) else last
+        yield [text[first:start]]
+    yield from _cut(text, start, end)
+
+
 def _cut(text: str, start: int, end: int) -> Iterator[list[str]]:
     """The pieces, a window of whole lines at a time."""
     window = _WINDOW
@@ -142,7 +153,7 @@ def _cut(text: str, start: int, end: int) -> Iterator[list[str]]:
 
 def _category(word: str) -> str:
     first = word[0]
-    if first in "%@":
+    if first in "%@" and (word[-1] != ":" or '"' in word):
         return first if len(word) > 1 else categories.STRAY
     if first == ";" or word.startswith("/*"):
         return categories.COMMENT

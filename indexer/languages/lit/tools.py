@@ -11,6 +11,15 @@ from indexer.languages.lit.shell import Command, Text, read_commands
 from indexer.languages.lit.test import LitTest
 from indexer.languages.syntax import NamedRange
 
+PIPELINE_BUILDERS = {
+    "default": "buildPerModuleDefaultPipeline",
+    "thinlto-pre-link": "buildThinLTOPreLinkDefaultPipeline",
+    "thinlto": "buildThinLTODefaultPipeline",
+    "lto-pre-link": "buildLTOPreLinkDefaultPipeline",
+    "lto": "buildLTODefaultPipeline",
+}
+"""The method of `PassBuilder` behind each pipeline that is written as `default<O2>` is."""
+
 _IN_PIPELINE = re.compile(r"(?:print|verify)<[\w-]+>|(?:require<|invalidate<)?([\w-]+)(?:<[^>]*>)?")
 _FLAG = re.compile(r"--?([\w-]+)")
 _TAKES_PASSES_AS_FLAGS = re.compile(r"(?:.*\W)?(?:opt|bugpoint)(?:\W.*)?|%.*")

@@ -16,7 +16,7 @@ FLAGS = frozenset(
     """.split()  # noqa: SIM905
 )
 """The words that may stand before an opcode."""
-LABEL = re.compile(r"(?:\d+B)?[ \t]*+(bb\.(\d+)[-\w$.]*)")
+LABEL = re.compile(r"(?: *+\d+B)?[ \t]*+(bb\.(\d+)[-\w$.]*)")
 """It matches at the start of a line, where a log may print a slot index."""
 
 _NAME = r'(?:[-\w$.]++|"[^"\n]*+")'
@@ -24,21 +24,23 @@ _TOKEN = re.compile(
     rf"""(?P<comment>;.*|^[ \t]*+\#.*|/\*.*?(?:\*/|$)) | (?P<string>"[^"\n]*+")
     | (?P<slot>^\d+B\b) | (?P<label>(?<![%\w.])bb\.(?P<defined>\d+)[-\w$.]*)
     | %bb\.(?P<block>\d+)[-\w$.]* | %subreg\.(?P<index>\w+) | %ir(?:-block)?\.(?P<value>{_NAME})
-    | (?P<frame>%(?:stack|fixed-stack|const|jump-table)\.[-\w$.]+)
-    | %(?P<virtual>\w+)(?:\.(?P<part>\w+))?(?::(?P<class>\w+))?
+    | %(?P<frame>(?:stack|fixed-stack|const|jump-table)\.\d++)[-\w$.]*+
+    | (?P<listed>(?<=[ ]{{2}})(?:fi|cp)\#-?\d+(?=:))
+    | %(?P<virtual>\d++|[-\w$]++)(?:\.(?P<part>\w+))?(?::(?P<class>\w+))?
     | \$(?P<physical>\w+) | @(?P<global>{_NAME}) | !(?P<node>\d+)
     | (?P<field>![\w.]+|(?<![\w-])[\w-]++(?=:\s))
     | (?P<number>-?\d[\w.+-]*) | (?P<word>[A-Za-z_][\w.-]*)""",
     re.VERBOSE | re.MULTILINE,
 )
 _RESULTS = re.compile(r"(?:\d+B)?[ \t]*+(?:[a-z-]++ )*+[%$][^=;\n]*+(?<= )= ")
-_NO_INSTRUCTION = re.compile(r"(?:\d+B)?[ \t]*+(?:bb\.\d|[a-z]+:|$)|[A-Z][A-Za-z ]+:|[ \t]+\w+#")
+_NO_INSTRUCTION = re.compile(
+    r"(?: *+\d+B)?[ \t]*+(?:bb\.\d|[a-z]+:|$)| *+[A-Z][a-z][A-Za-z ]++:|%jump-table|[ \t]+\w+#"
+)
 _LOW_LEVEL_TYPE = re.compile(r"[spif]\d+")
 _PLAIN = {
     "comment": (Style.COMMENT, Role.COMMENT),
     "string": (Style.STRING, Role.STRING),
     "slot": (Style.COMMENT, Role.TEXT),
-    "frame": (Style.FIELD, Role.TEXT),
     "field": (Style.FIELD, Role.TEXT),
     "number": (Style.NUMBER, Role.TEXT),
 }
@@ -67,17 +69,29 @@ class BodyReader:
     """The targets of the IR's names, with their sigils: the module's, and this function's."""
     _own: dict[str, int] = field(default_factory=dict)
     _defined: set[int] = field(default_factory=set)
+    _fixed_objects: int = 0
 
     def read(self, start: int, end: int) -> None:
+        self._fixed_objects = self.builder.text.count("  fi#-", start, end)
         for line in self.builder.text[start:end].split("\n"):
-            self._read_line(line, start)
+            self._read_line(line, start, lacks_opcode=is_instruction(line))
             start += len(line) + 1
 
-    def _read_line(self, line: str, offset: int) -> None:
+    def read_operands(self, start: int, end: int) -> None:
+        """Reads what YAML quotes, as in `reg: '$edi'`."""
+        self._read_line(self.builder.text[start:end], start, lacks_opcode=False)
+
+    def declare(self, name: str, start: int, end: int) -> None:
+        """Takes the `id` of an entry in YAML, as `stack.0` or the number of a register."""
+        style, role = (
+            (Style.VARIABLE, Role.REFERENCE) if name.isdigit() else (Style.FIELD, Role.DEFINITION)
+        )
+        self.builder.add_span(start, end, style, role, self._local(name, Kind.LOCAL))
+
+    def _read_line(self, line: str, offset: int, *, lacks_opcode: bool) -> None:
         add = self.builder.add_span
         results = _RESULTS.match(line)
         results_end = results.end() if results else 0
-        lacks_opcode = is_instruction(line)
         for token in _TOKEN.finditer(line):
             sort, start, end = token.lastgroup or "", offset + token.start(), offset + token.end()
             if sort in _PLAIN:
@@ -114,6 +128,12 @@ class BodyReader:
             role = Role.DEFINITION if sort == "label" else Role.REFERENCE
             number = token["defined"] or token["block"]
             return Style.LABEL, role, self._local(f"bb.{number}", Kind.LABEL)
+        if sort == "frame":
+            is_listed = token.start() == 0 and token.string.startswith(":", token.end())
+            role = Role.DEFINITION if is_listed else Role.REFERENCE
+            return Style.FIELD, role, self._local(token[sort], Kind.LOCAL)
+        if sort == "listed":
+            return Style.FIELD, Role.DEFINITION, self._local(self._object(token[0]), Kind.LOCAL)
         if sort == "index":
             return Style.TYPE, Role.REFERENCE, self._record(token[sort])
         name = str(read_name(token[sort]))
@@ -125,6 +145,13 @@ class BodyReader:
         style, sigil = (Style.METADATA, "!") if sort == "node" else (Style.VARIABLE, "%")
         target = self.module.get(sigil + name, NOWHERE)
         return style, Role.TEXT if target == NOWHERE else Role.REFERENCE, target
+
+    def _object(self, listed: str) -> str:
+        """A log lists `fi#-1` for the last `%fixed-stack`, and `cp#0` for `%const.0`."""
+        sort, _, number = listed.partition("#")
+        if number.startswith("-"):
+            return f"fixed-stack.{int(number[:9]) + self._fixed_objects}"
+        return f"{'stack' if sort == 'fi' else 'const'}.{number}"
 
     def _local(self, name: str, kind: Kind) -> int:
         if name not in self._own:

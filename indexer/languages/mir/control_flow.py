@@ -8,7 +8,7 @@ from indexer.languages.syntax import BasicBlock
 from indexer.model.records import Scope
 
 _BLOCK = re.compile(r"%bb\.(\d+)")
-_INDENTATION = re.compile(r"(?:\d+B)?[ \t]*+")
+_INDENTATION = re.compile(r"(?: *+\d+B)?[ \t]*+")
 _LIKELY_BARRIER = re.compile(
     r"(?i)\b(?:\w*ret\w*|jmp\w*|\w*tail\w*|t?2?b|g_br|pseudobr|s_endpgm)\b"
 )

@@ -27,12 +27,26 @@ _YAML_SPANS = {
     "key": (Style.FIELD, Role.TEXT),
     "number": (Style.NUMBER, Role.TEXT),
 }
+_NAMED_BY_ID = {
+    "registers": "",
+    "stack": "stack.",
+    "fixedStack": "fixed-stack.",
+    "constants": "const.",
+    "jumpTable": "jump-table.",
+}
+_ID = re.compile(r"(?<![\w-])id:\s+\Z")
+_STARTS_RUST = re.compile(r"(?:\s++|//[^\n]*+)*+(?:fn|const|static|promoted\[|alloc\d|\|)")
 _STARTS_MIR = re.compile(r"(?:\s++|#[^\n]*+)*+---(?: \||\s+name:)")
 
 
 def is_mir(text: str, *, has_other_language: bool) -> bool:
     body = None if has_other_language or not _STARTS_MIR.match(text) else _BODY.search(text)
     return bool(body and "bb.0" in body[1])
+
+
+def is_of_rustc(suffix: str, text: str | None) -> bool:
+    """Rust has a MIR too, which has nothing to do with LLVM's."""
+    return suffix == ".mir" and bool(text and _STARTS_RUST.match(text))
 
 
 def modules_in(text: str) -> list[Module]:
@@ -54,10 +68,9 @@ def analyze(text: str) -> Analysis:
             scope = open_function(builder, name[1], name.span(1), name.start(), last)
             start = name.end() + text.startswith(("'", '"'), name.end())
             if body:
-                _add_yaml(builder, start, body.start(1))
-                BodyReader(builder, scope, ChainMap(names[name[1]], names[None])).read(
-                    *body.span(1)
-                )
+                reader = BodyReader(builder, scope, ChainMap(names[name[1]], names[None]))
+                _add_lists(builder, reader, start, body.start(1))
+                reader.read(*body.span(1))
                 start = body.end()
         _add_yaml(builder, start, end)
     return builder.finish()
@@ -77,6 +90,21 @@ def _add_module(builder: Builder, start: int, end: int) -> defaultdict[str | Non
             function = None if target.scope == NOWHERE else symbols.scopes[target.scope].name
             names[function][target.sigil + target.name] = number
     return names
+
+
+def _add_lists(builder: Builder, reader: BodyReader, start: int, end: int) -> None:
+    """Reads the YAML above a function's body, whose lists name its registers and its slots."""
+    prefix = None
+    for token in _YAML.finditer(builder.text, start, end):
+        sort, (first, last) = token.lastgroup or "", token.span()
+        if sort == "key" and builder.text[first - 1] == "\n":
+            prefix = _NAMED_BY_ID.get(token[0])
+        if sort == "number" and prefix is not None and _ID.search(builder.text, first - 40, first):
+            reader.declare(prefix + token[0], first, last)
+        elif sort == "string" and token[0][1] in "$%":
+            reader.read_operands(first + 1, last - 1)
+        else:
+            builder.add_span(first, last, *_YAML_SPANS[sort])
 
 
 def _add_yaml(builder: Builder, start: int, end: int) -> None:

@@ -13,7 +13,10 @@ _PASS = idiom(r'[A-Z_]*(?:PASS|ANALYSIS)[A-Z_]* \( "([^" ]+)" , "?(?:\w+ ?:: ?)*
 _REGISTRATION = idiom(r'RegisterTarget < (?:llvm :: )?Triple :: (\w+)[^;"]*"([\w-]+)"')
 _REGISTRATION_BY_NAME = idiom(r'RegisterTarget \( [^;"]*"([\w-]+)"')
 _ARCHITECTURE_CASE = idiom(r"\. (?:Cases?|StartsWith) \( ([^()]*?)Triple :: (\w+) \)")
-_INITIALIZED = re.compile(r"^INITIALIZE_PASS(?:_BEGIN)?\(\s*(\w+),([^;\n]*\n?.*)", re.MULTILINE)
+_INITIALIZED = re.compile(
+    r'^INITIALIZE_\w*PASS(?:_BEGIN)?\(\s*(\w+),((?:"[^"\n]*"|[^")])*)', re.MULTILINE
+)
+_DEFINED_STRING = re.compile(r'^#define\s+(\w+)[\s\\]+("[^"\n]*")', re.MULTILINE)
 _STRING = re.compile(r'"([\w.]+)"')
 
 
@@ -41,10 +44,17 @@ def registered_passes(pass_registry_def: str) -> list[tuple[str, str]]:
     return _PASS.findall(Excerpt(pass_registry_def).text)
 
 
-def described_pass(text: str, description: str) -> str | None:
-    """Gives the class that INITIALIZE_PASS registers with that string, or else the only one."""
-    found = _INITIALIZED.findall(text)
-    classes = {cls for cls, rest in found if description in rest} or {cls for cls, _ in found}
+def described_pass(text: str, literal: str) -> str | None:
+    """Gives the class that INITIALIZE_PASS registers with that description or id."""
+    macros = {name for name, value in _DEFINED_STRING.findall(text) if value == f'"{literal}"'}
+    for cls, rest in _INITIALIZED.findall(text):
+        if f'"{literal}"' in rest or not macros.isdisjoint(re.findall(r"\w+", rest)):
+            return str(cls)
+    return None
+
+
+def only_pass(text: str) -> str | None:
+    classes = {cls for cls, _ in _INITIALIZED.findall(text)}
     return classes.pop() if len(classes) == 1 else None
 
 

@@ -8,10 +8,10 @@ from msgspec import structs
 
 from indexer.languages.ir import analysis as ir
 from indexer.languages.ir.analysis import Builder
-from indexer.languages.ir.dumps import Dump, Form, read_dumps
-from indexer.languages.ir.modules import ENTITY
-from indexer.languages.lit.parts import split_parts
+from indexer.languages.ir.names import printed_name
 from indexer.languages.mir.body import BodyReader, open_function
+from indexer.languages.output.pass_logs.dumps import Dump, Form
+from indexer.languages.output.pass_logs.log import PassLog, read_log
 from indexer.languages.output.pass_logs.views import MACHINE_HEAD, diff_sections
 from indexer.model.records import NOWHERE, Analysis, Column, Repeat, Role, Style
 
@@ -22,15 +22,15 @@ _SIGN = re.compile(r"^[-+]", re.MULTILINE)
 
 
 def analyze(text: str) -> Analysis:
-    if not (dumps := read_dumps(text)) or split_parts(text):
+    if not (log := read_log(text)):
         return ir.analyze(text)
-    builder, position = Builder(text), 0
-    if ENTITY.search(text, 0, dumps[0].banner.start):
-        builder.add_module(0, position := dumps[0].banner.start)
-    for dump in dumps:
+    builder, position, repeats = Builder(log.text), 0, _repeats_in(log)
+    if log.preamble:
+        builder.add_module(0, position := log.preamble.end)
+    for dump in log.dumps:
         builder.add_remarks(position, dump.start)
         position = dump.end
-        if _is_repeat(dump):
+        if dump.start in repeats:
             continue
         if dump.form is Form.MACHINE:
             _add_machine_code(builder, dump)
@@ -38,30 +38,32 @@ def analyze(text: str) -> Analysis:
             _add_diff(builder, dump)
         elif dump.form is not Form.NOTHING:
             builder.add_module(dump.start, dump.end)
-    builder.add_remarks(position, len(text))
-    analysis = builder.finish()
-    problem = "its last dump is cut short" if dumps[-1].is_cut else analysis.problem
-    return replace(analysis, repeats=_repeats_among(dumps), problem=problem)
+    builder.add_remarks(position, len(log.text))
+    analysis = log.carried.in_file(builder.finish())
+    return replace(analysis, repeats=[*repeats.values()], problem=log.problem or analysis.problem)
 
 
 def repeats_of(text: str) -> list[Repeat]:
     """Gives the dumps that `analyze` passes over, far quicker than that."""
-    dumps = read_dumps(text)
-    return _repeats_among(dumps) if dumps and not split_parts(text) else []
+    return list(_repeats_in(log).values()) if (log := read_log(text)) else []
 
 
-def _repeats_among(dumps: list[Dump]) -> list[Repeat]:
-    return [(dump.start, dump.end, dump.original) for dump in dumps if _is_repeat(dump)]
-
-
-def _is_repeat(dump: Dump) -> bool:
-    return dump.original != dump.start and dump.end - dump.start >= MIN_REPEAT
+def _repeats_in(log: PassLog) -> dict[int, Repeat]:
+    """Maps the start of each dump that is stored once to its place in the file."""
+    return {
+        dump.start: repeat
+        for dump in log.dumps
+        if dump.original != dump.start and dump.end - dump.start >= MIN_REPEAT
+        if (repeat := log.carried.repeat_in_file((dump.start, dump.end, dump.original)))
+    }
 
 
 def _add_machine_code(builder: Builder, dump: Dump) -> None:
     if head := MACHINE_HEAD.search(builder.text, dump.start, dump.end):
         builder.add_span(head.start(), head.start(1), Style.COMMENT, Role.COMMENT)
-        scope = open_function(builder, head[1], head.span(1), head.start(), dump.end - 1)
+        scope = open_function(
+            builder, printed_name(head[1]), head.span(1), head.start(), dump.end - 1
+        )
         builder.add_span(head.end(1), head.end(), Style.COMMENT, Role.COMMENT)
         BodyReader(builder, scope).read(head.end(), dump.end)
 

@@ -5,13 +5,16 @@ from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 
 from indexer.caching import cached
-from indexer.languages.ir.dumps import Form
+from indexer.deadline import check_deadline
+from indexer.languages.output.pass_logs.blocks import blocks_of
 from indexer.languages.output.pass_logs.definitions import REFERENCE, UNKNOWN, Definitions
-from indexer.languages.output.pass_logs.lines import Line, is_numbered, read_lines
-from indexer.languages.output.pass_logs.matching import Matching
-from indexer.languages.output.pass_logs.replay import applied, transition
-from indexer.languages.output.pass_logs.timeline import Timeline
-from indexer.languages.output.pass_logs.views import View
+from indexer.languages.output.pass_logs.dumps import Form
+from indexer.languages.output.pass_logs.fate import since_whole_view
+from indexer.languages.output.pass_logs.lines import Line, is_machine_code, is_numbered, read_lines
+from indexer.languages.output.pass_logs.pairing import Pairing
+from indexer.languages.output.pass_logs.replay import Function, Transition
+from indexer.languages.output.pass_logs.steps import Compilation, Step
+from indexer.languages.output.sequences import runs_of
 
 _WORD = re.compile(
     r"""%bb\.\d+ | %[-\w$.]+ | %?"[^"\n]*" | [!\#]\d+ | (?<![\w.])(?:bb\.)?\d+(?=:\ *(?:;|$))
@@ -23,23 +26,42 @@ _WORD = re.compile(
 @dataclass(frozen=True)
 class Side:
     lines: list[Line]
-    matching: Matching
+    pairing: Pairing
     definitions: Definitions = UNKNOWN
     unnamed: Collection[str] = ()
     """Arguments and the like, whose names are not to be compared."""
 
-    @property
+    @cached
     def keys(self) -> list[Hashable]:
         """Two lines have the same key if they say the same of the same values."""
         token = self._token
         return [(e.name and token(e), e.shape, *map(token, e.operands)) for e in self.lines]
 
+    def wording(self, place: int) -> Hashable:
+        """It is equal for two lines that are written alike, but for the numbers of nodes."""
+        line = self.lines[place]
+        return line.shape, REFERENCE.sub("", line.code.partition(" ;")[0].rstrip())
+
     def _token(self, value: Line | str) -> Hashable:
         """A value that is replaced under its own name leaves its users looking the same."""
-        is_paired = value in self.matching.earlier or value in self.matching.later
+        is_paired = value in self.pairing.earlier or value in self.pairing.later
         if isinstance(value, Line) and not is_paired and not value.is_numbered:
             return value.name
-        return self.matching.token(value)
+        return self._stand_ins.get(value) or self.pairing.token(value)
+
+    @cached
+    def _stand_ins(self) -> dict[Line | str, Line]:
+        """Maps a new value with a number to the old one of its opcode whose users it has."""
+        pairing, heirs = self.pairing, dict[Line, Line]()
+        for new, old in pairing.earlier.items():
+            for before, after in zip(old.operands, new.operands, strict=False):
+                if not (isinstance(before, Line) and isinstance(after, Line)):
+                    continue
+                are_open = before not in pairing.later and after not in pairing.earlier
+                are_alike = before.opcode == after.opcode and before.is_numbered
+                if are_open and are_alike and after.is_numbered:
+                    heirs.setdefault(before, after)
+        return {after: before for before, after in heirs.items()}
 
     @cached
     def _tokens(self) -> dict[str, Hashable]:
@@ -53,7 +75,7 @@ class Side:
     def _key(self, word: str) -> Hashable:
         if REFERENCE.fullmatch(word):
             return self.definitions.of(word) or word[0]
-        if word[0] == "%":
+        if word[0] == "%" and (word.startswith("%bb.") or not is_machine_code(self.lines)):
             return self._tokens.get(
                 word, "%" if is_numbered(word) or word in self.unnamed else word
             )
@@ -63,35 +85,52 @@ class Side:
 Sides = tuple[Side, Side]
 
 
-def sides_of_step(text: str, timeline: Timeline, place: int) -> Sides:
+def sides_of_step(text: str, compilation: Compilation, step: Step) -> Sides:
     """Where the log shows nothing new for the step, both are the function as it was last shown."""
-    step = timeline.steps[place]
-    view = step.view
-    earlier = [view.old_side] if view and view.other_sign else _views_before(timeline, place)
-    shown = [*earlier, view] if view else earlier
-    are_modules = all(each.dump.form is Form.MODULE for each in shown)
-    known = [Definitions(text, e.dump.start, e.dump.end) if are_modules else UNKNOWN for e in shown]
-    lines: list[Line] = []
-    for each, definitions in zip(earlier, known, strict=False):
-        change = transition(lines, read_lines(each.lines(text), definitions), each)
-        lines = applied(lines, change, each)
-    new = read_lines(view.lines(text), known[-1]) if view else [] if step.is_deletion else lines
-    if new is lines or not (step.changed or step.is_guess) or not known:
-        same = Side(new, Matching((), ()))
+    sightings = compilation.sightings
+    number = next((n for n, each in enumerate(sightings) if each.step is step), None)
+    if number is None:
+        same = Side(read_lines(step.view.lines(text)) if step.view else [], Pairing())
         return same, same
-    change = transition(lines, new, view)
-    return Side(change.old, change.matching, known[0]), Side(change.new, change.matching, known[-1])
+    views = [sightings[each].view for each in (*since_whole_view(sightings, number), number)]
+    if views[-1] and views[-1].other_sign == "-":
+        views = [views[-1].old_side, views[-1]]
+    are_modules = all(each and each.dump.form is Form.MODULE for each in views)
+    function, known = Function(), []
+    for view in views:
+        check_deadline()
+        known.append(
+            Definitions(text, view.dump.start, view.dump.end) if view and are_modules else UNKNOWN
+        )
+        lines = read_lines(view.lines(text), known[-1]) if view else []
+        change = function.advance(lines, is_loop=bool(view and view.is_loop))
+    is_pieced = any(each and (each.other_sign or each.is_loop) for each in views)
+    lacks_order = is_pieced and not is_machine_code(change.new)
+    old, new = (
+        Side(_in_new_order(change) if lacks_order else change.old, change.pairing, known[0]),
+        Side(change.new, change.pairing, known[-1]),
+    )
+    return _with_equal_text_alike(old, new)
 
 
-def _views_before(timeline: Timeline, place: int) -> list[View]:
-    """Gives the last view of the whole function, and those of the loops that changed since."""
-    views: list[View] = []
-    for number in reversed(range(place + 1)):
-        step = timeline.steps[number]
-        if number < place and step.view and (step.changed or not step.view.is_loop):
-            views.insert(0, step.view)
-        if (views and not views[0].is_loop) or (number < place and step.is_deletion):
-            break
-        if step.is_first:
-            return [step.before, *views] if step.before else views
-    return views
+def _in_new_order(change: Transition) -> list[Line]:
+    """Neither LLVM's diff nor the dump of a loop keeps the order of the old blocks."""
+    places = {change.pairing.earlier.get(line): place for place, line in enumerate(change.new)}
+    place, ordered = -1, []
+    for label, lines in blocks_of(change.old).items():
+        place = places.get(label, place) if label else place
+        ordered.append((place, lines))
+    return [line for _, lines in sorted(ordered, key=lambda each: each[0]) for line in lines]
+
+
+def _with_equal_text_alike(old: Side, new: Side) -> Sides:
+    """A line that reads the same in the same place is not marked, whatever its names stand for."""
+    old_keys, new_keys = old.keys, new.keys
+    for is_same, gone, come in runs_of(old_keys, new_keys):
+        if is_same or not (gone and come):
+            continue
+        texts = [e.wording(place) for e, run in ((old, gone), (new, come)) for place in run]
+        for is_equal, before, after in runs_of(texts[: len(gone)], texts[len(gone) :]):
+            for first, second in zip(before, after, strict=True) if is_equal else ():
+                old_keys[gone[first]] = new_keys[come[second]] = object()
+    return old, new

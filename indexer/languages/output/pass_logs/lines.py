@@ -8,16 +8,17 @@ from functools import lru_cache
 from indexer.languages.ir import categories
 from indexer.languages.ir.keywords import CATEGORY_OF_WORD
 from indexer.languages.mir.body import FLAGS
+from indexer.languages.output.pass_logs.banners import MACHINE_MARK
 from indexer.languages.output.pass_logs.definitions import UNKNOWN, Definitions
 
 LABEL = "label"
 """It stands in place of an opcode."""
 
 _TOKEN = re.compile(r'(%(?:[-\w$.]++|"[^"]*+")|[!#]\d++|"[^"]*+"|;.*)')
-_LABEL = re.compile(r'([-\w$.]++|"[^"]*+"):(?= *+(?:;|$))')
-_MACHINE_LABEL = re.compile(r"(bb\.\d++)[^;]*:")
-_MACHINE_HEAD = "# Machine code"
-_SLOT = re.compile(r"\d+B\t")
+_MACHINE_TOKEN = re.compile(r'(%bb\.\d++|!\d++|"[^"]*+"|;.*)')
+_LABEL = re.compile(r'([-\w$.]++|"[^"]*+"|\w[^;]*(?=: ++; preds))():(?= *+(?:;|$))')
+_MACHINE_LABEL = re.compile(r"(bb\.\d++)([^;]*):")
+_SLOT = re.compile(r" ?(\d+)B\t")
 _WORD = re.compile(r"#?[A-Za-z_][\w.-]*")
 _TYPE = re.compile(r"\b(?:i\d+|ptr|float|double|label|void)\b|[<\[]\d+ x")
 _CALLEE = re.compile(r"@[^(]+")
@@ -33,7 +34,10 @@ class Line:
     start: int
     end: int
     shape: str
-    """Its code, with a bare `%` for each name, and without the numbers of nodes."""
+    """Its code, with a bare `%` for each name, and without the numbers of nodes.
+
+    In machine code only blocks are renumbered, so its registers stay as they are written.
+    """
     opcode: str
     """It is empty where the line is no instruction, or only goes on with one."""
     name: str
@@ -41,8 +45,10 @@ class Line:
     operands: list["Line | str"]
     """A name stands for what these lines do not define, such as an argument or a type."""
     block: "Line | None"
+    code: str = ""
+    slot: int | None = None
+    """The index that machine code has around register allocation."""
     users: list["Line"] = field(default_factory=list)
-    identity: int = -1
 
     @property
     def kind(self) -> tuple[str, ...]:
@@ -52,6 +58,10 @@ class Line:
     @property
     def is_numbered(self) -> bool:
         return is_numbered(self.name)
+
+    @property
+    def is_instruction(self) -> bool:
+        return self.opcode not in ("", LABEL)
 
 
 @lru_cache(maxsize=4096)
@@ -72,7 +82,7 @@ def is_numbered(name: str) -> bool:
 
 
 def is_machine_code(lines: Sequence[Line]) -> bool:
-    return bool(lines) and lines[0].shape.startswith(_MACHINE_HEAD)
+    return bool(lines) and lines[0].shape.startswith(MACHINE_MARK)
 
 
 def count_instructions(text: str) -> int:
@@ -83,56 +93,62 @@ def count_instructions(text: str) -> int:
 def read_lines(texts: Iterable[tuple[int, str]], definitions: Definitions = UNKNOWN) -> list[Line]:
     """Takes the start and the text of each. Comments and blank lines are left out."""
     lines: list[Line] = []
-    block = None
+    block, is_machine = None, False
     for start, text in texts:
-        code = text[slot.end() :].strip() if (slot := _SLOT.match(text)) else text.strip()
+        slot = _SLOT.match(text) if is_machine else None
+        code = text[slot.end() :].strip() if slot else text.strip()
         if not code or (code[0] == ";" and not code.startswith("; Function Attrs")):
             continue
-        end = start + len(text)
-        if label := (_MACHINE_LABEL if is_machine_code(lines) else _LABEL).match(code):
+        end, is_machine = start + len(text), is_machine or code.startswith(MACHINE_MARK)
+        if label := (_MACHINE_LABEL if is_machine else _LABEL).match(code):
             end = start + text.index(code) + label.end()
-            block = Line(start, end, LABEL, LABEL, f"%{label[1]}", [], None)
+            block = Line(start, end, LABEL + label[2], LABEL, f"%{label[1]}", [], None, label[0])
             lines.append(block)
-        elif code[0] == ";":
-            lines.append(Line(start, end, code, "", "", [], None))
+        elif code[0] == ";" or (is_machine and not block):
+            lines.append(Line(start, end, code, "", "", [], None, code))
         else:
-            read = _read(code, definitions, bool(block) and is_machine_code(lines))
-            lines.append(Line(start, end, *read, block))
+            shape, opcode, name, operands = _read(code, is_machine)
+            if definitions is not UNKNOWN:
+                shape = _shape_and_names(code, is_machine, definitions)[0]
+            index = int(slot[1]) if slot else None
+            lines.append(Line(start, end, shape, opcode, name, list(operands), block, code, index))
     _resolve(lines, definitions)
     return lines
 
 
-def _read(
-    code: str, definitions: Definitions, is_machine_code: bool
-) -> tuple[str, str, str, list[Line | str]]:
-    pieces = _TOKEN.split(code)
-    operands: list[Line | str] = []
+@lru_cache(maxsize=2**15)
+def _read(code: str, is_machine_code: bool) -> tuple[str, str, str, tuple[str, ...]]:
+    shape, names = _shape_and_names(code, is_machine_code, UNKNOWN)
+    opcode, has_result = _opcode(shape, is_machine_code)
+    return shape, opcode, names.pop(0) if has_result and names else "", tuple(names)
+
+
+def _shape_and_names(
+    code: str, is_machine_code: bool, definitions: Definitions
+) -> tuple[str, list[str]]:
+    pieces, names = (_MACHINE_TOKEN if is_machine_code else _TOKEN).split(code), []
     for place in range(1, len(pieces), 2):
         piece = pieces[place]
-        if is_machine_code and piece.startswith(("%ir.", "%ir-block.")):
-            pieces[place] = "%ir"
-        elif piece[0] == "%":
-            operands.append(piece)
+        if piece[0] == "%":
+            names.append(piece)
             pieces[place] = "%"
         elif piece[0] != '"':
             pieces[place] = definitions.of(piece) or piece[0].strip(";")
-    shape = "".join(pieces).rstrip()
-    opcode, has_result = _opcode(shape, is_machine_code)
-    return shape, opcode, str(operands.pop(0)) if has_result and operands else "", operands
+    return "".join(pieces).rstrip(), names
 
 
 @lru_cache(maxsize=8192)
 def _opcode(shape: str, is_machine_code: bool) -> tuple[str, bool]:
     """Also tells whether the first name is a result."""
     results, equals, rest = shape.partition(" = ")
-    has_result = bool(equals) and results.count("%") > 0 and (is_machine_code or results == "%")
+    has_result = bool(equals) and results == "%"
     words = (e[0] for e in _WORD.finditer(rest if equals and results[-1] != '"' else shape))
     word = next((each for each in words if each not in _BEFORE_OPCODE), "")
     if is_machine_code:
         is_instruction = not shape.startswith(("successors:", "liveins:", "#", "}"))
     else:
         is_instruction = has_result or word in _OPCODES or word.startswith("#dbg")
-    return word * is_instruction, has_result
+    return word if is_instruction else "", has_result
 
 
 def _resolve(lines: list[Line], definitions: Definitions) -> None:

@@ -7,16 +7,26 @@ from itertools import pairwise
 from msgspec import Struct
 
 from indexer.caching import cached
-from indexer.languages.ir.dumps import DIFF_DIVIDER, Dump, Form, Moment
-from indexer.languages.ir.names import read_name
+from indexer.languages.ir.demangled import function_name_at
+from indexer.languages.ir.names import printed_name, read_name
+from indexer.languages.mangling import split_list
+from indexer.languages.output.pass_logs import passes
+from indexer.languages.output.pass_logs.banners import (
+    MACHINE_MARK,
+    WHOLE_MODULE,
+    Moment,
+    Outcome,
+    is_echo,
+)
+from indexer.languages.output.pass_logs.dumps import DIFF_DIVIDER, Dump, Form
 
-MACHINE_HEAD = re.compile(r"(?:^|(?<=^.))# Machine code for function (.+?): .*", re.MULTILINE)
+MACHINE_HEAD = re.compile(rf"(?:^|(?<=^.)){MACHINE_MARK}(.*):(?: [\w, ]*)?$", re.MULTILINE)
 
-_DEFINE = re.compile(r'\n(?:; Function Attrs: .*\n)?define [^@\n]*+@([-\w$.]++|"[^"\n]*+")')
+_DEFINE = re.compile(r'\n(?:; Function Attrs: .*\n)?define [^@\n]*+@("[^"\n]*+"|[-\w$.]*+)')
 _DIVIDER = re.compile(rf"^{re.escape(DIFF_DIVIDER)}.*\n", re.MULTILINE)
-_LOOP_UNIT = re.compile(r"loop .*? in function (.*)")
-_MODULE_ID = re.compile(r"; ModuleID = .*")
+_LOOP_UNIT = re.compile(r"loop .*? in function (.*)|Loop at depth \d.*|<unnamed loop>")
 _NUMBER = re.compile(r"[!#]\d+")
+_PLAIN_NAME = re.compile(r"[-\w$.]+")
 
 
 class View(Struct, frozen=True, gc=False):
@@ -36,6 +46,11 @@ class View(Struct, frozen=True, gc=False):
     def old_side(self) -> "View":
         return View(self.start, self.end, self.dump, "+")
 
+    @property
+    def order(self) -> tuple[int, bool]:
+        """The old side of a diff comes before the new."""
+        return self.start, self.other_sign != "+"
+
     def lines(self, text: str) -> Iterator[tuple[int, str]]:
         """Yields the start and the text of each. A diff's sign becomes a space."""
         start = self.start
@@ -52,7 +67,7 @@ class View(Struct, frozen=True, gc=False):
         return "\n".join(line[1:] for _, line in self.lines(text))
 
     def is_machine_code(self, text: str) -> bool:
-        return bool(MACHINE_HEAD.search(text, self.start, self.start + 4000))
+        return text.find(MACHINE_MARK, self.start, self.start + 2 * len(MACHINE_MARK)) >= 0
 
 
 def diff_sections(text: str, dump: Dump) -> list[tuple[int, int]]:
@@ -64,6 +79,19 @@ def diff_sections(text: str, dump: Dump) -> list[tuple[int, int]]:
     return [(each.end(), end) for each, end in zip(dividers, ends, strict=True)]
 
 
+def body_of(text: str) -> str:
+    """Gives what a diff shows of a function too: neither its heading nor the order of blocks."""
+    lines = (line.strip() for line in _NUMBER.sub("", text).split("\n"))
+    code = (e for e in lines if e and not e.startswith(("define ", "; Function Attrs", "}")))
+    return "\n".join(sorted(line.partition("; preds")[0].rstrip() for line in code))
+
+
+def calls_of(function: str) -> tuple[str, ...]:
+    """Gives the ways in which a call of the function may start."""
+    plain = f"@{function}("
+    return (plain,) if _PLAIN_NAME.fullmatch(function) else (plain, f'@"{function}"(')
+
+
 class Views:
     def __init__(self, text: str, dumps: Sequence[Dump]) -> None:
         self.text, self.dumps = text, dumps
@@ -71,7 +99,7 @@ class Views:
 
     def extents(self, dump: Dump) -> dict[str, tuple[int, int]]:
         """Gives the functions that a dump names and shows whole, counting from its start."""
-        if dump.form in (Form.NOTHING, Form.LOOP, Form.DIFF) or dump.is_cut:
+        if dump.form in (Form.NOTHING, Form.LOOP, Form.DIFF) or dump.damage:
             return {}
         if dump.original not in self._extents:
             self._extents[dump.original] = dict(_functions(self.text[dump.start : dump.end], dump))
@@ -81,10 +109,15 @@ class Views:
     def names(self) -> dict[str, None]:
         """They are in the order of their first dumps."""
         shown = (name for each in self._distinct for name in self.extents(each))
-        compared = (e.banner.unit for e in self.dumps if e.form is Form.DIFF)
-        return dict.fromkeys(
-            [*shown, *(e for e in compared if not e.startswith(("[", "(", "loop ")))]
-        )
+        units = (e.banner.unit for e in self.dumps if e.form in (Form.DIFF, Form.LOOP))
+        loops = ((unit, _LOOP_UNIT.fullmatch(unit)) for unit in units if unit)
+        named = (loop[1] if loop else unit for unit, loop in loops)
+        return dict.fromkeys([*shown, *(e for e in named if e and e[0] not in "[(")])
+
+    @cached
+    def has_omissions(self) -> bool:
+        banners = (each.banner for each in self.dumps)
+        return any(e.moment is Moment.START or e.outcome is Outcome.UNCHANGED for e in banners)
 
     @cached
     def subjects(self) -> list[tuple[str, ...]]:
@@ -92,46 +125,83 @@ class Views:
         subjects: list[tuple[str, ...]] = []
         last: tuple[str, ...] = ()
         for dump in self.dumps:
-            unit, own = dump.banner.unit, last  # Before LLVM 18, a loop's function is not named.
-            if unit in self.names:
-                own = (unit,)
-            elif loop := _LOOP_UNIT.fullmatch(unit):
-                own = (loop[1],)
-            elif unit.startswith("("):
-                own = tuple(unit[1:-1].split(", "))
-            elif unit.startswith("[") or (not unit and dump.form is Form.MODULE):
-                own = ()
-            elif not unit and dump.form in (Form.FUNCTIONS, Form.MACHINE):
-                own = tuple(self.extents(dump))
-            subjects.append(own)
+            subjects.append(own := self._subjects_of(dump, last))
             last = own or last
         return subjects
+
+    def _subjects_of(self, dump: Dump, last: tuple[str, ...]) -> tuple[str, ...]:
+        """Before LLVM 18, a loop's function is not named, and is taken to be the last."""
+        banner, shown = dump.banner, tuple(self.extents(dump))
+        unit = banner.unit
+        if unit in self.names:
+            return (unit,)
+        if unit == WHOLE_MODULE:
+            return ()
+        if not unit and dump.form in (Form.FUNCTIONS, Form.MACHINE):
+            return shown or last
+        if unit == "":  # The function has a number in place of a name.
+            unnamed = tuple(each for each in shown or self.names if each.isdigit())
+            return unnamed if len(unnamed) == 1 else ("",)
+        if unit is None:
+            is_on_loop = dump.form is Form.LOOP or passes.is_loop_pass(banner.pass_name)
+            return last if is_on_loop or dump.start > banner.end else ()
+        if loop := _LOOP_UNIT.fullmatch(unit):
+            return (loop[1],) if loop[1] else last
+        if unit.startswith("("):
+            members = tuple(split_list(unit[1:-1]))
+            return shown if dump.form is Form.FUNCTIONS and shown else members
+        return (unit,)
+
+    @cached
+    def misplaced(self) -> list[Dump]:
+        """The dumps that show another function than their banners name."""
+        return [
+            dump
+            for dump in self.dumps
+            if dump.form in (Form.FUNCTIONS, Form.MACHINE) and dump.banner.unit in self.names
+            if (shown := self.extents(dump)) and dump.banner.unit not in shown
+        ]
 
     @cached
     def _places(self) -> dict[str | None, list[int]]:
         places: dict[str | None, list[int]] = {None: []}
+        echoes = {
+            place
+            for place, (first, second) in enumerate(pairwise(self.dumps), 1)
+            if first.banner.is_comment and is_echo(first.banner, second.banner)
+        }
         for place, (dump, subjects) in enumerate(zip(self.dumps, self.subjects, strict=True)):
-            is_for_all = not subjects or dump.form in (Form.MODULE, Form.DIFF)
+            is_manager = dump.form is Form.NOTHING and passes.is_manager(dump.banner.pass_name)
+            if place in echoes or is_manager:
+                continue
+            is_for_all = not subjects or dump.form is Form.MODULE or self._may_reach_others(dump)
             for name in [None] if is_for_all else {*subjects, *self.extents(dump)}:
                 places.setdefault(name, []).append(place)
         return places
+
+    def _may_reach_others(self, dump: Dump) -> bool:
+        if dump.form is Form.DIFF:
+            return bool(
+                _DIVIDER.search(self.text, dump.start, dump.start + 100 + len(DIFF_DIVIDER))
+            )
+        return bool(dump.damage) or passes.changes_callers(dump.banner.pass_name)
 
     def places_of(self, *functions: str) -> list[int]:
         """Gives, in order, the dumps that may tell of the functions."""
         return sorted({e for name in (None, *functions) for e in self._places.get(name, ())})
 
     def callers(self, function: str) -> dict[int, set[str]]:
-        """Maps the start of each distinct dump to the other functions in it that name this one."""
+        """Maps the start of each distinct dump to the other functions in it that call this one."""
         found: dict[int, set[str]] = {}
-        call = f"@{function}("
-        for dump in self._distinct:
-            if self.text.find(call, dump.start, dump.end) >= 0:
-                found[dump.start] = {
-                    name
-                    for name, (start, end) in self.extents(dump).items()
-                    if name != function
-                    and self.text.find(call, dump.start + start, dump.start + end) >= 0
-                }
+        for call in calls_of(function):
+            for dump in self._distinct:
+                if self.text.find(call, dump.start, dump.end) >= 0:
+                    found.setdefault(dump.start, set()).update(
+                        name
+                        for name, (start, end) in self.extents(dump).items()
+                        if name != function
+                        and self.text.find(call, dump.start + start, dump.start + end) >= 0
+                    )
         return found
 
     @cached
@@ -140,72 +210,56 @@ class Views:
 
     def of(self, place: int, function: str) -> View | None:
         dump = self.dumps[place]
-        if dump.form is Form.LOOP:
+        if dump.form is Form.LOOP and not dump.damage:
             return View(dump.start, dump.end, dump) if function in self.subjects[place] else None
         if dump.form is Form.DIFF:
             return self._in_diffs.get((place, function))
         extent = self.extents(dump).get(function)
         return extent and View(dump.start + extent[0], dump.start + extent[1], dump)
 
-    @cached
-    def compilations(self) -> list[int]:
-        """The place of the first dump of each module after the first. A build's log has many."""
-        modules = ((n, each) for n, each in enumerate(self.dumps) if each.form is Form.MODULE)
-        named = [
-            (n, id[0]) for n, each in modules if (id := _MODULE_ID.match(self.text, each.start))
-        ]
-        return [place for (_, last), (place, id) in pairwise(named) if id != last]
-
-    @cached
-    def moments(self) -> set[Moment]:
-        return {each.banner.moment for each in self.dumps}
-
-    def function_at(self, place: int, offset: int) -> str | None:
+    def at(self, place: int, offset: int) -> tuple[str, View] | None:
+        """Finds the function of the dump at that offset."""
         views = ((name, self.of(place, name)) for name in self.names)
-        return next((name for name, e in views if e and e.start <= offset < e.end), None)
+        return next(((name, e) for name, e in views if e and e.start <= offset < e.end), None)
 
     @cached
     def _in_diffs(self) -> dict[tuple[int, str], View]:
-        """A section is of the function that last had the text of its old side."""
+        """A module's section is of the function that last had the text of its old side."""
         found: dict[tuple[int, str], View] = {}
         bodies: dict[str, int] = {}
         for place, dump in enumerate(self.dumps):
             for name in self.extents(dump) if dump.original == dump.start else ():
                 if view := self.of(place, name):
-                    bodies[name] = self._body(view)
+                    bodies[name] = hash(body_of(view.text(self.text)))
             if dump.form is not Form.DIFF:
                 continue
             sections, subjects = diff_sections(self.text, dump), self.subjects[place]
+            is_of_one = sections == [(dump.start, dump.end)]
             waiting: dict[int, list[str]] = {}
-            for name in bodies if sections[1:] or len(subjects) != 1 else ():
+            for name in () if is_of_one else bodies:
                 waiting.setdefault(bodies[name], []).append(name)
             for view in (View(*each, dump, "-") for each in sections):
-                if (
-                    fitting := waiting.get(self._body(view.old_side))
-                    if waiting
-                    else [*subjects[:1]]
-                ):
+                old, new = view.old_side.text(self.text), view.text(self.text)
+                body = hash(body_of(old))
+                if fitting := list(subjects[:1]) if is_of_one else waiting.get(body):
                     name = fitting.pop(0)
-                    found[place, name], bodies[name] = view, self._body(view)
+                    found[place, name] = view
+                    bodies[name] = body if old == new else hash(body_of(new))
         return found
-
-    def _body(self, view: View) -> int:
-        lines = (line.strip() for _, line in view.lines(self.text))
-        code = (e for e in lines if e and not e.startswith(("define ", "; Function Attrs", "}")))
-        return hash(_NUMBER.sub("", "\n".join(code)))
 
 
 def _functions(body: str, dump: Dump) -> Iterator[tuple[str, tuple[int, int]]]:
     if dump.form is Form.MACHINE:
         if head := MACHINE_HEAD.search(body):
-            yield head[1], (head.start(), len(body))
+            yield printed_name(head[1]), (head.start(), len(body))
         return
     end = 0
-    for head in _DEFINE.finditer("\n" + body):
+    for head in _DEFINE.finditer(text := "\n" + body):
         if head.start() >= end:
             closing = body.find("\n}", head.start())
             end = len(body) if closing < 0 else closing + len("\n}")
-            yield str(read_name(head[1])), (head.start(), end)
+            name = head[1] if '"' in head[1] else function_name_at(text, head.start(1)) or head[1]
+            yield str(read_name(name)), (head.start(), end)
 
 
 def is_removed(text: str, line_start: int) -> bool:
