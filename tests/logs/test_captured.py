@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from bench.logs.carriers import CARRIERS
+from bench.logs.carriers import CARRIERS, WIDTH
+from indexer.languages.output.pass_logs.analysis import analyze
+from indexer.languages.output.pass_logs.log import read_log
 from indexer.tree.sources import decode
 from tests.asking import get, page, position
 from tests.logs.asking import changing, fate, steps, whole_fate
@@ -270,3 +272,23 @@ def test_a_short_pipeline_may_hide_passes(client_of, module):
     flags = "-passes=lower-expect,sroa,early-cse", "-print-after=lower-expect,early-cse"
     client = client_of({"a": run("opt-19", *flags, "-disable-output", module).stderr})
     assert whole_fate(client, "p/a", "= alloca")["resolution"] == "inferred"
+
+
+def test_the_spans_of_a_diff_of_machine_code_do_not_overlap(module):
+    log = run("llc-19", module, "-print-changed=diff", "-o", "/dev/null").stderr.decode()
+    spans = analyze(log).spans
+    assert "\n-# Machine code" in log
+    assert (spans.start[1:] >= spans.end[:-1]).all()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"${'name' * 30} = comdat any", "define void @f() {", "}"],
+        ["# Machine code for function f:", f"  RET {'0' * (WIDTH - 6)}", "  NOOP"],
+    ],
+)
+def test_powershells_wrapping_is_undone_and_no_more(lines):
+    printed = ["*** IR Dump After P on f ***", *lines, ""]
+    carried = "\n".join(e for pieces in CARRIERS["PowerShell"](printed) for e in pieces)
+    assert read_log(carried).text == "\n".join(printed)

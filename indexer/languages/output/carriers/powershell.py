@@ -76,4 +76,5 @@ def _goes_on(whole: str, following: str, line_start: re.Pattern[str]) -> bool:
     """A line may also happen to be exactly as long as the console is wide."""
     code = _STRING.sub("", whole).rstrip().removesuffix("{").removesuffix("[")
     is_open = '"' in code or any(code.count(a) > code.count(b) for a, b in ("()", "[]", "{}"))
-    return is_open or not line_start.match(following)
+    is_one_name = " " not in code and not code.endswith(":")
+    return is_open or is_one_name or not line_start.match(following)

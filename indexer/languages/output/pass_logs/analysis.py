@@ -82,7 +82,9 @@ def _add_diff(builder: Builder, dump: Dump) -> None:
         old = old[:, is_removed[old[0]]]
         old[4] = [renamed.get(each, each) for each in old[4].tolist()]
         for table in (new, old):
-            table[1] = np.minimum(table[1], _line_ends(lines, table[0]))
+            line_starts, line_ends = _lines_around(lines, table[0])
+            table[0] += table[0] == line_starts
+            table[1] = np.clip(table[1], table[0], np.maximum(line_ends, table[0]))
             table[:2] += start
             builder.add_table(table)
         for sign in _SIGN.finditer(builder.text, start, end):
@@ -107,7 +109,9 @@ def _read_side(builder: Builder, lines: list[str], other: str, start: int) -> Co
     return side.table()
 
 
-def _line_ends(lines: list[str], offsets: Column) -> Column:
-    """A comment of one side must not run over the other's lines."""
-    ends = np.cumsum([len(each) + 1 for each in lines], dtype=np.int32) - 1
-    return ends[ends.searchsorted(offsets)]
+def _lines_around(lines: list[str], offsets: Column) -> tuple[Column, Column]:
+    """Gives their starts and ends. A comment must cover neither a sign nor another line."""
+    lengths = np.array([len(each) for each in lines], dtype=np.int32)
+    ends = np.cumsum(lengths + 1, dtype=np.int32) - 1
+    numbers = ends.searchsorted(offsets)
+    return ends[numbers] - lengths[numbers], ends[numbers]

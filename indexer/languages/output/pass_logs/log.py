@@ -32,7 +32,7 @@ _PRINTING = Printing(
     landmarks,
     re.compile(
         rf"""{IR_LINE.pattern} | \*\*\*[ ] | \#[ ] | bb\.\d | \d+B\t | [-+](?:[ ]{{2}}|$)
-        | Function[ ]Live[ ]Ins: | Frame[ ]Objects: | [ ]\(loop:""",
+        | [ ]{{2}}[A-Z] | Function[ ]Live[ ]Ins: | Frame[ ]Objects: | [ ]\(loop:""",
         re.VERBOSE,
     ),
     re.compile(
