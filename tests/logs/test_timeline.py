@@ -12,7 +12,7 @@ from indexer.languages.output.pass_logs.log import read_log
 from indexer.languages.output.pass_logs.passes import class_of
 from indexer.languages.output.pass_logs.timeline import timeline_of
 from tests.asking import get, page
-from tests.logs.asking import changing, fate, steps
+from tests.logs.asking import changing, fate, steps, whole_fate
 from tests.logs.conftest import SOURCE, run
 from tests.trees import program
 
@@ -231,3 +231,11 @@ def test_a_fate_stops_at_its_deadline(log_of):
     (compilation,) = timeline_of(log, "energy").compilations
     with pytest.raises(StoppedError), deadline_in(-1):
         Fates(log.text, compilation)
+
+
+def test_what_the_inliner_leaves_of_a_function_has_not_the_fate_of_its_code(client_of):
+    module = b"define internal void @g() {\n  ret void\n}\n"
+    module += b"define void @f() {\n  call void @g()\n  ret void\n}\n"
+    flags = "-passes=inline", "-print-before-all", "-print-after-all", "-print-module-scope"
+    client = client_of({"a": run("opt-19", *flags, "-disable-output", input=module).stderr})
+    assert whole_fate(client, "p/a", "  unreachable")["resolution"] == "inferred"

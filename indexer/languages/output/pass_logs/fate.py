@@ -7,6 +7,7 @@ from indexer.deadline import check_deadline
 from indexer.languages.output.pass_logs import passes
 from indexer.languages.output.pass_logs.banners import Outcome
 from indexer.languages.output.pass_logs.blocks import Label, in_loops
+from indexer.languages.output.pass_logs.deletions import is_emptied
 from indexer.languages.output.pass_logs.lines import LABEL, Line, is_machine_code, read_lines
 from indexer.languages.output.pass_logs.lookalikes import unsure_lines
 from indexer.languages.output.pass_logs.replay import Function, Transition
@@ -79,6 +80,7 @@ class Fates:
             return [Fate(doubts={Doubt.LOOKALIKE}) for _ in lines]
         number, last = seen[count - 1]
         is_alike = not (view.is_loop or last.is_loop or view.other_sign or last.other_sign)
+        is_alike &= is_emptied(self._text, view) == is_emptied(self._text, last)
         if last == view or (is_alike and len(lines) == len(self._shown[number])):
             return self._shown[number]
         function, fates = Function(), dict[Line, Fate]()
