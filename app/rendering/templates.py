@@ -38,7 +38,7 @@ def _so_far(pending: Sequence[Stage]) -> Markup:
     )
 
 
-def _notices(*shown: str) -> Markup:
+def notices(*shown: str) -> Markup:
     """Gives the answer's caveats a place, but for those that are shown elsewhere."""
     notice = Markup('<p class="notice">{}</p>')
     return Markup().join(notice.format(each) for each in noted_caveats() if each not in shown)
@@ -52,7 +52,7 @@ environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-environment.globals |= {"Role": Role, "CodeHtml": CodeHtml, "so_far": _so_far, "notices": _notices}
+environment.globals |= {"Role": Role, "CodeHtml": CodeHtml, "so_far": _so_far, "notices": notices}
 environment.filters |= {
     "counted": prose.counted,
     "size": prose.readable_size,

@@ -1,10 +1,11 @@
 """Puts the caveats of a request into its answer. `models.Answer` does so for the API's JSON."""
 
 from fastapi.responses import HTMLResponse
-from markupsafe import Markup, escape
+from markupsafe import escape
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.rendering.templates import notices
 from app.values.caveats import noted_caveats, noting_caveats
 
 HEADER = "LLXR-Caveats"
@@ -30,8 +31,7 @@ class Caveats:
 
 def with_caveats(html: str, status: int = 200) -> HTMLResponse:
     """Adds those that the template has given no place, at the top of the page's main part."""
-    notice = Markup('<p class="notice">{}</p>')
-    missing = "".join(notice.format(e) for e in noted_caveats() if str(escape(e)) not in html)
+    missing = str(notices(*(each for each in noted_caveats() if str(escape(each)) in html)))
     main = html.find("<main")
     place = html.index(">", main) + 1 if main >= 0 else len(html)
     return HTMLResponse(html[:place] + missing + html[place:], status)

@@ -41,7 +41,7 @@ def condensed(output: Iterable[str]) -> Iterator[str]:
                 yield _of_one_function(earlier, function)
             elif banner.outcome is Outcome.INVALIDATED:
                 text = earlier
-        if banner.unit and not banner.unit.lower().startswith(("loop ", "[", "(")):
+        if banner.unit and not (banner.is_on_loop or banner.unit.startswith(("[", "("))):
             function = banner.unit
         yield _of_one_function(text, function)
     if asked_for:

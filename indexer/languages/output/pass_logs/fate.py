@@ -1,7 +1,7 @@
 """The passes that made, changed and removed each instruction of a function."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from indexer.deadline import check_deadline
 from indexer.languages.output.pass_logs import passes
@@ -93,9 +93,7 @@ class Fates:
             old = change.pairing.earlier.get(line)
             fate = fates[old] if old else Fate()
             if line in unsure or not old:
-                fate = Fate(
-                    fate.created, fate.changed, fate.removed, fate.doubts | {Doubt.LOOKALIKE}
-                )
+                fate = replace(fate, doubts=fate.doubts | {Doubt.LOOKALIKE})
             found.append(fate)
         return found
 

@@ -21,6 +21,7 @@ _MACHINE_LABEL = re.compile(r"(bb\.\d++)([^;]*):")
 _SLOT = re.compile(r" ?(\d+)B\t")
 _WORD = re.compile(r"#?[A-Za-z_][\w.-]*")
 _TYPE = re.compile(r"\b(?:i\d+|ptr|float|double|label|void)\b|[<\[]\d+ x")
+_CALLS = "call", "invoke"
 _CALLEE = re.compile(r"@[^(]+")
 _BEFORE_OPCODE = FLAGS | {"tail", "musttail", "notail"}
 _OPCODES = {word for word, sort in CATEGORY_OF_WORD.items() if sort in categories.OPCODES}
@@ -60,6 +61,10 @@ class Line:
         return is_numbered(self.name)
 
     @property
+    def is_call(self) -> bool:
+        return self.opcode in _CALLS
+
+    @property
     def is_instruction(self) -> bool:
         return self.opcode not in ("", LABEL)
 
@@ -71,7 +76,7 @@ def _kind(opcode: str, shape: str) -> tuple[str, ...]:
     rest = shape.partition(opcode)[2]
     if opcode not in _OPCODES:  # It is machine code.
         return (opcode,)
-    if opcode in ("call", "invoke"):
+    if opcode in _CALLS:
         return opcode, *_CALLEE.findall(rest)[:1]
     constant = rest.rpartition(", ")[2] if opcode == "icmp" else ""
     return opcode, *_TYPE.findall(rest.partition(",")[0]), constant.strip("%!")

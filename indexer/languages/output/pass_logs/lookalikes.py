@@ -13,7 +13,6 @@ from indexer.languages.output.pass_logs.machine_matching import essence
 from indexer.languages.output.pass_logs.pairing import Pairing
 from indexer.languages.output.pass_logs.replay import Transition
 
-_CALLS = "call", "invoke"
 _ONE_OF_A_KIND = LABEL, "alloca", "phi", "br", "ret", "unreachable", "landingpad"
 """No pass takes two of these for the same value because they read alike."""
 _FLAGS = re.compile(r" (?:nsw|nuw|nusw|exact|disjoint|nneg|samesign|inbounds)\b|, align \d+")
@@ -50,7 +49,7 @@ def _perhaps_altered(gone: list[Line], come: list[Line], pass_name: str) -> list
     is_inliner = passes.is_inliner(pass_name)
 
     def sort(line: Line) -> Hashable:
-        return line.kind if is_inliner and line.opcode in _CALLS else line.opcode
+        return line.kind if is_inliner and line.is_call else line.opcode
 
     on_both_sides = set(map(sort, gone)) & set(map(sort, come))
     return [line for line in (*gone, *come) if sort(line) in on_both_sides]
@@ -72,7 +71,8 @@ def _folded_into_predecessor(pairing: Pairing, come: list[Line]) -> Iterator[Lin
         old = pairing.earlier.get(line)
         if old and line.is_instruction and line.block in joined:
             origin = first.setdefault(line.block, old.block)
-            yield from [] if old.block is origin else [line]
+            if old.block is not origin:
+                yield line
 
 
 def _twins(lines: Sequence[Line], paired: dict[Line, Line]) -> Iterator[Line]:
@@ -113,7 +113,7 @@ def _may_be_rebuilt(pairing: Pairing, new: Line, pass_name: str) -> bool:
         return True
     if passes.expands_expressions(pass_name):
         return True
-    if new.opcode in _CALLS:
+    if new.is_call:
         return passes.rebuilds_calls(pass_name)
     return passes.rebuilds_instructions(pass_name) and not _has_only_new_operands(pairing, old, new)
 
@@ -144,7 +144,8 @@ def _in_one_place(pairing: Pairing, sure: dict[Line, Line]) -> Iterator[Line]:
     gone = _gaps(pairing.old, {line: line for line in sure.values()})
     for anchor, come in _gaps(pairing.new, sure).items():
         replaced = [line for line in gone.get(anchor, ()) if line.opcode not in _JOINS]
-        yield from [*replaced, *come] if replaced else ()
+        if replaced:
+            yield from (*replaced, *come)
 
 
 def _gaps(lines: Sequence[Line], anchors: dict[Line, Line]) -> dict[Line | None, list[Line]]:
@@ -163,8 +164,10 @@ def _rebuilt_machine_code(pairing: Pairing, altered: list[Line], pass_name: str)
     for new in altered:
         old = pairing.earlier[new]
         if pairing.has_moved(old, new):
-            yield from [] if passes.moves_instructions(pass_name) else [new]
+            if not passes.moves_instructions(pass_name):
+                yield new
         elif essence(old) != essence(new):
             # A value that is cheap to compute may be computed again at its use.
             is_elsewhere = old.slot != new.slot and None not in (old.slot, new.slot)
-            yield from [new] if is_elsewhere or passes.rebuilds_instructions(pass_name) else []
+            if is_elsewhere or passes.rebuilds_instructions(pass_name):
+                yield new

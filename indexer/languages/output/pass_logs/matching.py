@@ -97,8 +97,9 @@ class Matching(Pairing):
 
     def _as_call(self, line: Line) -> Hashable:
         """A call's attributes and flags are changed in place."""
-        is_call = line.opcode in ("call", "invoke")
-        return (line.kind, *map(self.token, (line.block, *line.operands))) if is_call else None
+        if not line.is_call:
+            return None
+        return line.kind, *map(self.token, (line.block, *line.operands))
 
     def _close_uses_of_gone_slots(self) -> None:
         """The loads and stores of an `alloca` go with it, however like some others they look."""

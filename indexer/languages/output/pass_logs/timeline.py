@@ -302,16 +302,13 @@ class _Follower:
 
     def _may_have_gone(self, last: View) -> bool:
         """Tells whether a pass may have deleted the function without a word of that."""
-        banners = [self._views.dumps[place].banner for place in self._span]
-        has_ipo = any(
-            not subjects or banner.unit not in subjects
-            for banner, subjects in zip(
-                banners, self._views.subjects[self._span.start :], strict=False
-            )
-        )
         shown = self._first if last.other_sign and self._first else last
-        if not (has_ipo and deletions.may_be_dropped(self._text, shown)):
+        if not deletions.may_be_dropped(self._text, shown):
             return False
+        banners = [self._views.dumps[place].banner for place in self._span]
+        subjects = self._views.subjects[self._span.start : self._span.stop]
+        if all(banner.unit in own for banner, own in zip(banners, subjects, strict=True)):
+            return False  # Each pass ran on one function, and none of those deletes any.
         later = banners[self._named_at + 1 - self._span.start :]
         is_at_end = passes.ends_pipeline(banners[-1].pass_name) or len(self._views.names) > 1
         is_told = self._log.lists_unchanged or self._log.coverage is not Coverage.CHANGES
