@@ -28,6 +28,8 @@ from indexer.options.given import Options
 from indexer.processes.pool import InProcess, usable_cores
 from indexer.stages.pipeline import build_index
 
+MAX_WRONG = 0.01
+
 Tallies = dict[str, Counter[str]]
 _Lines = dict[tuple[str, int], Shown]
 
@@ -183,6 +185,7 @@ def main() -> None:
                 totals[way] += tally
     print("| LLVM | Way | Drawn | Right | Guesses | Wrong among the sure | Needless marks |")
     print("|---|---|--:|--:|--:|--:|--:|")
+    failed = []
     for way, tally in (each for each in totals.items() if each[1]["drawn"]):
         drawn, wrong = tally["drawn"] or 1, tally["sure and wrong"] + tally["unanswered"]
         sure, right = (
@@ -194,6 +197,10 @@ def main() -> None:
             f" | {wrong} of {sure:,}, {wrong / (sure or 1):.2%}"
             f" | {tally['needless']} of {tally['marked']:,} |"
         )
+        if wrong and wrong >= sure * MAX_WRONG:
+            failed.append(way)
+    if failed:
+        raise SystemExit(f"{MAX_WRONG:.0%} or more of the sure answers are wrong in: {failed}")
 
 
 if __name__ == "__main__":

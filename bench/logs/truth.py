@@ -49,13 +49,19 @@ def _stem(text: str) -> str:
 
 @cache
 def meanings(state: State) -> dict[int, tuple[int, str]]:
-    """Gives each instruction's block, and its text with identities for names."""
+    """Gives each instruction's block, and its text with identities for numbers and beside names."""
     names = {f"%{label}": id for label, id in state.block_ids.items()}
     is_ir = not any(label.startswith("bb.") for label in state.blocks)
     for block in state.blocks.values() if is_ir else ():
         names |= {text.split()[0]: id for id, text in block if text.startswith("  %")}
+
+    def identified(name: re.Match[str]) -> str:
+        if name[0] not in names:
+            return name[0]
+        return f"{name[0] if _SUFFIXED.fullmatch(name[0]) else ''}={names[name[0]]}"
+
     return {
-        id: (state.block_ids[label], _LOCAL.sub(lambda e: str(names.get(e[0], e[0])), text))
+        id: (state.block_ids[label], _LOCAL.sub(identified, text))
         for label, block in state.blocks.items()
         for id, text in block
     }
@@ -168,17 +174,19 @@ def _views(lines: list[tuple[int, str]], other_sign: str) -> list[tuple[str, Blo
     """A loop or a diff names no function."""
     views: list[tuple[str, Blocks]] = []
     blocks: Blocks | None = None
-    label = ""
+    label, is_repeat = "", False
     for number, written in lines:
         if other_sign and written.startswith(other_sign):
             continue
         line = _NOISE.sub("", written[1:] if other_sign else written)
         if head := _HEAD.match(line):
             views.append((head[1] or head[2], blocks := {}))
-            label = ""
+            label, is_repeat = "", False
         elif (found := _LABEL.match(line)) or _INSTRUCTION.match(line):
             if blocks is None:
                 views.append(("", blocks := {}))
-            label = found[1] or found[2] if found else label
-            blocks.setdefault(label, []).extend([] if found else [(number, line)])
+            if found:  # A loop's exit block is printed once for each edge.
+                label = found[1] or found[2]
+                is_repeat = label in blocks
+            blocks.setdefault(label, []).extend([] if found or is_repeat else [(number, line)])
     return [(function, blocks) for function, blocks in views if blocks]

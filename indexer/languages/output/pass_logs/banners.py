@@ -79,7 +79,7 @@ class Banner(Struct, frozen=True, gc=False):
 
     @property
     def is_on_loop(self) -> bool:
-        return (self.unit or "").lower().startswith("loop ")
+        return (self.unit or "").lower().startswith(("loop ", "parallel loop "))
 
 
 _MOMENTS = {"At Start": Moment.START, "Before": Moment.BEFORE}

@@ -1,7 +1,7 @@
 """Two forms of a function, ready to be compared line by line whatever their numbering."""
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 
 from indexer.caching import cached
@@ -13,6 +13,7 @@ from indexer.languages.output.pass_logs.fate import since_whole_view
 from indexer.languages.output.pass_logs.lines import Line, is_machine_code, is_numbered, read_lines
 from indexer.languages.output.pass_logs.pairing import Pairing
 from indexer.languages.output.pass_logs.replay import Function, Transition
+from indexer.languages.output.pass_logs.reshaping import Reshaping
 from indexer.languages.output.pass_logs.steps import Compilation, Step
 from indexer.languages.output.sequences import runs_of
 
@@ -37,10 +38,18 @@ class Side:
         token = self._token
         return [(e.name and token(e), e.shape, *map(token, e.operands)) for e in self.lines]
 
-    def wording(self, place: int) -> Hashable:
-        """It is equal for two lines that are written alike, but for the numbers of nodes."""
-        line = self.lines[place]
-        return line.shape, REFERENCE.sub("", line.code.partition(" ;")[0].rstrip())
+    def wordings(self, places: range) -> list[Hashable]:
+        """They are equal for two lines that are written alike, but for the numbers of nodes."""
+        lines = self.lines[places.start : places.stop]
+        return [(e.shape, REFERENCE.sub("", e.code.partition(" ;")[0].rstrip())) for e in lines]
+
+    def wordings_within(self, places: range) -> list[Hashable]:
+        """Like `wordings`, but also whatever the numbers of the values that those lines define."""
+        found: dict[Line | str, Hashable] = {}
+        for line in self.lines[places.start : places.stop]:
+            operands = (found.get(each) or self._token(each) for each in line.operands)
+            found[line] = hash((line.shape, line.is_numbered or line.name, *operands))
+        return list(found.values())
 
     def _token(self, value: Line | str) -> Hashable:
         """A value that is replaced under its own name leaves its users looking the same."""
@@ -110,7 +119,10 @@ def sides_of_step(text: str, compilation: Compilation, step: Step) -> Sides:
         Side(_in_new_order(change) if lacks_order else change.old, change.pairing, known[0]),
         Side(change.new, change.pairing, known[-1]),
     )
-    return _with_equal_text_alike(old, new)
+    _equate_reshaped(old, new)
+    _equate_within_changes(old, new, Side.wordings)
+    _equate_within_changes(old, new, Side.wordings_within)
+    return old, new
 
 
 def _in_new_order(change: Transition) -> list[Line]:
@@ -123,14 +135,23 @@ def _in_new_order(change: Transition) -> list[Line]:
     return [line for _, lines in sorted(ordered, key=lambda each: each[0]) for line in lines]
 
 
-def _with_equal_text_alike(old: Side, new: Side) -> Sides:
+def _equate_reshaped(old: Side, new: Side) -> None:
+    old_keys = dict(zip(old.lines, old.keys, strict=True))
+    places = {line: place for place, line in enumerate(new.lines)}
+    reshaping = Reshaping(new.pairing)
+    for before, after in (*reshaping.untouched(), *reshaping.split_off()):
+        if before in old_keys:
+            new.keys[places[after]] = old_keys[before]
+
+
+def _equate_within_changes(
+    old: Side, new: Side, wordings: Callable[[Side, range], list[Hashable]]
+) -> None:
     """A line that reads the same in the same place is not marked, whatever its names stand for."""
     old_keys, new_keys = old.keys, new.keys
     for is_same, gone, come in runs_of(old_keys, new_keys):
         if is_same or not (gone and come):
             continue
-        texts = [e.wording(place) for e, run in ((old, gone), (new, come)) for place in run]
-        for is_equal, before, after in runs_of(texts[: len(gone)], texts[len(gone) :]):
+        for is_equal, before, after in runs_of(wordings(old, gone), wordings(new, come)):
             for first, second in zip(before, after, strict=True) if is_equal else ():
                 old_keys[gone[first]] = new_keys[come[second]] = object()
-    return old, new

@@ -65,6 +65,7 @@ class Fates:
     def at(self, view: View, offset: int) -> tuple[Line, Fate] | None:
         """Finds the instruction on the line that starts at the offset, or that goes on there."""
         own = read_lines(view.lines(self._text))
+        offset = view.repeats(self._text).get(offset, offset)
         place = next((n for n, each in enumerate(own) if each.start == offset), None)
         while place and not own[place].opcode and _goes_on(self._text, own[place]):
             place -= 1

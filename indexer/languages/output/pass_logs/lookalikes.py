@@ -6,8 +6,10 @@ A pass may alter an instruction so that it looks new, and may replace one with i
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from indexer.languages.output.pass_logs import passes
+from indexer.languages.output.pass_logs.blocks import in_loops
 from indexer.languages.output.pass_logs.lines import LABEL, Line, is_machine_code
 from indexer.languages.output.pass_logs.machine_matching import essence
 from indexer.languages.output.pass_logs.pairing import Pairing
@@ -41,6 +43,11 @@ def unsure_lines(
         unsure.update(_twins(change.old, pairing.later), _twins(change.new, pairing.earlier))
         unsure.update(new for new, old in pairing.earlier.items() if _has_got_name(old, new))
         unsure.update(e for e in altered if _may_be_rebuilt(pairing, e, pass_name))
+        unsure.update(_bare_dead_ends(change.new))
+        if passes.rewrites_slots(pass_name):
+            unsure.update(_accesses_of_rewritten_slots(change.new))
+        if passes.copies_loops(pass_name):
+            unsure.update(_among_copies(pairing, come))
     return unsure
 
 
@@ -73,6 +80,27 @@ def _folded_into_predecessor(pairing: Pairing, come: list[Line]) -> Iterator[Lin
             origin = first.setdefault(line.block, old.block)
             if old.block is not origin:
                 yield line
+
+
+def _bare_dead_ends(lines: Sequence[Line]) -> Iterator[Line]:
+    """A pass empties a dead block and ends it afresh, even if it had nothing else."""
+    ends = ((above, line) for above, line in pairwise(lines) if line.opcode == "unreachable")
+    return (line for above, line in ends if above.opcode == LABEL)
+
+
+def _accesses_of_rewritten_slots(lines: Sequence[Line]) -> Iterator[Line]:
+    """SROA makes every load and store of a slot anew, unless a call takes its address."""
+    for slot in (line for line in lines if line.opcode == "alloca"):
+        parts = (user for user in slot.users if user.opcode in ("getelementptr", "bitcast"))
+        users = [*slot.users, *(user for part in parts for user in part.users)]
+        if not any(user.is_call and "@llvm." not in user.shape for user in users):
+            yield from (user for user in users if user.opcode in ("load", "store"))
+
+
+def _among_copies(pairing: Pairing, come: list[Line]) -> Iterator[Line]:
+    copied, looping = {line.kind for line in come}, in_loops(pairing.old)
+    kept = pairing.earlier.items()
+    return (new for new, old in kept if new.kind in copied and old.block in looping)
 
 
 def _twins(lines: Sequence[Line], paired: dict[Line, Line]) -> Iterator[Line]:
@@ -115,7 +143,10 @@ def _may_be_rebuilt(pairing: Pairing, new: Line, pass_name: str) -> bool:
         return True
     if new.is_call:
         return passes.rebuilds_calls(pass_name)
-    return passes.rebuilds_instructions(pass_name) and not _has_only_new_operands(pairing, old, new)
+    if not passes.rebuilds_instructions(pass_name):
+        return False
+    keeps_a_user = not new.users or not set(map(pairing.token, new.users)).isdisjoint(old.users)
+    return not (keeps_a_user and _has_only_new_operands(pairing, old, new))
 
 
 def _has_only_new_operands(pairing: Pairing, old: Line, new: Line) -> bool:

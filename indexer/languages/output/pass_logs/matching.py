@@ -1,7 +1,7 @@
 """Pairs the lines of two forms of a function, from the surest evidence to the weakest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 
 from indexer.languages.output.pass_logs.lines import LABEL, Line
@@ -24,6 +24,8 @@ class Matching(Pairing):
         """Names are good evidence within one run of LLVM, and weaker between two."""
         super().__init__(old, new)
         self._trusts_names = trusts_names
+        self._is_new = set(new)
+        """An operand of a loop's line may be an old line, where the dump does not show it."""
         self._waiting = [list(old), list(new)]
         """The lines of each side that were still open when that was last looked at."""
         without_phis = (line for line in old if line.opcode != "phi")
@@ -118,24 +120,25 @@ class Matching(Pairing):
 
     def _pair_operands(self) -> None:
         """Where one value has taken over the uses of equal ones, the earliest has stayed."""
-        users = {
-            user for line in self._still_open()[1] for user in line.users if user in self.earlier
-        }
-        waiting = [(new, self.earlier[new]) for new in sorted(users, key=lambda e: -e.start)]
+        users = dict.fromkeys(user for line in self._still_open()[1] for user in line.users)
+        waiting = [pair for user in users for pair in self._open_operands(user)]
+        waiting.sort(key=lambda pair: -pair[0].start)
         while waiting:
-            new, old = waiting.pop()
-            for before, after in zip(old.operands, new.operands, strict=False):
-                if not (isinstance(before, Line) and isinstance(after, Line)):
-                    continue
-                is_free = before in self._is_open and after in self._is_open
-                if (
-                    is_free
-                    and before.shape == after.shape
-                    and old.shape == new.shape
-                    and not self.has_moved(before, after)
-                ):
-                    self._pair(before, after)
-                    waiting += [(after, before)] if after in self.earlier else []
+            old, new = waiting.pop()
+            if old in self._is_open and new in self._is_open:
+                self._pair(old, new)
+                waiting += self._open_operands(new)
+
+    def _open_operands(self, user: Line) -> Iterator[tuple[Line, Line]]:
+        """Yields the like operands that a new line and its old form have in the same places."""
+        earlier = self.earlier.get(user)
+        if not earlier or earlier.shape != user.shape:
+            return
+        for old, new in zip(earlier.operands, user.operands, strict=False):
+            if isinstance(old, Line) and isinstance(new, Line) and new in self._is_new:
+                is_open = old in self._is_open and new in self._is_open
+                if is_open and old.shape == new.shape and not self.has_moved(old, new):
+                    yield old, new
 
     def _pair_in_order(self, key: Key, *, needs_kinship: bool = False) -> None:
         """Aligns the two sides, with the pairs so far for anchors."""

@@ -71,6 +71,15 @@ def rebuilds_calls(name: str) -> bool:
     return changes_callers(name) or bool(re.search("Dead ?Argument|SROA", name))
 
 
+def rewrites_slots(name: str) -> bool:
+    return "SROA" in name
+
+
+def copies_loops(name: str) -> bool:
+    """Which of the copies of a loop's body is the original cannot be told."""
+    return bool(re.search("Unroll|Unswitch", name))
+
+
 def moves_instructions(name: str) -> bool:
     """Another pass may well make a copy in the other block, and erase the original."""
     return bool(_MOVES.search(name))

@@ -24,9 +24,8 @@ MACHINE_HEAD = re.compile(rf"(?:^|(?<=^.)){MACHINE_MARK}(.*):(?: [\w, ]*)?$", re
 
 _DEFINE = re.compile(r'\n(?:; Function Attrs: .*\n)?define [^@\n]*+@("[^"\n]*+"|[-\w$.]*+)')
 _DIVIDER = re.compile(rf"^{re.escape(DIFF_DIVIDER)}.*\n", re.MULTILINE)
-_LOOP_UNIT = re.compile(r"loop .*? in function (.*)|Loop at depth \d.*|<unnamed loop>")
+_LOOP_UNIT = re.compile(r"loop .*? in function (.*)|(?:Parallel )?Loop at depth .*|<unnamed loop>")
 _NUMBER = re.compile(r"[!#]\d+")
-_PLAIN_NAME = re.compile(r"[-\w$.]+")
 
 
 class View(Struct, frozen=True, gc=False):
@@ -53,6 +52,25 @@ class View(Struct, frozen=True, gc=False):
 
     def lines(self, text: str) -> Iterator[tuple[int, str]]:
         """Yields the start and the text of each. A diff's sign becomes a space."""
+        repeats = self.repeats(text)
+        return (each for each in self._printed_lines(text) if each[0] not in repeats)
+
+    def repeats(self, text: str) -> dict[int, int]:
+        """A loop's dump has an exit block once for each edge that leads there.
+
+        This maps the start of each line that is printed again to that of its first printing.
+        """
+        repeats: dict[int, int] = {}
+        labels: dict[str, int] = {}
+        distance = 0
+        for start, line in self._printed_lines(text) if self.is_loop else ():
+            if line[:1] not in " ;":
+                distance = start - labels.setdefault(line, start)
+            if distance:
+                repeats[start] = start - distance
+        return repeats
+
+    def _printed_lines(self, text: str) -> Iterator[tuple[int, str]]:
         start = self.start
         for line in text[start : self.end].split("\n"):
             if not self.other_sign:
@@ -88,8 +106,7 @@ def body_of(text: str) -> str:
 
 def calls_of(function: str) -> tuple[str, ...]:
     """Gives the ways in which a call of the function may start."""
-    plain = f"@{function}("
-    return (plain,) if _PLAIN_NAME.fullmatch(function) else (plain, f'@"{function}"(')
+    return f"@{function}(", f'@"{function}"('
 
 
 class Views:
