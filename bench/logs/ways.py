@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench.logs.carriers import CARRIERS
 from bench.logs.truth import Truth
+from indexer.languages.ir.respelling import triple_of
 from indexer.pastes.optimizing import Optimization, optimize
 from indexer.verifier.choosing import choose_llvm
 
@@ -145,7 +146,7 @@ def of_llc(llvm: Llvm, module: Path, wanted: str) -> Iterator[Printed]:
 
 def of_clang(llvm: Llvm, module: Path, wanted: str) -> Iterator[Printed]:
     optimized = module.with_suffix(".clang.ll")
-    clang = llvm.tool("clang"), "-O2", "-S", module
+    clang = llvm.tool("clang"), f"--target={triple_of(module.read_text())}", "-O2", "-S", module
     plugin = f"-fpass-plugin={llvm.built('plugin')}"
     middle = _output(*clang, "-emit-llvm", plugin, "-o", optimized)
     truth = Truth(middle, _output(llvm.built("back_end"), optimized))

@@ -123,6 +123,16 @@ def test_a_function_whose_name_llvm_quotes_is_followed_into_its_caller(logged):
     assert fate(client, "p/a", "%2 = load i1")[1] == "InlinerPass"
 
 
+def test_two_destructors_under_one_demangled_name_are_not_followed_as_one(client_of):
+    names = "_ZN1AD0Ev", "_ZN1AD2Ev", "_ZN1AC2Ev"
+    module = "".join(f"define void @{e}() {{\n%dead{e} = alloca i8\nret void\n}}\n" for e in names)
+    flags = "-passes=function(dce)", "-print-changed", "-disable-output"
+    log = run("opt-19", *flags, input=module.encode()).stderr
+    client = client_of({"a": run("c++filt", input=log).stdout})
+    found = [whole_fate(client, "p/a", f"%dead{each} =")["resolution"] for each in names]
+    assert found == ["inferred", "inferred", "exact"]
+
+
 def test_a_value_outside_the_dump_of_a_loop_is_not_its_own_successor():
     def lines(text):
         return read_lines((number, line) for number, line in enumerate(text.split("\n")))

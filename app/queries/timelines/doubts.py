@@ -12,6 +12,8 @@ REASONS = {
     Doubt.SHARED: "one dump shows the work of several passes",
     Doubt.LOOKALIKE: "on its way, the instruction cannot be told from another",
     Doubt.INTERLEAVED: "the dumps of several compilations are mixed",
+    Doubt.NAMESAKES: "demangling gives the forms of a constructor or a destructor one name, so"
+    " their dumps are mixed",
 }
 _OF_COVERAGE = {
     Coverage.SOME_PASSES: "This log seems to print only some passes, so a change is known only to"

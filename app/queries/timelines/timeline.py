@@ -21,7 +21,7 @@ from indexer.languages.output.pass_logs import steps
 from indexer.languages.output.pass_logs.banners import Outcome
 from indexer.languages.output.pass_logs.comparison import sides_of_step
 from indexer.languages.output.pass_logs.log import PassLog
-from indexer.languages.output.pass_logs.timeline import is_exempt, timeline_of
+from indexer.languages.output.pass_logs.timeline import is_exempt, mixing_of, timeline_of
 from indexer.languages.output.pass_logs.views import View, is_removed
 from indexer.model.findings import Finding, Placement, Severity
 from indexer.model.records import Resolution
@@ -66,7 +66,9 @@ class Log:
         if not (answer := _fates(self._log)(compilation).at(view, start)):
             return None
         own, life = answer
-        open_points = life.doubts | ({steps.Doubt.INTERLEAVED} if self._log.interleaving else set())
+        open_points = set(life.doubts)
+        if mixing := mixing_of(self._log, name):
+            open_points.add(mixing)
         if self._log.may_hide_passes:
             open_points.add(steps.Doubt.COVERAGE)
         return Fate(

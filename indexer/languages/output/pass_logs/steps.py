@@ -28,6 +28,8 @@ class Doubt(Enum):
     LOOKALIKE = auto()
     """An instruction cannot be told from another, or from a new one in its place."""
     INTERLEAVED = auto()
+    NAMESAKES = auto()
+    """Demangling has given several functions one name, as it does the forms of a destructor."""
 
 
 @dataclass(eq=False)

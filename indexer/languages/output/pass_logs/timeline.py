@@ -32,10 +32,17 @@ def timeline_of(log: PassLog, function: str) -> Timeline:
             follower.read(place)
         compilations.append(follower.finish())
     timeline = Timeline([each for each in compilations if each.sightings], inlinings)
-    if log.interleaving:
+    if doubt := mixing_of(log, function):
         for step in timeline.steps:
-            step.doubt = Doubt.INTERLEAVED
+            step.doubt = doubt
     return timeline
+
+
+def mixing_of(log: PassLog, function: str) -> Doubt | None:
+    """Tells why dumps of others may be taken for the function's."""
+    if log.interleaving:
+        return Doubt.INTERLEAVED
+    return Doubt.NAMESAKES if log.views.may_have_namesake(function) else None
 
 
 def is_exempt(text: str, timeline: Timeline) -> bool:

@@ -1,7 +1,8 @@
 """Where a log shows each function."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -25,6 +26,8 @@ MACHINE_HEAD = re.compile(rf"(?:^|(?<=^.)){MACHINE_MARK}(.*):(?: [\w, ]*)?$", re
 _DEFINE = re.compile(r'\n(?:; Function Attrs: .*\n)?define [^@\n]*+@("[^"\n]*+"|[-\w$.]*+)')
 _DIVIDER = re.compile(rf"^{re.escape(DIFF_DIVIDER)}.*\n", re.MULTILINE)
 _LOOP_UNIT = re.compile(r"loop .*? in function (.*)|(?:Parallel )?Loop at depth .*|<unnamed loop>")
+_STRUCTOR = re.compile(r"\b(\w++)(?:<.*>)?::~?\1\(")
+_NAMESAKE = " #"
 _NUMBER = re.compile(r"[!#]\d+")
 
 
@@ -119,7 +122,9 @@ class Views:
         if dump.form in (Form.NOTHING, Form.LOOP, Form.DIFF) or dump.damage:
             return {}
         if dump.original not in self._extents:
-            self._extents[dump.original] = dict(_functions(self.text[dump.start : dump.end], dump))
+            self._extents[dump.original] = _told_apart(
+                _functions(self.text[dump.start : dump.end], dump)
+            )
         return self._extents[dump.original]
 
     @cached
@@ -130,6 +135,15 @@ class Views:
         loops = ((unit, _LOOP_UNIT.fullmatch(unit)) for unit in units if unit)
         named = (loop[1] if loop else unit for unit, loop in loops)
         return dict.fromkeys([*shown, *(e for e in named if e and e[0] not in "[(")])
+
+    def may_have_namesake(self, function: str) -> bool:
+        """Only a dump of the whole module can show that one function has a demangled name."""
+        name = function.partition(_NAMESAKE)[0]
+        if not _STRUCTOR.search(name):
+            return False
+        return f"{name}{_NAMESAKE}2" in self.names or not any(
+            e.has_all_functions for e in self.dumps
+        )
 
     @cached
     def has_omissions(self) -> bool:
@@ -277,6 +291,14 @@ def _functions(body: str, dump: Dump) -> Iterator[tuple[str, tuple[int, int]]]:
             end = len(body) if closing < 0 else closing + len("\n}")
             name = head[1] if '"' in head[1] else function_name_at(text, head.start(1)) or head[1]
             yield str(read_name(name)), (head.start(), end)
+
+
+def _told_apart(functions: Iterable[tuple[str, tuple[int, int]]]) -> dict[str, tuple[int, int]]:
+    extents, counts = {}, Counter[str]()
+    for name, extent in functions:
+        counts[name] += 1
+        extents[name if counts[name] == 1 else f"{name}{_NAMESAKE}{counts[name]}"] = extent
+    return extents
 
 
 def is_removed(text: str, line_start: int) -> bool:
