@@ -3,7 +3,7 @@
     python -m bench.logs.fates SOURCE... --work DIR [--llvm PREFIX]... [--bundled PREFIX]
 
 The truth is each instruction's identity in LLVM's memory. It also tells whether a diff marks a line
-that has neither changed nor moved.
+that has neither changed nor moved, or misses one that uses another value.
 """
 
 import argparse
@@ -79,9 +79,9 @@ def grade(printed: ways.Printed, given: argparse.Namespace) -> Counter[str]:
             if step.changed
         ]
         for function, step in chance.sample(steps, min(given.diffs, len(steps))):
-            if diff := browser.timelines.page(step.path, function, step).diff:
+            if diff := browser.timelines.page(step.path, function, step, None, True).diff:
                 needless = list(_needless(diff, lines))
-                tally.update(marked=diff.added, needless=len(needless))
+                tally.update(marked=diff.added, needless=len(needless), missed=_missed(diff, lines))
                 for line in needless if given.verbose else ():
                     print(printed.way, "marks", step.line, line.number, line.code.text)
     return tally
@@ -127,6 +127,17 @@ def _needless(diff: Diff, lines: _Lines) -> Iterator[DiffLine]:
             # Both sides of LLVM's own diff may share a line.
             before = after.state.earlier if old[id][1] is after else old[id][1].state
             yield from [line] if before and _has_stayed(id, before, after.state) else []
+
+
+def _missed(diff: Diff, lines: _Lines) -> int:
+    """Counts the instructions that are shown as unchanged, though they use other values."""
+    same = (pair for e in diff.blocks if e.is_same for pair in zip(e.old, e.new, strict=True))
+    count = 0
+    for pair in same:
+        old, new = (lines.get((each.file[0], each.number)) if each.file else None for each in pair)
+        if old and new and old.id == new.id:
+            count += meanings(old.state)[old.id][1] != meanings(new.state)[new.id][1]
+    return count
 
 
 def _has_stayed(id: int, old: State, new: State) -> bool:
@@ -183,8 +194,10 @@ def main() -> None:
         for tallies in processes.map(Job.run, list(_jobs(given))):
             for way, tally in tallies.items():
                 totals[way] += tally
-    print("| LLVM | Way | Drawn | Right | Guesses | Wrong among the sure | Needless marks |")
-    print("|---|---|--:|--:|--:|--:|--:|")
+    print(
+        "| LLVM | Way | Drawn | Right | Guesses | Wrong among the sure | Needless marks | Missed |"
+    )
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
     failed = []
     for way, tally in (each for each in totals.items() if each[1]["drawn"]):
         drawn, wrong = tally["drawn"] or 1, tally["sure and wrong"] + tally["unanswered"]
@@ -195,7 +208,7 @@ def main() -> None:
         print(
             f"| {way} | {tally['drawn']:,} | {right / drawn:.1%} | {1 - sure / drawn:.0%}"
             f" | {wrong} of {sure:,}, {wrong / (sure or 1):.2%}"
-            f" | {tally['needless']} of {tally['marked']:,} |"
+            f" | {tally['needless']} of {tally['marked']:,} | {tally['missed']} |"
         )
         if wrong and wrong >= sure * MAX_WRONG:
             failed.append(way)

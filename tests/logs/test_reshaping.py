@@ -80,6 +80,66 @@ def test_a_user_of_a_value_that_gives_way_to_an_earlier_one_is_marked(logged):
     assert marked(client, "EarlyCSE") == ["%3 = xor i32 %2, 9"]
 
 
+def test_a_user_of_a_named_value_that_is_hoisted_away_is_marked(logged):
+    module = TWO_PRODUCTS.replace("%4", "%x").replace("%7", "%y").replace("%5", "%z")
+    module = module.replace("%6", "%other").replace("6:", "other:")
+    lines = marked(logged(module, "simplifycfg<hoist-common-insts>"), "SimplifyCFG")
+    assert len([each for each in lines if "call" in each]) == 1
+
+
+def test_what_precedes_an_inlined_call_in_its_block_is_not_marked(logged):
+    rest = "  store volatile i8 1, ptr %0\n"
+    module = CALL_FIRST.replace(rest, rest * 3).replace("  call", "  fence seq_cst\n  call")
+    assert "fence seq_cst" not in marked(logged(module, "inline"), "Inliner")
+
+
+DEAD_END = """
+define void @f(i32 %n) {
+  %never = icmp eq i32 1, 2
+  br i1 %never, label %dead, label %live
+dead:
+  unreachable
+live:
+  ret void
+}
+"""
+CHOSEN_SLOT = """
+define i32 @f(i1 %c, ptr %p) {
+  %gone = alloca i32
+  %slot = alloca i32
+  store i32 7, ptr %slot
+  %either = select i1 %c, ptr %slot, ptr %p
+  %v = load volatile i32, ptr %either
+  ret i32 %v
+}
+"""
+TWO_ROUNDS = """
+define void @f(ptr %0) {
+  br label %2
+2:
+  %3 = phi i1 [true, %1], [false, %2]
+  %4 = load volatile i32, ptr %0
+  br i1 %3, label %2, label %5
+5:
+  ret void
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "passes", "token"),
+    [
+        (DEAD_END, "instsimplify", "unreachable"),
+        (CHOSEN_SLOT, "sroa", "store i32 7"),
+        (TWO_ROUNDS, "loop-unroll", "load volatile"),
+    ],
+    ids=["dead end", "slot", "loop"],
+)
+def test_what_a_pass_may_make_again_just_as_it_was_is_a_guess(logged, module, passes, token):
+    client = logged(module, passes, "-print-changed")
+    assert "cannot be told from another" in whole_fate(client, "p/a", token)["caveats"][0]
+
+
 TWO_EDGES_OUT = """
 define void @f(ptr %p, i32 %n) {
 entry:
@@ -131,6 +191,9 @@ def test_two_destructors_under_one_demangled_name_are_not_followed_as_one(client
     client = client_of({"a": run("c++filt", input=log).stdout})
     found = [whole_fate(client, "p/a", f"%dead{each} =")["resolution"] for each in names]
     assert found == ["inferred", "inferred", "exact"]
+    assert (
+        "Several functions" in page(client, "/timeline/p/a", function="A::~A()").one(".notice").text
+    )
 
 
 def test_a_value_outside_the_dump_of_a_loop_is_not_its_own_successor():

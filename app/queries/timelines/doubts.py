@@ -21,6 +21,11 @@ _OF_COVERAGE = {
     Coverage.UNKNOWN: "Nothing in this log says whether it prints every pass. If it does not, the"
     " work of the others is counted with the next that it prints.",
 }
+NAMESAKES = (
+    "Several functions have this name, as demangling leaves the forms of a constructor or a"
+    " destructor, so their dumps are mixed here. In a module, a later one is listed with #2 or #3."
+    " The log as LLVM printed it tells them apart."
+)
 
 
 def caveats_of(log: PassLog, problem: str | None) -> list[str]:

@@ -51,7 +51,7 @@ class Timelines:
     ) -> Page[Step]:
         log = self._log(path)
         page = self._catalog.window(cursor, limit).cut(log.steps_of(function))
-        return replace(page, remarks=log.caveats)
+        return replace(page, remarks=log.caveats_about(function))
 
     def fate(self, path: str, line: int) -> Fate | None:
         """It is None if no instruction is on the line."""

@@ -50,6 +50,11 @@ class Log:
         readable = self._files.project.index.names.readable(self._views.names)
         return {name: LoggedFunction(name, readable.get(name, name)) for name in self._views.names}
 
+    def caveats_about(self, function: str) -> list[str]:
+        if self._views.may_have_namesake(self._named(function).name):
+            return [*self.caveats, doubts.NAMESAKES]
+        return self.caveats
+
     def steps_of(self, function: str) -> list[Step]:
         return list(map(self._step, _timeline(self._log, self._named(function).name).steps))
 
@@ -78,7 +83,7 @@ class Log:
             list(map(self._event, life.changed)),
             self._event(life.removed) if life.removed else None,
             Resolution.INFERRED if open_points else Resolution.EXACT,
-            doubts.guess_because(open_points) + self.caveats,
+            doubts.guess_because(open_points) + self.caveats_about(name),
         )
 
     def function_around(self, path: str, line: int) -> str | None:
@@ -123,7 +128,10 @@ class Log:
             self._fault(),
             is_exempt(self._log.text, timeline),
             self._log.title,
-            [*(fate.caveats if fate else self.caveats), *(diff.caveats if diff else ())],
+            [
+                *(fate.caveats if fate else self.caveats_about(function)),
+                *(diff.caveats if diff else ()),
+            ],
         )
 
     def _step_at(self, own: list[steps.Step], at: Location) -> int:

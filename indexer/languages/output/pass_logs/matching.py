@@ -24,6 +24,7 @@ class Matching(Pairing):
         """Names are good evidence within one run of LLVM, and weaker between two."""
         super().__init__(old, new)
         self._trusts_names = trusts_names
+        self._old_names = {line.name for line in old}
         self._is_new = set(new)
         """An operand of a loop's line may be an old line, where the dump does not show it."""
         self._waiting = [list(old), list(new)]
@@ -59,8 +60,10 @@ class Matching(Pairing):
 
     def _is_copy(self, old: Line, new: Line) -> bool:
         """A value with another name is another value, unless it had none and has stayed put."""
-        if old.name == new.name or old.opcode == LABEL or (old.is_numbered and new.is_numbered):
+        if old.name == new.name or (old.is_numbered and new.is_numbered):
             return False
+        if old.opcode == LABEL:  # A block may take the name of one that it is merged with.
+            return not (old.is_numbered or new.is_numbered or new.name in self._old_names)
         return old.is_numbered == new.is_numbered or self.has_moved(old, new)
 
     def _pair_by(self, key: Key, *, is_doubtful: bool = False) -> None:

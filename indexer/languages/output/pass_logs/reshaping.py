@@ -1,10 +1,11 @@
 """Which lines of a step only seem to have changed, since what they name cannot be told apart.
 
-A log does not say which half of a split block is the old one, or which of two equal instructions
-was hoisted. A line that names any of those may well be untouched, and means the same either way.
+A log does not say which half of a split block is the old one, or which of two equal values
+without names was hoisted. A line that uses those may well be untouched, and means the same anyway.
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from indexer.languages.output.pass_logs.lines import LABEL, Line
 from indexer.languages.output.pass_logs.pairing import Pairing
@@ -16,6 +17,7 @@ MAX_DEPTH = 4
 class Reshaping:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing = pairing
+        self._may_be_one = cache(self._judge)
         blocks = ((old.block, new.block) for new, old in pairing.earlier.items())
         self._sharing = dict.fromkeys(
             (old, new)
@@ -41,7 +43,7 @@ class Reshaping:
         operands = zip(old.operands, new.operands, strict=False)
         return old.shape == new.shape and all(self._may_be_one(*e, depth) for e in operands)
 
-    def _may_be_one(self, old: Line | str, new: Line | str, depth: int) -> bool:
+    def _judge(self, old: Line | str, new: Line | str, depth: int) -> bool:
         pairing = self._pairing
         if pairing.token(new) == old:
             return True
@@ -49,6 +51,8 @@ class Reshaping:
             return False
         if old.opcode == new.opcode == LABEL:
             return (old, new) in self._sharing or self._is_new_head(old, new)
+        if not (old.is_numbered and new.is_numbered):
+            return old.name == new.name  # Names tell which value has stayed.
         if new in pairing.doubtful:
             return old.shape == new.shape
         return self._may_have_stayed(old, new) and self._read_alike(old, new, depth - 1)

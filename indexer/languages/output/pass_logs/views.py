@@ -26,7 +26,7 @@ MACHINE_HEAD = re.compile(rf"(?:^|(?<=^.)){MACHINE_MARK}(.*):(?: [\w, ]*)?$", re
 _DEFINE = re.compile(r'\n(?:; Function Attrs: .*\n)?define [^@\n]*+@("[^"\n]*+"|[-\w$.]*+)')
 _DIVIDER = re.compile(rf"^{re.escape(DIFF_DIVIDER)}.*\n", re.MULTILINE)
 _LOOP_UNIT = re.compile(r"loop .*? in function (.*)|(?:Parallel )?Loop at depth .*|<unnamed loop>")
-_STRUCTOR = re.compile(r"\b(\w++)(?:<.*>)?::~?\1\(")
+_STRUCTOR = re.compile(r"\b(\w++)(?:<.*>)?::~?\1[(<\[]")
 _NAMESAKE = " #"
 _NUMBER = re.compile(r"[!#]\d+")
 
@@ -139,11 +139,9 @@ class Views:
     def may_have_namesake(self, function: str) -> bool:
         """Only a dump of the whole module can show that one function has a demangled name."""
         name = function.partition(_NAMESAKE)[0]
-        if not _STRUCTOR.search(name):
-            return False
-        return f"{name}{_NAMESAKE}2" in self.names or not any(
-            e.has_all_functions for e in self.dumps
-        )
+        if f"{name}{_NAMESAKE}2" in self.names:
+            return True
+        return bool(_STRUCTOR.search(name)) and not any(e.has_all_functions for e in self.dumps)
 
     @cached
     def has_omissions(self) -> bool:
