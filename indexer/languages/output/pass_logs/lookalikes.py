@@ -200,5 +200,6 @@ def _rebuilt_machine_code(pairing: Pairing, altered: list[Line], pass_name: str)
         elif essence(old) != essence(new):
             # A value that is cheap to compute may be computed again at its use.
             is_elsewhere = old.slot != new.slot and None not in (old.slot, new.slot)
+            is_elsewhere |= old.slot is None and passes.computes_again(pass_name)
             if is_elsewhere or passes.rebuilds_instructions(pass_name):
                 yield new

@@ -37,10 +37,10 @@ class Matching(Pairing):
             return None if line.name in empty else _name(line)
 
         for key in (lasting_name, _neighbourhood) if trusts_names else (_neighbourhood, _name):
-            self._pair_by(key)
+            self._pair_by(key, needs_unique=True)
         self._close_uses_of_gone_slots()
         self._spread()
-        for key in (_name, self._as_call, self._loosely, _shape):
+        for key in (_neighbourhood, _name, self._as_call, self._loosely, _shape):
             self._pair_by(key)
             self._spread()
         self._pair_in_order(_shape)
@@ -66,7 +66,7 @@ class Matching(Pairing):
             return not (old.is_numbered or new.is_numbered or new.name in self._old_names)
         return old.is_numbered == new.is_numbered or self.has_moved(old, new)
 
-    def _pair_by(self, key: Key, *, is_doubtful: bool = False) -> None:
+    def _pair_by(self, key: Key, *, needs_unique: bool = False, is_doubtful: bool = False) -> None:
         """Lines that share a key are paired in order, if both sides have as many."""
         groups: defaultdict[Hashable, tuple[list[Line], list[Line]]] = defaultdict(lambda: ([], []))
         sides = self._still_open()
@@ -75,7 +75,7 @@ class Matching(Pairing):
                 groups[key(line)][side].append(line)
         groups.pop(None, None)
         even = [each for each in groups.values() if len(each[0]) == len(each[1])]
-        for olds, news in even:
+        for olds, news in (each for each in even if not (needs_unique and each[0][1:])):
             for old, new in zip(olds, news, strict=True):
                 self._pair(old, new, is_doubtful=is_doubtful)
 

@@ -71,6 +71,10 @@ def rebuilds_calls(name: str) -> bool:
     return changes_callers(name) or bool(re.search("Dead ?Argument|SROA", name))
 
 
+def computes_again(name: str) -> bool:
+    return "Coalesc" in name
+
+
 def rewrites_slots(name: str) -> bool:
     return "SROA" in name
 

@@ -36,8 +36,9 @@ class Reshaping:
                 yield old, new
 
     def split_off(self) -> Iterator[tuple[Line, Line]]:
-        """Yields the label of each old block that was split, with that of a part of it."""
-        return (each for each in self._sharing if each[1] not in self._pairing.earlier)
+        """Yields the label of each old block without a name that was split, with that of a part of it."""
+        parts = ((old, new) for old, new in self._sharing if new not in self._pairing.earlier)
+        return ((old, new) for old, new in parts if old.is_numbered and new.is_numbered)
 
     def _read_alike(self, old: Line, new: Line, depth: int) -> bool:
         operands = zip(old.operands, new.operands, strict=False)
