@@ -15,6 +15,16 @@ import httpx
 from indexer.tree.sources import is_hidden
 
 
+def _up_to_a_copy(said: bytes) -> list[str]:
+    """`--follow` goes on into the file that another was copied from."""
+    hashes = []
+    for line in said.decode().splitlines():
+        if line.startswith("C"):
+            break
+        hashes += [line] if len(line) >= 40 and "\t" not in line else []
+    return hashes
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path, help="all of it is the project of its name")
@@ -57,7 +67,7 @@ def main() -> int:
         hunks = listed("/api/blame", path, "hunks")
         ours, theirs = ours + time.perf_counter() - between, theirs + between - started
         blamed = [each["commit"] for each in hunks for _ in range(each["lines"])]
-        hashes = git("log", "--follow", "--format=%H", "--", path).decode().split()
+        hashes = _up_to_a_copy(git("log", "--follow", "--name-status", "--format=%H", "--", path))
         then = random.choice(
             git("log", "--diff-filter=AM", "--format=%H", "--", path).decode().split()
         )

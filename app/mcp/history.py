@@ -4,7 +4,7 @@ from app.mcp.answers import CHARACTERS, clipped, listed, within
 from app.mcp.parameters import Characters, Cursor, FilePath, LineNumber
 from app.mcp.subjects import whole_path
 from app.queries.browser import Browser
-from app.values.history import Commit
+from app.values.history import Commit, CommitSearch
 
 MAX_COMMITS = 50
 _ALL = 2**31
@@ -21,20 +21,25 @@ def history(
     path: FilePath,
     first: LineNumber = 0,
     last: LineNumber = 0,
+    message: str = "",
+    author: str = "",
+    code: str = "",
     cursor: Cursor = "",
     max_characters: Characters = CHARACTERS,
 ) -> str:
-    """The commits of a file or a folder, the newest first, as git log --follow gives them.
+    """The commits of a file or a folder, the newest first, through renames.
 
+    `message` and `author` are substrings in any case, and `code` is as for git log -S.
     With `first`, and perhaps `last`, it gives instead the commit that last changed those lines.
     """
     path = whole_path(browser, path)
     if not first:
+        search = CommitSearch(message, author, code)
         return listed(
-            lambda limit: browser.history.log(path, None, cursor, min(limit, MAX_COMMITS)),
+            lambda limit: browser.history.log(path, None, cursor, min(limit, MAX_COMMITS), search),
             lambda entry: _commit(entry.commit),
             max_characters,
-            "No commit has it.",
+            "No commit fits.",
         )
     hunks = browser.history.blame(path, None, None, _ALL).items
     lines = [

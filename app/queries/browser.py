@@ -52,7 +52,7 @@ class Browser:
         self.timelines = Timelines(catalog)
         self.symbols = Symbols(catalog)
         self.joins = Joins(catalog)
-        self.search = Searches(catalog, seconds)
+        self.search = Searches(catalog, seconds, checkouts)
         self.findings = Findings(catalog)
         self.history = History(catalog, checkouts)
         self._catalog = catalog

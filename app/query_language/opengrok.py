@@ -63,9 +63,8 @@ def query_from_fields(
     q: str = "",
 ) -> str:
     """`q` is a query of ours already. The result is empty if only projects are given."""
-    if hist.strip():
-        raise BadQueryError("hist is not supported, since LLXR does not search history")
     fields = {"full": full, "defs": defs, "refs": refs, "path": path, "lang": language}
+    fields["hist"] = hist
     # Alone, `!word` would find nothing in OpenGrok, so it is the text.
     may_negate = len(f"{q} {full} {defs} {refs}".split()) > 1
     translated = (

@@ -126,8 +126,6 @@ class _Parser:
 
 def _leaf(token: Token) -> Node:
     field, value = token.field, token.value
-    if field == "hist":
-        raise BadQueryError("hist: is not supported, since LLXR does not search history")
     if not value:
         raise BadQueryError(f"{field}: needs a value" if field else "these quotes are empty")
     if token.form is Form.REGEX:
@@ -149,6 +147,8 @@ def _leaf(token: Token) -> Node:
             return tree.InProject(value)
         case "finding":
             return tree.HasFinding(value)
+        case "hist":
+            return tree.InHistory(value)
         case "kind":
             return tree.IsKind(member_named(Kind, value))
         case "role":

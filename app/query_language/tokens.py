@@ -19,11 +19,12 @@ FIELDS = (
     "role",
     "project",
     "finding",
+    "hist",
     "case",
 )
 
 # In `path::append` the word is a qualifier, but `defs:::main` asks for a global.
-_FIELD = re.compile(rf"(defs|refs):|({'|'.join(FIELDS)}|hist):(?!:)")
+_FIELD = re.compile(rf"(defs|refs):|({'|'.join(FIELDS)}):(?!:)")
 _SIGN = re.compile(r"""[-+](?=[^\W\d_]|["/(])""")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"', re.DOTALL)
 REGEX = re.compile(r"/((?:[^/\\\[]|\\.|\[\^?\]?(?:[^\]\\]|\\.)*+\]|\[)++)/(?=[\s)]|$)")

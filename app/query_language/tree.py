@@ -55,6 +55,13 @@ class HasFinding:
 
 
 @dataclass(frozen=True)
+class InHistory:
+    message: str
+    paths: frozenset[str] = frozenset()
+    """The files that commits with such a message have changed. A search fills them in."""
+
+
+@dataclass(frozen=True)
 class IsKind:
     kind: Kind
 
@@ -80,7 +87,7 @@ class Not:
 
 
 Term = Text | Name | Shape
-Filter = InPath | InLanguage | InProject | HasFinding
+Filter = InPath | InLanguage | InProject | HasFinding | InHistory
 Node = Term | Filter | IsKind | IsRole | And | Or | Not
 
 

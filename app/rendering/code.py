@@ -130,6 +130,12 @@ class CodeHtml:
     def _href(self, to: Destination) -> str:
         if to.symbol_id:
             return self._urls.symbol(to.symbol_id)
+        if to.revision:
+            return self._urls.to("xref", to.path, r=to.revision)
+        if to.name:
+            return self._urls.to(
+                "search", q=f"defs:{to.name}" if to.action is Action.CHOOSE else to.name
+            )
         if to.action in (Action.JUMP, Action.JUMP_TO_TESTED):
             is_here = to.path == self._page
             return f"#{to.line}" if is_here else self._urls.xref(to.path, to.line)

@@ -11,7 +11,7 @@ from app.rendering.graph import ROW_HEIGHT, draw
 from app.rendering.listing import ListingHtml
 from app.routes.context import MAX_POSITION, SAME_VERSION, Context, LineOrColumn
 from app.routes.pending import ON_SYMBOLS, ON_SYMBOLS_AND_FINDINGS, ON_TEXT, depends_on
-from app.values.history import Version
+from app.values.history import Arrival, OldFolder, Version
 from indexer.model.stages import Stage
 
 STREAMED_BYTES = 2**20
@@ -40,19 +40,20 @@ def home(context: Context) -> HTMLResponse:
 
 @router.get("/xref/{path:path}")
 def folder_or_file(
-    context: Context, path: str, line: LineOrColumn = 1, r: str = "", first: Offset = 0
+    context: Context,
+    path: str,
+    line: LineOrColumn = 1,
+    r: str = "",
+    first: Offset = 0,
+    arrival: Arrival | None = None,
 ) -> Response:
     """If a file is shown in parts, the line picks the part. `first` does so for a folder."""
     browser = context.browser
     if not (path := "/".join(filter(None, path.split("/")))):
         return home(context)
     if r and not browser.history.is_as_served(path, r):
-        old = browser.history.old_file(path, r)
-        path = old.listing.file.path
-        return context.stream(
-            "revision.html", path=path, page=old, html=ListingHtml(context.urls, path)
-        )
-    values = {"path": path, "provenance": browser.history.provenance(path)}
+        return _old_page(context, path, r, arrival)
+    values = {"path": path, "provenance": browser.history.provenance(path), "arrival": arrival}
     if not browser.files.is_file(path):
         folder = browser.files.folder(path)
         context.depends_on([Stage.TEXT, Stage.FINDINGS], path)
@@ -74,6 +75,16 @@ def folder_or_file(
         html=ListingHtml(context.urls, path),
         **values,
     )
+
+
+def _old_page(context: Context, path: str, revision: str, arrival: Arrival | None) -> Response:
+    old = context.browser.history.old_page(path, revision)
+    values = {"page": old, "kept_revision": old.commit.hash}
+    if isinstance(old, OldFolder):
+        return context.render("old_folder.html", path=path, **values)
+    path = old.listing.file.path
+    html = ListingHtml(context.urls, path)
+    return context.stream("revision.html", path=path, html=html, arrival=arrival, **values)
 
 
 @router.get("/beside/{path:path}", dependencies=[SAME_VERSION, ON_SYMBOLS])

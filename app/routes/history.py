@@ -1,14 +1,12 @@
-"""Logs, blame, commits and differences, as pages and in the API."""
+"""Logs, blame, branches and tags, as pages and in the API."""
 
 from datetime import datetime
-from posixpath import dirname
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Depends, Query
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, Field
 
-from app.errors import BadQueryError
 from app.models import Paged
 from app.routes.context import (
     API_ERRORS,
@@ -19,16 +17,27 @@ from app.routes.context import (
     Limit,
     LineOrColumn,
 )
-from app.routes.pending import ON_SYMBOLS, ON_TEXT, WITH_HEADER
-from app.values.history import Commit, Version
+from app.routes.pending import ON_TEXT, WITH_HEADER
+from app.values.history import Commit, CommitSearch, Landing, Version
 from app.values.places import MAX_LIMIT
 
 COMMITS_ON_PAGE = 50
+REFS_ON_PAGE = 500
 
 router = APIRouter(responses=API_ERRORS, dependencies=[ON_TEXT])
 
 Revision = Annotated[str | None, Query(description="A revision. By default, what is indexed.")]
-View = Literal["split", "unified"]
+
+
+async def _sought(
+    message: Annotated[str, Query(description="A part of the message, in any case.")] = "",
+    author: Annotated[str, Query(description="A part of the author's name, in any case.")] = "",
+    code: Annotated[str, Query(description="Text that is added or removed, as for git's -S.")] = "",
+) -> CommitSearch:
+    return CommitSearch(message.strip(), author.strip(), code)
+
+
+Sought = Annotated[CommitSearch, Depends(_sought)]
 
 
 class LoggedCommit(BaseModel):
@@ -70,10 +79,15 @@ def blame(
 
 @router.get("/api/log")
 def log(
-    context: Context, path: str, r: Revision = None, limit: Limit = 100, cursor: Cursor = None
+    context: Context,
+    path: str,
+    search: Sought,
+    r: Revision = None,
+    limit: Limit = 100,
+    cursor: Cursor = None,
 ) -> Log:
     """The commits that changed a file or a folder, the newest first."""
-    page = context.browser.history.log(path, r, cursor, limit)
+    page = context.browser.history.log(path, r, cursor, limit, search)
     commits = [LoggedCommit(**_fields(each.commit)) for each in page.items]
     return Log(commits=commits, truncated=page.truncated, next=page.next, pending=context.pending)
 
@@ -86,80 +100,38 @@ def blame_gutter(context: Context, path: str, r: Revision = None) -> HTMLRespons
 
 @router.get("/history/{path:path}", include_in_schema=False)
 def log_page(
-    context: Context, path: str, r: Revision = None, cursor: Cursor = None
+    context: Context, path: str, search: Sought, r: Revision = None, cursor: Cursor = None
 ) -> HTMLResponse:
-    page, path = context.browser.history.log(path, r, cursor, COMMITS_ON_PAGE), path.strip("/")
+    path = path.strip("/")
+    page = context.browser.history.log(path, r, cursor, COMMITS_ON_PAGE, search)
     is_file = not any(each.startswith(f"{path}/") for e in page.items for each in e.paths)
-    values = {"is_file": is_file, "is_served": context.browser.files.is_file(path)}
-    return context.render("log.html", path=path, page=page, revision=r, **values)
+    values = {"is_file": is_file, "is_served": context.browser.files.has(path)}
+    sought = {name: text or None for name, text in vars(search).items()}
+    return context.render("log.html", path=path, page=page, revision=r, sought=sought, **values)
+
+
+@router.get("/revisions/{project}", include_in_schema=False)
+def refs_page(context: Context, project: str, cursor: Cursor = None) -> HTMLResponse:
+    page = context.browser.history.refs(project, cursor, REFS_ON_PAGE)
+    return context.render("refs.html", path=project, page=page)
 
 
 @router.get("/same-line/{path:path}", include_in_schema=False)
-def same_line(
-    context: Context,
-    path: str,
-    line: LineOrColumn = 1,
-    r1: str = "",
-    r2: str = "",
-    other: Annotated[str, Query(alias="with")] = "",
-    a: str | None = None,
-) -> RedirectResponse:
-    """Leads from a line of the first version to its place in the second, named as for a diff."""
-    to = Version(other or path, r2 or None)
-    found = context.browser.history.same_line(line, Version(path, r1 or None), to)
-    return RedirectResponse(f"{context.urls.to('xref', to.path, r=to.revision, a=a)}#{found}")
+def same_line(context: Context, path: str, r: str, line: LineOrColumn = 1) -> RedirectResponse:
+    """Leads from a line of a revision to its place in the served file."""
+    return _to(context, context.browser.history.same_line(line, Version(path, r), Version(path)))
 
 
-@router.get("/commit/{project}/{revision:path}", include_in_schema=False)
-def commit_page(
-    context: Context, project: str, revision: str, view: View = "unified"
-) -> HTMLResponse:
-    page = context.browser.history.commit_page(project, revision)
-    return context.render("commit.html", path=project, page=page, view=view)
+@router.get("/before/{path:path}", include_in_schema=False)
+def line_before(context: Context, path: str, r: str, line: LineOrColumn = 1) -> RedirectResponse:
+    """Leads from a line that the commit is blamed for to where it stood before."""
+    return _to(context, context.browser.history.line_before(path, r, line), a="true")
 
 
-@router.get("/diff/{path:path}", include_in_schema=False, dependencies=[ON_SYMBOLS])
-def diff_page(
-    request: Request,
-    context: Context,
-    path: str,
-    r1: str = "",
-    r2: str = "",
-    other: Annotated[str, Query(alias="with")] = "",
-    view: View = "split",
-    whole: bool = False,
-    by: Literal["function", "text"] = "function",
-) -> HTMLResponse:
-    """The revision `none` stands for the side on which the file does not exist.
-
-    Two served modules are compared by function, unless `by` says otherwise.
-    """
-    path, other = path.strip("/"), other.strip()
-    if other and "/" not in other:
-        other = f"{dirname(path)}/{other}"
-    old, new = _version(path, r1), _version(other or path, r2)
-    if not (old or new):
-        raise BadQueryError("the file must exist on one side")
-    browser, are_served, modules, diff = context.browser, other and not (r1 or r2), None, None
-    if are_served and by == "function":
-        modules = browser.timelines.module_diff(path, other, whole=whole)
-    if not modules and (r1 or r2 or other):
-        diff = browser.history.diff(old, new, whole=whole)
-    if not diff:
-        context.browser.files.info(path)
-
-    def link(**changes: object) -> str:
-        return context.urls.to("diff", path, **{**request.query_params, **changes})
-
-    values = {"diff": diff, "view": view, "whole": whole, "link": link, "other": other}
-    return context.render("diff.html", path=path, r1=r1, r2=r2, modules=modules, by=by, **values)
-
-
-def _version(path: str, revision: str) -> Version | None:
-    """OpenGrok writes `/PATH@REVISION`."""
-    if revision.startswith("/") and "@" in revision:
-        path, _, revision = revision.rpartition("@")
-    return None if revision == "none" else Version(path.strip("/"), revision or None)
+def _to(context: Context, landing: Landing, **more: str) -> RedirectResponse:
+    to = landing.version
+    page = context.urls.to("xref", to.path, r=to.revision, **more, arrival=landing.arrival)
+    return RedirectResponse(f"{page}#{landing.line}")
 
 
 class HistoryEntry(BaseModel):

@@ -103,12 +103,25 @@ def search_page(
         hints=browser.search.hints(text) + page.results.hints,
         facets=browser.search.facets(text) if count else page.facets,
         is_counted=count,
+        commits_sought=_commits_sought(context, text),
         matchers=browser.joins.matchers(text) if count else None,
         places=browser.search.places_meant(text) if "." in text else [],
         context=around,
         previous=link(before=cursor) if cursor else earlier,
         link=link,
     )
+
+
+def _commits_sought(context: Context, query: str) -> list[tuple[str, str]]:
+    """Gives each project that has history, with each message that the query asks for."""
+    leaves = (leaf for leaf, negated in tree.leaves(parse(query)) if not negated)
+    return [
+        (project.name, leaf.message)
+        for leaf in leaves
+        if isinstance(leaf, tree.InHistory)
+        for project in context.browser.workspace.projects()
+        if context.browser.history.provenance(project.name).has_history
+    ]
 
 
 @router.get("/fragment/facets")

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from app.errors import NotFoundError
 from app.models import Answer, Location, Paged
+from app.routes.comparing import View
 from app.routes.context import (
     API_ERRORS,
     MAX_POSITION,
@@ -17,7 +18,6 @@ from app.routes.context import (
     Limit,
     LineOrColumn,
 )
-from app.routes.history import View
 from app.routes.pending import ON_SYMBOLS, ON_SYMBOLS_AND_FINDINGS
 from app.values import places
 from app.values import timeline as values

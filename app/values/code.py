@@ -40,6 +40,10 @@ class Destination(Struct, frozen=True, gc=False):
     line: int = 0
     column: int = 0
     """Where a jump leads, to the line. For a list or a search, a place where the name stands."""
+    revision: str = ""
+    """A jump with this leads to the top of the file in that commit."""
+    name: str = ""
+    """In a text that no other page knows, a list or a search has this, and not a position."""
 
 
 class TokenStyle(Struct, frozen=True, eq=False, gc=False):

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from app.values.code import Code, Range
-from app.values.files import Listing
+from app.values.files import Listing, OutlineEntry
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,31 @@ class LogEntry:
     commit: Commit
     paths: list[str]
     """In a file's log, its path in that commit. In a folder's, the files that changed."""
+    is_deletion: bool = False
+    """It is set only in a file's log."""
+
+
+@dataclass(frozen=True)
+class CommitSearch:
+    """A commit must fit each field that is not empty."""
+
+    message: str = ""
+    author: str = ""
+    """Both are substrings, in any case."""
+    code: str = ""
+    """The commit changes how often a file has this text."""
+
+
+ANY_COMMIT = CommitSearch()
+
+
+@dataclass(frozen=True)
+class Ref:
+    name: str
+    is_tag: bool
+    hash: str
+    date: str
+    """That of its commit."""
 
 
 @dataclass(frozen=True)
@@ -39,11 +65,30 @@ class BlameHunk:
     lines: int
     commit: Commit | None
     """None for lines that are not committed."""
-    before: Version | None = None
-    """The file as it was before that commit, unless the commit made it."""
     line_then: int = 0
     """The number that its first line had in the commit."""
     path_then: str = ""
+    """It is empty if the file was then where the project does not look."""
+
+
+class Arrival(StrEnum):
+    """Why a link does not lead to the very line that was asked for."""
+
+    NEAR = auto()
+    """The other version lacks the line."""
+    NEW = auto()
+    """The commit wrote the line."""
+    FIRST = auto()
+    """The commit made the file, so the link stays in it."""
+    FROM_OUTSIDE = auto()
+    """The line was in a file that the project does not show, so the link stays where it is."""
+
+
+@dataclass(frozen=True)
+class Landing:
+    version: Version
+    line: int
+    arrival: Arrival | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +111,31 @@ class OldFile:
     commit: Commit
     is_served: bool
     """The index has a file of this path."""
+    has_commit_page: bool
+    """The commit changes a file that the project shows."""
+    outline: list[OutlineEntry]
+    functions: list[tuple[int, int, str | None]]
+
+
+@dataclass(frozen=True)
+class OldEntry:
+    path: str
+    size: int | None
+    """A folder has none."""
+
+    @property
+    def is_folder(self) -> bool:
+        return self.size is None
+
+
+@dataclass(frozen=True)
+class OldFolder:
+    path: str
+    entries: list[OldEntry]
+    """Folders come first."""
+    commit: Commit
+    is_served: bool
+    has_commit_page: bool
 
 
 @dataclass(frozen=True)
@@ -76,7 +146,7 @@ class DiffLine:
     """The words that differ from the other side."""
     is_cut: bool = False
     notes: list[str] = field(default_factory=list)
-    """What the changed words stand for."""
+    """What the changed words stand for, or that the line lacks its end."""
     file: tuple[str, str] | None = None
     """Its path and its version, where the lines of one side come from several files."""
 

@@ -20,39 +20,54 @@ async function load() {
   if (html === null) return (loading = null);
   const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
   hunks = [...content.querySelectorAll(".blame")];
-  for (const hunk of hunks) {
-    const [first, lines] = [+hunk.dataset.first, +hunk.dataset.lines];
-    for (let line = first; line < first + lines; line += LABEL_EVERY) label(line, hunk);
-  }
-  labelSelected();
+  labelAll();
   if (content.querySelector("p")) say(content.querySelector("p").textContent);
 }
 
-function label(number, hunk) {
+/** Only lines that no fold hides get one, so each line stands under its own commit. */
+function labelAll() {
+  for (const each of listing.querySelectorAll(".blame")) each.remove();
+  for (const hunk of hunks) {
+    const numbers = Array.from({ length: +hunk.dataset.lines }, (_, step) => +hunk.dataset.first + step);
+    numbers.filter(isShown).forEach((number, place) => place % LABEL_EVERY || label(number, hunk, place > 0));
+  }
+  const selected = listing.querySelector(".l.selected");
+  if (selected && hunks.length) label(numberOf(selected), hunkOf(numberOf(selected)), true);
+}
+
+function isShown(number) {
   const line = document.getElementById(number);
-  if (!line || line.previousElementSibling?.matches(".blame")) return;
+  const isFolded = line && [...line.classList].some((fold) => listing.classList.contains(`fold-${fold}`));
+  return line && (!isFolded || line.matches(".selected, [data-folds]:has(.selected) *"));
+}
+
+function label(number, hunk, isAgain) {
+  const line = document.getElementById(number);
+  if (line.previousElementSibling?.matches(".blame")) return;
   const copy = hunk.cloneNode(true);
-  copy.classList.toggle("again", number !== +hunk.dataset.first);
+  copy.classList.toggle("again", isAgain);
+  copy.querySelector(".before")?.setAttribute("href", addressBefore(number, hunk));
   line.before(copy);
+}
+
+function addressBefore(number, hunk) {
+  const address = new URL(hunk.querySelector(".before").href);
+  address.searchParams.set("line", +hunk.dataset.then + number - hunk.dataset.first);
+  return address;
 }
 
 const hunkOf = (number) => hunks.findLast((each) => +each.dataset.first <= number);
 
-function labelSelected() {
-  const line = listing.querySelector(".l.selected");
-  if (line && hunks.length) label(numberOf(line), hunkOf(numberOf(line)));
-}
-
-function show(isShown) {
+function show(isOn) {
   const place = placeIn(listing);
-  listing.classList.toggle("blamed", isShown);
+  listing.classList.toggle("blamed", isOn);
   goToPlace(listing, place);
-  button.ariaPressed = isShown;
+  button.ariaPressed = isOn;
   const address = new URL(location);
-  if (isShown) address.searchParams.set("a", "true");
+  if (isOn) address.searchParams.set("a", "true");
   else address.searchParams.delete("a");
   setAnchor(address);
-  return isShown && (loading ??= load());
+  return isOn && (loading ??= load());
 }
 
 async function goBefore() {
@@ -60,14 +75,14 @@ async function goBefore() {
   const number = numberOf(currentLine());
   const hunk = hunkOf(number);
   if (!hunk) return;
-  const { before, first, then } = hunk.dataset;
-  if (before) location.assign(`${before}&line=${+then + number - first}`);
+  if (hunk.querySelector(".before")) location.assign(addressBefore(number, hunk));
   else say(hunk.querySelector("a") ? "No earlier version of this file can be shown." : "This line is not committed.");
 }
 
 const toggle = () => show(!listing.matches(".blamed"));
 
-document.addEventListener("lines-selected", labelSelected);
+document.addEventListener("lines-selected", labelAll);
+new MutationObserver(labelAll).observe(listing, { attributeFilter: ["class"] });
 button.addEventListener("click", toggle);
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox])")) return;

@@ -53,7 +53,6 @@ def test_the_tree_of_a_query(query, tree):
         ("a kind:x", 2, "no kind"),
         ("defs:", 0, "needs a value"),
         ("case:maybe a", 0, "yes or no"),
-        ("hist:x", 0, "not supported"),
         ('"a b"~3', 5, "proximity"),
         ("( " * 30 + "a", 42, "nest"),
         ("a " * 51, 100, "terms"),

@@ -163,7 +163,8 @@ def test_an_exit_block_that_is_printed_twice_is_one_block(logged):
     client = logged(TWO_EDGES_OUT, "loop-mssa(licm),instnamer", "-print-after-all")
     text = client.get("/raw/p/a").text.split("\n")
     stores = [number for number, line in enumerate(text, 1) if "store i32 7" in line]
-    assert "; Exit blocks" in text and len(stores) == 5
+    assert "; Exit blocks" in text
+    assert len(stores) == 5
     for line in stores:
         found = get(client, "/api/fate", path="p/a", line=line)
         assert (found["created"], found["removed"]) == (None, None)

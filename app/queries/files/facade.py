@@ -53,6 +53,11 @@ class Files:
         if not file or version_of(file) != version:
             raise ChangedFileError(f"{path} has changed since that page was loaded")
 
+    def has(self, path: str) -> bool:
+        """It takes a folder too."""
+        project, inner = self._catalog.split(path)
+        return not inner or project.has(inner)
+
     def is_file(self, path: str) -> bool:
         project, inner = self._catalog.split(path)
         return inner in project.index.file_by_path

@@ -1,6 +1,7 @@
 """The commit that last changed each line."""
 
 import codecs
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,17 +10,27 @@ from itertools import accumulate, groupby
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from app.queries.history.repository import REGULAR_MODES, Clone, Repository, read_date
-from app.values.history import BlameHunk, Commit, Version
+from app.queries.history.commits import read_date, text_of
+from app.queries.history.repository import Clone, Repository
+from app.values.history import BlameHunk, Commit
 from indexer.languages.output.sequences import runs_of
 from indexer.tree.sources import decode
 
 _HASH = re.compile(rb"^\s*([0-9a-fA-F]{40}|[0-9a-fA-F]{64})\b", re.MULTILINE)
 
 
+class Attribution(NamedTuple):
+    """What git says of one line. The names and the number are git's."""
+
+    commit: Commit
+    name: str
+    line: int
+    previous: tuple[str, str] | None
+    """A parent that has the file, and its name there."""
+
+
 class _Origin(NamedTuple):
     commit: Commit
-    before: Version | None
     line: int
     path: str
 
@@ -32,8 +43,7 @@ def blame(repository: Repository, path: str, hash: str, content: bytes) -> list[
 def blame_edited(repository: Repository, path: str, text: str) -> list[BlameHunk]:
     """`text` differs from the indexed commit's file, and its other lines are not committed."""
     hash = repository.checkout.commit
-    entry = repository.entry(path, hash)
-    content = repository.content(path, hash) if entry and entry[0] in REGULAR_MODES else b""
+    content = repository.content(path, hash) if repository.has_file(path, hash) else b""
     origins = _origins(repository, path, hash, content) if content else []
     lines: list[_Origin | None] = []
     for is_same, old, new in runs_of(_lines(decode(content) or ""), _lines(text)):
@@ -44,12 +54,12 @@ def blame_edited(repository: Repository, path: str, text: str) -> list[BlameHunk
 def _hunks(lines: Sequence[_Origin | None]) -> list[BlameHunk]:
     def run_of(numbered: tuple[int, _Origin | None]) -> object:
         number, origin = numbered
-        return origin and (origin.commit.hash, origin.before, origin.line - number)
+        return origin and (origin.commit.hash, origin.path, origin.line - number)
 
     hunks = []
     for _, run in groupby(enumerate(lines, 1), run_of):
         (first, origin), *rest = run
-        hunks.append(BlameHunk(first, 1 + len(rest), *origin or (None, None, 0, "")))
+        hunks.append(BlameHunk(first, 1 + len(rest), *origin or (None, 0, "")))
     return hunks
 
 
@@ -69,12 +79,13 @@ def _origins(repository: Repository, path: str, hash: str, content: bytes) -> li
     """Gives the origin of each line, as LLXR counts them."""
     if (text := decode(content)) is None:
         return []
-    said = _blamed(repository.clone, repository.to_git(path), hash, _ignored(repository))
-    by_line = _read(repository, said)
-    return [by_line[number] for number in _numbers_in_git(content, text) if number in by_line]
+    said = attributions(repository.clone, repository.to_git(path), (hash,), _ignored(repository))
+    paths = {name: repository.from_git(name) or "" for name in {e.name for e in said.values()}}
+    own = (said[number] for number in numbers_in_git(content, text) if number in said)
+    return [_Origin(each.commit, each.line, paths[each.name]) for each in own]
 
 
-def _numbers_in_git(content: bytes, text: str) -> list[int]:
+def numbers_in_git(content: bytes, text: str) -> list[int]:
     """Git ends a line at each byte 10, also within a character of UTF-16, and at no lone CR."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         heights = (1 + line.encode("utf-16-le").count(b"\n") for line in _lines(text))
@@ -84,7 +95,10 @@ def _numbers_in_git(content: bytes, text: str) -> list[int]:
 
 
 @lru_cache(maxsize=16)
-def _blamed(clone: Clone, name: str, hash: str, ignored: bytes) -> str:
+def attributions(
+    clone: Clone, name: str, arguments: tuple[str, ...], ignored: bytes = b""
+) -> dict[int, Attribution]:
+    """The arguments name the revisions. `ignored` lists the commits that are passed over."""
     with NamedTemporaryFile() as file:
         file.write(ignored)
         file.flush()
@@ -94,35 +108,32 @@ def _blamed(clone: Clone, name: str, hash: str, ignored: bytes) -> str:
             "--no-ignore-revs-file",  # It forgets those that the checkout configures.
             f"--ignore-revs-file={file.name}",
         )
-        said = clone.git.run("blame", *flags, hash, "--", name)
-    return said.decode(errors="replace")
+        return _read(clone.git.run("blame", *flags, *arguments, "--", name))
 
 
-def _read(repository: Repository, said: str) -> dict[int, _Origin]:
+def _read(said: bytes) -> dict[int, Attribution]:
     """Each run of lines has a heading, a commit's details the first time, and a file's name."""
     commits: dict[str, Commit] = {}
-    origins, lines = {}, iter(said.split("\n"))
+    found, lines = {}, iter(said.split(b"\n"))
     for heading in filter(None, lines):
-        hash, then, now, count = heading.split()
-        about: dict[str, str] = {}
-        while "filename" not in about:
-            key, _, value = next(lines).partition(" ")
+        hash, then, now, count = heading.decode().split()
+        about: dict[bytes, bytes] = {}
+        while b"filename" not in about:
+            key, _, value = next(lines).partition(b" ")
             about[key] = value
         if hash not in commits:
-            date = read_date(f"{about['author-time']} {about['author-tz']}")
-            commits[hash] = Commit(hash, about["author"], date, about["summary"])
-        parent, _, name = about.get("previous", "").partition(" ")
-        path = repository.from_git(_unquoted(name)) if name else None
-        before = Version(path, parent) if path else None
-        own = repository.from_git(_unquoted(about["filename"])) or ""
-        before = before if own else None
+            date = read_date(text_of(about[b"author-time"] + b" " + about[b"author-tz"]))
+            commits[hash] = Commit(
+                hash, text_of(about[b"author"]), date, text_of(about[b"summary"])
+            )
+        parent, _, earlier = about.get(b"previous", b"").partition(b" ")
+        previous = (parent.decode(), _unquoted(earlier)) if earlier else None
+        name = _unquoted(about[b"filename"])
         for step in range(int(count)):
-            origins[int(now) + step] = _Origin(commits[hash], before, int(then) + step, own)
-    return origins
+            found[int(now) + step] = Attribution(commits[hash], name, int(then) + step, previous)
+    return found
 
 
-def _unquoted(name: str) -> str:
+def _unquoted(name: bytes) -> str:
     """Git writes an unusual name as a C string."""
-    if not name.startswith('"'):
-        return name
-    return codecs.escape_decode(name[1:-1].encode())[0].decode(errors="surrogateescape")
+    return os.fsdecode(codecs.escape_decode(name[1:-1])[0] if name.startswith(b'"') else name)

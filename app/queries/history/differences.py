@@ -17,6 +17,8 @@ MAX_WORDS = 5000
 MAX_LINE = 5000
 """The most characters that are shown of a line."""
 
+NO_LINE_END = "No newline at the end of the file"
+
 _WORD = re.compile(r"\w+|[^\S\n]+|.|\n")
 
 
@@ -40,11 +42,18 @@ class TextSide:
 
     @property
     def keys(self) -> list[str]:
-        return self.text.text.split("\n")[: self.text.lines.count]
+        keys = self.text.text.split("\n")[: self.text.lines.count]
+        return [*keys[:-1], f"{keys[-1]}\n"] if self._unended else keys
+
+    @property
+    def _unended(self) -> int | None:
+        """The number of the last line, if no line end follows it."""
+        return None if self.text.text[-1:] in ("", "\n") else self.text.lines.count
 
     def lines(self, places: range) -> list[DiffLine]:
         extent = self.text.lines.extent
-        return [diff_line(n + 1, *extent(n + 1), self.text.code) for n in places]
+        lines = (diff_line(n + 1, *extent(n + 1), self.text.code) for n in places)
+        return [replace(e, notes=[NO_LINE_END]) if e.number == self._unended else e for e in lines]
 
     def words(self, text: str) -> tuple[list[str], list[str]]:
         words = _WORD.findall(text)
@@ -137,6 +146,6 @@ def _with_marks(
             (first + shift, last + shift) for first, last in clipped if first < last
         ]
         notes = [said for offset, said in meanings if start <= offset < end]
-        marked.append(replace(line, changed=own, notes=notes))
+        marked.append(replace(line, changed=own, notes=[*line.notes, *notes]))
         start = end + 1
     return marked

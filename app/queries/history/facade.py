@@ -6,22 +6,36 @@ from pathlib import Path
 
 from app.errors import NotFoundError
 from app.queries.files.code.loose import LooseText
-from app.queries.files.code.pagination import MAX_WHOLE_CHARACTERS, MAX_WHOLE_LINES
-from app.queries.history import forges
+from app.queries.history import forges, landing
 from app.queries.history.blame import blame, blame_edited
+from app.queries.history.commit_files import changes
 from app.queries.history.differences import TextSide, compare
-from app.queries.history.log import changes, log, nearest_shown, path_at
+from app.queries.history.log import log, nearest_shown
+from app.queries.history.old_code import old_file, old_folder
+from app.queries.history.refs import refs_of
+from app.queries.history.renames import path_at
 from app.queries.history.repository import Repository, repository_of
 from app.queries.history.working_tree import differs_on_disk
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import Window
 from app.queries.workspace.paths import is_test_path
 from app.values.caveats import passing_on_caveats
-from app.values.files import FileInfo, Listing
-from app.values.history import BlameHunk, CommitPage, Diff, LogEntry, OldFile, Provenance, Version
+from app.values.history import (
+    ANY_COMMIT,
+    BlameHunk,
+    CommitPage,
+    CommitSearch,
+    Diff,
+    Landing,
+    LogEntry,
+    OldFile,
+    OldFolder,
+    Provenance,
+    Ref,
+    Version,
+)
 from app.values.places import Page
 from indexer.errors import UserError
-from indexer.languages.output.sequences import runs_of
 from indexer.tree.sources import decode
 
 SHALLOW_BLAME = "This is a shallow clone, so its first commit is blamed for all older lines."
@@ -73,28 +87,23 @@ class History:
         return revision == known.commit and not known.differs and (not inner or project.has(inner))
 
     def content(self, version: Version) -> bytes:
-        if not version.revision or self.is_as_served(version.path, version.revision):
+        if self._is_served(version):
             project, document = self._catalog.stored(version.path)
             return project.index.texts.content(document.file)
-        repository = self._repository(version.path)
-        return repository.content(version.path, repository.resolve(version.revision))
+        pinned = self._pinned(version)
+        return self._repository(pinned.path).content(pinned.path, pinned.revision or "")
 
-    def old_file(self, path: str, revision: str) -> OldFile:
-        """If the file had another path then, the answer has that one."""
+    def old_page(self, path: str, revision: str) -> OldFile | OldFolder:
+        """If a file had another path then, the answer has that one."""
         repository = self._repository(path)
         hash = repository.resolve(revision)
-        path = path_at(repository, path, hash)
-        content = repository.content(path, hash)
-        whole = decode(content)
-        shown = "\n".join((whole or "")[:MAX_WHOLE_CHARACTERS].split("\n")[:MAX_WHOLE_LINES])
-        text = LooseText(path, shown, is_linked=True)
-        problem = None if text.is_coloured else "it is too large to colour"
-        problem = "only its start is shown, and Raw has all" if shown != (whole or "") else problem
-        about = path, "", text.language.name, len(content), text.lines.count, problem
-        file = FileInfo(*about, whole is None, (), False)
-        project, inner = self._catalog.split(path)
-        is_served = inner in project.index.file_by_path
-        return OldFile(Listing(file, text.chunks()), repository.commit(hash), is_served)
+        if repository.has_folder(path, hash):
+            return old_folder(repository, path, hash)
+        project = self._catalog.split(path)[0]
+        return old_file(project, repository, path_at(repository, path, hash), hash)
+
+    def refs(self, project: str, cursor: str | None, limit: int) -> Page[Ref]:
+        return self._window(cursor, limit).cut(refs_of(self._repository(project)))
 
     def blame(
         self, path: str, revision: str | None, cursor: str | None, limit: int
@@ -102,6 +111,7 @@ class History:
         repository = self._repository(path)
         hash = repository.resolve(revision)
         if revision or self.is_as_served(path, hash):
+            path = path_at(repository, path, hash)
             hunks = blame(repository, path, hash, self.content(Version(path, hash)))
         else:
             hunks = blame_edited(repository, path, self._text(Version(path)) or "")
@@ -109,22 +119,34 @@ class History:
         return replace(page, remarks=[SHALLOW_BLAME]) if page.truncated else page
 
     def log(
-        self, path: str, revision: str | None, cursor: str | None, limit: int
+        self,
+        path: str,
+        revision: str | None,
+        cursor: str | None,
+        limit: int,
+        search: CommitSearch = ANY_COMMIT,
     ) -> Page[LogEntry]:
         repository, window = self._repository(path), self._window(cursor, limit)
-        return log(repository, path, repository.resolve(revision), window)
+        hash = repository.resolve(revision)
+        then = path_at(repository, path, hash) if revision else path
+        return log(repository, then, hash, window, search)
 
     def diff(self, old: Version | None, new: Version | None, *, whole: bool = False) -> Diff:
-        old, new = (each and self._pinned(each) for each in (old, new))
+        """A file that one of two revisions lacks counts as added or deleted."""
+        is_one_file = old and new and old.path == new.path
+        sides = [each and self._pinned(each) for each in (old, new)]
+        having = [each if each and self._has(each) else None for each in sides]
+        old, new = having if is_one_file and any(having) else sides
         return self._diff(old, new, None if whole else CONTEXT, MAX_COMPARED_CHARACTERS)[0]
 
-    def same_line(self, line: int, of: Version, other: Version) -> int:
-        """Finds the line in another version, or else the place where it would be."""
-        own, theirs = ((self._text(self._pinned(each)) or "").split("\n") for each in (of, other))
-        for _, here, there in runs_of(own, theirs):
-            if line - 1 in here:
-                return max(min(there.start + line - here.start, there.stop), 1)
-        return 1
+    def same_line(self, line: int, of: Version, other: Version) -> Landing:
+        own, theirs = (self._text(each) or "" for each in (of, other))
+        return landing.same_line(line, own, theirs, other)
+
+    def line_before(self, path: str, revision: str, line: int) -> Landing:
+        """Finds where a line that blame gives to the commit stood before it."""
+        repository = self._repository(path)
+        return landing.line_before(repository, path, repository.resolve(revision), line)
 
     def commit_page(self, project: str, revision: str) -> CommitPage:
         repository = self._repository(project)
@@ -158,11 +180,20 @@ class History:
 
     def _pinned(self, version: Version) -> Version:
         """Links from the page then lead to the same commit, wherever a branch moves."""
-        if not version.revision or self.is_as_served(version.path, version.revision):
+        if self._is_served(version) and (self._has(version) or not self._checkouts):
             return version
         repository = self._repository(version.path)
         hash = repository.resolve(version.revision)
-        return Version(path_at(repository, version.path, hash), hash)
+        return Version(path_at(repository, version.path, hash), version.revision and hash)
+
+    def _is_served(self, version: Version) -> bool:
+        return not version.revision or self.is_as_served(version.path, version.revision)
+
+    def _has(self, version: Version) -> bool:
+        if self._is_served(version):
+            project, inner = self._catalog.split(version.path)
+            return inner in project.index.file_by_path
+        return self._repository(version.path).has_file(version.path, version.revision or "")
 
     def _text(self, version: Version) -> str | None:
         if version.revision:

@@ -1,125 +1,120 @@
-"""The commits that changed a file or a folder, and the files that one commit changed."""
+"""The commits that changed a file or a folder, and the search of those."""
 
-import os
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-from itertools import islice, takewhile
 
-from app.errors import NotFoundError
-from app.queries.history.repository import (
-    COMMIT_FIELDS,
-    COMMIT_FLAGS,
-    COMMIT_FORMAT,
-    FOLDER_MODE,
-    REGULAR_MODES,
-    Clone,
-    Repository,
-    read_commit,
-)
+from app.errors import BadQueryError, NotFoundError
+from app.queries.history.commits import ABSENT, FOLDER_MODE, Change, Logged, read_log
+from app.queries.history.renames import EVERY_COMMIT, lineage_of
+from app.queries.history.repository import Repository
 from app.queries.workspace.paging import Window
-from app.values.history import Commit, LogEntry, Version
+from app.values.history import ANY_COMMIT, Commit, CommitSearch, LogEntry
 from app.values.places import Page
 
-_RENAMES_IN = 1000
-"""This many of a file's commits are searched for its earlier names."""
+MAX_SOUGHT = 1000
+"""The most characters of each field of a search."""
+
+_Found = tuple[list[LogEntry], list[str]]
+"""Some entries, and why older ones are missing."""
 
 
-def log(repository: Repository, path: str, hash: str, window: Window) -> Page[LogEntry]:
+def log(
+    repository: Repository, path: str, hash: str, window: Window, search: CommitSearch = ANY_COMMIT
+) -> Page[LogEntry]:
     """A file is followed through renames, until it comes from where the index does not look.
 
     The page is `truncated` if older commits are missing for that reason, or from a shallow clone.
     """
-    is_folder, count = _is_folder(repository, path, hash), window.stop + 1
-    while True:
-        read = _commits(repository.clone, repository.to_git(path), hash, count, not is_folder)
-        found, is_cut = [], False
-        for commit, names in read:
-            paths = list(filter(None, map(repository.from_git, names)))
-            if is_cut := bool(names and not paths and not is_folder):
-                break
-            if paths or not names:  # A merge names no file.
-                found.append(LogEntry(commit, paths))
-        if is_cut or len(read) < count or len(found) > window.stop:
-            break
-        count *= 2
-    if not found:
+    if any("\0" in each or len(each) > MAX_SOUGHT for each in vars(search).values()):
+        raise BadQueryError(f"a search of commits takes up to {MAX_SOUGHT:,} characters of text")
+    name = repository.to_git(path)
+    last = repository.clone.log_of_file(name, 1, hash)
+    if not last and not repository.serves(path):
         raise NotFoundError(f"no commit up to {hash[:12]} has {path}", awaits=())
-    page = window.cut(found)
-    if page.next or not (is_cut or repository.clone.is_shallow):
+    if not last:
+        return replace(window.cut([]), remarks=[f"No commit up to {hash[:12]} has {path}."])
+    of_kind = _of_folder if _is_folder(repository, path, hash, last[0]) else _of_file
+    entries, cuts = of_kind(repository, name, hash, window.stop + 1, search)
+    page = window.cut(entries)
+    if repository.clone.is_shallow:
+        cuts = [*cuts, "the clone is shallow"]
+    if page.next or not cuts:
         return page
-    why = (
-        "the file came from where this project does not look" if is_cut else "the clone is shallow"
-    )
-    return replace(page, truncated=True, remarks=[f"Older commits are not shown: {why}."])
-
-
-def path_at(repository: Repository, path: str, hash: str) -> str:
-    """Gives the path that a file had in a commit, if it has since been renamed."""
-    if not repository.entry(path, hash):
-        with suppress(NotFoundError):
-            entries = log(repository, path, repository.checkout.commit, Window.first(_RENAMES_IN))
-            names = dict.fromkeys(name for each in entries.items for name in each.paths)
-            if not _is_folder(repository, path, repository.checkout.commit):
-                return next((name for name in names if repository.entry(name, hash)), path)
-    return path
+    return replace(page, truncated=True, remarks=[f"Older commits are not shown: {cuts[0]}."])
 
 
 def nearest_shown(repository: Repository, hash: str) -> str | None:
     """Gives the commit, or the latest before it, that changes a file of the project."""
-    with suppress(NotFoundError):
-        return log(repository, repository.name, hash, Window.first(1)).items[0].commit.hash
-    return None
+    entries, _ = _of_folder(repository, repository.to_git(repository.name), hash, 1, ANY_COMMIT)
+    return entries[0].commit.hash if entries else None
 
 
-def _is_folder(repository: Repository, path: str, hash: str) -> bool:
+def paths_changed(repository: Repository, search: CommitSearch) -> set[str]:
+    name, hash = repository.to_git(repository.name), repository.checkout.commit
+    entries, _ = _of_folder(repository, name, hash, EVERY_COMMIT, search)
+    return {path for each in entries for path in each.paths}
+
+
+def _is_folder(repository: Repository, path: str, hash: str, last: Logged) -> bool:
     """What the commit lacks is what it was when it was deleted."""
     if entry := repository.entry(path, hash):
         return entry[0] == FOLDER_MODE
-    name = repository.to_git(path)
-    return any(
-        name not in names for _, names in _commits(repository.clone, name, hash, 1, False) if names
-    )
+    return all(each.name != repository.to_git(path) for each in last.changes)
 
 
-@lru_cache(maxsize=32)
-def _commits(
-    clone: Clone, name: str, hash: str, count: int, follow: bool
-) -> list[tuple[Commit, list[str]]]:
-    flags = ["-z", "--name-only", *COMMIT_FLAGS, "--no-ext-diff", "--no-textconv", f"-n{count}"]
-    flags += ["--follow" if follow else "--no-renames", f"--format=%x00{COMMIT_FORMAT}"]
-    said = clone.git.run("log", *flags, hash, "--", *filter(None, [name]))
-    # No name is empty, so an empty field after a commit's own starts the next, whatever they say.
-    fields, found = iter(said.split(b"\0")[1:]), []
-    while head := [each.decode(errors="replace") for each in islice(fields, COMMIT_FIELDS)]:
-        names = [os.fsdecode(each) for each in takewhile(bool, fields)]
-        if names:
-            names[0] = names[0].removeprefix("\n")
-        found.append((read_commit(head), names))
-    return found
+def _of_file(
+    repository: Repository, name: str, hash: str, count: int, search: CommitSearch
+) -> _Found:
+    lineage = lineage_of(repository, name, hash, count if search == ANY_COMMIT else EVERY_COMMIT)
+    commits = [each for each in lineage.commits if _fits(each[0].commit, search)]
+    if search.code and commits:
+        names = dict.fromkeys(then for _, then in lineage.commits)
+        flags = "--full-history", "-M", f"-S{search.code}"
+        having = {e.commit.hash for e in read_log(repository.git, *flags, hash, "--", *names)}
+        commits = [each for each in commits if each[0].commit.hash in having]
+    entries = []
+    for logged, then in commits:
+        own = [each for each in logged.changes if each.name == then]
+        if paths := _paths_shown(repository, own):
+            entries.append(LogEntry(logged.commit, paths, is_deletion=own[0].mode == ABSENT))
+    return entries, lineage.cuts
 
 
-def changes(
-    repository: Repository, commit: Commit
-) -> Iterator[tuple[Version | None, Version | None]]:
-    """Yields each file before and after, or None for a side that the project does not show.
+def _of_folder(
+    repository: Repository, name: str, hash: str, wanted: int, search: CommitSearch
+) -> _Found:
+    """Git also lists commits that change only what is left out, so it may be asked for more."""
+    flags = _narrowing(search)
+    flags += ["-M", f"-S{search.code}"] if search.code else ["--no-renames", "--diff-merges=1"]
+    count = wanted
+    while True:
+        read = repository.clone.log(f"-n{count}", *flags, hash, "--", *filter(None, [name]))
+        entries = [
+            LogEntry(each.commit, paths)
+            for each in read
+            if _fits(each.commit, search) and (paths := _paths_shown(repository, each.changes))
+        ]
+        if len(read) < count or len(entries) >= wanted:
+            return entries, []
+        count = min(4 * count, EVERY_COMMIT)
 
-    A merge is compared with its first parent.
-    """
-    ends = [*commit.parents[:1], commit.hash]
-    flags = "-r", "-z", "-M", "--root", "--no-commit-id", "--no-ext-diff", "--no-textconv"
-    records = iter(repository.git.records("diff-tree", *flags, *ends, "--"))
-    for record in records:
-        *modes, _, _, status = record.removeprefix(":").split()
-        first = next(records)
-        names = first, next(records) if status[0] in "RC" else first
-        old, new = (
-            Version(path, hash)
-            if mode in REGULAR_MODES
-            and (path := repository.from_git(name))
-            and not repository.was_moved_out(path)
-            else None
-            for mode, name, hash in zip(modes, names, (ends[0], ends[-1]), strict=True)
-        )
-        yield old, new
+
+def _paths_shown(repository: Repository, changes: list[Change]) -> list[str]:
+    """It is empty if the commit's page would show none of them."""
+    own = (e for e in changes if e.is_of_a_file and repository.from_git(e.name_before))
+    paths = [path for each in own if (path := repository.from_git(each.name))]
+    return [] if all(map(repository.was_moved_out, paths)) else paths
+
+
+def _fits(commit: Commit, search: CommitSearch) -> bool:
+    message = f"{commit.summary}\n{commit.body}"
+    has_message = search.message.casefold() in message.casefold()
+    return has_message and search.author.casefold() in commit.author.casefold()
+
+
+def _narrowing(search: CommitSearch) -> list[str]:
+    """Git spares most of the reading, but knows only ASCII's cases, and no phrase across lines."""
+    flags = ["--fixed-strings", "--regexp-ignore-case"] if search.message or search.author else []
+    for option, text in ("--grep", search.message), ("--author", search.author):
+        if words := [each for each in text.split() if each.isascii()]:
+            flags.append(f"{option}={max(words, key=len)}")
+    return flags

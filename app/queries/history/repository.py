@@ -1,13 +1,14 @@
 """One project's view of a checkout: its folder, without what the index's rules leave out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
+from posixpath import basename
 
 from app.errors import BadQueryError, NotFoundError
+from app.queries.history.commits import FOLDER_MODE, REGULAR_MODES, Logged, read_log
 from app.queries.workspace.project import Project
 from app.values.history import Commit
 from indexer.caching import cached
@@ -20,28 +21,8 @@ from indexer.tree.sources import MAX_FILE_BYTES, name_on_disk, printable_name
 from indexer.tree.walk import admits
 
 SECONDS = 30
-COMMIT_FLAGS = "--no-notes", "--date=raw"
-COMMIT_FORMAT = "%H%x00%aN%x00%ad%x00%s%x00%b%x00%P"
-COMMIT_FIELDS = 6
-REGULAR_MODES = ("100644", "100755")
-FOLDER_MODE = "040000"
 
 _REVISION = re.compile(r"[^\s:\0^-][^\0\n:]{0,199}")
-
-
-def read_date(raw: str) -> str:
-    """Takes seconds and a zone. Old commits have impossible ones, which count as 0 and as UTC."""
-    seconds, _, zone = raw.partition(" ")
-    moment = datetime.fromtimestamp(0, UTC)
-    with suppress(ValueError, OverflowError, OSError):
-        moment = datetime.fromtimestamp(int(seconds), UTC)
-        moment = moment.astimezone(datetime.strptime(f"{int(zone):+05}", "%z").tzinfo)
-    return moment.isoformat()
-
-
-def read_commit(fields: Sequence[str]) -> Commit:
-    hash, author, date, summary, body, parents = fields
-    return Commit(hash, author, read_date(date), summary, body.strip(), tuple(parents.split()))
 
 
 class Clone:
@@ -50,13 +31,42 @@ class Clone:
     def __init__(self, top: Path) -> None:
         self.git = Git(top, SECONDS)
         self.commit = lru_cache(maxsize=64)(self._commit)
-        self.renames = lru_cache(maxsize=16)(self._renames_in)
+        self.log = lru_cache(maxsize=64)(self._log)
+        self.renames = lru_cache(maxsize=64)(self._renames)
         self.precedes = lru_cache(maxsize=256)(self._precedes)
+        self.files_by_base = lru_cache(maxsize=2)(self._files_by_base)
 
-    def _renames_in(self, hash: str) -> dict[str, str]:
-        flags = "-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-commit-id"
-        records = self.git.records("diff-tree", *flags, hash, "--")
+    def _log(self, *arguments: str) -> list[Logged]:
+        return read_log(self.git, "--raw", *arguments)
+
+    def log_of_file(self, name: str, count: int, *revisions: str) -> list[Logged]:
+        """Gives the commits that changed what has this name, merges too."""
+        flags = f"-n{count}", "--no-renames", "--diff-merges=combined"
+        return self.log(*flags, *revisions, "--", *filter(None, [name]))
+
+    def _renames(self, old: str, new: str) -> dict[str, str]:
+        """Maps each name in one commit to the other that the file has in another."""
+        flags = "-r", "-z", "-M", "--diff-filter=R", "--name-status"
+        records = self.git.records("diff-tree", *flags, old, new, "--")
         return dict(zip(records[1::3], records[2::3], strict=True))
+
+    def later_names(self, name: str, hash: str) -> Iterator[str]:
+        """Yields the names that a file was given in turn, if the commit no longer has this one."""
+        flags, since = ("-1", "--no-renames", "--diff-filter=D", "--format=%H", hash), list[str]()
+        while deleting := self.git.line("log", *flags, *since, "--", name):
+            if not (name := self.renames(f"{deleting}^", deleting).get(name, "")):
+                return
+            yield name
+            since.append(f"^{deleting}")
+
+    def _files_by_base(self, hash: str) -> dict[str, list[str]]:
+        """Gives the names of a commit's files, under their last steps."""
+        found: dict[str, list[str]] = {}
+        for record in self.git.records("ls-tree", "-rz", hash):
+            if record.startswith(REGULAR_MODES):
+                name = record.partition("\t")[2]
+                found.setdefault(basename(name), []).append(name)
+        return found
 
     def _precedes(self, hash: str, later: str) -> bool:
         return self.answer("merge-base", "--is-ancestor", hash, later) is not None
@@ -75,10 +85,7 @@ class Clone:
         return self.git.line("rev-parse", "--is-shallow-repository") == "true"
 
     def _commit(self, hash: str) -> Commit:
-        said = self.git.run(
-            "log", "-z", "-1", *COMMIT_FLAGS, f"--format={COMMIT_FORMAT}", hash, "--"
-        )
-        return read_commit(said.decode(errors="replace").split("\0")[:COMMIT_FIELDS])
+        return read_log(self.git, "-1", hash, "--")[0].commit
 
 
 class Repository:
@@ -128,15 +135,8 @@ class Repository:
         inner = path.partition("/")[2]
         if not self.checkout.excludes or self._project.has(inner):
             return False
-        name, since = self.to_git(path), list[str]()
-        flags = "-1", "--no-renames", "--diff-filter=D", "--format=%H", self.checkout.commit
-        while deleting := self.git.line("log", *flags, *since, "--", name):
-            if not (name := self.clone.renames(deleting).get(name, "")):
-                break
-            if self._is_excluded(name):
-                return True
-            since.append(f"^{deleting}")
-        return False
+        later = self.clone.later_names(self.to_git(path), self.checkout.commit)
+        return any(map(self._is_excluded, later))
 
     def _is_excluded(self, name: str) -> bool:
         inner = printable_name(name.removeprefix(self.checkout.prefix))
@@ -177,17 +177,34 @@ class Repository:
         """Gives the mode, the object and the size of a file or folder in a commit."""
         if not (name := self.to_git(path)):
             return FOLDER_MODE, "", 0
-        for record in self.git.records("ls-tree", "-z", "--long", hash, "--", name):
-            mode, _, blob, size = record.partition("\t")[0].split()
-            return mode, blob, int(size) if size.isdecimal() else 0
-        return None
+        return self.entries(hash, name).get(name)
+
+    def entries(self, hash: str, name: str) -> dict[str, tuple[str, str, int]]:
+        """Takes git's name of a file, or that of a folder with a final slash for what is in it."""
+        found = {}
+        for record in self.git.records("ls-tree", "-zl", hash, "--", *filter(None, [name])):
+            about, _, own = record.partition("\t")
+            mode, _, blob, size = about.split()
+            found[own] = mode, blob, int(size) if size.isdecimal() else 0
+        return found
+
+    def has_file(self, path: str, hash: str) -> bool:
+        entry = self.entry(path, hash)
+        return bool(entry and entry[0] in REGULAR_MODES and not self.was_moved_out(path))
+
+    def has_folder(self, path: str, hash: str) -> bool:
+        """The project's own folder is in every commit, if only as an empty one."""
+        entry = self.entry(path, hash)
+        return entry[0] == FOLDER_MODE if entry else "/" not in path
+
+    def serves(self, path: str) -> bool:
+        inner = path.strip("/").partition("/")[2]
+        return not inner or self._project.has(inner)
 
     def content(self, path: str, hash: str) -> bytes:
         mode, blob, size = self.entry(path, hash) or ("", "", 0)
         if mode == FOLDER_MODE:
-            raise NotFoundError(
-                f"only files are shown at other revisions, and {path} is a folder", awaits=()
-            )
+            raise NotFoundError(f"{path} is a folder in commit {hash[:12]}", awaits=())
         if mode not in REGULAR_MODES or self.was_moved_out(path):
             raise NotFoundError(f"there is no file {path} in commit {hash[:12]}", awaits=())
         if size > MAX_FILE_BYTES:

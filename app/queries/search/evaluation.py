@@ -118,6 +118,9 @@ class Evaluation:
                 return project.paths.ids_by_language.get(node.name, BitMap())
             case tree.InProject():
                 return project.paths.file_ids if node.name == project.name else BitMap()
+            case tree.InHistory():
+                files = project.index.files
+                return BitMap(file.id for file in files if project.path_of(file) in node.paths)
             case tree.HasFinding():
                 return BitMap(file.id for file in project.findings if self.findings(node, file))
         raise ValueError(node)

@@ -4,16 +4,19 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from app.queries.joins import chains
 from app.queries.search import results, suggest
 from app.queries.search.advice import inherited_names
 from app.queries.search.facets import count_facets
+from app.queries.search.in_history import gaps_in_history, with_history
 from app.queries.search.run import Search, Show, lines_matching
 from app.queries.search.starting_points import starting_points
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import LIMIT, Window
+from app.query_language import tree
 from app.query_language.hints import hints_for
 from app.query_language.parse import parse
 from app.values.caveats import passing_on_caveats
@@ -26,9 +29,9 @@ Shown = TypeVar("Shown")
 
 @passing_on_caveats
 class Searches:
-    def __init__(self, catalog: Catalog, seconds: float) -> None:
+    def __init__(self, catalog: Catalog, seconds: float, checkouts: Sequence[Path]) -> None:
         """`seconds` is the time that each search may take."""
-        self._catalog, self._seconds = catalog, seconds
+        self._catalog, self._seconds, self._checkouts = catalog, seconds, checkouts
 
     def starting_points(self, project: str) -> list[Hint]:
         return starting_points(self._catalog.project(project))
@@ -45,7 +48,8 @@ class Searches:
         """It is empty unless the query probably means something else than was intended."""
         projects = list(self._catalog.projects.values())
         languages = {name for each in projects for name in each.paths.ids_by_language}
-        return inherited_names(projects, parse(query)) + hints_for(query, languages)
+        gaps = gaps_in_history(parse(query), self._catalog, self._checkouts)
+        return gaps + inherited_names(projects, parse(query)) + hints_for(query, languages)
 
     def facets(self, query: str) -> Facets:
         return count_facets(self._search(query), self._seconds)
@@ -66,7 +70,7 @@ class Searches:
 
     def all_results(self, query: str) -> Iterator[Results[Line]]:
         """Every match, a file at a time, however long it takes."""
-        search = Search(self._catalog, parse(query), math.inf)
+        search = Search(self._catalog, self._parsed(query), math.inf)
         yield Results([], False, None, self.hints(query))
         yield from results.all_results(search)
 
@@ -102,14 +106,17 @@ class Searches:
         chosen = [self._catalog.project(name) for name in projects or self._catalog.projects]
         return suggest.completions(chosen, word, limit, of_paths=of_paths)
 
+    def _parsed(self, query: str) -> tree.Node:
+        return with_history(parse(query), self._catalog, self._checkouts)
+
     def _search(self, query: str) -> Search:
-        return Search(self._catalog, parse(query), self._seconds)
+        return Search(self._catalog, self._parsed(query), self._seconds)
 
     def _lines_matching(
         self, path: str, query: str, cursor: str | None, limit: int, show: Show[Shown]
     ) -> Page[Shown]:
         project, document = self._catalog.locate(path)
-        matches, truncated = lines_matching(project, document, parse(query), self._seconds)
+        matches, truncated = lines_matching(project, document, self._parsed(query), self._seconds)
         window = self._catalog.window(cursor, limit)
         lines = matches.lines(slice(window.start, window.stop))
         return window.page(show(project, document, lines), len(matches), truncated)

@@ -36,7 +36,7 @@ class Reshaping:
                 yield old, new
 
     def split_off(self) -> Iterator[tuple[Line, Line]]:
-        """Yields the label of each old block without a name that was split, with that of a part of it."""
+        """Yields the label of each numbered block that was split, with that of a part of it."""
         parts = ((old, new) for old, new in self._sharing if new not in self._pairing.earlier)
         return ((old, new) for old, new in parts if old.is_numbered and new.is_numbered)
 

@@ -246,8 +246,9 @@ def test_a_line_is_found_in_another_version_and_under_an_earlier_name(site):
         response = site.client.get(f"/same-line/{path}", params=asked, follow_redirects=False)
         return response.headers["location"]
 
-    assert landing("p/b.c", line=1, r1="HEAD") == "/xref/p/b.c#2"
-    assert landing("p/b.c", line=1, r2="HEAD") == "/xref/p/b.c?r=HEAD#1"
+    assert landing("p/b.c", line=1, r="HEAD") == "/xref/p/b.c#2"
+    assert landing("p/a.c", line=2, r=site.second) == "/xref/p/a.c#2"
+    assert landing("p/a.c", line=2, r=site.first) == "/xref/p/a.c?arrival=near#2"
     assert page(site.client, "/xref/p/a.c", r=f" {site.first} ").one(".listing").text == FIRST
     assert "old name.c" in page(site.client, "/diff/p/a.c", r1=site.first).one(".sides").text
 

@@ -1,0 +1,117 @@
+"""What a log holds, and the search of it."""
+
+import pytest
+
+from tests.asking import get, page
+from tests.checkouts import commit, git
+from tests.history.test_history import FIRST, SECOND, blamed, client_for
+from tests.trees import write_tree
+
+
+def logged(client, path, **more):
+    return [each["summary"] for each in get(client, "/api/log", path=path, **more)["commits"]]
+
+
+def test_a_copy_has_not_the_past_of_its_original(tmp_path, serve):
+    first = commit(tmp_path, "one", {"a.c": FIRST})
+    commit(tmp_path, "copy", {"b.c": SECOND})
+    client = serve(tmp_path)
+    assert logged(client, "p/b.c") == ["copy"]
+    assert client.get(f"/xref/p/b.c?r={first}").status_code == 404
+
+
+def test_an_earlier_holder_of_the_name_is_another_file(tmp_path, serve):
+    commit(tmp_path, "other", {"b.c": "long other;\n"})
+    commit(tmp_path, "make", {"a.c": FIRST})
+    commit(tmp_path, "drop", {"b.c": None})
+    commit(tmp_path, "rename", {"a.c": None, "b.c": FIRST})
+    assert logged(serve(tmp_path), "p/b.c") == ["rename", "make"]
+
+
+@pytest.mark.parametrize(
+    ("script", "path", "expected"),
+    [
+        (
+            "subtree_import.sh",
+            "vendor/lexer.cpp",
+            ["Import the library", "Add peek", "Add the lexer"],
+        ),
+        (
+            "resolved_conflict.sh",
+            "cost.cpp",
+            ["Merge, and limit to 4", "Limit to 3", "Limit to 2", "Add costs"],
+        ),
+    ],
+)
+def test_a_log_has_the_merges_that_change_the_file(made, serve, script, path, expected):
+    assert logged(serve(made(script)), f"p/{path}") == expected
+
+
+def test_a_log_has_what_blame_names_where_a_branch_renamed_the_file(tmp_path, serve):
+    commit(tmp_path, "one", {"a.c": FIRST})
+    git(tmp_path, "checkout", "-qb", "side")
+    commit(tmp_path, "rename", {"a.c": None, "b.c": FIRST + "int last;\n"})
+    git(tmp_path, "checkout", "-q", "main")
+    commit(tmp_path, "edit", {"a.c": SECOND})
+    git(tmp_path, "merge", "-q", "-m", "merge", "side")
+    client = serve(tmp_path)
+    hashes = [each["commit"] for each in get(client, "/api/log", path="p/b.c")["commits"]]
+    assert len(set(blamed(client, "p/b.c"))) == 3
+    assert sorted(hashes) == sorted(git(tmp_path, "rev-list", "HEAD").split())
+
+
+def test_a_commit_in_latin_1_reads_as_such_a_file_does(made, serve):
+    client, said = serve(made("latin1_author.sh")), ("René Größe", "Ändere zwei")
+    for found in (
+        get(client, "/api/log", path="p/a.cpp")["commits"][0],
+        get(client, "/api/blame", path="p/a.cpp")["hunks"][1],
+        *get(client, "/api/log", path="p", author="RENÉ", message="ändere")["commits"],
+    ):
+        assert (found["author"], found["summary"]) == said
+    assert logged(client, "p", author="größe") == [said[1]]
+
+
+def test_a_file_that_is_not_committed_has_an_empty_log_that_says_so(tmp_path, serve):
+    commit(tmp_path, "one", {"a.c": ""})
+    answer = get(serve(write_tree(tmp_path, {"new.c": "int n;\n"})), "/api/log", path="p/new.c")
+    assert (answer["commits"], "No commit" in answer["caveats"][0]) == ([], True)
+
+
+@pytest.fixture(scope="module")
+def searched(tmp_path_factory, index_of):
+    top = tmp_path_factory.mktemp("searched")
+    commit(top, "Add twice\n\nIt is a SUM [for now].", {"a.c": FIRST, "other.c": "int o;\n"})
+    commit(top, "Rename the sum", {"a.c": None, "b.c": FIRST})
+    commit(top, "Multiply", {"b.c": SECOND})
+    commit(top, "Hide a sum", {".env": "value + value\n"})
+    commit(top, "Key", {".env": "password\n", "other.c": "int p;\n"})
+    return client_for(index_of(top), top)
+
+
+@pytest.mark.parametrize("path", ["p", "p/b.c"])
+@pytest.mark.parametrize(
+    ("search", "expected"),
+    [
+        ({"message": "sum"}, ["Rename the sum", "Add twice"]),
+        ({"message": "[for now]"}, ["Add twice"]),
+        ({"message": "sum", "author": "nobody"}, []),
+        ({"message": "multi", "author": "TES"}, ["Multiply"]),
+        ({"code": "value + value"}, ["Multiply", "Add twice"]),
+        ({"code": "value + value", "message": "twice"}, ["Add twice"]),
+        ({"code": "password"}, []),
+        ({"code": "--all"}, []),
+    ],
+)
+def test_commits_are_searched(searched, path, search, expected):
+    assert logged(searched, path, **search) == expected
+    shown = page(searched, f"/history/{path}", **search)
+    assert [each.text for each in shown.all(".summary")] == expected
+
+
+def test_hist_finds_the_files_that_such_commits_changed(searched):
+    def files(query):
+        return sorted(each["path"] for each in get(searched, "/api/search", q=query)["files"])
+
+    assert files("hist:multiply") == files("int -hist:key") == ["p/b.c"]
+    assert list(get(searched, "/api/v1/search", hist="key")["results"]) == ["/p/other.c"]
+    assert "/history/p?message=key" in searched.get("/search?hist=key").text
