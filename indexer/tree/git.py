@@ -42,7 +42,8 @@ class Git:
     folder: Path
     seconds: float = 60
 
-    def run(self, *arguments: str) -> bytes:
+    def run(self, *arguments: str, statuses: tuple[int, ...] = (0,)) -> bytes:
+        """Any other status is a failure."""
         settings = [word for each in _SETTINGS for word in ("-c", each)]
         inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
         try:
@@ -60,7 +61,7 @@ class Git:
                 output, complaints = self._output_of(process)
             finally:
                 process.kill()
-        if process.returncode:
+        if process.returncode not in statuses:
             said = complaints.decode(errors="replace").strip().rpartition("\n")[2]
             raise GitError(f"git says: {said.removeprefix('fatal: ')}")
         return output

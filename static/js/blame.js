@@ -51,7 +51,7 @@ function label(number, hunk, isAgain) {
 }
 
 function addressBefore(number, hunk) {
-  const address = new URL(hunk.querySelector(".before").href);
+  const address = new URL(hunk.querySelector(".before").getAttribute("href"), location);
   address.searchParams.set("line", +hunk.dataset.then + number - hunk.dataset.first);
   return address;
 }

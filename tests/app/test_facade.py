@@ -117,9 +117,8 @@ def test_every_answer_is_made_of_plain_values(index_of):
             "counterparts": (module,),
         },
         "files": {
-            "folder is_file is_fragment is_provisional info text content tokens outline regions": (
-                module,
-            ),
+            "folder has is_file is_fragment is_provisional": (module,),
+            "info text content tokens outline regions": (module,),
             "definitions_in page beside can_rename_in": (module,),
             "chunk control_flow": (module, 4),
             "token marks": (method,),

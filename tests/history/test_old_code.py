@@ -1,6 +1,7 @@
 """Old revisions: their pages, their differences, and the links between them."""
 
 from html import unescape
+from random import Random
 from re import findall
 from urllib.parse import urldefrag, urljoin, urlsplit
 
@@ -51,6 +52,16 @@ def test_a_difference_has_the_last_newline_and_a_file_that_one_side_lacks(tmp_pa
     assert sizes(client, "p/new.c", r1="HEAD~") == "+15 -0"
     assert sizes(client, "p/gone.c", r1="HEAD~") == sizes(client, "p/gone.c", r1="HEAD~", r2="HEAD")
     assert client.get("/diff/p/never.c?r1=HEAD~").status_code == 404
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_difference_has_the_figures_of_git(tmp_path, serve, seed):
+    chance = Random(seed)
+    for message in "one", "two":
+        lines = (chance.choice(["}", "", f"f({chance.randrange(3000)});"]) for _ in range(3000))
+        commit(tmp_path, message, {"a.c": "\n".join(lines).encode()})
+    added, removed, _ = git(tmp_path, "diff", "--numstat", "HEAD~").split()
+    assert sizes(serve(tmp_path), "p/a.c", r1="HEAD~") == f"+{int(added):,} -{int(removed):,}"
 
 
 def test_a_renamed_file_is_found_under_either_name(tmp_path, serve):

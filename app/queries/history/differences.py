@@ -67,9 +67,11 @@ def diff_line(number: int, start: int, end: int, paint: Callable[[int, int], Cod
     return DiffLine(number, paint(start, min(end, start + MAX_LINE)), is_cut=end > start + MAX_LINE)
 
 
-def compare(diff: Diff, old: Side, new: Side, context: int | None) -> Diff:
+def compare(
+    diff: Diff, old: Side, new: Side, context: int | None, runs: list[Run] | None = None
+) -> Diff:
     """Fills the diff in. `context` counts the equal lines around a change, and None is all."""
-    runs = runs_of(old.keys, new.keys)
+    runs = runs_of(old.keys, new.keys) if runs is None else runs
     changed = [run for run in runs if not run[0]]
     diff = replace(
         diff, removed=sum(len(r[1]) for r in changed), added=sum(len(r[2]) for r in changed)

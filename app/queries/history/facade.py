@@ -10,6 +10,7 @@ from app.queries.history import forges, landing
 from app.queries.history.blame import blame, blame_edited
 from app.queries.history.commit_files import changes
 from app.queries.history.differences import TextSide, compare
+from app.queries.history.gits_runs import gits_runs
 from app.queries.history.log import log, nearest_shown
 from app.queries.history.old_code import old_file, old_folder
 from app.queries.history.refs import refs_of
@@ -215,7 +216,9 @@ class History:
             LooseText(version.path if version else "", text, is_coloured=size <= colourable)
             for version, text in ((old, before), (new, after))
         )
-        diff = compare(diff, TextSide(left), TextSide(right), context)
+        asks_git = old and new and not (self._is_served(old) and self._is_served(new))
+        runs = gits_runs(before, after) if asks_git else None
+        diff = compare(diff, TextSide(left), TextSide(right), context, runs)
         if (
             old
             and new
