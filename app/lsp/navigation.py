@@ -179,14 +179,13 @@ class Navigation:
     def _calls(
         self, item: types.CallHierarchyItem, *, incoming: bool
     ) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
+        if item.kind == types.SymbolKind.File:  # It stands for its calls outside functions.
+            return
         for view, id in self._behind(item):
             found = self._listed_calls(view.browser, id, incoming=incoming)
             for earlier in self._before_edit(view, id):
                 listed = self._listed_calls(*earlier, incoming=incoming)
                 found += [(symbol, _elsewhere(calls, view)) for symbol, calls in listed]
-            for base in view.browser.joins.related(id, "overrides").items[:1] if incoming else ():
-                name = base.symbol.qualified_name if base.symbol else "another method"
-                self.warn(f"It overrides {name}, whose calls may reach it too.")
             for symbol, calls in found:
                 located = self._located(view, [(each.location, each.length) for each in calls])
                 if located and (other := self._item(types.CallHierarchyItem, symbol, view)):

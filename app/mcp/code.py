@@ -192,8 +192,6 @@ def references(
     where, heading = subject(browser, name, path, line, column)
     if not heading:
         raise BadQueryError("LLXR knows no symbol there: try search with refs:NAME")
-    for base in browser.joins.related(where, "overrides").items[:1]:
-        heading += f"[Calls may also reach it through what it overrides: {_relation(base)}]\n"
     only, totals = None if role == "any" else Role[role.upper()], []
 
     def ask(limit: int) -> Page[Occurrence]:

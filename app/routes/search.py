@@ -186,5 +186,5 @@ def opensearch(request: Request) -> Response:
 @router.get("/opensearch/suggestions", dependencies=[ON_SYMBOLS])
 def opensearch_suggestions(context: Context, q: str) -> tuple[str, list[str]]:
     found = context.browser.search.suggestions(q, SUGGESTIONS)
-    names = dict.fromkeys(symbol.name for symbol in found.symbols)
+    names = dict.fromkeys(each.name for each in found.names)
     return q, [*map(quoted, names), *(f"path:{quoted(path)}" for path in found.paths)]

@@ -114,6 +114,16 @@ class SearchPage:
 
 
 @dataclass(frozen=True)
-class Suggestions:
+class SuggestedName:
+    name: str
     symbols: list[SymbolRef]
+    more: int
+    """The number of its symbols that had no room."""
+    query: str
+    """The search for all its definitions."""
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    names: list[SuggestedName]
     paths: list[str]

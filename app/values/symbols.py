@@ -148,6 +148,10 @@ class TreeNode:
     """It is set where that is not the project of the tree's root."""
     branch: "Branch | None" = None
     """Its children, or None if they have not been looked up."""
+    is_in_instance: bool = False
+    """Whether the override holds only in some instances of a mixin."""
+    calls: list[Location] = field(default_factory=list)
+    """If it is a file among callers, these are its calls that are in no function."""
 
 
 @dataclass
@@ -156,6 +160,10 @@ class Branch:
     previous: str | None = None
     next: str | None = None
     """The cursors of the nodes before and after these."""
+    called_bases: list[tuple[SymbolRef, int]] = field(default_factory=list)
+    """Among callers, each method that the callee overrides, with the number of its calls."""
+    possible_calls: int = 0
+    """Among callers, the number of calls that only might mean the callee."""
 
 
 @dataclass(frozen=True)
@@ -166,9 +174,9 @@ class SymbolPage:
     trees: dict[str, Branch | None]
     """Each tree by its name. One that starts closed is None."""
     roles: dict[Role, int]
-    """How many references have each."""
+    """How many references have each, in the chosen project."""
     projects: dict[str, int]
-    """The number of references in each project that has some."""
+    """For each project that has references, the number of those in the chosen role."""
 
     @property
     def caveats(self) -> Sequence[str]:

@@ -63,16 +63,16 @@ class UseReader:
         symbol = cursor.referenced
         if symbol is None or _name(symbol) != token.spelling:
             return None
-        return self._use_of(symbol, token, _kind(symbol))
+        return self._use_of(symbol, token, kind_of(symbol))
 
     def unnamed_use(self, token: Any, cursor: Any) -> Use | None:
         """Gives None for all but an operator or a bracket that calls a function of the tree."""
         symbol, sign = cursor.referenced, token.spelling
-        if symbol is None or _kind(cursor) not in ("CALL_EXPR", "DECL_REF_EXPR"):
+        if symbol is None or kind_of(cursor) not in ("CALL_EXPR", "DECL_REF_EXPR"):
             return None
         if symbol.spelling == f"operator{sign}{_CLOSERS.get(sign, '')}":
             kind = "OPERATOR"
-        elif _kind(symbol) == "CONSTRUCTOR" and _opens_arguments(token, cursor):
+        elif kind_of(symbol) == "CONSTRUCTOR" and _opens_arguments(token, cursor):
             kind = CONSTRUCTION
         else:
             return None
@@ -83,7 +83,7 @@ class UseReader:
         return self._use_of(symbol, token, kind) if is_written else None
 
     def _use_of(self, symbol: Any, token: Any, kind: str) -> Use | None:
-        at = self._position(token.location)
+        at = self.position(token.location)
         if at is None or kind in _NO_SINGLE_SYMBOL:
             return None
         definition = symbol.get_definition()
@@ -91,7 +91,7 @@ class UseReader:
         if kind == "CONSTRUCTOR":  # the name in `T(1)` is the class's as much as the constructor's
             cursors.append(symbol.semantic_parent)
         locations = (place for each in cursors for place in _locations(each))
-        declarations = list(dict.fromkeys(filter(None, map(self._position, locations))))
+        declarations = list(dict.fromkeys(filter(None, map(self.position, locations))))
         if at in declarations:
             return None
         home = symbol if definition is None else definition
@@ -114,7 +114,7 @@ class UseReader:
             return False
         return file.suffix == ".inc" or _BANNER in _content(file)[:200]
 
-    def _position(self, location: Any) -> Position | None:
+    def position(self, location: Any) -> Position | None:
         """None outside the tree."""
         if location.file is None:
             return None
@@ -169,21 +169,25 @@ def _is_made_by_macro(cursor: Any, tree: Path) -> bool:
 
 
 def _is_local(cursor: Any) -> bool:
-    is_variable = _kind(cursor) in ("VAR_DECL", "UNEXPOSED_DECL")
-    is_in_function = _kind(cursor.semantic_parent) in _FUNCTIONS
-    return _kind(cursor) in _PARAMETERS or (is_variable and is_in_function)
+    is_variable = kind_of(cursor) in ("VAR_DECL", "UNEXPOSED_DECL")
+    is_in_function = kind_of(cursor.semantic_parent) in _FUNCTIONS
+    return kind_of(cursor) in _PARAMETERS or (is_variable and is_in_function)
 
 
 def _qualified_name(cursor: Any) -> str:
     """Leaves out functions, unscoped enums and unnamed scopes. A constructor's is its class's."""
-    around = takewhile(lambda up: _kind(up) not in _FUNCTIONS, _parents(cursor, "semantic_parent"))
-    scopes = (_name(each) for each in around if _kind(each) != "ENUM_DECL" or each.is_scoped_enum())
+    around = takewhile(
+        lambda up: kind_of(up) not in _FUNCTIONS, _parents(cursor, "semantic_parent")
+    )
+    scopes = (
+        _name(each) for each in around if kind_of(each) != "ENUM_DECL" or each.is_scoped_enum()
+    )
     names = [*reversed([name for name in scopes if name.isidentifier()]), _name(cursor)]
-    return "::".join(names[:-1] if _kind(cursor) == "CONSTRUCTOR" else names)
+    return "::".join(names[:-1] if kind_of(cursor) == "CONSTRUCTOR" else names)
 
 
 def _parents(cursor: Any, link: str) -> Iterator[Any]:
-    while _kind(cursor := getattr(cursor, link)) not in ("", "TRANSLATION_UNIT"):
+    while kind_of(cursor := getattr(cursor, link)) not in ("", "TRANSLATION_UNIT"):
         yield cursor
 
 
@@ -192,7 +196,7 @@ def _name(cursor: Any) -> str:
     return name if name.startswith("operator") else name.partition("<")[0]
 
 
-def _kind(cursor: Any) -> str:
+def kind_of(cursor: Any) -> str:
     """The bindings raise for the kinds that they have no name for."""
     try:
         return "" if cursor is None else str(cursor.kind.name)

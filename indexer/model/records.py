@@ -150,6 +150,8 @@ class Relation(Labelled):
     OVERRIDES = auto()
     USED_UNSEEN = auto()
     """A symbol has this edge to itself if, like a destructor, it is used without its name."""
+    OVERRIDES_IN_INSTANCE = auto()
+    """A mixin's method overrides this one where the mixin is given that base, and not elsewhere."""
 
 
 class Target(Struct, frozen=True, array_like=True, gc=False):

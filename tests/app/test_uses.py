@@ -192,3 +192,27 @@ def test_serving_a_source_keeps_what_it_uses(tmp_path):
     index(tmp_path, "own", OWN, "llvm")
     with serving(tmp_path / "own", "--db", tmp_path / "own.db", "--db", tmp_path / "llvm.db") as at:
         assert httpx.get(f"{at}/api/symbol", params=GET_TYPE).json()["symbols"]
+
+
+def test_a_check_lists_what_triggers_it_downstream(client):
+    check = "llvm/lib/IR/Verifier.cpp"
+    at = {"path": check, "line": 1, "column": 40}
+    related = get(client, "/api/related", **at, relation="triggered_by")["related"]
+    assert places(related) == ["own/a.ll:3"]
+    assert page(client, f"/xref/{check}").one(".triggered").words == "triggered by a.ll"
+    assert "appending linkage" in page(client, "/findings", check=f"{check}:1").one(".group").words
+    assert "appending linkage" not in page(client, "/checks").words
+
+
+def test_each_filter_of_references_counts_under_the_other(tmp_path):
+    index(tmp_path, "llvm", {"n.h": "int N;\nint f() { N = 1; N = 2; return N; }\n"})
+    index(tmp_path, "own", {"a.cpp": '#include "n.h"\nint g() { return N + N; }\n'}, "llvm")
+    client = client_for(tmp_path, "llvm", "own")
+    id = get(client, "/api/symbols", q="N")["symbols"][0]["id"]
+
+    def filters(**chosen):
+        shown = page(client, f"/symbol/{id}", show="references", **chosen)
+        return [each.words for each in shown.all(".facets")]
+
+    assert filters(role="read", project="own") == ["all read 2", "in llvm 1 in own 2"]
+    assert filters(role="write") == ["all read 3 write 2", "in llvm 2 in own 0"]

@@ -108,3 +108,58 @@ def test_objective_c_methods_of_a_class_with_an_unknown_base_are_used_unseen():
         @end
     """
     assert unseen({"View.m": text}) == {"draw"}
+
+
+def test_a_class_derives_from_what_it_gives_to_a_mixin():
+    text = """
+        struct X {};                                            // @def x X
+        struct Y : X {};                                        // @def y Y
+        struct Z {};                                            // @def z Z
+        template <class T> struct Os : T {};                    // @def os Os
+        template <class T> struct Darwin : Os<T> {};            // @def darwin Darwin
+        template <class D, class B = Z> struct Helper : B {};   // @def helper Helper
+        template <class... Ts> struct All : Ts... {};           // @def all All
+        template <class T> struct Inner : T::Base {};           // @def inner Inner
+        template <class T> struct Box { T held; };              // @def box Box
+        template <class T> using Apple = Darwin<T>;
+        using Mac = Apple<Y>;
+        struct Traits { using Base = Z; };
+        struct A : Mac {};                                      // @def a A
+        struct B : Helper<B, Os<Y>> {};                         // @def b B
+        struct C : Helper<C> {};                                // @def c C
+        struct D : All<Y, Z> {};                                // @def d D
+        struct E : Inner<Traits> {};                            // @def e E
+        struct F : Box<Y> {};                                   // @def f F
+        struct G : A {};                                        // @def g G
+    """
+    bases = {}
+    for derived, base in edges(text, Relation.BASE):
+        bases.setdefault(derived, set()).add(base)
+    assert bases == {
+        "y": {"x"},
+        "darwin": {"os"},
+        "a": {"darwin", "y"},
+        "b": {"helper", "os", "y"},
+        "c": {"helper", "z"},
+        "d": {"all", "y", "z"},
+        "e": {"inner", "z"},
+        "f": {"box"},
+        "g": {"a"},
+    }
+
+
+def test_a_mixin_s_method_overrides_in_each_instance_that_is_written():
+    text = """
+        struct X { virtual void f(X *); void g(); };            // @decl x f
+        struct Y { virtual void f(Y *); };                      // @decl y f
+        struct Unused { virtual void f(Unused *); };
+        template <class T> struct Os : T {
+          void f(T *);                                          // @decl os f
+          void g();
+        };
+        template <class T> struct Darwin : Os<T> {};
+        struct Mac : Darwin<X> { void f(X *); void g(); };      // @decl mac f
+        void *make() { return new Darwin<Y>(); }
+    """
+    assert edges(text, Relation.OVERRIDES_IN_INSTANCE) == {("os", "x"), ("os", "y")}
+    assert edges(text, Relation.OVERRIDES) == {("mac", "os"), ("mac", "x")}

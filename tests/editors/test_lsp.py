@@ -45,6 +45,7 @@ int twice(Box box) {
 """
 FILES = TREE | {
     "shapes.cpp": SHAPES,
+    "options.cpp": "int init(int);\nint Level = init(1);\n",
     "PassRegistry.def": 'FUNCTION_PASS("tidy", TidyPass())\n',
     "Tidy.h": "struct TidyPass {};\n",
 }
@@ -191,6 +192,15 @@ def test_the_hierarchies_and_the_workspace_s_symbols(editor, root):
     ]
     found = editor.ask("workspace/symbol", {"query": "twic"})
     assert places(each["location"] for each in found) == ["shapes.cpp:6"]
+
+
+def test_a_file_is_the_caller_outside_functions(editor, root):
+    editor.write(root / "options.cpp", FILES["options.cpp"])
+    (init,) = editor.ask_at("prepareCallHierarchy", root / "options.cpp", 0, 5)
+    (call,) = editor.ask("callHierarchy/incomingCalls", {"item": init})
+    assert call["from"]["name"] == "options.cpp"
+    assert [each["start"] for each in call["fromRanges"]] == [{"line": 1, "character": 12}]
+    assert not editor.ask("callHierarchy/incomingCalls", {"item": call["from"]})
 
 
 def test_an_answer_about_a_text_that_has_changed_is_refused(editor, root):

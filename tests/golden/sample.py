@@ -64,6 +64,8 @@ _SOURCE = """
     #include "shapes.h"
     using namespace toy;
     namespace { struct Square final : Shape { int area() const override { return Width; } }; }
+    template <class Base> struct Doubled : Base { int area() const override { return 2; } };
+    struct Tile : Doubled<Shape> {};
     #if defined(WIDE)
     static long limit = 8;
     #else

@@ -1,5 +1,6 @@
 """Listing findings, and the checks in LLVM's sources that raise them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from posixpath import dirname
 
@@ -55,9 +56,9 @@ def list_findings(catalog: Catalog, only: FindingFilter) -> list[IndexedFinding]
     """The unexpected first, and otherwise in order of path and line."""
     path = only.folder or only.path
     folders = [(project, "") for project in catalog.projects.values()]
+    raised = _raised_at(catalog, only.check) if only.check else None
     found = []
     for project, folder in [catalog.split(path)] if path.strip("/") else folders:
-        raised = _raised_at(project, only.check) if only.check else None
         found += [
             IndexedFinding(project, file, finding)
             for file in files_under(project, folder)
@@ -74,20 +75,46 @@ def list_findings(catalog: Catalog, only: FindingFilter) -> list[IndexedFinding]
     return sorted(chosen, key=lambda each: each.finding.expected)
 
 
-def _raised_at(project: Project, place: str) -> set[tuple[File, Finding]]:
-    here = (c for c in project.checks.all if f"{project.name}/{c.path}:{c.line}" == place)
-    return {each for check in here for each in project.checks.raised_by(check)}
+def _raised_at(catalog: Catalog, place: str) -> set[tuple[File, Finding]]:
+    """Takes `project/path:line`."""
+    name, _, rest = place.partition("/")
+    path, _, line = rest.rpartition(":")
+    project = catalog.projects.get(name)
+    if not (project and line.isdecimal() and len(line) < 10):
+        return set()
+    return {(each.file, each.finding) for each in raised_on(project, path, int(line))}
 
 
-def raised_by(project: Project, check: VerifierCheck) -> list[IndexedFinding]:
-    return [IndexedFinding(project, *each) for each in project.checks.raised_by(check)]
+def _checks_in(
+    project: Project, path: str
+) -> Iterator[tuple[Project, dict[int, list[VerifierCheck]]]]:
+    """Yields the file's checks as each project knows them: first its users, and then its own."""
+    for user in project.users:
+        yield user, user.checks.in_file(path, project.name)
+    yield project, project.checks.in_file(path)
+
+
+def lines_of_checks(project: Project, path: str) -> set[int]:
+    """Gives the lines whose checks may have raised a finding, here or in a project that uses it."""
+    return {line for _, checks in _checks_in(project, path) for line in checks}
+
+
+def raised_on(project: Project, path: str, line: int, column: int = 0) -> list[IndexedFinding]:
+    """Gives what the checks on a line have raised, or the one in that column."""
+    return [
+        IndexedFinding(each, *raised)
+        for each, checks in _checks_in(project, path)
+        for check in checks.get(line, ())
+        if column in (0, check.column)
+        for raised in each.checks.raised_by(check)
+    ]
 
 
 def check_coverage(project: Project) -> CheckCoverage:
     checks = [check for check in project.checks.all if check.in_verifier]
     untriggered = []
     for check in checks:
-        raised = raised_by(project, check)
+        raised = raised_on(project, check.path, check.line, check.column)
         if not any(each.has_sure_check for each in raised):
             location = _position_of(project, check).location
             untriggered.append(UntriggeredCheck(location, check.function, check.text, len(raised)))

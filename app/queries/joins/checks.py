@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from app.queries.findings.listing import IndexedFinding, raised_by
+from app.queries.findings.listing import IndexedFinding, raised_on
 from app.queries.joins.rule import Join
 from app.queries.symbols.subject import Subject
 from indexer.model.records import Resolution
@@ -21,10 +21,8 @@ def triggers(subject: Subject) -> Iterator[Join]:
 def triggered_by(subject: Subject) -> Iterator[Join]:
     if not (at := subject.at):
         return
-    for check in at.project.checks.all:
-        if (check.path, check.line) == (at.file.path, at.line):
-            for each in raised_by(at.project, check):
-                yield Join("triggered_by", each.position, None, _resolution(each.has_sure_check))
+    for each in raised_on(at.project, at.file.path, at.line):
+        yield Join("triggered_by", each.position, None, _resolution(each.has_sure_check))
 
 
 def _resolution(is_sure: bool) -> Resolution:

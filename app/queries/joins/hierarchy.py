@@ -4,15 +4,12 @@ from collections.abc import Iterator
 
 from app.queries.joins.rule import Join
 from app.queries.symbols.subject import Subject
-from app.queries.symbols.trees import along_edges
-from indexer.model.records import Relation
-
-_NAMES = {Relation.BASE: ("base", "derived"), Relation.OVERRIDES: ("overrides", "overridden_by")}
+from app.queries.symbols.trees import HIERARCHIES, relatives
 
 
 def related(subject: Subject) -> Iterator[Join]:
     if subject.symbol:
-        for relation, names in _NAMES.items():
-            for name, forward in zip(names, (True, False), strict=True):
-                for symbol in along_edges(subject.symbol, relation, forward=forward):
-                    yield Join.to(name, symbol)
+        for name in HIERARCHIES:
+            for each in relatives(subject.symbol, name):
+                label = "in an instance of the mixin" if each.is_in_instance else None
+                yield Join(name, each.symbol.home, each.symbol, label=label)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.queries.joins.rule import Join, ir_symbol
+from app.queries.symbols.edges import along_edges
 from app.queries.symbols.references import Certainty, references
 from app.queries.symbols.subject import Subject
 from app.queries.symbols.symbol import BuiltinSymbol, Symbol, nearest_first, symbol_with_key
-from app.queries.symbols.trees import along_edges
 from app.queries.workspace.paging import Window
 from app.queries.workspace.project import Project
 from indexer.caching import cached

@@ -1,48 +1,79 @@
 """What the search box offers as one types."""
 
-from collections.abc import Iterator
-from itertools import filterfalse, islice
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from posixpath import basename
 
-from app.queries.symbols.lookup import shared_symbols
+from pyroaring import BitMap
+
+from app.errors import BadQueryError
+from app.queries.search.evaluation import Evaluation
+from app.queries.search.names import NamePattern
+from app.queries.symbols.lookup import FileIds, symbols_by_name
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.project import Project
-from app.query_language.words import canonical_language
+from app.query_language import tree
+from app.query_language.unfinished import Unfinished, read_unfinished
 from app.values.places import Location
-from app.values.search import Suggestions
+from app.values.search import SuggestedName, Suggestions
 from app.values.symbols import SymbolFilter
 from indexer.model.paths import shared_tail
-from indexer.model.records import Kind
 
 PATHS_READ = 500
 SYMBOLS_OF_A_NAME = 3
+"""A name that is typed in full may take all the room."""
 PLACES = 5
-
-_FILTERS = ("project:", "lang:", "type:", "kind:", "role:", "case:", "finding:")
 
 
 def suggest(catalog: Catalog, typed: str, limit: int) -> Suggestions:
     """Completes a query's last word. Paths get a third of the room, or all that symbols leave."""
-    words = typed.split()
-    given = {name: value for name, _, value in (w.partition(":") for w in words if _is_filter(w))}
-    last = next(filterfalse(_is_filter, reversed(words)), "")
-    field, _, word = last.partition(":")
-    if field not in ("defs", "refs", "path") or (field == "path" and word.startswith(":")):
-        field, word = "", last
-    if not word:
+    try:
+        query = read_unfinished(typed)
+    except BadQueryError:  # It is not typed to its end yet.
+        query = None
+    if not query:
         return Suggestions([], [])
-    language = given.get("lang") or given.get("type")
-    kind = Kind.__members__.get(given.get("kind", "").upper())
-    only = SymbolFilter(kind, canonical_language(language) if language else None)
-    wanted = given.get("project", "").strip('"')
-    projects = [each for each in catalog.projects.values() if wanted in ("", each.name)]
-    paths = (
-        [] if kind or field in ("defs", "refs") else _paths(projects, word.lower(), only.language)
-    )
-    room = 0 if field == "path" else limit - min(len(paths), limit // 3)
-    found = shared_symbols(projects, word, only, SYMBOLS_OF_A_NAME)
-    symbols = [build().as_ref() for build in islice(found, room)]
-    return Suggestions(symbols, paths[: limit - len(symbols)])
+    projects = list(catalog.projects.values())
+    paths = []
+    if query.path:
+        paths = _paths(projects, query.path.lower(), _admitted(projects, query.filters))
+    names = _names(projects, query, limit - min(len(paths), limit // 3))
+    return Suggestions(names, paths[: limit - sum(len(each.symbols) for each in names)])
+
+
+def _admitted(projects: list[Project], filters: Sequence[tree.Node]) -> FileIds | None:
+    """None admits every file."""
+    if not filters:
+        return None
+    every = tree.And(tuple(filters))
+    return {each: Evaluation(each, math.inf).candidates(every).sure for each in projects}
+
+
+def _names(projects: list[Project], query: Unfinished, room: int) -> list[SuggestedName]:
+    """A keyword has no file, and a record makes C++, so `project:` and `lang:` judge the symbol."""
+    if not query.word:
+        return []
+    language, of_files = None, []
+    for each in query.filters:
+        if isinstance(each, tree.InProject):
+            projects = [project for project in projects if project.name == each.name]
+        elif isinstance(each, tree.InLanguage):
+            language = each.name
+        else:
+            of_files.append(each)
+    word, only = query.word.value, SymbolFilter(query.kind, language)
+    pattern, names = NamePattern(word), []
+    for name, found in symbols_by_name(projects, word, only, _admitted(projects, of_files)):
+        most = room if name == pattern.name else min(room, SYMBOLS_OF_A_NAME)
+        if symbols := list(found):
+            shown = [build().as_ref() for build in symbols[:most]]
+            rest, written = len(symbols) - len(shown), pattern.completed(name).written
+            names.append(SuggestedName(name, shown, rest, query.defining(written)))
+            room -= len(shown)
+        if room <= 0:
+            break
+    return names
 
 
 def places_meant(catalog: Catalog, typed: str) -> list[Location]:
@@ -60,27 +91,25 @@ def places_meant(catalog: Catalog, typed: str) -> list[Location]:
     return [Location(each, line, 1) for each in found[:PLACES]]
 
 
-def _is_filter(word: str) -> bool:
-    return word.startswith(_FILTERS) and "::" not in word
-
-
-def _paths(projects: list[Project], part: str, language: str | None = None) -> list[str]:
+def _paths(projects: list[Project], part: str, files: FileIds | None = None) -> list[str]:
     """Paths whose file name begins with the part come first, and short ones before long."""
     found = (
-        path for each in projects for path in islice(_holding(each, part, language), PATHS_READ)
+        path
+        for each in projects
+        for path in islice(_holding(each, part, files[each] if files else None), PATHS_READ)
     )
     return sorted(
         found, key=lambda path: (f"/{part}" not in path[path.rfind("/") :].lower(), len(path))
     )
 
 
-def _holding(project: Project, part: str, language: str | None) -> Iterator[str]:
+def _holding(project: Project, part: str, ids: BitMap | None) -> Iterator[str]:
     listing = project.paths.lower_listing
     position = listing.find(part)
     while position >= 0:
         start, end = listing.rfind("\n", 0, position) + 1, listing.index("\n", position)
         path = project.paths.listing[start:end]
-        if not language or project.index.file_by_path[path.partition("/")[2]].language == language:
+        if ids is None or project.index.file_by_path[path.partition("/")[2]].id in ids:
             yield path
         position = listing.find(part, end + 1)
 

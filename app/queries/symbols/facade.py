@@ -1,6 +1,8 @@
 """The part of the facade that knows symbols, their definitions and their uses."""
 
-from app.queries.symbols import symbol_page, trees
+from dataclasses import replace
+
+from app.queries.symbols import calls, symbol_page, trees
 from app.queries.symbols.hover import hover
 from app.queries.symbols.lookup import find_symbols, symbols_named
 from app.queries.symbols.references import Certainty, references
@@ -73,7 +75,8 @@ class Symbols:
         certainty = Certainty.CERTAIN | Certainty.POSSIBLE if possible else Certainty.CERTAIN
         window = self._catalog.window(cursor, limit)
         uses, total = references(symbol, certainty, window, role, project)
-        return window.page([use.as_occurrence() for use in uses], total)
+        page = window.page([use.as_occurrence() for use in uses], total)
+        return replace(page, remarks=calls.remarks_on_bases(symbol, role))
 
     def tree(self, id: SymbolId, name: str) -> Branch:
         """`name` is a relation of a hierarchy, such as "derived", or "callers" or "callees"."""
@@ -82,8 +85,8 @@ class Symbols:
     def calls(
         self, id: SymbolId, incoming: bool, limit: int = LIMIT
     ) -> Page[tuple[SymbolRef, list[Occurrence]]]:
-        """Gives each caller, or each callee, with its calls."""
-        return trees.calls(
+        """Gives each caller, or each callee, with its calls. Outside functions, a file calls."""
+        return calls.with_calls(
             symbol_with_id(self._catalog, id), self._catalog.window(None, limit), incoming
         )
 

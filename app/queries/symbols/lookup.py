@@ -1,8 +1,10 @@
 """Finding symbols by name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice, repeat, zip_longest
+
+from pyroaring import BitMap
 
 from app.queries.search.names import NamePattern
 from app.queries.symbols.symbol import BuiltinSymbol, LocalSymbol, Symbol, language_of, symbol_from
@@ -16,6 +18,8 @@ from indexer.store.site_pages import Site
 
 LazySymbol = Callable[[], Symbol]
 """A symbol that is built only if it falls on the page."""
+
+FileIds = Mapping[Project, BitMap]
 
 MAX_NAMES = 2000
 """The most names that one query tries."""
@@ -47,16 +51,21 @@ def symbols_named(catalog: Catalog, name: str, count: int, within: str = "") -> 
     return [build() for build in islice(chain.from_iterable(found), count)]
 
 
-def shared_symbols(
-    projects: list[Project], typed: str, only: SymbolFilter, of_each_name: int | None = None
-) -> Iterator[LazySymbol]:
+def shared_symbols(projects: list[Project], typed: str, only: SymbolFilter) -> Iterator[LazySymbol]:
+    return chain.from_iterable(named for _, named in symbols_by_name(projects, typed, only))
+
+
+def symbols_by_name(
+    projects: list[Project], typed: str, only: SymbolFilter, files: FileIds | None = None
+) -> Iterator[tuple[str, Iterator[LazySymbol]]]:
+    """Yields each name that fits with its symbols, or with those that have a site in the files."""
     pattern = NamePattern(typed)
     names = [zip(repeat(project), _fitting_names(project, pattern)) for project in projects]
     for project, name in filter(None, chain.from_iterable(zip_longest(*names))):
         whole = pattern if pattern.is_wild or name == typed else pattern.completed(name)
         if name in pattern.mangled_in(project.index):
             whole = NamePattern(name)
-        yield from islice(_named(project, name, whole, only), of_each_name)
+        yield name, _named(project, name, whole, only, files=files[project] if files else None)
 
 
 def _fitting_names(project: Project, pattern: NamePattern) -> Iterator[str]:
@@ -74,14 +83,22 @@ def _fitting_names(project: Project, pattern: NamePattern) -> Iterator[str]:
 
 
 def _named(
-    project: Project, name: str, pattern: NamePattern, only: SymbolFilter, within: str = ""
+    project: Project,
+    name: str,
+    pattern: NamePattern,
+    only: SymbolFilter,
+    within: str = "",
+    files: BitMap | None = None,
 ) -> Iterator[LazySymbol]:
-    for builtin in () if within else project.builtins_by_name.get(name, ()):
+    is_anywhere = not within and files is None
+    for builtin in project.builtins_by_name.get(name, ()) if is_anywhere else ():
         if pattern.fits(builtin.sigil, name) and only.admits(builtin.kind, builtin.language):
             yield partial(BuiltinSymbol, project, builtin)
     for sites in ranked_sites(project, name):
         best, paths = sites[0], (f"{project.path_of(each.file)}/" for each in sites)
         if within and not any(path.startswith(f"{within}/") for path in paths):
+            continue
+        if files is not None and not any(each.file.id in files for each in sites):
             continue
         if pattern.fits(best.qualifier, name) and only.admits(best.kind, language_of(best)):
             yield partial(symbol_from, project, sites)

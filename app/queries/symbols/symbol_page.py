@@ -1,9 +1,10 @@
 """The pages that list a symbol's definitions and uses."""
 
 from collections import Counter
+from dataclasses import replace
 
 from app.queries.files.code.rows import range_rows
-from app.queries.symbols import trees
+from app.queries.symbols import calls, trees
 from app.queries.symbols.hover import hover
 from app.queries.symbols.references import USE_ROLES, Certainty, references, site_at
 from app.queries.symbols.resolve import Meaning
@@ -45,13 +46,34 @@ def symbol_page(
             window = Window.at(generation, cursor, ROWS_IN_SUMMARY if is_brief else USES_ON_PAGE)
             uses, total = references(symbol, certainty, window, role, project)
             lists[name] = window.page(range_rows((use.range, use.role) for use in uses), total)
-    counts = {each: symbol.count_uses(each).certain.total() for each in USE_ROLES}
+    if "references" in lists:
+        remarks = calls.remarks_on_bases(symbol, role)
+        lists["references"] = replace(lists["references"], remarks=remarks)
     about = hover(Subject.of(symbol), 0 if show else RELATED_ON_PAGE)
-    by_project = Counter[str]()
-    for file, count in symbol.usage.certain.items():
-        by_project[symbol.project.owner_of(file).name] += count
-    roles = {each: count for each, count in counts.items() if count}
-    return SymbolPage(about, lists, _trees(symbol, show, generation, cursor), roles, by_project)
+    counts = _count_roles(symbol, role, project), _count_projects(symbol, role)
+    return SymbolPage(about, lists, _trees(symbol, show, generation, cursor), *counts)
+
+
+def _count_roles(symbol: Symbol, chosen: Role | None, project: str) -> dict[Role, int]:
+    counts = {}
+    for role in USE_ROLES:
+        by_project = _by_project(symbol, role)
+        count = by_project[project] if project else by_project.total()
+        if count or role is chosen:
+            counts[role] = count
+    return counts
+
+
+def _count_projects(symbol: Symbol, role: Role | None) -> dict[str, int]:
+    in_role = _by_project(symbol, role)
+    return {name: in_role[name] for name in _by_project(symbol, None)}
+
+
+def _by_project(symbol: Symbol, role: Role | None) -> Counter[str]:
+    counts = Counter[str]()
+    for file, count in (symbol.count_uses(role) if role else symbol.usage).certain.items():
+        counts[symbol.project.owner_of(file).name] += count
+    return counts
 
 
 def definitions_page(meaning: Meaning, generation: str, cursor: str | None) -> DefinitionsPage:
@@ -74,5 +96,5 @@ def _trees(
     if show:
         return {show: trees.grow(symbol, show, generation, cursor)} if show in trees.TREES else {}
     grown = ((name, trees.grow(symbol, name, generation)) for name in trees.HIERARCHIES)
-    closed = dict.fromkeys(trees.CALLS if symbol.kind in trees.CALLABLE else ())
+    closed = dict.fromkeys(trees.CALLS if symbol.kind in calls.CALLABLE else ())
     return {name: branch for name, branch in grown if branch.nodes} | closed

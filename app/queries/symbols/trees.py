@@ -1,148 +1,119 @@
 """Symbols that lead to more of their sort: bases and overrides, callers and callees."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
-
-import numpy as np
+from dataclasses import dataclass
 
 from app.errors import NotFoundError
-from app.queries.symbols.references import Certainty, Use, references
-from app.queries.symbols.resolve import NOTHING, meaning_of
-from app.queries.symbols.symbol import SharedSymbol, Symbol, symbol_with_key
+from app.queries.symbols import calls
+from app.queries.symbols.edges import along_edges, called_bases
+from app.queries.symbols.symbol import Symbol
 from app.queries.workspace.paging import Window
-from app.queries.workspace.positions import TextRange
 from app.values.places import Page
-from app.values.symbols import Branch, Occurrence, SymbolRef, TreeNode
-from indexer.model.records import NOWHERE, Kind, Relation, Resolution, Role
+from app.values.symbols import Branch, TreeNode
+from indexer.model.records import Relation, Resolution, Role
 
 CHILDREN_ON_PAGE = 300
 """For callers, it counts the calls."""
 OPEN_NODES = 40
 """A hierarchy is opened, the nearest first, until it has this many nodes."""
-CALLABLE = (Kind.FUNCTION, Kind.METHOD)
 
-
-_Children = Page[tuple[Symbol, bool]]
-"""Each symbol, and whether it is only a guess."""
-
-
-def _as_branch(children: _Children, root: Symbol) -> Branch:
-    nodes = [
-        TreeNode(
-            e.as_ref(), e.signature, guess, "" if e.project is root.project else e.project.name
-        )
-        for e, guess in children.items
-    ]
-    return Branch(nodes, children.previous, children.next)
-
-
-def along_edges(symbol: Symbol, relation: Relation, *, forward: bool) -> list[Symbol]:
-    if not isinstance(symbol, SharedSymbol):
-        return []
-    found = [
-        other
-        for project in symbol.projects
-        for key in (project.index.uses.edges_from if forward else project.index.uses.edges_to)(
-            symbol.key, relation
-        )
-        if (other := symbol_with_key(project, key))
-    ]
-    return sorted(
-        found, key=lambda each: (each.project is symbol.project, each.qualified_name, each.id)
-    )
-
-
-def _distinct(found: Iterable[tuple[Symbol, bool]]) -> list[tuple[Symbol, bool]]:
-    return list({each[0].id: each for each in found}.values())
-
-
-def _hierarchy(relation: Relation, forward: bool, symbol: Symbol, window: Window) -> _Children:
-    return window.cut(_distinct((e, False) for e in along_edges(symbol, relation, forward=forward)))
-
-
-_Call = tuple[Symbol, Use]
-"""A call, and the function at its other end."""
-
-
-def _incoming(symbol: Symbol, window: Window) -> Page[_Call]:
-    calls, total = references(symbol, Certainty.CERTAIN, window, Role.CALL)
-    function_of = cache(lambda document, target: meaning_of(symbol.project, document, target).best)
-    scoped = ((call, call.range.document.scope_at(call.range.start)) for call in calls)
-    found = [
-        (caller, call)
-        for call, scope in scoped
-        if scope and scope.target != NOWHERE
-        if (caller := function_of(call.range.document, scope.target))
-    ]
-    return window.page(found, total)
-
-
-def _outgoing(symbol: Symbol) -> Iterator[_Call]:
-    for definition in symbol.definitions[:1]:
-        document, spans = definition.document, definition.document.spans
-        meaning_for = cache(partial(meaning_of, symbol.project, document))
-        if scope := document.scope_at(definition.offset):
-            inside = spans.within(scope.start, scope.end)
-            for span in (np.flatnonzero(spans.role[inside] == Role.CALL) + inside.start).tolist():
-                target = spans.target.item(span)
-                meaning = NOTHING if document.is_void(target) else meaning_for(target)
-                if meaning.best and meaning.best.kind in CALLABLE:
-                    extent = spans.start.item(span), spans.end.item(span)
-                    at = TextRange(symbol.project.owner_of(document.file), document, *extent)
-                    yield meaning.best, Use(at, Role.CALL, meaning.resolution)
-
-
-def _callers(symbol: Symbol, window: Window) -> _Children:
-    page = _incoming(symbol, window)
-    return page.holding(_distinct((caller, False) for caller, _ in page.items))
-
-
-def _callees(symbol: Symbol, window: Window) -> _Children:
-    found = ((each, call.resolution is Resolution.CANDIDATES) for each, call in _outgoing(symbol))
-    return window.cut(_distinct(found))
-
-
-def calls(
-    symbol: Symbol, window: Window, incoming: bool
-) -> Page[tuple[SymbolRef, list[Occurrence]]]:
-    """Gives each caller or callee with its calls. The window counts those."""
-    page = _incoming(symbol, window) if incoming else window.take(_outgoing(symbol))
-    groups: dict[str, tuple[SymbolRef, list[Occurrence]]] = {}
-    for other, call in page.items:
-        groups.setdefault(other.id, (other.as_ref(), []))[1].append(call.as_occurrence())
-    return page.holding(list(groups.values()))
-
-
-HIERARCHIES: dict[str, Callable[[Symbol, Window], _Children]] = {
-    "base": partial(_hierarchy, Relation.BASE, True),
-    "derived": partial(_hierarchy, Relation.BASE, False),
-    "overrides": partial(_hierarchy, Relation.OVERRIDES, True),
-    "overridden_by": partial(_hierarchy, Relation.OVERRIDES, False),
+HIERARCHIES = {
+    "base": (Relation.BASE, True),
+    "derived": (Relation.BASE, False),
+    "overrides": (Relation.OVERRIDES, True),
+    "overridden_by": (Relation.OVERRIDES, False),
 }
-CALLS: dict[str, Callable[[Symbol, Window], _Children]] = {"callers": _callers, "callees": _callees}
-TREES = HIERARCHIES | CALLS
+"""The edges of each, and whether it follows them forward."""
+CALLS = ("callers", "callees")
+TREES = (*HIERARCHIES, *CALLS)
+
+
+@dataclass(frozen=True)
+class Relative:
+    symbol: Symbol
+    is_in_instance: bool = False
+    """Whether it is related only in some instances of a mixin."""
+
+
+def relatives(symbol: Symbol, hierarchy: str) -> list[Relative]:
+    relation, forward = HIERARCHIES[hierarchy]
+    found = [Relative(each) for each in along_edges(symbol, relation, forward=forward)]
+    if relation is Relation.OVERRIDES:
+        mixed_in = along_edges(symbol, Relation.OVERRIDES_IN_INSTANCE, forward=forward)
+        found += (Relative(each, is_in_instance=True) for each in mixed_in)
+    return found
 
 
 def grow(symbol: Symbol, tree: str, generation: str, cursor: str | None = None) -> Branch:
     if tree not in TREES:
         raise NotFoundError(f"there is no tree of {tree}")
-    waiting: deque[tuple[TreeNode, tuple[Symbol, bool]]] = deque()
+    window = Window.at(generation, cursor, CHILDREN_ON_PAGE)
+    if tree in HIERARCHIES:
+        return _hierarchy(symbol, tree, window)
+    return _callers(symbol, window) if tree == "callers" else _callees(symbol, window)
 
-    def opened(children: _Children) -> Branch:
-        branch = _as_branch(children, symbol)
-        waiting.extend(zip(branch.nodes, children.items, strict=True))
+
+def _node(symbol: Symbol, root: Symbol) -> TreeNode:
+    project = "" if symbol.project is root.project else symbol.project.name
+    return TreeNode(symbol.as_ref(), symbol.signature, project=project)
+
+
+def _hierarchy(root: Symbol, name: str, window: Window) -> Branch:
+    """No path leads through a mixin's method from one of its instances into another."""
+    is_upward = HIERARCHIES[name][1]
+    waiting: deque[tuple[TreeNode, Symbol]] = deque()
+
+    def opened(children: Page[Relative]) -> Branch:
+        branch = Branch([], children.previous, children.next)
+        for child in children.items:
+            node = _node(child.symbol, root)
+            node.is_in_instance = child.is_in_instance
+            branch.nodes.append(node)
+            if child.is_in_instance and not is_upward:
+                node.branch = Branch()
+            else:
+                waiting.append((node, child.symbol))
         return branch
 
-    root = opened(TREES[tree](symbol, Window.at(generation, cursor, CHILDREN_ON_PAGE)))
-    size, seen = len(root.nodes), {symbol.id}
-    while waiting and tree in HIERARCHIES:
-        node, (child, _) = waiting.popleft()
-        if child.id in seen:
+    top = opened(window.cut(relatives(root, name)))
+    size, seen = len(top.nodes), {root.id}
+    while waiting:
+        node, symbol = waiting.popleft()
+        if symbol.id in seen:
             continue
-        seen.add(child.id)
-        children = TREES[tree](child, Window(generation, 0, CHILDREN_ON_PAGE))
-        if size + len(children.items) <= OPEN_NODES or not children.items:
-            node.branch = opened(children)
-            size += len(children.items)
-    return root
+        seen.add(symbol.id)
+        children = relatives(symbol, name)
+        if is_upward:
+            children = [each for each in children if not each.is_in_instance]
+        if size + len(children) <= OPEN_NODES or not children:
+            node.branch = opened(Window.first(OPEN_NODES).cut(children))
+            size += len(children)
+    return top
+
+
+def _callers(root: Symbol, window: Window) -> Branch:
+    page = calls.incoming(root, window)
+    branch = Branch([], page.previous, page.next)
+    for group in calls.grouped(page.items):
+        if function := group[0].function:
+            branch.nodes.append(_node(function, root))
+        else:
+            owner = group[0].use.range.project
+            node = TreeNode(group[0].other_end(), None, branch=Branch())
+            node.project = "" if owner is root.project else owner.name
+            node.calls = [each.use.range.position.location for each in group]
+            branch.nodes.append(node)
+    branch.called_bases = [(base.as_ref(), count) for base, count in called_bases(root)]
+    branch.possible_calls = root.count_uses(Role.CALL).possible.total()
+    return branch
+
+
+def _callees(root: Symbol, window: Window) -> Branch:
+    page = window.cut(calls.grouped(calls.outgoing(root)))
+    branch = Branch([], page.previous, page.next)
+    for group in page.items:
+        assert group[0].function
+        node = _node(group[0].function, root)
+        node.is_guess = all(each.use.resolution is Resolution.CANDIDATES for each in group)
+        branch.nodes.append(node)
+    return branch

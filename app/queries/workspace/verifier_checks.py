@@ -11,10 +11,10 @@ class VerifierChecks:
     def __init__(self, checks: list[VerifierCheck], findings: dict[File, list[Finding]]) -> None:
         self.all = [each for each in checks if not each.project]
         """Those in the project's own files."""
-        self.by_path: dict[str, dict[int, VerifierCheck]] = {}
-        """Those of them that have a message, by their lines."""
-        for check in (each for each in self.all if each.messages):
-            self.by_path.setdefault(check.path, {})[check.line] = check
+        self._by_place: defaultdict[tuple[str, str], dict[int, list[VerifierCheck]]]
+        self._by_place = defaultdict(dict)
+        for check in (each for each in checks if each.messages):
+            self._by_place[check.project, check.path].setdefault(check.line, []).append(check)
         self._checks: defaultdict[str, list[VerifierCheck]] = defaultdict(list)
         for check in checks:
             for message in check.messages:
@@ -29,6 +29,10 @@ class VerifierChecks:
         if finding not in self._ranked:
             self._ranked[finding] = rank_checks(finding, self._checks.get(finding.message, ()))
         return self._ranked[finding]
+
+    def in_file(self, path: str, used_project: str = "") -> dict[int, list[VerifierCheck]]:
+        """Gives those that have a message among the findings, by their lines."""
+        return self._by_place.get((used_project, path), {})
 
     def raised_by(self, check: VerifierCheck) -> list[tuple[File, Finding]]:
         """Gives the findings for which no other check is likelier."""

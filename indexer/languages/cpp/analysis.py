@@ -12,6 +12,7 @@ from indexer.languages.cpp.macros.reading import Expanded
 from indexer.languages.cpp.read.grammar.definitions import read_declarations
 from indexer.languages.cpp.read.grammar.directives import read_directives
 from indexer.languages.cpp.read.grammar.leftovers import resolve_leftovers
+from indexer.languages.cpp.read.method_lists import method_lists
 from indexer.languages.cpp.read.parser import Parser
 from indexer.languages.cpp.read.recorder import Recorder
 from indexer.languages.cpp.read.tokens import KEYWORD, MAX_NESTING, NAME, NUMBER, STRING, tokenize
@@ -52,7 +53,7 @@ def analyze(text: str, language: str, surroundings: Surroundings | None = None) 
     rows = rows[np.argsort(rows[:, 0].astype(np.int64) << 32 | rows[:, 1], kind="stable")]
     exports = {
         name: _encode(list(dict.fromkeys(declarations)) if declarations[1:] else declarations)
-        for name, declarations in recorder.exports.items()
+        for name, declarations in (recorder.exports | method_lists(recorder.exports)).items()
     }
     exports[INCLUDES] = _encode(sorted(set(recorder.included.values())))
     return Analysis(

@@ -160,3 +160,8 @@ def constructor_name(class_name: str) -> str:
 def fields_name(class_name: str) -> str:
     """Under this name a class exports the types of its fields, in order, as `parameters`."""
     return class_name + "{}"
+
+
+def methods_name(class_name: str) -> str:
+    """Under this name a template with bases exports its methods, as NAME trees in `parameters`."""
+    return class_name + "<>"

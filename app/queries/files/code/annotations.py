@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from app.queries.findings.listing import IndexedFinding, raised_by
+from app.queries.findings.listing import IndexedFinding, lines_of_checks, raised_on
 from app.queries.workspace.document import Document
 from app.queries.workspace.project import Project
 from app.values.code import Annotation
@@ -18,8 +18,7 @@ class Annotations:
         findings = project.findings.get(document.file, ())
         for finding in sorted(findings, key=lambda each: (each.expected, each.severity)):
             self._findings[finding.line].append(finding)
-        self._checks = project.checks.by_path.get(document.file.path, {})
-        self._lines = self._findings.keys() | self._checks.keys()
+        self._lines = self._findings.keys() | lines_of_checks(project, document.file.path)
 
     def within(self, lines: range) -> dict[int, Annotation]:
         return {line: self._annotation(line) for line in self._lines.intersection(lines)}
@@ -28,16 +27,16 @@ class Annotations:
         return self._annotation(line) if line in self._lines else None
 
     def _annotation(self, line: int) -> Annotation:
-        project, document, check = self._project, self._document, self._checks.get(line)
+        project, document = self._project, self._document
         own = (
             IndexedFinding(project, document.file, each) for each in self._findings.get(line, ())
         )
-        sure: dict[int, Location] = {}
-        maybe: dict[int, Location] = {}
-        for each in raised_by(project, check) if check else ():
+        sure: dict[str, Location] = {}
+        maybe: dict[str, Location] = {}
+        for each in raised_on(project, document.file.path, line):
             first_in_file = sure if each.has_sure_check else maybe
-            if each.file.id not in first_in_file:
-                first_in_file[each.file.id] = each.position.location
+            if each.path not in first_in_file:
+                first_in_file[each.path] = each.position.location
         return Annotation(
             Location(document.path, line, 1),
             document.lines.extent(line)[0],

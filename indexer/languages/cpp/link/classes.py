@@ -11,6 +11,7 @@ from indexer.languages.cpp.link.entities import (
     Site,
     Type,
     has_alias,
+    unpacked,
 )
 from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
@@ -71,7 +72,7 @@ def direct_bases(program: Program, type_: Type) -> tuple[Type | None, ...]:
     if not (bases and type_.arguments):
         return bases
     bindings = templates.bindings_of(program, type_)
-    return tuple([templates.instantiate(program, base, bindings) for base in bases])
+    return unpacked(tuple([templates.instantiate(program, base, bindings) for base in bases]))
 
 
 def field_types(program: Program, type_: Type) -> list[Type | None]:

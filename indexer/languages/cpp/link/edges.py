@@ -7,7 +7,15 @@ with no name in the text, such as a destructor, is marked so that it is never sh
 
 import re
 
-from indexer.languages.cpp.link import classes, inference, members, overloads, templates
+from indexer.languages.cpp.link import (
+    classes,
+    inference,
+    members,
+    mixins,
+    overloads,
+    places,
+    templates,
+)
 from indexer.languages.cpp.link.entities import FUNCTION_KINDS, Entity, Place, Scope, Type
 from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
@@ -41,11 +49,40 @@ def has_shape_of(function: Entity, other: Declaration) -> bool:
 
 
 def class_edges(program: Program, key: int, scope: Scope) -> list[Edge]:
-    return [
-        (key, Relation.BASE, entity.key)
-        for base in classes.bases_of(program, scope)
-        if base and base.scope and (entity := classes.class_entity(program, base.scope))
-    ]
+    """A class's bases are those that it names, and those that it gives to a mixin."""
+    bases: list[Scope] = []
+    in_instances: list[Edge] = []
+    for base in classes.bases_of(program, scope):
+        if base and base.scope:
+            bases.append(base.scope)
+            if base.arguments:
+                bases += mixins.given_bases(program, base)
+                in_instances += _edges_in_instance(program, base)
+    entities = (classes.class_entity(program, base) for base in bases)
+    edges = [(key, Relation.BASE, each.key) for each in entities if each and each.key != key]
+    return edges + in_instances
+
+
+def instance_edges(program: Program, type_: Type | None) -> tuple[Edge, ...]:
+    """Returns what a mixin's methods override in an instance that is written anywhere."""
+    if type_ and type_.scope and mixins.is_mixin(program, type_.scope):
+        return _edges_in_instance(program, type_)
+    return ()
+
+
+@memoized(())
+def _edges_in_instance(program: Program, instance: Type) -> tuple[Edge, ...]:
+    edges = []
+    for mixin, method in mixins.mixed_in_methods(program, instance):
+        path, declaration = method.sites[0]
+        place = places.place_of(program, path, declaration.context)
+        in_every_instance = classes.ancestors_of(program, method.owner)
+        edges += [
+            (method.key, Relation.OVERRIDES_IN_INSTANCE, overridden.key)
+            for overridden in _overridden(program, mixin, method.name, declaration, place)
+            if overridden.owner not in in_every_instance
+        ]
+    return tuple(edges)
 
 
 def function_edges(
@@ -54,7 +91,7 @@ def function_edges(
     owner, traits = place.scopes[0], function.traits
     if traits & Trait.CONSTRUCTOR:
         return [(key, Relation.USED_UNSEEN, key)]
-    overridden = _overridden(program, name, function, place) if owner.is_class else []
+    overridden = _overridden(program, Type(owner), name, function, place) if owner.is_class else []
     edges = [(key, Relation.OVERRIDES, method.key) for method in overridden]
     may_override = traits & Trait.OVERRIDE or (
         traits & Trait.VIRTUAL and classes.has_unknown_base(program, owner)
@@ -66,9 +103,9 @@ def function_edges(
 
 
 @memoized(())
-def _base_types(program: Program, scope: Scope) -> tuple[Type, ...]:
+def _base_types(program: Program, class_: Type) -> tuple[Type, ...]:
     """Returns every base, direct or not, with the template arguments that the class gives it."""
-    lineage = classes.lineage_of(program, Type(scope)).classes
+    lineage = classes.lineage_of(program, class_).classes
     return tuple([variant for variants in lineage[1:] for variant in variants])
 
 
@@ -82,18 +119,23 @@ def _static_bases(program: Program, scope: Scope) -> frozenset[Scope | None]:
     def is_own(argument: Type | None) -> bool:
         return argument is not None and argument.scope is scope and not argument.pointers
 
-    bases = _base_types(program, scope)
+    bases = _base_types(program, Type(scope))
     given = (base.scope for base in bases if base.scope and any(map(is_own, base.arguments)))
     return frozenset([each for base in given for each in classes.ancestors_of(program, base)])
 
 
-def _overridden(program: Program, name: str, method: Declaration, place: Place) -> list[Entity]:
-    """Returns the nearest counterpart along each line of bases that is virtual, or is CRTP's."""
+def _overridden(
+    program: Program, class_: Type, name: str, method: Declaration, place: Place
+) -> list[Entity]:
+    """Returns the nearest counterpart along each line of bases that is virtual, or is CRTP's.
+
+    A mixin's method does not hide the one in the base that the mixin is given.
+    """
     owner, sites = place.scopes[0], program.catalog.sites(name)
     is_destructor = name.startswith("~")
     bases = [
         base
-        for base in _base_types(program, owner)
+        for base in _base_types(program, class_)
         if base.scope and (is_destructor or base.scope.name in sites)
     ]
     if not bases:
@@ -101,20 +143,18 @@ def _overridden(program: Program, name: str, method: Declaration, place: Place) 
     is_special = is_destructor or name == "operator="
     static = frozenset() if is_special else _static_bases(program, owner)
     counterparts = [
-        counterpart
+        (base, counterpart)
         for base in bases
-        if (counterpart := _counterpart(program, base, name, method, place))
+        if (counterpart := _counterpart(program, class_, base, name, method, place))
         or (base.scope in static and (counterpart := _hidden(program, base, name, method)))
     ]
-    marked = {
-        each.owner.primary or each.owner
-        for each in counterparts
-        if each.declaration.traits & Trait.VIRTUAL
-    }
+    marked = {base.scope for base, each in counterparts if each.declaration.traits & Trait.VIRTUAL}
     virtual = [
         each
-        for each in counterparts
-        if each.owner in static or not marked.isdisjoint(classes.ancestors_of(program, each.owner))
+        for base, each in counterparts
+        if each.owner in static
+        or base.scope in marked
+        or any(further.scope in marked for further in _base_types(program, base))
     ]
     hidden = {scope for each in virtual for scope in classes.ancestors_of(program, each.owner)[1:]}
     return [each for each in virtual if each.owner not in hidden]
@@ -132,7 +172,7 @@ def _hidden(program: Program, base: Type, name: str, method: Declaration) -> Ent
 
 
 def _counterpart(
-    program: Program, base: Type, name: str, method: Declaration, place: Place
+    program: Program, class_: Type, base: Type, name: str, method: Declaration, place: Place
 ) -> Entity | None:
     """Returns the base's method with the same parameters, however they are spelled."""
     assert base.scope
@@ -147,7 +187,11 @@ def _counterpart(
             return rival
     if not rivals or not method.parameters:
         return None
-    types = [inference.type_of_tree(program, tree, place) for tree in method.parameters]
+    own_bindings = templates.bindings_of(program, class_)
+    types = [
+        templates.instantiate(program, inference.type_of_tree(program, tree, place), own_bindings)
+        for tree in method.parameters
+    ]
     bindings = templates.bindings_of(program, base)
 
     def agrees(rival: Entity) -> bool:

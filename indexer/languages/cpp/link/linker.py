@@ -7,11 +7,12 @@ from msgspec import msgpack
 
 from indexer.languages.cpp.link.candidates import guess
 from indexer.languages.cpp.link.declarations import link_declaration
+from indexer.languages.cpp.link.edges import instance_edges
 from indexer.languages.cpp.link.entities import Meaning, Place
 from indexer.languages.cpp.link.inference import meaning_of_name, meaning_of_node, meaning_of_tree
 from indexer.languages.cpp.link.places import place_of
 from indexer.languages.cpp.link.program import Program
-from indexer.languages.cpp.records import FILE_TARGET, IN_CONTEXT, Questions
+from indexer.languages.cpp.records import FILE_TARGET, IN_CONTEXT, Op, Questions
 from indexer.languages.linking.links import OUTSIDE_TREE, link_to
 from indexer.languages.linking.table import Table
 from indexer.model.records import Declared, Kind, Link, Linked, Resolution, Target, symbol_key
@@ -57,6 +58,9 @@ def _link_files(program: Program, path: str, included: dict[int, str], linked: L
 def _link_uses(program: Program, path: str, questions: Questions, linked: Linked) -> None:
     places = [place_of(program, path, context) for context in questions.contexts]
     meanings = _evaluate_nodes(program, path, places, questions)
+    for node, meaning in zip(questions.nodes, meanings, strict=True):
+        if node[0] == Op.INSTANCE:
+            linked.edges.extend(instance_edges(program, meaning.type))
     for target, index in zip(*map(accumulate, questions.uses), strict=True):
         meaning = meanings[index]
         if len(meaning.entities) == 1:  # This is `link_to`, inlined for the commonest case.

@@ -1,0 +1,1 @@
+"""Compares derived classes and overrides with libclang."""
