@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -91,6 +92,8 @@ class OutlineEntry(Struct, frozen=True, gc=False):
     role: Role
     is_member: bool
     """It belongs to the last class above it, and nothing from outside that class is between."""
+    owner: str = ""
+    """The end of the qualifier, where that tells it from another entry of its name."""
 
 
 class Definition(Struct, frozen=True, gc=False):
@@ -174,6 +177,13 @@ class FilePage:
     """It is a paste from before Optimize noted which paste each log is made from."""
 
 
+class Origin(NamedTuple):
+    name: str
+    line: int
+    path: str | None
+    """It is None if the tree lacks the file, or that line of it."""
+
+
 @dataclass(frozen=True)
 class Beside:
     """A module, and one of the sources that its code comes from."""
@@ -188,3 +198,5 @@ class Beside:
     """The paths of all of them, the one that gave the most code first."""
     compiled: dict[int, list[int]]
     """For each line of the source, the module's lines, in any part."""
+    origins: dict[int, Origin]
+    """For the part's lines that were written in another file, where that was."""

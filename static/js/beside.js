@@ -3,9 +3,11 @@ import { markSelection, select } from "./anchors.js";
 import { setAnchor, setParameters } from "./memory.js";
 import { isReturn } from "./place.js";
 import { say } from "./status.js";
-import { reveal } from "./view.js";
+import { holdAt, reveal, topOf } from "./view.js";
 
 const compiled = JSON.parse(document.getElementById("compiled").textContent);
+const origins = JSON.parse(document.getElementById("origins").textContent);
+const originLink = document.getElementById("origin");
 const sourceLines = document.querySelectorAll(".aside .l");
 const stepper = document.getElementById("stepper");
 const sourceLine = (number) => sourceLines[number - 1];
@@ -30,6 +32,29 @@ function pair() {
   const place = siblings.indexOf(+line?.id) + 1;
   const count = `${place ? `${place} of ` : ""}${siblings.length} ${siblings.length === 1 ? "line" : "lines"}`;
   stepper.querySelector("output").value = `${count} from line ${source}`;
+  nameOrigin(line);
+}
+
+/** Says where a line was written, if that is not in the source that is shown. */
+function nameOrigin(line) {
+  const [name, number, path] = origins[line?.id] ?? [];
+  originLink.hidden = !line || (!name && Boolean(source));
+  originLink.textContent = name ? `from ${name}:${number}${path ? "" : ", which is not in the tree"}` : "no source line";
+  if (path) originLink.href = `?${new URLSearchParams({ source: path, line: line.id })}#${line.id}`;
+  else originLink.removeAttribute("href");
+}
+
+/** The other source comes with a new page, on which the line stays where it was in its pane. */
+function openOrigin() {
+  const line = document.querySelector(".l.selected");
+  sessionStorage.besideOffset = line.getBoundingClientRect().top - topOf(line.closest(".listing"));
+  location.replace(originLink.href);
+}
+
+function keepOffset() {
+  const [line, offset] = [document.querySelector(".l.selected"), sessionStorage.besideOffset];
+  sessionStorage.removeItem("besideOffset");
+  if (line && offset) holdAt(line.closest(".listing"), line, +offset);
 }
 
 function openPart(line, hash) {
@@ -37,7 +62,8 @@ function openPart(line, hash) {
   location.replace(`?${query}${hash}`);
 }
 
-function showPair() {
+function showPair({ keepsSource = false } = {}) {
+  if (!source && originLink.href && !keepsSource) return openOrigin();
   if (siblings.length && !inPage(siblings).length) return openPart(siblings[0], location.hash);
   if (source && !sourceLine(source)) say(`The source has no line ${source}.`);
   const inIr = document.querySelector(".l.selected") ?? inPage(siblings).find((line) => line.checkVisibility());
@@ -68,5 +94,6 @@ addEventListener("popstate", () => isReturn || showPair());
 
 for (const number in compiled) sourceLine(number)?.classList.add("has-code");
 pair();
-if (!isReturn) showPair();
+if (!isReturn) showPair({ keepsSource: new URLSearchParams(location.search).has("source") });
+keepOffset();
 setParameters({ v: null });

@@ -51,3 +51,25 @@ def test_a_source_line_leads_into_every_part_of_a_large_module(visit, index_of):
         expect(page.locator("#stepper output")).to_have_text("2 of 2 lines from line 1")
         page.goto(f"{address}/beside/p/m.ll#s2")
         expect(page.locator("[aria-label=IR] .paired")).to_have_id("10008")
+
+
+def test_an_instruction_of_another_file_brings_its_source_or_names_it(visit, index_of):
+    module = "".join(
+        f"define void @f{n}() {{\n  ret void, !dbg !{n}2\n}}\n"
+        f'!{n}0 = !DIFile(filename: "{name}", directory: "/p")\n'
+        f"!{n}1 = !DISubprogram(file: !{n}0)\n!{n}2 = !DILocation(line: 2, scope: !{n}1)\n"
+        for n, name in enumerate(["m.c", "m.h", "/usr/include/far.h"], 1)
+    )
+    files = {"m.ll": module, "m.c": "int a;\nint b;\n", "m.h": "int c;\nint d;\n"}
+    with serving("--db", index_of(files)) as address:
+        page = visit(f"{address}/beside/p/m.ll?source=p/m.c")
+        page.click('[id="8"] > .n')
+        expect(page.locator(".aside .paired")).to_have_text("int d;")
+        page.click('[id="14"] > .n')
+        expect(page.locator("#origin")).to_have_text("from far.h:2, which is not in the tree")
+        page.click('[id="3"] > .n')
+        expect(page.locator("#origin")).to_have_text("no source line")
+        page.click('[id="8"] > .n')
+        page.get_by_role("link", name="m.c", exact=True).click()
+        expect(page.locator("#origin")).to_have_text("from m.h:2")
+        expect(page.locator(".aside")).to_contain_text("int a;")

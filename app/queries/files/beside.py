@@ -1,12 +1,14 @@
 """A module beside its source."""
 
+from posixpath import basename
+
 from app.errors import NotFoundError
 from app.queries.files.code.pagination import pagination
 from app.queries.files.page import listing
-from app.queries.joins.debug_sources import Markers, compiled_from, debug_info
+from app.queries.joins.debug_sources import Markers, compiled_from, debug_info, sources_of
 from app.queries.workspace.document import Document
 from app.queries.workspace.project import Project
-from app.values.files import Beside, Part
+from app.values.files import Beside, Origin, Part
 
 SHOWN_LINES = 10_000
 """The most lines of the module on one page."""
@@ -36,7 +38,29 @@ def beside(project: Project, module: Document, source_path: str | None, line: in
         chosen.is_guess,
         list(dict.fromkeys(paths)),
         _lines(module, markers, part),
+        _origins(project, module, part, source.path),
     )
+
+
+def _origins(project: Project, module: Document, part: Part, shown: str) -> dict[int, Origin]:
+    """Of the levels of inlining it takes the innermost that the tree has, or else the innermost."""
+    sources, info, lines = sources_of(project, module), debug_info(module), module.lines
+
+    def origin_of(recorded: str, line: int) -> Origin:
+        source = sources.get(recorded)
+        path = project.path_of(source.file) if source and line <= source.file.lines else None
+        return Origin(basename(recorded), line, path)
+
+    found: dict[int, Origin] = {}
+    if info is None:
+        return found
+    for each in info.located(lines.extent(part.first)[0], lines.extent(part.last)[1]):
+        levels = [origin_of(f.file.path, f.line) for f in info.frames_of(each.node_start) if f.line]
+        for origin in ([level for level in levels if level.path] or levels)[:1]:
+            if origin.path != shown:
+                numbers = range(lines.line_of(each.start), lines.line_of(each.end - 1) + 1)
+                found |= dict.fromkeys(numbers, origin)
+    return found
 
 
 def _part_with(module: Document, line: int) -> Part:

@@ -1,9 +1,11 @@
 """What a file defines, in order."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
+from msgspec.structs import replace
 
 from app.queries.symbols.symbol import MAX_SIGNATURE
 from app.queries.workspace.document import Document
@@ -46,7 +48,22 @@ def outline(document: Document, shown: range) -> list[OutlineEntry]:
                     inside = f"{site.qualifier}{site.name}::"
                 elif not site.qualifier.startswith(inside or ""):
                     inside = None
-    return list(dict.fromkeys(entries))  # A macro may make several overloads on one line.
+    return _with_owners(list(dict.fromkeys(entries)))  # A macro may make overloads on one line.
+
+
+def _with_owners(entries: list[OutlineEntry]) -> list[OutlineEntry]:
+    """Namesakes get their classes, or their whole qualifiers where the classes are namesakes."""
+    qualifiers = defaultdict[str, set[str]](set)
+    for entry in entries:
+        qualifiers[entry.name].add(entry.qualifier)
+    owners = {}
+    for name, several in qualifiers.items():
+        if len(several) > 1:
+            classes = {e: split_readable(e[:-2]).name + "::" for e in several if e.endswith("::")}
+            counts = Counter(classes.values())
+            for qualifier, short in classes.items():
+                owners[name, qualifier] = short if counts[short] == 1 else qualifier
+    return [replace(each, owner=owners.get((each.name, each.qualifier), "")) for each in entries]
 
 
 def _of_sections(
