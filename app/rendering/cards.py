@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
+from app.rendering.prose import relation_title
 from app.values.places import Location
 from app.values.symbols import Hover, Note, Related
 from indexer.model.records import Resolution
@@ -51,8 +52,7 @@ def _paragraphs(hover: Hover, own_path: str) -> Iterator[str]:
     yield from filter(None, (_note(each, language) for each in hover.notes))
     for group in hover.related:
         named = ", ".join(_related(each, own_path) for each in group.first)
-        title = group.relation.replace("_", " ").capitalize()
-        yield f"{title}: {named}{' and more' * group.has_more}"
+        yield f"{relation_title(group.relation)}: {named}{' and more' * group.has_more}"
 
 
 def _note(note: Note, language: str) -> str:

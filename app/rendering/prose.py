@@ -24,6 +24,11 @@ def unfinished(pending: Sequence[Stage]) -> str:
     return f"indexing has not finished (pending: {', '.join(pending)})"
 
 
+def relation_title(relation: str) -> str:
+    """`declares` leads from a record to the places that use what it declares."""
+    return "Used in" if relation == "declares" else relation.replace("_", " ").capitalize()
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

@@ -55,6 +55,7 @@ environment = Environment(
 environment.globals |= {"Role": Role, "CodeHtml": CodeHtml, "so_far": _so_far, "notices": notices}
 environment.filters |= {
     "counted": prose.counted,
+    "relation_title": prose.relation_title,
     "size": prose.readable_size,
     "gutter_mark": prose.gutter_mark,
     "by_path": _by_path,

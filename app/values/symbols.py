@@ -137,6 +137,8 @@ class Hover:
     notes: list[Note]
     related: list[RelatedGroup]
     chains: list[ChainRef]
+    name_in_file: str = ""
+    """The name at the position, with its sigil. `$w0` in MIR means the record `W0`."""
 
 
 @dataclass

@@ -5,6 +5,7 @@ import { light } from "./occurrences.js";
 const SHOW_AFTER_MS = 350;
 const HIDE_AFTER_MS = 200;
 const MARGIN = 4;
+const NARROWEST = 400;
 // Besides names: words of RUN lines, strings, keywords, types, attributes and kinds of metadata.
 const DESCRIBED = "[data-s], :is(.listing, td[data-path]) :is(.word, .s, .k, .kt, .na, .nd)";
 
@@ -60,11 +61,23 @@ async function show(name) {
   if (name.matches(":focus-visible") && card.querySelector("a")) {
     card.insertAdjacentHTML("beforeend", '<p class="quiet"><kbd>c</kbd> goes to these links</p>');
   }
-  const box = name.getBoundingClientRect();
-  const fitsBelow = box.bottom + card.offsetHeight + 2 * MARGIN < innerHeight;
-  card.style.top = `${fitsBelow ? box.bottom + MARGIN : Math.max(box.top - card.offsetHeight - MARGIN, 0)}px`;
-  const rightmost = document.documentElement.clientWidth - card.offsetWidth - MARGIN;
-  card.style.left = `${Math.max(MARGIN, Math.min(box.left, rightmost))}px`;
+  placeBy(name.getBoundingClientRect());
+}
+
+/** Below the name or above it if it fits, or else beside it. Only a small window makes it scroll. */
+function placeBy(box) {
+  const { clientWidth, clientHeight } = document.documentElement;
+  const [above, below, left, right] = [box.top, clientHeight - box.bottom, box.left, clientWidth - box.right].map((room) => room - 2 * MARGIN);
+  Object.assign(card.style, { maxWidth: "", maxHeight: "" });
+  const isBeside = card.offsetHeight > Math.max(above, below) && Math.max(left, right) >= NARROWEST;
+  if (isBeside) card.style.maxWidth = `${Math.min(card.offsetWidth + 1, Math.max(left, right))}px`;
+  card.style.maxHeight = `${isBeside ? clientHeight - 2 * MARGIN : Math.max(above, below)}px`;
+  const { offsetWidth: width, offsetHeight: height } = card;
+  const [x, y] = isBeside
+    ? [width <= right || right >= left ? box.right + MARGIN : box.left - width - MARGIN, box.top - height / 2]
+    : [box.left, height <= below || below >= above ? box.bottom + MARGIN : box.top - height - MARGIN];
+  card.style.left = `${Math.max(MARGIN, Math.min(x, clientWidth - width - MARGIN))}px`;
+  card.style.top = `${Math.max(MARGIN, Math.min(y, clientHeight - height - MARGIN))}px`;
 }
 
 function attend(element) {

@@ -41,7 +41,17 @@ def hover(subject: Subject, related_count: int = RELATED_IN_CARD) -> Hover:
         + shape_notes(subject),
         related.overview(subject, related_count) if related_count else [],
         chains_of(subject),
+        _name_in_file(subject),
     )
+
+
+def _name_in_file(subject: Subject) -> str:
+    if subject.at is None:
+        return ""
+    document = subject.at.document.view_for(subject.at.offset)
+    if (target := document.target_at(subject.at.offset)) is None:
+        return ""
+    return document.targets[target].sigil + document.targets[target].name
 
 
 def _fate(subject: Subject) -> list[Note]:
