@@ -149,6 +149,11 @@ def cut_text(context: Context, path: str, start: Offset, end: Offset) -> HTMLRes
     return HTMLResponse(CodeHtml(context.urls).whole(context.browser.files.code(path, start, end)))
 
 
+@router.get("/fragment/lines/{path:path}", dependencies=[SAME_VERSION])
+def lines(context: Context, path: str, first: LineOrColumn, last: LineOrColumn) -> Response:
+    return Response(context.browser.files.text_of_lines(path, first, last), media_type="text/plain")
+
+
 @router.get("/fragment/version/{path:path}", dependencies=[SAME_VERSION])
 def version(context: Context, path: str) -> Response:
     """Like any fragment, it is a 409 if the file has changed. It is empty once that is linked."""

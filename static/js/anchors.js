@@ -1,41 +1,56 @@
 // The selected lines: `#12`, `#12-20`, and `#name` for the line that defines a name.
 import { setAnchor } from "./memory.js";
+import { entriesNamed, lineOfEntry } from "./names.js";
 import { say } from "./status.js";
 import { numberOf, reveal, topLine, topOf } from "./view.js";
 
 const listing = document.querySelector(".listing:not(.aside)");
+const thousands = (number) => number.toLocaleString("en");
 
-/** A name may have its qualifier, which is in the entry's title. */
-function lineOfName(anchor = location.hash) {
-  const name = new URLSearchParams(`name=${anchor.slice(1)}`).get("name").replace(/^[@%]|\(\)$/g, "");
-  const named = [...document.querySelectorAll(".outline a")].filter(
-    ({ textContent, title }) => textContent.replace(/^[@%]/, "") === name || (name.includes("::") && title.replace(" ", "::").endsWith(`::${name}`)),
-  );
-  return (named.find((entry) => !entry.matches(".declared")) ?? named[0])?.hash;
+/** Digits alone are a line, and never the name `@12`. */
+export function lineOfName(anchor = location.hash) {
+  if (/^#[\d-]*$/.test(anchor)) return undefined;
+  const typed = anchor.slice(1);
+  const decoded = new URLSearchParams(`name=${typed.replace(/[+&]/g, encodeURIComponent)}`).get("name");
+  const [entry] = [typed, decoded].flatMap((name) => [name, name.replace(/\(\)$/, "")]).flatMap(entriesNamed);
+  return entry && lineOfEntry(entry);
 }
 
-function selectedRange(anchor = location.hash) {
-  const [, from, to] = (lineOfName(anchor) ?? anchor).match(/^#L?(\d+)(?:-L?(\d+))?$/) ?? [];
-  return from ? [+from, +(to ?? from)].sort((a, b) => a - b) : null;
+export function selectedRange(anchor = location.hash) {
+  const named = lineOfName(anchor);
+  const [, from = named, to = from] = (!named && anchor.match(/^#L?(\d+)(?:-L?(\d+))?$/)) || [];
+  return from ? [+from, +to].sort((a, b) => a - b) : null;
+}
+
+/** The first and the last line in the page, which may be one part of the file. */
+export function shownRange() {
+  const lines = listing.querySelectorAll(".l");
+  return lines.length ? [numberOf(lines[0]), numberOf(lines[lines.length - 1])] : [1, 0];
 }
 
 export function markSelection() {
   for (const line of document.querySelectorAll(".l.selected")) line.classList.remove("selected");
   const [first, last] = selectedRange() ?? [1, 0];
-  for (let number = first, line; number <= last && (line = document.getElementById(number)); number++) {
-    line.classList.add("selected");
+  const [top, end] = first < last ? shownRange() : [first, last];
+  for (let number = Math.max(first, top); number <= Math.min(last, end); number++) {
+    document.getElementById(number)?.classList.add("selected");
   }
+  if (first <= end && top <= last && first < last) tellOfRest(first, last, top, end);
   document.dispatchEvent(new Event("lines-selected"));
+}
+
+function tellOfRest(first, last, top, end) {
+  const lines = +listing.dataset.lines;
+  if (Math.max(first, 1) < top || Math.min(last, lines) > end) {
+    say(`Of lines ${thousands(first)} to ${thousands(last)}, this part has ${thousands(Math.max(first, top))} to ${thousands(Math.min(last, end))}. Copying takes them all.`);
+  } else if (last > lines) {
+    say(`The file ends at line ${thousands(lines)}.`);
+  }
 }
 
 export function select(...range) {
   setAnchor(`#${range.sort((a, b) => a - b).join("-")}`);
   markSelection();
-}
-
-export function moveSelection(lines) {
-  const range = !lineOfName() && selectedRange();
-  if (range) select(...new Set(range.map((each) => each + lines)));
 }
 
 /** The selected line while it is in view, or else the top one. */
@@ -61,7 +76,7 @@ export function goToSelection() {
     url.searchParams.set("line", number);
     return location.replace(url);
   }
-  if (number !== undefined) say(`There is no line ${number.toLocaleString("en")}: this file has ${lines.toLocaleString("en")}.`);
+  if (number !== undefined) say(`There is no line ${thousands(number)}: this file has ${thousands(lines)}.`);
   else if (location.hash && document.querySelector(".viewer")) say("The anchor is no line, and no name in the outline.");
 }
 
@@ -104,6 +119,8 @@ for (const event of ["pointerover", "focusin", "click"]) {
     // The attribute's value is what a forge puts before a line's number.
     const [prefix, range] = [link.dataset.keepsLine, line.matches(".selected") ? selectedRange() : [numberOf(line)]];
     url.hash = prefix ? prefix + range[0] : [...new Set(range)].join("-");
+    // In another project, a name says more than its line.
+    if (link.closest(".switcher") && line.matches(".selected") && lineOfName()) url.hash = location.hash;
     if (url.pathname.includes("/beside/")) url.searchParams.set("line", numberOf(line));
     if (url.pathname.includes("/same-line/")) {
       url.searchParams.set("line", numberOf(line));
@@ -113,14 +130,12 @@ for (const event of ["pointerover", "focusin", "click"]) {
   });
 }
 
-document.addEventListener("copy", (event) => {
-  const lines = [...listing.querySelectorAll(".l.selected")];
-  if (!lines.length || !getSelection().isCollapsed || document.activeElement.matches("input")) return;
-  event.preventDefault();
-  event.clipboardData.setData("text/plain", lines.map((line) => line.textContent).join(""));
-  const isCut = lines.some((line) => line.nextElementSibling?.matches(".notice"));
-  const count = lines.length === 1 ? "1 line" : `${lines.length.toLocaleString("en")} lines`;
-  say(`Copied ${count}${isCut ? ", without the end of a line that is too long to show" : ""}.`);
+// A range that goes on in the next part, or the one before, is still selected there.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("#parts a[rel], main p.notice a[href*='line=']");
+  if (!link || !selectedRange()) return;
+  const [[first, last], [top, end]] = [selectedRange(), shownRange()];
+  if (link.rel === "prev" ? first < top : last > end) link.hash = location.hash;
 });
 
 document.getElementById("go-to")?.addEventListener("submit", (event) => {

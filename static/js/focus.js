@@ -12,5 +12,12 @@ function save({ target }) {
 
 addEventListener("focusin", save);
 addEventListener("click", save, { capture: true });
-const [href, place] = recall("link") ?? [];
-alike(href)[place]?.focus({ preventScroll: true });
+
+/** It is done again when a part of the page arrives late. */
+export function restoreFocus() {
+  const [href, place] = arrivedWith ?? [];
+  alike(href)[place]?.focus({ preventScroll: true });
+}
+
+const arrivedWith = recall("link");
+restoreFocus();

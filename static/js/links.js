@@ -1,29 +1,41 @@
 // What the last link to a line said of it, so that the next page can tell whether the line has moved.
 // It is kept for all tabs, since the link may open in a new one.
-import { textsFrom } from "./view.js";
+import { markOf } from "./refind.js";
 
-const KEY = "link";
+const KEY = "last-link";
 
-function textsOf(link) {
-  if (link.closest(".switcher")) return textsFrom(document.querySelector(".listing"), parseInt(link.hash.slice(1)));
-  if (!link.matches(".n")) return link.closest(".code") ? [link.textContent] : null;
-  const pieces = link.parentElement.querySelector("code")?.textContent.split("…");
-  return pieces && [pieces.reduce((a, b) => (b.length > a.length ? b : a)).trim()];
+const generationOf = (element) => element.closest("[data-generation]").dataset.generation;
+
+/** What the link, or its row, shows of the line. */
+function shownOf(link) {
+  if (link.matches(".n")) {
+    const pieces = link.parentElement.querySelector("code")?.textContent.split("…") ?? [""];
+    return { text: pieces.reduce((a, b) => (b.length > a.length ? b : a)).trim() };
+  }
+  if (link.closest(".code")) return link.dataset.s ? { name: link.textContent } : { text: link.closest("svg") ? link.lastElementChild.textContent : link.textContent };
+  const name = link.closest("[role=option], .symbols > li, .leaf")?.querySelector("code > b");
+  return name ? { name: name.textContent, qualified: name.parentElement.textContent } : {};
 }
 
 function note({ target }) {
-  const link = target.closest("a[href*='/xref/']");
-  const texts = link?.hash && textsOf(link);
-  const { generation } = document.documentElement.dataset;
-  if (texts) localStorage.setItem(KEY, JSON.stringify({ to: link.pathname + link.hash, generation, texts, isSwitch: Boolean(link.closest(".switcher")) }));
+  const link = target.closest?.("a[href*='/xref/'], .switcher a");
+  const url = link && new URL(link.getAttribute("href"), location);
+  // A card is as new as its pointer's last move, and is refused if its own file has changed.
+  if (!url || !/^#\d+(-\d+)?$/.test(url.hash) || link.closest("#card")) return;
+  const isSwitch = Boolean(link.closest(".switcher"));
+  const listing = document.querySelector(".listing:not(.aside)");
+  const marks = url.hash.slice(1).split("-").map(Number).map((number) => (isSwitch ? markOf(listing, number) : { number, ...shownOf(link) }));
+  localStorage.setItem(KEY, JSON.stringify({ to: url.pathname + url.hash, generation: generationOf(link), marks, isSwitch }));
+  // A link from a newer index must not be followed within this page. Another query makes the browser load it again.
+  if (url.pathname === location.pathname && generationOf(link) !== generationOf(document.body)) link.search = `?index=${generationOf(link)}`;
 }
 
-/** It is null unless it led here. */
+/** It is null unless it led here, from another index or another project. */
 export function takeLink() {
   const link = JSON.parse(localStorage.getItem(KEY));
   if (link?.to !== location.pathname + location.hash) return null;
   localStorage.removeItem(KEY);
-  return link;
+  return link.isSwitch || link.generation !== generationOf(document.body) ? link : null;
 }
 
 // On the window, so that the switcher's link has its line by then.

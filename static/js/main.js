@@ -1,6 +1,7 @@
 import "./card.js";
 import "./counts.js";
 import "./cuts.js";
+import "./dragging.js";
 import "./focus.js";
 import "./folds.js";
 import "./keys.js";

@@ -1,6 +1,7 @@
 // The function pinned at the top, and the outline that follows it.
 
 import { currentLine } from "./anchors.js";
+import { lineOfEntry } from "./names.js";
 import "./place.js";
 
 const functions = JSON.parse(document.getElementById("functions").textContent);
@@ -8,7 +9,6 @@ const pinned = document.getElementById("current-function");
 const graphLink = document.getElementById("graph-link");
 const timelineLink = document.getElementById("timeline-link");
 const entries = [...document.querySelectorAll(".outline a")];
-const lineOf = (entry) => +entry.getAttribute("href").slice(1);
 let here = null;
 
 function follow() {
@@ -21,7 +21,7 @@ function follow() {
 
   if (timelineLink) timelineLink.search = scrollY || location.hash ? `?step=${line}` : "";
 
-  const entry = entries.findLast((each) => lineOf(each) <= line);
+  const entry = entries.findLast((each) => lineOfEntry(each) <= line);
   if (entry === here) return;
   here?.classList.remove("here");
   here = entry;

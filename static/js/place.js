@@ -1,13 +1,16 @@
 // Back, Forward and Reload return to what was read, and to what had the focus.
 // A browser's own way goes by pixels, which are only estimates in a long listing.
-import { goToSelection, markSelection, moveSelection, select } from "./anchors.js";
+import { goToSelection, lineOfName, markSelection, select, selectedRange, shownRange } from "./anchors.js";
 import { paint } from "./chunks.js";
+import "./copy.js";
 import { takeLink } from "./links.js";
-import { recall, remember } from "./memory.js";
+import { recall, remember, setParameters } from "./memory.js";
+import { markOf, refind } from "./refind.js";
 import { say } from "./status.js";
-import { goToPlace, lineLike, lineOf, numberOf, placeIn } from "./view.js";
+import { goToPlace, lineOf, numberOf, placeIn } from "./view.js";
 
 const listings = [...document.querySelectorAll(".listing")];
+const anchored = listings.at(-1);
 const linksOn = (line) => [...line.querySelectorAll("a:not(.n)")];
 const save = () => remember("view", listings.map(placeIn));
 
@@ -18,20 +21,30 @@ async function restoreFocus(focus) {
   if (recall("name") === focus) linksOn(line)[focus.place]?.focus({ preventScroll: true });
 }
 
-/** A link's line is that of the index, and of the project, that its own page showed. */
-function refindLine() {
-  const link = takeLink();
-  const number = +location.hash.slice(1);
-  if (!number || !link || (link.generation === document.documentElement.dataset.generation && !link.isSwitch)) return;
-  const defining = [...document.querySelectorAll(".outline a")].filter((entry) => entry.textContent === link.texts[0]);
-  const listing = listings.at(-1);
-  const isThere = !link.isSwitch && lineOf(listing, number)?.textContent.includes(link.texts[0]);
-  const among = defining.map((entry) => lineOf(listing, +entry.hash.slice(1))).filter(Boolean);
-  const line = isThere ? lineOf(listing, number) : lineLike(listing, number, link.texts, among.length ? among : undefined);
-  if (line && numberOf(line) === number) return;
-  if (line) select(numberOf(line));
-  const cause = link.isSwitch ? "This project's file differs." : "The index has changed since the last page was loaded.";
-  say(`${cause} ${line ? "The line was found again by its text." : "The line's text was not found, so this may be another."}`);
+/** Selects what was marked in another version of the file. Gives what to tell the reader, if anything. */
+function reselect(marks) {
+  const [top, end] = shownRange();
+  const isInOtherPart = ({ number }) => number < top || (number > end && end < +anchored.dataset.lines);
+  const ends = marks.map((mark) => (isInOtherPart(mark) ? { number: mark.number, isSure: false } : refind(anchored, mark)));
+  const hasMoved = ends.some(({ number }, place) => number !== marks[place].number);
+  const isSure = ends.every((each) => each.isSure) && ends[0].number <= ends.at(-1).number;
+  if (hasMoved) select(...new Set(ends.map(({ number }) => number)));
+  if (!isSure) return marks.length > 1 ? "These may be other lines." : "This may be another line.";
+  return hasMoved ? `The ${marks.length > 1 ? "lines were" : "line was"} found again.` : "";
+}
+
+/** A link's lines are those of the index, and of the project, that its own page showed. */
+function followLink() {
+  const [[first], [top, end]] = [selectedRange() ?? [], shownRange()];
+  const isOnItsWay = first < top || (first > end && first <= +anchored.dataset.lines);
+  const link = !isOnItsWay && takeLink();
+  const outcome = link && reselect(link.marks);
+  if (outcome) say(`${link.isSwitch ? "This project's file differs." : "The index has changed since the last page was loaded."} ${outcome}`);
+}
+
+function saveSelection() {
+  const range = lineOfName() ? null : selectedRange();
+  remember("selection", range && { version: anchored.dataset.version, marks: [...new Set(range)].map((number) => markOf(anchored, number)) });
 }
 
 /** Whether this entry of the history has been read before. */
@@ -41,18 +54,19 @@ function arrive() {
   const view = recall("view");
   isReturn = Boolean(view);
   if (!view) {
-    refindLine();
+    followLink();
     goToSelection();
     return save();
   }
+  const selection = recall("selection");
+  const outcome = selection && selection.version !== anchored.dataset.version && reselect(selection.marks);
   markSelection();
   const moves = listings.map((listing, place) => goToPlace(listing, view[place]));
-  // In a file that has changed, the selection and the focus move along with the view.
+  // In a file that has changed, the focus moves along with the view.
   const name = recall("name");
   if (name && moves[name.listing]) remember("name", { ...name, number: name.number + moves[name.listing] });
-  if (moves.at(-1)) moveSelection(moves.at(-1));
   if (view.some((each, place) => each && each.version !== listings[place].dataset.version)) {
-    say(`This file has changed since you were here.${moves.some(Boolean) ? " The place was found again by its text." : ""}`);
+    say(`This file has changed since you were here. ${outcome || (moves.some(Boolean) ? "The place was found again by its text." : "")}`.trim());
   }
   save();
   restoreFocus(recall("name"));
@@ -76,4 +90,6 @@ addEventListener("resize", () => {
 });
 addEventListener("click", (event) => (save(), saveName(event)), { capture: true });
 addEventListener("focusin", saveName);
+document.addEventListener("lines-selected", saveSelection);
+if (new URLSearchParams(location.search).has("index")) setParameters({ index: null });
 arrive();

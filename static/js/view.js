@@ -48,13 +48,14 @@ export function placeIn(listing) {
   };
 }
 
-export const textsFrom = (listing, number) =>
+const textsFrom = (listing, number) =>
   Array.from({ length: TELLING_LINES }, (_, below) => lineOf(listing, number + below)?.textContent.slice(0, 100) ?? "");
 
 /** Of the lines from which most of these texts follow one another, the nearest. */
-export function lineLike(listing, number, texts, lines = [...listing.querySelectorAll(".l")]) {
+function lineLike(listing, number, texts) {
+  const lines = [...listing.querySelectorAll(".l")];
   const wanted = texts.map((text) => text.trim());
-  const now = new Map([...listing.querySelectorAll(".l")].map((line) => [numberOf(line), line.textContent]));
+  const now = new Map(lines.map((line) => [numberOf(line), line.textContent]));
   let best = { line: null, score: 0 };
   for (const line of lines) {
     const first = numberOf(line);

@@ -127,6 +127,7 @@ def test_every_answer_is_made_of_plain_values(index_of):
             "has_content": (module, b""),
             "same_lines": ("p/a.cpp", ["int other;"]),
             "renamed": (Location(module, 6, 3), "total"),
+            "text_of_lines": (module, 1, 2),
             "code": (module, 0, 200),
         },
         "symbols": {

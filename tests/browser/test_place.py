@@ -153,7 +153,7 @@ def test_the_keyboard_reaches_a_line_its_names_and_their_cards(visit_in_each):
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile(r"/more/p/large\.ll\?q=defs"))
     page.get_by_role("link", name="all uses").click()
-    expect(page.locator("h1")).to_contain_text("refs:v24")
+    expect(page.locator("h1")).to_contain_text("refs:%v24")
 
 
 def test_a_selected_range_is_copied(visit):

@@ -77,6 +77,12 @@ class Files:
     def text(self, path: str) -> str:
         return self._catalog.stored(path)[1].text
 
+    def text_of_lines(self, path: str, first: int, last: int) -> str:
+        """Each line ends in a newline. Those past the file's end are left out."""
+        document = self._catalog.stored(path)[1]
+        numbers = range(first, min(last, document.lines.count) + 1)
+        return "".join(f"{document.line_text(number)}\n" for number in numbers)
+
     def content(self, path: str) -> bytes:
         """The bytes as they were saved."""
         project, document = self._catalog.stored(path)
