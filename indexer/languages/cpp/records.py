@@ -157,6 +157,11 @@ def constructor_name(class_name: str) -> str:
     return class_name + "()"
 
 
+def definition_name(namespace: str, name: str) -> str:
+    """Under this name a file tells that it defines `namespace::name` by its qualified name."""
+    return f"{namespace}::{name}"
+
+
 def fields_name(class_name: str) -> str:
     """Under this name a class exports the types of its fields, in order, as `parameters`."""
     return class_name + "{}"

@@ -17,6 +17,8 @@ class IncludeNames:
 
     file_prefix: str
     includes_prefix: str
+    library: frozenset[str] = frozenset()
+    """The headers that come with a compiler. Only a file close by can take the place of one."""
 
     def file(self, path: str) -> str:
         """Every file exports this name, which it shares with its namesakes in other folders."""
@@ -27,12 +29,23 @@ class IncludeNames:
         return self.includes_prefix + path
 
 
+def _is_close(path: str, written: str, shared_folders: int) -> bool:
+    """Tells whether the folder to search is one below the includer's, or below one around that.
+
+    Within one top-level folder it may be two below, as `Inputs/Headers` is.
+    """
+    levels = path.count("/") - written.count("/") - shared_folders
+    return levels <= (2 if shared_folders else 1)
+
+
 class IncludeGraph:
     def __init__(self, table: Table, names: IncludeNames) -> None:
         self._table, self._names = table, names
         self._resolved: dict[tuple[str, str], tuple[str, ...]] = {}
         self._included: dict[str, tuple[str, ...]] = {}
         self._names_read: dict[str, tuple[str, ...]] = {}
+        self.incomplete: set[str] = set()
+        """The files, of those in any closure so far, that include a header which is not found."""
 
     def resolve(self, includer: str, written: str) -> tuple[str, ...]:
         """Returns the file beside the includer, or else the nearest whose paths end that way."""
@@ -48,6 +61,8 @@ class IncludeGraph:
             return (beside,)
         suffix = "/" + posixpath.normpath(written).replace("../", "")
         near = {path: nearness(folder, path) for path in paths if f"/{path}".endswith(suffix)}
+        if written in self._names.library:
+            near = {path: n for path, n in near.items() if _is_close(path, written, n)}
         best = max(near.values(), default=0)
         return tuple([path for path in near if near[path] == best])
 
@@ -65,11 +80,15 @@ class IncludeGraph:
         """Returns the table names that a result of `closure` depends on."""
         return set().union(*map(self._names_read.__getitem__, closure))
 
+    def written(self, path: str) -> list[str]:
+        """Returns the paths that the file includes, as it writes them."""
+        exports = self._table.get(self._names.includes(path), ())
+        return [each for _, export in exports for each in msgpack.decode(export)]
+
     def _read_includes(self, path: str) -> None:
-        name = self._names.includes(path)
-        written = [
-            each for _, export in self._table.get(name, ()) for each in msgpack.decode(export)
-        ]
+        name, written = self._names.includes(path), self.written(path)
         included = [header for each in written for header in self.resolve(path, each)]
+        if not all(self.resolve(path, e) for e in written if e not in self._names.library):
+            self.incomplete.add(path)
         self._included[path] = tuple(included)
         self._names_read[path] = (name, *map(intern, map(self._names.file, written)))

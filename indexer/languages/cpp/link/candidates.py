@@ -1,20 +1,22 @@
 """Lists the symbols that a name might mean, where lookup has failed."""
 
-from indexer.languages.cpp.link import members, overloads
+from collections.abc import Iterable
+
+from indexer.languages.cpp.link import members, sight
 from indexer.languages.cpp.link.entities import (
     ALIAS,
-    FUNCTION_KINDS,
     NAMESPACE,
     Entity,
     Meaning,
     Place,
 )
-from indexer.languages.cpp.link.files import is_fragment
+from indexer.languages.cpp.link.files import is_fragment, is_generated
 from indexer.languages.cpp.link.foreign import is_foreign, is_partly_foreign
+from indexer.languages.cpp.link.library import LIBRARY_NAMES
 from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
-from indexer.languages.cpp.records import Node, Op
-from indexer.languages.linking.links import OUTSIDE_TREE, UNRESOLVED, link_to
+from indexer.languages.cpp.records import Declaration, Frame, Node, Op, Trait
+from indexer.languages.linking.links import MAX_CANDIDATES, OUTSIDE_TREE, UNRESOLVED, link_to
 from indexer.model.paths import nearness
 from indexer.model.records import Link, Resolution
 
@@ -53,26 +55,76 @@ def guess(
 
 @memoized(UNRESOLVED)
 def _ranked(program: Program, path: str, name: str, is_member: bool, count: int) -> Link:
-    """Ranks the file's own symbols first, then those that it includes, then the nearest."""
-    by_path = _namesakes(program, name, is_member, count)
-    if not by_path:
+    """Lists what the file declares, and then what it includes, the nearest first.
+
+    If there is nothing, other headers count, unless the file cannot have included one unnoticed.
+    """
+    owners = _owners_by_path(program, name, is_member, count)
+    if not owners:
         return UNRESOLVED
-    seen = by_path.keys() & program.files.reachable(path)
-    paths = seen or [p for p, entities in by_path.items() if entities[0].is_shared] or by_path
+    reachable = program.files.in_sight(path)
+    paths = owners.keys() & reachable
+    if not paths:
+        if name in LIBRARY_NAMES and not is_member:
+            return OUTSIDE_TREE
+        paths = {p for p in owners if is_generated(p) or program.files.may_reach(path, p)}
     ranked = sorted(paths, key=lambda other: (other != path, -nearness(path, other), other))
-    keys = list({entity.key: 0 for other in ranked for entity in by_path[other]})
-    link = link_to(keys, Resolution.CANDIDATES)
-    return Link(link.resolution, link.symbols, link.open or len(ranked) < len(by_path))
+    keys: dict[int, None] = {}
+    for other in ranked:
+        for entity in _namesakes(program, other, owners[other], name):
+            is_wanted = entity.owner.is_class or not is_member
+            is_possible = other in reachable or not sight.is_library(entity)
+            if is_wanted and is_possible and any(_fits(d, count) for _, d in entity.sites):
+                keys[entity.key] = None
+        if len(keys) > MAX_CANDIDATES:
+            break
+    link = link_to(list(keys), Resolution.CANDIDATES)
+    return Link(link.resolution, link.symbols, link.open or len(ranked) < len(owners))
 
 
 @memoized({})
-def _namesakes(program: Program, name: str, is_member: bool, count: int) -> dict[str, list[Entity]]:
-    by_path: dict[str, list[Entity]] = {}
-    for owner_name in program.catalog.sites(name):
-        for owner, entities in members.by_scope(program, owner_name, name).items():
-            for entity in entities if owner.is_class or not is_member else ():
-                kind = entity.kind
-                fits = count < 0 or kind not in FUNCTION_KINDS or overloads.accepts(entity, count)
-                if fits and kind != ALIAS and (count < 0 or kind != NAMESPACE):
-                    by_path.setdefault(entity.sites[0][0], []).append(entity)
-    return by_path
+def _owners_by_path(
+    program: Program, name: str, is_member: bool, count: int
+) -> dict[str, dict[str, None]]:
+    """Returns the names of the scopes in which each file declares something that fits.
+
+    It makes no entities, or each file with a guess would depend on every class that has the name.
+    """
+    owners: dict[str, dict[str, None]] = {}
+    for owner_name, group in program.catalog.sites(name).items():
+        for path, declaration in group.sites:
+            frame = declaration.context.rpartition(Frame.SEPARATOR)[2][:1]
+            is_in_class = Frame.SEPARATOR + frame in (Frame.CLASS, Frame.QUALIFIER)
+            if (is_in_class or not is_member) and _fits(declaration, count):
+                owners.setdefault(path, {})[owner_name] = None
+    return owners
+
+
+def _fits(declaration: Declaration, count: int) -> bool:
+    """Tells whether it can be called with so many arguments. A negative count is for no call."""
+    if declaration.kind == ALIAS or count < 0:
+        return declaration.kind != ALIAS
+    if declaration.is_function:
+        is_variadic = bool(declaration.traits & Trait.VARIADIC)
+        return declaration.required <= count and (
+            is_variadic or count <= len(declaration.parameters)
+        )
+    return declaration.kind != NAMESPACE
+
+
+def _namesakes(program: Program, path: str, owner_names: Iterable[str], name: str) -> list[Entity]:
+    return [
+        entity
+        for owner_name in owner_names
+        for entity in _by_path(program, owner_name, name).get(path, ())
+    ]
+
+
+@memoized({})
+def _by_path(program: Program, owner_name: str, name: str) -> dict[str, list[Entity]]:
+    found: dict[str, list[Entity]] = {}
+    for entities in members.by_scope(program, owner_name, name).values():
+        for entity in entities:
+            for path in entity.paths:
+                found.setdefault(path, []).append(entity)
+    return found

@@ -9,6 +9,7 @@ from indexer.languages.cpp.link.entities import MACRO, EntitiesByScope, Site
 from indexer.languages.cpp.link.memo import Memo
 from indexer.languages.cpp.records import Declaration, Frame
 from indexer.languages.linking.table import Table
+from indexer.model.records import Kind
 
 MACROS = "#define"
 """Stands in for the name of a macro's owner, since macros belong to no scope."""
@@ -21,7 +22,11 @@ class SiteGroup(Struct, gc=False):
 
     sites: list[Site]
     entities: EntitiesByScope | None = None
-    """They are kept here if they depend on no other name, which spares the memo most entries."""
+    """They are kept here if they need no lookup, which spares the memo most entries."""
+    names_behind_entities: tuple[str, ...] = ()
+    rivals: dict[tuple[str, Kind | str], frozenset[str]] | None = None
+    """The files that define the name for themselves, by the scope's prefix and the family."""
+    names_behind_rivals: tuple[str, ...] = ()
 
 
 def _owner_name(context: str) -> str:

@@ -1,6 +1,6 @@
 """Gives each declaration of a file its symbol."""
 
-from indexer.languages.cpp.link import edges, lookup, members, places, templates
+from indexer.languages.cpp.link import edges, lookup, members, places, rivals, templates
 from indexer.languages.cpp.link.entities import FUNCTION_KINDS, Entity, Scope, key_of
 from indexer.languages.cpp.link.program import Program
 from indexer.languages.cpp.records import TEMPLATE_MARK, Declaration, Trait, constructor_name
@@ -17,6 +17,8 @@ def link_declaration(
     place = places.place_of(program, path, declaration.context)
     owner, kind = place.scopes[0], declaration.kind
     home = members.home_of(path, declaration, place)
+    if not (home or owner.is_class):
+        home = _rival_meant(program, path, owner, name, declaration)
     if declaration.traits & Trait.CONSTRUCTOR:
         name = constructor_name(name)
     known = None
@@ -45,6 +47,18 @@ def link_declaration(
         if declaration.specialization:
             scope = templates.scope_of(scope, path, declaration.specialization)
         linked.edges.extend(edges.class_edges(program, key, scope))
+
+
+def _rival_meant(
+    program: Program, path: str, owner: Scope, name: str, declaration: Declaration
+) -> str:
+    """Returns the file of the rival definition that this file has, or else includes, if any."""
+    paths = rivals.rivals_of(program, owner, name, rivals.family_of(declaration))
+    if path in paths:
+        return path
+    if not paths or declaration.traits & Trait.DEFINED:
+        return ""
+    return min(paths & program.files.reachable(path), default="")
 
 
 def _own_key(program: Program, owner: Scope, name: str, declaration: Declaration, home: str) -> int:

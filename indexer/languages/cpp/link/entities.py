@@ -74,6 +74,8 @@ class Entity(Struct, eq=False, gc=False):
     paths: frozenset[str]
     is_shared: bool
     """Whether a header declares it."""
+    is_rival: bool = False
+    """Whether its file defines it for itself, though other files have its name too."""
     type: "Type | None" = None
     """Its type is kept here if it depends on no lookup. Otherwise the memo keeps it."""
 

@@ -1,7 +1,7 @@
 """Tells whether an expression's type is one that the tree does not define."""
 
 from indexer.languages.cpp.link.classes import lineage_of
-from indexer.languages.cpp.link.entities import Meaning, Scope, Type
+from indexer.languages.cpp.link.entities import BUILTIN, STANDARD, VALUE, Meaning, Scope, Type
 from indexer.languages.cpp.link.inference import meaning_of_tree
 from indexer.languages.cpp.link.places import place_of
 from indexer.languages.cpp.link.program import Program
@@ -22,6 +22,8 @@ def is_foreign(program: Program, nodes: list[Node], meanings: list[Meaning], acc
     while True:
         node, meaning = nodes[index], meanings[index]
         if meaning.type:
+            if meaning.type.origin == STANDARD:
+                return not _holds_own(meaning.type)
             return is_partly_foreign(program, meaning.type.scope)
         if meaning.entities:
             path, declaration = meaning.entities[0].sites[0]
@@ -48,6 +50,13 @@ def is_partly_foreign(program: Program, scope: Scope | None) -> bool:
 def _is_only_declared(program: Program, name: str) -> bool:
     declarations = program.catalog.declarations(name)
     return bool(declarations) and not any(each.traits & Trait.DEFINED for each in declarations)
+
+
+def _holds_own(type_: Type | None) -> bool:
+    """Tells whether a type of the tree may be among a library template's arguments."""
+    if type_ is None or type_.origin not in (BUILTIN, STANDARD, VALUE):
+        return True
+    return any(map(_holds_own, type_.arguments))
 
 
 def _is_own(argument: Meaning) -> bool:

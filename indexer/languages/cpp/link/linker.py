@@ -12,8 +12,9 @@ from indexer.languages.cpp.link.entities import Meaning, Place
 from indexer.languages.cpp.link.inference import meaning_of_name, meaning_of_node, meaning_of_tree
 from indexer.languages.cpp.link.places import place_of
 from indexer.languages.cpp.link.program import Program
+from indexer.languages.cpp.link.sight import link_in_sight
 from indexer.languages.cpp.records import FILE_TARGET, IN_CONTEXT, Op, Questions
-from indexer.languages.linking.links import OUTSIDE_TREE, link_to
+from indexer.languages.linking.links import OUTSIDE_TREE, UNRESOLVED, link_to
 from indexer.languages.linking.table import Table
 from indexer.model.records import Declared, Kind, Link, Linked, Resolution, Target, symbol_key
 
@@ -61,12 +62,14 @@ def _link_uses(program: Program, path: str, questions: Questions, linked: Linked
     for node, meaning in zip(questions.nodes, meanings, strict=True):
         if node[0] == Op.INSTANCE:
             linked.edges.extend(instance_edges(program, meaning.type))
+    is_unseen = program.files.reachable(path).isdisjoint
     for target, index in zip(*map(accumulate, questions.uses), strict=True):
         meaning = meanings[index]
-        if len(meaning.entities) == 1:  # This is `link_to`, inlined for the commonest case.
-            link = Link(_INFERRED if meaning.is_inferred else _EXACT, (meaning.entities[0].key,))
-        elif meaning.entities:
-            link = link_to([entity.key for entity in meaning.entities])
+        entities = meaning.entities
+        if len(entities) == 1 and not is_unseen(entities[0].paths):  # The commonest case, inlined.
+            link = Link(_INFERRED if meaning.is_inferred else _EXACT, (entities[0].key,))
+        elif entities and (in_sight := link_in_sight(program, path, meaning)):
+            link = in_sight
         elif meaning.is_outside:
             link = OUTSIDE_TREE
         else:
@@ -77,8 +80,7 @@ def _link_uses(program: Program, path: str, questions: Questions, linked: Linked
 def _link_included_uses(program: Program, questions: Questions, linked: Linked) -> None:
     for target, includer, context, tree in questions.included_uses:
         meaning = meaning_of_tree(program, tree, place_of(program, includer, context))
-        resolution = _INFERRED if meaning.is_inferred else _EXACT
-        linked.links[target] = link_to([entity.key for entity in meaning.entities], resolution)
+        linked.links[target] = link_in_sight(program, includer, meaning) or UNRESOLVED
 
 
 def _evaluate_nodes(

@@ -3,10 +3,10 @@
 A bare name is sought in the enclosing classes and their bases, and then in the enclosing namespaces
 and those that using-directives nominate. No file sees what another source file declares. A
 declaration that the file does not include counts only if no other is found, since without a build
-some includes are unknown.
+some includes are unknown. In `std` it does not count at all, as the library is then meant.
 """
 
-from indexer.languages.cpp.link import classes, members, usings
+from indexer.languages.cpp.link import classes, members, sight, usings
 from indexer.languages.cpp.link.entities import (
     ALIAS,
     FUNCTION_KINDS,
@@ -121,6 +121,9 @@ def _visible_in(
                 is_wanted = not types or entity.kind in TYPE_KINDS or entity.kind == ALIAS
                 if is_wanted and (entity.is_shared or path in entity.paths):
                     entities.append(entity)
+            if scope.prefix.startswith("std::"):
+                reachable = program.files.reachable(path)
+                entities = [e for e in entities if e.owner is not scope or _is_in(e, reachable)]
     if not entities:
         return NOTHING
     visible = _prefer_included(program, entities, path)
@@ -129,11 +132,20 @@ def _visible_in(
     return LookupResult(visible)
 
 
+def _is_in(entity: Entity, paths: frozenset[str]) -> bool:
+    """For a class, that takes its definition."""
+    if entity.kind == Kind.CLASS:
+        return entity.sites[0][0] in paths
+    return not paths.isdisjoint(entity.paths)
+
+
 def _prefer_included(program: Program, entities: list[Entity], path: str) -> tuple[Entity, ...]:
     """Keeps the namesakes that the file declares or includes, if there are any."""
     if len(entities) > 1:
-        reachable = program.files.reachable(path)
-        entities = [e for e in entities if not reachable.isdisjoint(e.paths)] or entities
+        reachable = program.files.in_sight(path)
+        if included := [e for e in entities if not reachable.isdisjoint(e.paths)]:
+            return tuple(sight.one_of_rivals(included, reachable))
+        entities = [entity for entity in entities if not entity.is_rival] or entities
     return tuple(entities)
 
 

@@ -3,10 +3,10 @@
 A class, an enum, a namespace or a variable is one symbol by its qualified name. A function is one
 by its parameter types and `const` too, and an out-of-line definition that spells them otherwise
 joins the most similar declaration. A specialization's member is not the template's. A macro, and
-anything static, anonymous or local, belongs to its file.
+anything static, anonymous or local, belongs to its file, and so does what `rivals` finds.
 """
 
-from indexer.languages.cpp.link import places
+from indexer.languages.cpp.link import places, rivals
 from indexer.languages.cpp.link.entities import (
     ALIAS,
     CLASS,
@@ -53,12 +53,23 @@ def home_of(path: str, declaration: Declaration, place: Place) -> str:
     return place.home or (path if is_private else "")
 
 
+def is_rival(
+    program: Program, path: str, owner: Scope, name: str, declaration: Declaration
+) -> bool:
+    """Takes a declaration that has no home otherwise."""
+    family = rivals.family_of(declaration)
+    return not owner.is_class and path in rivals.rivals_of(program, owner, name, family)
+
+
 def declared_in(program: Program, scope: Scope, name: str) -> tuple[Entity, ...]:
     """Returns what the scope itself declares, without its bases or its using-directives."""
     group = program.catalog.sites(name).get(scope.name)
     if group is None:
         return ()
-    return (group.entities or by_scope(program, scope.name, name)).get(scope, ())
+    if group.entities is None:
+        return by_scope(program, scope.name, name).get(scope, ())
+    program.memo.names_read.update(group.names_behind_entities)
+    return group.entities.get(scope, ())
 
 
 def by_scope(program: Program, owner_name: str, name: str) -> EntitiesByScope:
@@ -70,7 +81,10 @@ def by_scope(program: Program, owner_name: str, name: str) -> EntitiesByScope:
         for _, declaration in group.sites:
             if Frame.QUALIFIER in declaration.context:
                 return _by_qualified_scope(program, owner_name, name)
-        group.entities = _merge_sites(program, name, group.sites)
+        with program.memo.tracing() as names:
+            group.entities = _merge_sites(program, name, group.sites)
+        group.names_behind_entities = tuple(names - {name})
+    program.memo.names_read.update(group.names_behind_entities)
     return group.entities
 
 
@@ -81,10 +95,14 @@ def _by_qualified_scope(program: Program, owner_name: str, name: str) -> Entitie
 
 def _merge_sites(program: Program, name: str, sites: list[Site]) -> EntitiesByScope:
     symbols: dict[tuple[Scope, str, object, bool], list[Site]] = {}
+    rival_paths = set()
     for site in sorted(sites, key=_rank) if len(sites) > 1 else sites:
         path, declaration = site
         place, kind = places.place_of(program, path, declaration.context), declaration.kind
         home = home_of(path, declaration, place)
+        if not home and is_rival(program, path, place.scopes[0], name, declaration):
+            home = path
+            rival_paths.add(path)
         family = kind if kind in TYPE_KINDS else _signature(declaration)
         identity = (place.scopes[0], home, family, kind in FUNCTION_KINDS)
         symbols.setdefault(identity, []).append(site)
@@ -102,5 +120,6 @@ def _merge_sites(program: Program, name: str, sites: list[Site]) -> EntitiesBySc
             signature = signature.removeprefix(TEMPLATE_MARK)
         key = key_of(owner, name, first.kind, signature, home)
         entity = Entity(name, key, first.kind, first, owner, home, tuple(own), paths, is_shared)
+        entity.is_rival = home in rival_paths
         by_owner.setdefault(owner, []).append(entity)
     return {owner: tuple(found) for owner, found in by_owner.items()}

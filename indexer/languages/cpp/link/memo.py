@@ -1,7 +1,8 @@
 """Keeps the results of queries across files, each with the table names that it depends on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar, cast
@@ -54,6 +55,19 @@ class Memo:
         """Whoever reads the table adds the name here, for the query that is in progress."""
         self._depth = 0
         self._height = 0
+
+    @contextmanager
+    def tracing(self) -> Iterator[set[str]]:
+        """Collects the names that are read, for a result that is kept outside the memo.
+
+        The block must ask no memoized query, and whoever reuses its result reads the names again.
+        """
+        outer, self.names_read = self.names_read, set()
+        try:
+            yield self.names_read
+        finally:
+            outer |= self.names_read
+            self.names_read = outer
 
     def names_used(self) -> set[str]:
         """Returns every name that was read for this file, or for a result that it has used."""

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from indexer.languages.cpp.link import inference, lookup, templates
+from indexer.languages.cpp.link import inference, lookup, rivals, templates
 from indexer.languages.cpp.link.entities import Place, Scope
 from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
@@ -13,7 +13,7 @@ from indexer.languages.cpp.records import Frame
 _QUALIFIERS = re.compile(r"(\w+ )?:: ")
 
 
-def _enter(outer: Place, frame: str, name: str) -> Place:
+def _enter(program: Program, outer: Place, frame: str, name: str) -> Place:
     """Returns the place inside one more frame. A qualifier is taken for a class."""
     path = outer.path
     if frame == Frame.ANONYMOUS:
@@ -25,23 +25,33 @@ def _enter(outer: Place, frame: str, name: str) -> Place:
         return Place(path, (scope, *outer.scopes), scope.home, outer.is_const)
     is_class = frame != Frame.NAMESPACE
     name, _, specialization = name.partition("#")
-    scope = outer.scopes[0].child(name, is_class, outer.home if is_class else "")
+    owner, home = outer.scopes[0], outer.home
+    if (
+        is_class
+        and not (home or owner.is_class)
+        and rivals.has_own_scope(program, path, owner, name)
+    ):
+        home = path
+    scope = owner.child(name, is_class, home if is_class else "")
     if specialization and frame == Frame.CLASS:
         scope = templates.scope_of(scope, path, specialization)
         return Place(path, (scope, *outer.scopes), scope.home)
-    return Place(path, (scope, *outer.scopes), outer.home)
+    return Place(path, (scope, *outer.scopes), home)
 
 
 def place_of(program: Program, path: str, context: str) -> Place:
     if (common := program.common_places.get(context)) is not None:
-        return Place(path, common.scopes, "", common.is_const)
+        place, top = common
+        if not (top and top.parent and rivals.has_own_scope(program, path, top.parent, top.name)):
+            return Place(path, place.scopes, "", place.is_const)
     if Frame.QUALIFIER in context:
         return _qualified_place(program, path, context) or Place(path, (program.root,))
     place = Place(path, (program.root,))
     for frame in context.split(Frame.SEPARATOR)[1:]:
-        place = _enter(place, Frame.SEPARATOR + frame[0], frame[1:])
+        place = _enter(program, place, Frame.SEPARATOR + frame[0], frame[1:])
     if not place.home:
-        program.common_places[context] = place
+        top = next((scope for scope in reversed(place.scopes) if scope.is_class), None)
+        program.common_places[context] = place, top
     return place
 
 
@@ -56,7 +66,7 @@ def _qualified_place(program: Program, path: str, context: str) -> Place | None:
             if (type_ := inference.type_of(program, entity)) and type_.scope:
                 scope = _specialized(program, type_.scope, arguments) if arguments else type_.scope
                 return Place(path, _chain(scope, outer), scope.home)
-    return _enter(outer, frame, name)
+    return _enter(program, outer, frame, name)
 
 
 def _specialized(program: Program, scope: Scope, arguments: str) -> Scope:

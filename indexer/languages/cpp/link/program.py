@@ -19,7 +19,7 @@ class Program:
         self.catalog = Catalog(table, self.memo)
         self.root = Scope()
         """The global namespace."""
-        self.common_places: dict[str, Place] = {}
-        """The place of each context that means the same in every file."""
+        self.common_places: dict[str, tuple[Place, Scope | None]] = {}
+        """The place of each context that files share, and its outermost class."""
         self.only: Callable[[str], frozenset[str]] = cache(lambda path: frozenset([path]))
         """The set of one path. Most entities have one declaration, and a file's share the set."""

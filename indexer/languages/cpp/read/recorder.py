@@ -12,12 +12,15 @@ from indexer.languages.cpp.records import (
     IN_CONTEXT,
     NO_TREE,
     PACK_SUFFIX,
+    USING_NAMESPACE,
     Declaration,
+    Frame,
     Node,
     Op,
     Trait,
     Tree,
     constructor_name,
+    definition_name,
 )
 from indexer.model.records import NOWHERE, Heading, Kind, Linkage, Role, Scope, Target
 
@@ -249,7 +252,17 @@ class Recorder:
         if not declaration.traits & _EXPORTED_ELSEWHERE:
             is_constructor = declaration.traits & Trait.CONSTRUCTOR
             self.export(constructor_name(name) if is_constructor else name, declaration)
+        elif is_defined:
+            qualifier = declaration.context.rpartition(Frame.QUALIFIER)[2]
+            if self._names_namespace(qualifier):
+                self.export(definition_name(qualifier, name), Declaration(declaration.kind, ""))
         return target
+
+    def _names_namespace(self, name: str) -> bool:
+        """Tells whether the file has opened or used a namespace of that name."""
+        if any(each.kind == Kind.NAMESPACE for each in self.exports.get(name, ())[:1]):
+            return True
+        return any(each.type[1] == name for each in self.exports.get(USING_NAMESPACE, ())[:16])
 
     def export(self, name: str, declaration: Declaration) -> None:
         if not self.in_macro:

@@ -1,0 +1,125 @@
+"""Tells apart the definitions that several files give to one name.
+
+A tree holds many programs, and each may define its own `llvm::StringRef`. One symbol is the common
+one: it has the plain key, and files that only declare the name mean it. Any other definition is a
+*rival*, and belongs to its file as if it were static.
+
+The common definition is a header's, or else that of the source files which include a header that
+declares it. A definition that is the only one is no rival.
+"""
+
+from posixpath import basename, dirname
+
+from indexer.languages.cpp.link.catalog import SiteGroup
+from indexer.languages.cpp.link.entities import SCOPE_KINDS, TYPE_KINDS, Scope, Site
+from indexer.languages.cpp.link.files import is_fragment, is_generated, is_source
+from indexer.languages.cpp.link.program import Program
+from indexer.languages.cpp.records import Declaration, Frame, Trait, definition_name
+from indexer.model.records import Kind
+
+_MAX_FOLLOWED = 16
+"""The most definitions whose includes are followed, since each user of the name depends on them."""
+
+_REPEATABLE = (Kind.TYPE, Kind.GLOBAL, Kind.ENUMERATOR)
+_NO_RIVALS: frozenset[str] = frozenset()
+
+
+def family_of(declaration: Declaration) -> Kind | str:
+    """Returns what redeclarations of one symbol have in common, beside their scope and name."""
+    return declaration.kind if declaration.kind in TYPE_KINDS else declaration.signature
+
+
+def rivals_of(program: Program, owner: Scope, name: str, family: Kind | str) -> frozenset[str]:
+    """Returns the files that define this member of a namespace for themselves."""
+    group = program.catalog.sites(name).get(owner.name)
+    if group is None:
+        return _NO_RIVALS
+    if group.rivals is None:
+        with program.memo.tracing() as names:
+            group.rivals = _find_rivals(program, owner.name, name, group)
+        group.names_behind_rivals = tuple(names)
+    if group.names_behind_rivals:
+        program.memo.names_read.update(group.names_behind_rivals)
+    return group.rivals.get((owner.prefix, family), _NO_RIVALS) if group.rivals else _NO_RIVALS
+
+
+def has_own_scope(program: Program, path: str, owner: Scope, name: str) -> bool:
+    """Tells whether the file has a rival class or enum of that name."""
+    if path in rivals_of(program, owner, name, Kind.CLASS):
+        return True
+    return path in rivals_of(program, owner, name, Kind.ENUM)
+
+
+def _find_rivals(
+    program: Program, owner_name: str, name: str, group: SiteGroup
+) -> dict[tuple[str, Kind | str], frozenset[str]]:
+    """Scopes are compared as they are spelled, because lookup itself needs the answer."""
+    symbols: dict[tuple[str, Kind | str], list[Site]] = {}
+    for path, declaration in group.sites if len(group.sites) > 1 else ():
+        if _may_be_shared(path, declaration):
+            frames = declaration.context.split(Frame.SEPARATOR)[1:]
+            prefix = "".join([f"{frame[1:]}::" for frame in frames])
+            symbols.setdefault((prefix, family_of(declaration)), []).append((path, declaration))
+    found = {each: _rivals_among(program, owner_name, name, symbols[each]) for each in symbols}
+    return {symbol: paths for symbol, paths in found.items() if paths}
+
+
+def _may_be_shared(path: str, declaration: Declaration) -> bool:
+    if declaration.kind in (Kind.NAMESPACE, Kind.ALIAS):
+        return False
+    if declaration.traits & Trait.STATIC:
+        return False
+    if declaration.kind in SCOPE_KINDS and declaration.traits & Trait.SPECIALIZATION:
+        return False
+    if declaration.kind in (Kind.TYPE, Kind.ENUMERATOR) and is_source(path):
+        return False
+    private_frames = Frame.ANONYMOUS, Frame.FUNCTION, Frame.CLASS
+    return not any(frame in declaration.context for frame in private_frames)
+
+
+def _rivals_among(
+    program: Program, owner_name: str, name: str, sites: list[Site]
+) -> frozenset[str]:
+    defining = {path for path, declaration in sites if declaration.traits & Trait.DEFINED}
+    headers = {path for path, _ in sites if not is_source(path)}
+    if len(defining) == 1 and headers and headers.isdisjoint(defining):
+        if not program.catalog.declarations(definition_name(owner_name, name)):
+            return _NO_RIVALS
+    elif len(defining) < 2:
+        return _NO_RIVALS
+    # The keys of what a record or a fragment makes are settled before the rivals are known.
+    made = {path for path, declaration in sites if declaration.includer or is_generated(path)}
+    if defining & made:
+        common = made | set(filter(is_fragment, defining))
+    elif defining & headers:
+        best = min(defining & headers, key=lambda path: _privacy(path, name))
+        common = (defining & program.files.closure(best)) | _repeating(best, sites)
+    else:
+        common = headers
+    others = defining - common
+    if len(others) > _MAX_FOLLOWED:
+        stems = set(map(_stem, common))
+        others = {path for path in others if _stem(path) in stems}
+    joining = {path for path in others if common and common & program.files.closure(path)}
+    return frozenset(defining - common - joining)
+
+
+def _repeating(header: str, sites: list[Site]) -> set[str]:
+    """Returns the headers beside this one that repeat its typedef or its constant."""
+    own = [each for path, each in sites if path == header and each.kind in _REPEATABLE]
+    return {
+        path
+        for path, declaration in sites
+        if declaration in own and dirname(path) == dirname(header) and not is_source(path)
+    }
+
+
+def _stem(path: str) -> str:
+    return basename(path).partition(".")[0]
+
+
+def _privacy(header: str, name: str) -> tuple[int, bool, int, str]:
+    """Sorts first the header that others most likely mean: one in the highest `include` folder."""
+    folders = header.split("/")[:-1]
+    level = folders.index("include") if "include" in folders else 1 << 10
+    return level, _stem(header) != name, len(folders), header
