@@ -36,6 +36,7 @@ def hover(subject: Subject, related_count: int = RELATED_IN_CARD) -> Hover:
         _debug_location(subject),
         meant
         + (notes(meaning.best) if meaning.best else [])
+        + _outside(subject)
         + expansion_notes(subject)
         + _fate(subject)
         + shape_notes(subject),
@@ -52,6 +53,18 @@ def _name_in_file(subject: Subject) -> str:
     if (target := document.target_at(subject.at.offset)) is None:
         return ""
     return document.targets[target].sigil + document.targets[target].name
+
+
+def _outside(subject: Subject) -> list[Note]:
+    """A link with no symbol that is not open says that no symbol of the tree is meant."""
+    at = subject.at
+    target = at.document.target_at(at.offset) if at else None
+    if at is None or target is None or at.document.is_void(target):
+        return []
+    link = at.document.links.get(target)
+    if link is None or link.symbols or link.open:
+        return []
+    return [Note("This seems to come from outside the indexed tree, such as a system's library.")]
 
 
 def _fate(subject: Subject) -> list[Note]:

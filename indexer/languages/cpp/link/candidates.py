@@ -36,6 +36,8 @@ def guess(
         node = nodes[node[2]]
     if node[0] == Op.INSTANCE:
         node = nodes[node[2]]
+    if node[0] in (Op.NAME, Op.TYPE, Op.GLOBAL) and node[1] in LIBRARY_NAMES:
+        return OUTSIDE_TREE
     if node[0] == Op.UNKNOWN or not program.catalog.sites(node[1]):
         return UNRESOLVED
     if node[0] == Op.SCOPED and (owner := meanings[node[2]].type) and owner.scope:
@@ -65,8 +67,6 @@ def _ranked(program: Program, path: str, name: str, is_member: bool, count: int)
     reachable = program.files.in_sight(path)
     paths = owners.keys() & reachable
     if not paths:
-        if name in LIBRARY_NAMES and not is_member:
-            return OUTSIDE_TREE
         paths = {p for p in owners if is_generated(p) or program.files.may_reach(path, p)}
     ranked = sorted(paths, key=lambda other: (other != path, -nearness(path, other), other))
     keys: dict[int, None] = {}

@@ -2,9 +2,10 @@
 
 from indexer.languages.cpp.link import edges, lookup, members, places, rivals, templates
 from indexer.languages.cpp.link.entities import FUNCTION_KINDS, Entity, Scope, key_of
+from indexer.languages.cpp.link.files import is_source
 from indexer.languages.cpp.link.program import Program
 from indexer.languages.cpp.records import TEMPLATE_MARK, Declaration, Trait, constructor_name
-from indexer.model.records import Declared, Kind, Link, Linked, Resolution
+from indexer.model.records import Declared, Kind, Link, Linked, Relation, Resolution
 
 _EXACT = Resolution.EXACT
 _AS_MEMBER = {Kind.FUNCTION: Kind.METHOD, Kind.GLOBAL: Kind.FIELD}
@@ -32,6 +33,9 @@ def link_declaration(
         owner, kind, key = known.owner, known.kind, known.key
     else:
         key = _own_key(program, owner, name, declaration, home)
+        if _specializes_for_itself(program, path, owner, name, declaration):
+            key = key_of(owner, name, kind, declaration.specialization, path)
+            linked.edges.append((key, Relation.USED_UNSEEN, key))
         if owner.is_class:
             kind = _AS_MEMBER.get(kind, kind)
     # Only lookup can tell that `void A::f() {}` defines a member, which never has C linkage.
@@ -59,6 +63,18 @@ def _rival_meant(
     if not paths or declaration.traits & Trait.DEFINED:
         return ""
     return min(paths & program.files.reachable(path), default="")
+
+
+def _specializes_for_itself(
+    program: Program, path: str, owner: Scope, name: str, declaration: Declaration
+) -> bool:
+    """A source file's specialization of another file's template is no definition for its users."""
+    if not (declaration.specialization and is_source(path)):
+        return False
+    return not any(
+        entity.sites[0][0] == path and not entity.declaration.specialization
+        for entity in members.declared_in(program, owner, name)
+    )
 
 
 def _own_key(program: Program, owner: Scope, name: str, declaration: Declaration, home: str) -> int:

@@ -46,4 +46,4 @@ LIBRARY_NAMES = frozenset(
     [*_NAMES.split(), *NUMBER_ALIASES]
     + [f"{sign}INT{bits}_MAX" for sign in ("", "U") for bits in (8, 16, 32, 64)]
 )
-"""The commonest only. Any other is outside the tree if the file's includes are all found."""
+"""These are the commonest. No namesake is offered for one that a file does not include."""

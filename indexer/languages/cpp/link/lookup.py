@@ -117,13 +117,13 @@ def _visible_in(
     entities = []
     for scope in scopes:
         if scope.name in sites:
+            is_library = scope.prefix.startswith("std::")
             for entity in members.declared_in(program, scope, name):
+                if is_library and not _is_library_in_sight(program, entity, path):
+                    continue
                 is_wanted = not types or entity.kind in TYPE_KINDS or entity.kind == ALIAS
                 if is_wanted and (entity.is_shared or path in entity.paths):
                     entities.append(entity)
-            if scope.prefix.startswith("std::"):
-                reachable = program.files.reachable(path)
-                entities = [e for e in entities if e.owner is not scope or _is_in(e, reachable)]
     if not entities:
         return NOTHING
     visible = _prefer_included(program, entities, path)
@@ -132,11 +132,12 @@ def _visible_in(
     return LookupResult(visible)
 
 
-def _is_in(entity: Entity, paths: frozenset[str]) -> bool:
-    """For a class, that takes its definition."""
-    if entity.kind == Kind.CLASS:
-        return entity.sites[0][0] in paths
-    return not paths.isdisjoint(entity.paths)
+def _is_library_in_sight(program: Program, entity: Entity, path: str) -> bool:
+    """A declaration of the library's class says nothing for a definition that lies far off."""
+    in_sight, best = program.files.in_sight(path), entity.sites[0][0]
+    if in_sight.isdisjoint(entity.paths):
+        return False
+    return entity.kind != Kind.CLASS or best in in_sight or program.files.may_reach(path, best)
 
 
 def _prefer_included(program: Program, entities: list[Entity], path: str) -> tuple[Entity, ...]:

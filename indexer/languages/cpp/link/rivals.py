@@ -4,8 +4,9 @@ A tree holds many programs, and each may define its own `llvm::StringRef`. One s
 one: it has the plain key, and files that only declare the name mean it. Any other definition is a
 *rival*, and belongs to its file as if it were static.
 
-The common definition is a header's, or else that of the source files which include a header that
-declares it. A definition that is the only one is no rival.
+The common definitions of a function are those that include a header which declares it. Failing
+that, and for a class first of all, it is the one in the most public header. A definition that is
+the only one is no rival.
 """
 
 from posixpath import basename, dirname
@@ -82,26 +83,34 @@ def _rivals_among(
 ) -> frozenset[str]:
     defining = {path for path, declaration in sites if declaration.traits & Trait.DEFINED}
     headers = {path for path, _ in sites if not is_source(path)}
-    if len(defining) == 1 and headers and headers.isdisjoint(defining):
-        if not program.catalog.declarations(definition_name(owner_name, name)):
-            return _NO_RIVALS
-    elif len(defining) < 2:
+    declaring = headers - defining
+    is_type = sites[0][1].kind in TYPE_KINDS
+    is_defined_elsewhere = bool(
+        defining and declaring and program.catalog.declarations(definition_name(owner_name, name))
+    )
+    if len(defining) < 2 and not is_defined_elsewhere:
         return _NO_RIVALS
     # The keys of what a record or a fragment makes are settled before the rivals are known.
     made = {path for path, declaration in sites if declaration.includer or is_generated(path)}
     if defining & made:
-        common = made | set(filter(is_fragment, defining))
-    elif defining & headers:
-        best = min(defining & headers, key=lambda path: _privacy(path, name))
-        common = (defining & program.files.closure(best)) | _repeating(best, sites)
-    else:
-        common = headers
-    others = defining - common
+        return _apart_from(program, made | set(filter(is_fragment, defining)), defining)
+    if not (is_type and defining & headers):
+        rivals = _apart_from(program, declaring, defining)
+        if is_defined_elsewhere or rivals != defining or not defining & headers:
+            return rivals
+    best = min(defining & headers, key=lambda path: _privacy(path, name))
+    common = (defining & program.files.closure(best)) | _repeating(best, sites)
+    return _apart_from(program, common, defining)
+
+
+def _apart_from(program: Program, common: set[str], defining: set[str]) -> frozenset[str]:
+    """Returns the defining files that neither are one of the common ones, nor include one."""
+    others = followed = defining - common
     if len(others) > _MAX_FOLLOWED:
         stems = set(map(_stem, common))
-        others = {path for path in others if _stem(path) in stems}
-    joining = {path for path in others if common and common & program.files.closure(path)}
-    return frozenset(defining - common - joining)
+        followed = {path for path in others if _stem(path) in stems}
+    joining = {path for path in followed if common and common & program.files.closure(path)}
+    return frozenset(others - joining)
 
 
 def _repeating(header: str, sites: list[Site]) -> set[str]:
