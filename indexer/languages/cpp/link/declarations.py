@@ -28,7 +28,7 @@ def link_declaration(
         known = classes[0] if classes else None
         owner = next(scope for scope in place.scopes if not scope.is_class)
     elif declaration.traits & Trait.QUALIFIED:
-        known = _declared_earlier(program, owner, name, declaration)
+        known = _declared_earlier(program, path, owner, name, declaration)
     if known:
         owner, kind, key = known.owner, known.kind, known.key
     else:
@@ -87,7 +87,7 @@ def _own_key(program: Program, owner: Scope, name: str, declaration: Declaration
 
 
 def _declared_earlier(
-    program: Program, owner: Scope, name: str, definition: Declaration
+    program: Program, path: str, owner: Scope, name: str, definition: Declaration
 ) -> Entity | None:
     """Finds what `A::name` defines, even if its parameters are spelled through other aliases."""
     is_function = definition.kind in FUNCTION_KINDS
@@ -96,6 +96,7 @@ def _declared_earlier(
         for entity in members.declared_in(program, owner, name)
         if (entity.kind in FUNCTION_KINDS) == is_function
         and entity.kind not in _NEVER_DEFINED_LATER
+        and not (entity.is_rival and entity.home not in program.files.reachable(path))
     ]
     for entity in entities:
         if entity.declaration.signature == definition.signature:
