@@ -13,19 +13,20 @@ function shownOf(link) {
     return { text: pieces.reduce((a, b) => (b.length > a.length ? b : a)).trim() };
   }
   if (link.closest(".code")) return link.dataset.s ? { name: link.textContent } : { text: link.closest("svg") ? link.lastElementChild.textContent : link.textContent };
-  const name = link.closest("[role=option], .symbols > li, .leaf")?.querySelector("code > b");
+  const isHome = link.matches("[role=option], .where > a[title]");
+  const name = isHome && link.closest("[role=option], li").querySelector("code > b");
   return name ? { name: name.textContent, qualified: name.parentElement.textContent } : {};
 }
 
 function note({ target }) {
   const link = target.closest?.("a[href*='/xref/'], .switcher a");
   const url = link && new URL(link.getAttribute("href"), location);
-  // A card is as new as its pointer's last move, and is refused if its own file has changed.
+  // A card has only just been fetched, and is refused if its own file has changed.
   if (!url || !/^#\d+(-\d+)?$/.test(url.hash) || link.closest("#card")) return;
   const isSwitch = Boolean(link.closest(".switcher"));
   const listing = document.querySelector(".listing:not(.aside)");
   const marks = url.hash.slice(1).split("-").map(Number).map((number) => (isSwitch ? markOf(listing, number) : { number, ...shownOf(link) }));
-  localStorage.setItem(KEY, JSON.stringify({ to: url.pathname + url.hash, generation: generationOf(link), marks, isSwitch }));
+  localStorage.setItem(KEY, JSON.stringify({ to: url.pathname + url.hash, generation: generationOf(link), marks, isSwitch, version: isSwitch && listing.dataset.version }));
   // A link from a newer index must not be followed within this page. Another query makes the browser load it again.
   if (url.pathname === location.pathname && generationOf(link) !== generationOf(document.body)) link.search = `?index=${generationOf(link)}`;
 }

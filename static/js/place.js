@@ -38,7 +38,7 @@ function followLink() {
   const [[first], [top, end]] = [selectedRange() ?? [], shownRange()];
   const isOnItsWay = first < top || (first > end && first <= +anchored.dataset.lines);
   const link = !isOnItsWay && takeLink();
-  const outcome = link && reselect(link.marks);
+  const outcome = link && link.version !== anchored.dataset.version && reselect(link.marks);
   if (outcome) say(`${link.isSwitch ? "This project's file differs." : "The index has changed since the last page was loaded."} ${outcome}`);
 }
 
