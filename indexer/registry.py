@@ -188,7 +188,7 @@ C = Language(
     linking=Linking("C++", cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
     is_compiled=True,
     is_kept_if_ignored=True,
-    version=3,
+    version=4,
     syntax=CppSyntax,
     qualified_spellings=qualified.spellings,
 )
@@ -197,7 +197,8 @@ CPP = replace(
     name="cpp",
     aliases=("cxx", "c++"),
     suffixes=(
-        *(".cpp", ".cc", ".cxx", ".c++", ".cppm", ".cu", ".cuh", ".hip", ".ii"),
+        *(".cpp", ".cc", ".cxx", ".c++", ".cu", ".cuh", ".hip", ".ii"),
+        *(".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp"),
         *(".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".def", ".inl", ".ipp", ".tcc"),
     ),
     claims=recognition.is_unmarked_cpp,
@@ -241,6 +242,7 @@ TABLEGEN = Language(
         tablegen_linking.is_landmark,
         tablegen_linking.patterns_of,
     ),
+    version=2,
 )
 TEXT = Language("text", aliases=("plain",))
 BINARY = Language("binary")

@@ -15,7 +15,7 @@ FILES = sorted((Path(__file__).parent / "compared").iterdir())
 
 class ModernOracle(Oracle):
     def arguments(self):
-        return [*super().arguments(), "-std=c++20"]
+        return [*super().arguments(), "-std=c++2b"]
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)

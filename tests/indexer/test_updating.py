@@ -88,6 +88,35 @@ MACRO_LINES = {
 }
 """An edit to any of these can change what another file's analysis finds."""
 
+DEDUCED_LINES = {
+    "h": [
+        '#include "a.h"',
+        "struct Shape { int size(); }; struct Box { int size(); };",
+        "auto make() { return Shape(); }",
+        "auto make() { return held(); }",
+        "Box held();",
+        "template <class T> struct Cell { Cell(T); T get(); };",
+        "Cell(int) -> Cell<Box>;",
+    ],
+    "cppm": [
+        "export module a;",
+        "export module b;",
+        "export import a;",
+        '#include "a.h"',
+        "export Shape held();",
+        "export { auto make() { return Box(); } }",
+    ],
+    "cpp": [
+        '#include "a.h"',
+        '#include "b.h"',
+        "import b;",
+        "int use() { return make().size(); }",
+        "int deduce() { Cell c(1); return c.get().size(); }",
+        "int each() { auto f = [](auto x) { return x.size(); }; return f(make()); }",
+    ],
+}
+"""An edit to any of these can change a type that another file leaves unwritten."""
+
 
 def update(root, db, **options):
     return build_index(root, db, Options(executor=InProcess(), **{"verify": False} | options))
@@ -116,7 +145,9 @@ def edit(root, chance, lines_by_ending):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("seed", "lines"), list(enumerate([LINES] * 4 + [MACRO_LINES] * 4)))
+@pytest.mark.parametrize(
+    ("seed", "lines"), list(enumerate([LINES] * 4 + [MACRO_LINES] * 4 + [DEDUCED_LINES] * 4))
+)
 def test_after_any_edits_an_update_answers_as_a_fresh_index(tmp_path, seed, lines):
     chance, root, db = random.Random(seed), tmp_path / "p", tmp_path / "updated.db"
     root.mkdir()
@@ -128,7 +159,9 @@ def test_after_any_edits_an_update_answers_as_a_fresh_index(tmp_path, seed, line
         assert answers(db) == answers(tmp_path / f"{step}.db")
 
 
-@pytest.mark.parametrize(("seed", "lines"), [(8, LINES), (9, MACRO_LINES), (10, MACRO_LINES)])
+@pytest.mark.parametrize(
+    ("seed", "lines"), [(8, LINES), (9, MACRO_LINES), (10, MACRO_LINES), (11, DEDUCED_LINES)]
+)
 def test_layers_of_many_updates_answer_as_a_fresh_index(tmp_path, seed, lines):
     """Between two comparisons there are several updates, whose faults could add up."""
     chance, root, db = random.Random(seed), tmp_path / "p", tmp_path / "updated.db"

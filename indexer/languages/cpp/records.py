@@ -38,6 +38,12 @@ class Op:
     BOTH: Final = 25  # a && b, in a constant
     BRACES: Final = 26  # {a, ...} as a value
     TEMPORARY: Final = 27  # a value of the type a that no variable holds: 1, &x, new T
+    AGREED: Final = 28  # the type that a, b, ... all have. Its operands may be later nodes
+    VISITED: Final = 29  # what the algorithm a gives a lambda that follows the arguments b, ...
+    RETURNED: Final = 30  # an `auto` result a; the name is the frames that the body adds
+    GUIDED: Final = 31  # the type a, with any template arguments that b, ... imply
+    PART: Final = 32  # what an element of braces for a initializes; the name is its position
+    COPY: Final = 33  # a, as `auto` holds it by value
 
 
 Node = tuple[Any, ...]
@@ -88,6 +94,7 @@ class Trait:
     EXPLICIT: Final = 1 << 16
     DELETED: Final = 1 << 17
     MUTABLE: Final = 1 << 18
+    ON_RVALUE: Final = 1 << 19  # a method that only a temporary can call
 
 
 PACK_SUFFIX: Final = "..."
@@ -122,6 +129,8 @@ class Declaration(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     """If it is set, this file counts as declaring it, and not the one that exports it."""
     specialization: str = ""
     """The normalized arguments that a class is specialized for."""
+    constraints: tuple[Tree, ...] = ()
+    """The `A` of each `template <A B>`, which may be a concept, and NO_TREE for a `requires`."""
 
     @property
     def is_function(self) -> bool:
@@ -151,6 +160,9 @@ FILE_TARGET: Final = 0
 INCLUDES: Final = "#"
 """The name under which an analysis exports the paths that it includes."""
 
+FILE_PREFIX: Final = "#"
+"""It starts the names that a file can be included by."""
+
 
 def constructor_name(class_name: str) -> str:
     """Constructors are exported apart, so that they never hide their class."""
@@ -170,3 +182,13 @@ def fields_name(class_name: str) -> str:
 def methods_name(class_name: str) -> str:
     """Under this name a template with bases exports its methods, as NAME trees in `parameters`."""
     return class_name + "<>"
+
+
+def guides_name(class_name: str) -> str:
+    """Under this name a class's deduction guides are exported, as functions."""
+    return class_name + "()->"
+
+
+def result_name(function_name: str) -> str:
+    """An `auto` result is exported apart, so that an edit of it relinks only those who use it."""
+    return function_name + " ->"

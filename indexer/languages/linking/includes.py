@@ -10,6 +10,9 @@ from msgspec import msgpack
 from indexer.languages.linking.table import Table
 from indexer.model.paths import nearness
 
+MODULE_PREFIX = "module "
+"""It starts what is included by the name that a file gives itself, and not by its path."""
+
 
 @dataclass(frozen=True)
 class IncludeNames:
@@ -56,6 +59,8 @@ class IncludeGraph:
 
     def _search(self, folder: str, written: str) -> tuple[str, ...]:
         paths = [path for path, _ in self._table.get(self._names.file(written), ())]
+        if written.startswith(MODULE_PREFIX):
+            return tuple(paths)
         beside = posixpath.normpath(posixpath.join(folder, written))
         if beside in paths:
             return (beside,)

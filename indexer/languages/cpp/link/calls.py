@@ -7,8 +7,9 @@ gives a `T`, held as `x` is, `find_if(r, ...)` an iterator of `r`, and `reverse(
 from msgspec.structs import replace
 
 from indexer.languages.cpp.link import (
-    classes,
     constructors,
+    deduction,
+    guides,
     inference,
     lookup,
     operators,
@@ -18,39 +19,20 @@ from indexer.languages.cpp.link import (
 )
 from indexer.languages.cpp.link.entities import (
     FUNCTION_KINDS,
-    PARAMETER,
     STANDARD,
     TYPE_KINDS,
     UNKNOWN,
     Argument,
-    Bindings,
     Entity,
     Meaning,
     Type,
 )
 from indexer.languages.cpp.link.program import Program
-from indexer.languages.cpp.records import Trait
+from indexer.languages.cpp.records import Op, Trait
 from indexer.model.records import Kind
 
 _VARIABLE_KINDS = frozenset({Kind.FIELD, Kind.GLOBAL})
 _REFERENCE_ALIASES = frozenset({"reference", "const_reference"})
-
-
-def _deduce(
-    program: Program, parameter: Type | None, argument: Type | None, bindings: Bindings
-) -> None:
-    if parameter is None or argument is None:
-        return
-    if parameter.origin == PARAMETER:
-        if parameter.name in bindings and argument.pointers >= parameter.pointers:
-            deduced = replace(argument, pointers=argument.pointers - parameter.pointers)
-            bindings[parameter.name] = bindings[parameter.name] or deduced
-    elif parameter.arguments:
-        if parameter.scope and argument.scope and parameter.scope is not argument.scope:
-            argument = classes.as_base(program, argument, parameter.scope) or argument
-        if parameter.is_like(argument):
-            for inner, given in zip(parameter.arguments, argument.arguments, strict=False):
-                _deduce(program, inner, given, bindings)
 
 
 def meaning_of_call(
@@ -72,6 +54,8 @@ def meaning_of_call(
         functions = tuple([f for f in functions if f.declaration.template]) or functions
     if len(functions) > 1 and not form:
         functions = overloads.accepting(program, functions, len(given)) or functions
+        if len(functions) > 1 and functions[0].owner.is_class:
+            functions = overloads.on_object(functions, callee.is_temporary)
         if len(functions) > 1:
             owner = callee.owner if given and callee.owner and callee.owner.arguments else None
             functions = overloads.choose(program, functions, given, owner, callee.is_const)
@@ -91,7 +75,11 @@ def _meaning_of_other_call(
     elif not entities and type_.origin == STANDARD and not callee.owner:
         is_temporary = type_.name not in standard.GIVE_REFERENCE
         type_ = standard.call_type(type_, [each.type for each in arguments])
+        if type_ is callee.type:
+            type_ = guides.with_deduced_arguments(program, callee, arguments, form).type
         return replace(callee, type=type_, is_temporary=is_temporary)
+    elif entities:
+        type_ = guides.with_deduced_arguments(program, callee, arguments, form).type
     return replace(callee, type=type_, is_temporary=bool(entities))
 
 
@@ -101,8 +89,9 @@ def meaning_of_creation(
     """Returns the constructor's meaning, if the callee is a class that declares one that fits."""
     if not callee.entities or callee.entities[0].kind not in TYPE_KINDS or callee.macros:
         return None
-    if callee.entities[0].declaration.template and not callee.owner:
-        return None  # Its arguments are deduced, by guides that may lead to any constructor.
+    is_own_name = callee.owner and callee.type and callee.owner.scope is callee.type.scope
+    if callee.entities[0].declaration.template and not is_own_name:
+        return None  # Its arguments are deduced, and the name stays the template's.
     made = constructors.meaning_of_construction(program, callee, arguments, form)
     if not made.entities:
         return None
@@ -140,9 +129,8 @@ def result_of(
         declaration.type[1] not in _REFERENCE_ALIASES
     )
     if declaration.template:
-        is_deduced = not declaration.type[0]
-        types = [each for each, _ in arguments]
-        type_ = _template_result(program, functions[0], type_, callee.arguments, types)
+        is_deduced = not declaration.type[0] or (declaration.type[0] == Op.RETURNED and not type_)
+        type_ = _template_result(program, functions, type_, callee.arguments, arguments)
         if is_deduced and arguments and type_ and not type_.pointers:
             is_temporary = arguments[0][1]
     return Meaning(type_, functions, callee.owner, is_inferred, is_temporary=is_temporary)
@@ -150,20 +138,23 @@ def result_of(
 
 def _template_result(
     program: Program,
-    function: Entity,
+    functions: tuple[Entity, ...],
     result: Type | None,
     explicit: tuple[Type | None, ...],
-    arguments: list[Type | None],
+    arguments: tuple[Argument, ...],
 ) -> Type | None:
-    names = [name for name, _ in function.declaration.template]
-    bindings: Bindings = dict.fromkeys(names)
-    if result:
-        parameters = overloads.parameter_types(program, function)
-        for parameter, argument in zip(parameters, arguments, strict=False):
-            _deduce(program, parameter, argument, bindings)
+    function = functions[0]
+    # Casts, which are the commonest with explicit arguments, are quicker to tell by convention.
+    has_body = function.declaration.type[0] == Op.RETURNED and not explicit and not functions[1:]
+    if result or has_body:
+        names = [name for name, _ in function.declaration.template]
+        bindings = overloads.deduce(program, function, names, arguments)
         bindings.update(zip(names, explicit, strict=False))
-        result = templates.instantiate(program, result, bindings)
-    source = arguments[0] if arguments else None
+        if has_body and not result:
+            result = deduction.result_type(program, function, tuple(bindings.items()))
+        else:
+            result = templates.instantiate(program, result, bindings)
+    source = arguments[0][0] if arguments else None
     if source and function.name in standard.RANGE_ALGORITHMS:
         return result or inference.iterator_of(program, source)
     if source and function.name in standard.RANGE_ADAPTORS:

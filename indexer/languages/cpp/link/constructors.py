@@ -94,6 +94,11 @@ def takes_braces(program: Program, type_: Type, elements: tuple[Type | None, ...
     )
 
 
+def takes_list(function: Entity) -> bool:
+    first = function.declaration.signature.partition(",")[0]
+    return "initializer_list" in first and overloads.accepts(function, 1)
+
+
 def _list_constructors(
     program: Program, type_: Type, elements: tuple[Type | None, ...]
 ) -> tuple[Entity, ...]:
@@ -102,8 +107,7 @@ def _list_constructors(
     return tuple(
         each
         for each in constructors_of(program, type_)
-        if "initializer_list" in each.declaration.signature.partition(",")[0]
-        and overloads.accepts(each, 1)
+        if takes_list(each)
         and overloads.fit(program, each, braces, type_) not in (IMPOSSIBLE, UNLIKELY)
     )
 

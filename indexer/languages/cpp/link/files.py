@@ -6,7 +6,7 @@ from msgspec import msgpack
 
 from indexer.languages.cpp.link.library import LIBRARY_HEADERS
 from indexer.languages.cpp.link.memo import Memo, memoized
-from indexer.languages.cpp.records import INCLUDES, USING_NAMESPACE
+from indexer.languages.cpp.records import FILE_PREFIX, INCLUDES, USING_NAMESPACE
 from indexer.languages.linking.includes import IncludeGraph, IncludeNames
 from indexer.languages.linking.table import Table
 from indexer.model.paths import nearness
@@ -20,7 +20,7 @@ _INCLUDER_OF = "#includer "
 _MAX_INCLUDERS = 8
 _MAX_LEVELS = 2
 """From `clang/lib`, a build may well search `llvm/include`, but hardly `lld/ELF/Arch`."""
-INCLUDE_NAMES = IncludeNames(file_prefix="#", includes_prefix="#include ", library=LIBRARY_HEADERS)
+INCLUDE_NAMES = IncludeNames(FILE_PREFIX, includes_prefix="#include ", library=LIBRARY_HEADERS)
 
 
 def exports_of(path: str, analysis: Analysis) -> dict[str, bytes]:

@@ -9,7 +9,8 @@ from indexer.languages.cpp.records import IN_CONTEXT, Node, Op, Trait, Tree
 
 _NAMES_A_TYPE = (Op.TYPE, Op.SCOPED, Op.GLOBAL)
 _YIELDS = (Op.ELEMENT, Op.CALL, Op.MEMBER, Op.ARROW)
-_TAKES_AFTER_OPERAND = (Op.VARIABLE, Op.POINTER, Op.CONST, Op.TEMPORARY, Op.INSTANCE, *_YIELDS)
+_WRAPS = (Op.VARIABLE, Op.POINTER, Op.CONST, Op.COPY, Op.TEMPORARY, Op.INSTANCE, Op.GUIDED)
+_TAKES_AFTER_OPERAND = (*_WRAPS, *_YIELDS)
 
 
 def is_foreign(program: Program, nodes: list[Node], meanings: list[Meaning], access: Node) -> bool:

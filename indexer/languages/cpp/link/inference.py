@@ -6,9 +6,12 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from indexer.languages.cpp.link import (
+    aggregates,
     calls,
     classes,
     constructors,
+    deduction,
+    guides,
     lookup,
     members,
     operators,
@@ -84,6 +87,8 @@ def type_of(program: Program, entity: Entity) -> Type | None:
         elif entity.name in NUMBER_ALIASES and entity.owner is program.root:
             # A compiler's own stdint.h defines them by macros that are in no file.
             entity.type = _builtin(NUMBER_ALIASES[entity.name]).type
+        elif tree[0] == Op.RETURNED:
+            return deduction.result_type(program, entity, ())
         elif tree[0]:
             return _declared_type(program, entity)
     return entity.type
@@ -211,7 +216,12 @@ def meaning_of_node(
             return UNKNOWN
         if not owner.pointers and op == Op.ARROW:
             owner = pointee(program, owner)
-        return member_access(program, owner, name)
+        member = member_access(program, owner, name)
+        if op == Op.MEMBER and operands[0].is_temporary and len(member.entities) > 1:
+            return replace(member, is_temporary=True)
+        return member
+    if op == Op.GUIDED:
+        return guides.with_deduced_arguments(program, operands[0], operands[1:], name)
     if op == Op.OPERATOR:
         return operators.meaning_of_operator(program, name, operands, path)
     if op == Op.CREATED:
@@ -244,6 +254,10 @@ def _meaning_of_rare_node(
         return _instantiate(program, operands[0], tuple(map(_template_argument, operands[1:])))
     if op == Op.ARGUMENT:
         return calls.meaning_of_parameter(program, operands[0], int(name))
+    if op == Op.AGREED:
+        return Meaning(deduction.agreed([each.type for each in operands]))
+    if op == Op.VISITED:
+        return Meaning(deduction.visited_element(program, operands[0], operands[1:]))
     if op == Op.BOTH:
         return Meaning(traits.both((type_, operands[1].type)))
     if op == Op.LAMBDA:
@@ -262,6 +276,10 @@ def _derived_type(program: Program, op: int, name: str, type_: Type) -> Type | N
         return type_ if type_.pointers and not name else replace(type_, is_const=True)
     if op == Op.VARIABLE:
         return type_
+    if op == Op.COPY:
+        return templates.copied(type_)
+    if op == Op.PART:
+        return aggregates.part_of(program, type_, int(name) if name else None)
     if op == Op.ELEMENT:
         return element_of(program, type_)
     if op == Op.BINDING:

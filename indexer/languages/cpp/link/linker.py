@@ -7,6 +7,7 @@ from msgspec import msgpack
 
 from indexer.languages.cpp.link.candidates import guess
 from indexer.languages.cpp.link.declarations import link_declaration
+from indexer.languages.cpp.link.deduction import Foresight
 from indexer.languages.cpp.link.edges import instance_edges
 from indexer.languages.cpp.link.entities import Meaning, Place
 from indexer.languages.cpp.link.inference import meaning_of_name, meaning_of_node, meaning_of_tree
@@ -86,11 +87,14 @@ def _link_included_uses(program: Program, questions: Questions, linked: Linked) 
 def _evaluate_nodes(
     program: Program, path: str, places: list[Place], questions: Questions
 ) -> list[Meaning]:
-    """One pass is enough, because a node comes after its operands."""
+    """One pass is enough, because a node comes after its operands, unless it is AGREED."""
     meanings: list[Meaning] = []
+    foresight = Foresight(program, places, questions.nodes, meanings)
     for node in questions.nodes:
         if node[0] in IN_CONTEXT:
             meanings.append(meaning_of_name(program, node[0], node[1], places[node[2]]))
+        elif node[0] == Op.AGREED:
+            meanings.append(foresight.meaning_of(len(meanings)))
         else:
             operands = [meanings[node[2]]] if len(node) == 3 else [meanings[i] for i in node[2:]]
             meanings.append(meaning_of_node(program, node[0], node[1], operands, path))

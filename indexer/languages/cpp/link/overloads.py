@@ -16,6 +16,7 @@ from indexer.languages.cpp.link.entities import (
     UNLIKELY,
     UNSURE,
     Argument,
+    Bindings,
     Entity,
     Meaning,
     Scope,
@@ -43,6 +44,30 @@ def accepts(entity: Entity, count: int) -> bool:
 @memoized(())
 def accepting(program: Program, entities: tuple[Entity, ...], count: int) -> tuple[Entity, ...]:
     return tuple([each for each in entities if accepts(each, count)])
+
+
+def on_object(methods: tuple[Entity, ...], is_temporary: bool) -> tuple[Entity, ...]:
+    """Of the twins `f() &` and `f() &&`, keeps the one that suits the object."""
+    moving = [each for each in methods if each.declaration.traits & Trait.ON_RVALUE]
+    if not moving:
+        return methods
+    if not is_temporary:
+        return tuple([each for each in methods if each not in moving]) or methods
+    taken = [each.declaration.parameters for each in moving]
+    return tuple([m for m in methods if m in moving or m.declaration.parameters not in taken])
+
+
+def deduce(
+    program: Program, function: Entity, names: list[str], arguments: tuple[Argument, ...]
+) -> Bindings:
+    """Returns what the arguments of a call say of these template parameters."""
+    bindings: Bindings = dict.fromkeys(names)
+    parameters = parameter_types(program, function)
+    passings = _passing(function.declaration.signature)
+    for parameter, passing, (argument, _) in zip(parameters, passings, arguments, strict=False):
+        given = templates.copied(argument) if argument and passing == _BY_VALUE else argument
+        templates.deduce(program, parameter, given, bindings)
+    return bindings
 
 
 def arguments_of(meanings: list[Meaning]) -> tuple[Argument, ...]:
@@ -92,7 +117,7 @@ def _is_constrained(template: Declaration) -> bool:
 class _Overload:
     """One function, as the arguments of one call suit it."""
 
-    __slots__ = ("entity", "is_generic", "preferences", "ranks", "types")
+    __slots__ = ("entity", "is_conditional", "is_generic", "preferences", "ranks", "types")
 
     def __init__(
         self, program: Program, entity: Entity, arguments: tuple[Argument, ...], owner: Type | None
@@ -104,6 +129,9 @@ class _Overload:
             types = tuple([templates.instantiate(program, each, bindings) for each in types])
         self.entity = entity
         self.is_generic = bool(declaration.template)
+        self.is_conditional = bool(declaration.constraints) and templates.has_constraints(
+            program, *entity.sites[0]
+        )
         self.types = types + (None,) * (count - len(types))
         self.ranks: list[int] = []
         self.preferences: list[int] = []
@@ -141,6 +169,8 @@ class _Overload:
         return -1 if is_temporary else 2
 
     def beats(self, other: "_Overload", arguments: tuple[Argument, ...], is_const: bool) -> bool:
+        if self.is_conditional:
+            return False
         is_better = False
         for i, (rank, theirs) in enumerate(zip(self.ranks, other.ranks, strict=True)):
             is_alike = self.types[i] == other.types[i] and self.types[i] is not None
@@ -162,6 +192,12 @@ class _Overload:
     def likelihood(self) -> tuple[int, int, bool]:
         known = [CONVERTED if rank == UNSURE else rank for rank in self.ranks]
         return sum(known), sum(self.preferences), not self.is_generic
+
+
+def ranks_of(program: Program, entity: Entity, arguments: tuple[Argument, ...]) -> list[int]:
+    """Says how well each argument suits the function, and is UNSURE if it has constraints."""
+    overload = _Overload(program, entity, arguments, None)
+    return [UNSURE] * len(arguments) if overload.is_conditional else overload.ranks
 
 
 def fit(

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from indexer.languages.cpp.link import classes, inference, places, traits
 from indexer.languages.cpp.link.entities import (
+    BRACES,
     DEPENDENT,
     PACK,
     PARAMETER,
+    STANDARD,
     VALUE,
     Bindings,
     Scope,
@@ -32,6 +34,7 @@ class _Specialization(Struct, frozen=True, gc=False):
     scope: Scope
     names: tuple[str, ...]
     pattern: tuple[Type | None, ...]
+    is_constrained: bool
 
 
 def is_dependent(type_: Type | None) -> bool:
@@ -91,6 +94,37 @@ def bind_parameters(
     return bindings
 
 
+def copied(type_: Type) -> Type:
+    """Returns the type of a copy, which is not const. What it points to still is."""
+    return replace(type_, is_const=False) if type_.is_const and not type_.pointers else type_
+
+
+def deduce(
+    program: Program, parameter: Type | None, argument: Type | None, bindings: Bindings
+) -> None:
+    """Fills in those of the bindings that the argument decides."""
+    if parameter is None or argument is None or argument.origin == BRACES:
+        return
+    if parameter.origin == PARAMETER:
+        if parameter.name in bindings and argument.pointers >= parameter.pointers:
+            deduced = replace(argument, pointers=argument.pointers - parameter.pointers)
+            deduced = copied(deduced) if parameter.is_const else deduced
+            bindings[parameter.name] = bindings[parameter.name] or deduced
+    elif parameter.arguments:
+        if parameter.scope and argument.scope and parameter.scope is not argument.scope:
+            argument = classes.as_base(program, argument, parameter.scope) or argument
+        if parameter.is_like(argument):
+            for inner, given in zip(parameter.arguments, argument.arguments, strict=False):
+                deduce(program, inner, given, bindings)
+
+
+def has_constraints(program: Program, path: str, declaration: Declaration) -> bool:
+    """Tells whether a concept or a `requires`, which are not evaluated, may rule it out."""
+    place = places.place_of(program, path, declaration.context)
+    types = [inference.type_of_tree(program, tree, place) for tree in declaration.constraints]
+    return any(each is None or each.origin == STANDARD for each in types)
+
+
 def instantiate(program: Program, type_: Type | None, bindings: Bindings) -> Type | None:
     """Substitutes the bindings, and then looks up the names that depended on them."""
     if type_ is None or not bindings:
@@ -136,7 +170,8 @@ def _patterns(program: Program, scope: Scope) -> tuple[_Specialization, ...]:
         place = places.place_of(program, path, declaration.context)
         types = [inference.type_of_tree(program, tree, place) for tree in declaration.parameters]
         names = tuple([name for name, _ in declaration.template])
-        patterns[own] = _Specialization(own, names, tuple(types))
+        is_constrained = has_constraints(program, path, declaration)
+        patterns[own] = _Specialization(own, names, tuple(types), is_constrained)
     return tuple(patterns.values())
 
 
@@ -163,7 +198,8 @@ def _variants(program: Program, type_: Type) -> tuple[Type, ...]:
         fits = _match_all(each.pattern, arguments, bindings, is_variadic)
         if fits is not False:
             variant = Type(each.scope, arguments=tuple(map(bindings.get, each.names)))
-            (certain if fits else possible).append((sum(map(_detail, each.pattern)), variant))
+            detail = sum(map(_detail, each.pattern)) + each.is_constrained
+            (certain if fits and not each.is_constrained else possible).append((detail, variant))
     detail, best = max(certain, key=lambda pair: pair[0], default=(-1, type_))
     return (best, *[variant for more, variant in possible if more > detail])[:_MAX_VARIANTS]
 

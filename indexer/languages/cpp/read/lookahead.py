@@ -1,6 +1,7 @@
 """Decides between readings of the tokens ahead, from their shape. It records nothing."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 from indexer.languages.cpp.read.recorder import Local
 from indexer.languages.cpp.read.tokens import (
@@ -237,6 +238,13 @@ class Lookahead:
     def _is_followed_by_name(self, i: int) -> bool:
         end = self.pointers_end(self.name_end(i))
         return self.kinds[end] == NAME or self.words[end] == "operator"
+
+    def has_designator(self, i: int) -> bool:
+        """Tells whether a `.name` starts an element of the braces at i, at any depth."""
+        words = self.words[i : self.closers[i]]
+        if "." not in words:
+            return False
+        return any(word == "." and before in ("{", ",", "]") for before, word in pairwise(words))
 
     def starts_line(self, i: int) -> bool:
         return self._text.find("\n", self.starts[i - 1], self.starts[i]) >= 0

@@ -1,5 +1,8 @@
 """The state that the functions of the grammar share while they read one file."""
 
+from typing import NamedTuple
+
+from indexer.languages.cpp.read.generic_lambdas import GenericLambdas
 from indexer.languages.cpp.read.linkage import find_c_linkage
 from indexer.languages.cpp.read.lookahead import Lookahead
 from indexer.languages.cpp.read.recorder import UNKNOWN, Recorder
@@ -7,12 +10,21 @@ from indexer.languages.cpp.read.tokens import Tokens
 from indexer.languages.cpp.records import Tree
 
 
+class Constraint(NamedTuple):
+    """A `requires` clause, or the `A` of `template <A B>`, which may be the type of a value."""
+
+    parameter: str
+    """It is empty for a clause."""
+    spelling: str
+    tree: Tree
+
+
 class Parser:
     __slots__ = (
-        "c_linkage", "class_name", "closers", "declaration_start", "fields", "function_counts",
-        "has_overloads", "in_constant", "kinds", "labels", "lookahead", "namespace_context",
-        "recorder", "result", "returned", "starts", "static_functions", "template",
-        "template_block", "tokens", "words",
+        "c_linkage", "class_name", "closers", "constraints", "declaration_start", "fields",
+        "function_counts", "has_overloads", "in_constant", "kinds", "labels", "lambdas",
+        "lookahead", "module", "namespace_context", "recorder", "result", "returned", "starts",
+        "static_functions", "template", "template_block", "tokens", "words",
     )  # fmt: skip
 
     def __init__(self, text: str, language: str, tokens: Tokens) -> None:
@@ -24,6 +36,8 @@ class Parser:
         self.c_linkage = find_c_linkage(text, language, tokens)
         self.has_overloads = language not in ("c", "opencl")
 
+        self.module = ""
+        """The C++20 module that the file belongs to, without its partition."""
         self.namespace_context = ""
         """The context of the innermost namespace, which is where a friend function belongs."""
         self.class_name: str | None = None
@@ -35,6 +49,8 @@ class Parser:
         """The token that the current declaration starts with."""
         self.template: tuple[tuple[str, Tree], ...] = ()
         """The template parameters that the next declared name will take."""
+        self.constraints: tuple[Constraint, ...] = ()
+        """What those parameters must satisfy."""
         self.template_block: int | None = None
         """How many locals were bound before the current template's parameters."""
         self.in_constant = False
@@ -44,8 +60,9 @@ class Parser:
         """The target of each label of the current function."""
         self.result = UNKNOWN
         """The declared result of the innermost function or lambda."""
-        self.returned = UNKNOWN
-        """The first returned expression of the innermost function or lambda that has a node."""
+        self.returned: list[tuple[int, str]] = []
+        """Each returned expression of the innermost function or lambda, with its context."""
+        self.lambdas = GenericLambdas(self.recorder)
 
         self.static_functions: set[tuple[str, str, str]] = set()
         """The context, name and signature of each, since a definition need not repeat `static`."""

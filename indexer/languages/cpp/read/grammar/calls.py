@@ -26,6 +26,8 @@ def read_call(p: Parser, i: int, word: str, callee: int, opener: int, op: int) -
         arguments = [UNKNOWN]
     else:
         arguments = expressions.read_list(p, opener + 1, close, callee)
+    if p.lambdas.by_node and op != Op.MEMBER and op != Op.ARROW:
+        p.lambdas.note_arguments(word, callee, arguments)
     spread = "..." if words[close - 1] == "..." else ""
     may_construct = op != Op.MEMBER and op != Op.ARROW and _may_name_class(p, i, close)
     if may_construct and opener == i + 1:

@@ -5,7 +5,7 @@ from indexer.languages.cpp.read.parser import Parser
 from indexer.languages.cpp.read.recorder import UNKNOWN
 from indexer.languages.cpp.read.tokens import NAME
 from indexer.languages.cpp.read.vocabulary import ACCESS, looks_like_macro
-from indexer.languages.cpp.records import Declaration, Frame, Op, Trait, Tree, fields_name
+from indexer.languages.cpp.records import NO_TREE, Declaration, Frame, Op, Trait, Tree, fields_name
 from indexer.model.records import Kind
 
 
@@ -30,6 +30,7 @@ def read_tagged_type(p: Parser, i: int, end: int) -> tuple[int, int]:
         return types.read_type_name(p, i)
 
     first, template, p.template = p.declaration_start, p.template, ()
+    required = tuple([each.tree for each in p.constraints])
     recorder.enter_function_frame(i)
     outer = recorder.context
     at = declarations.enter_qualifiers(p, i)
@@ -54,6 +55,7 @@ def read_tagged_type(p: Parser, i: int, end: int) -> tuple[int, int]:
         template=template,
         bases=trees,
         specialization=specialization,
+        constraints=required,
     )
     if is_named:
         recorder.declare(at, name, declaration, min(first, keyword), i)
@@ -116,10 +118,12 @@ def read_members(p: Parser, brace: int, name: str, specialization: str = "") -> 
     if name:
         frame = Frame.CLASS + name + (specialization and "#" + specialization)
         recorder.enter(recorder.context + frame, brace)
-        p.fields = []
+    else:  # The members of an anonymous union are initialized as one.
+        p.fields.append(NO_TREE)
+    p.fields = []
     p.class_name, recorder.function_frame = name, ""
     definitions.read_declarations(p, brace + 1, p.closers[brace])
-    if name and p.fields and p.has_overloads:
+    if name and p.fields:
         fields = Declaration(Kind.FIELD, recorder.context, parameters=tuple(p.fields))
         recorder.export(fields_name(name), fields)
     recorder.close_block(opened, p.closers[brace])

@@ -1,7 +1,27 @@
 """Reads requires-clauses and requires-expressions."""
 
 from indexer.languages.cpp.read.grammar import expressions, statements, types
-from indexer.languages.cpp.read.parser import Parser
+from indexer.languages.cpp.read.parser import Constraint, Parser
+from indexer.languages.cpp.records import NO_TREE
+
+
+def read_constraint(p: Parser, i: int) -> tuple[Constraint, int]:
+    """Reads a clause that tells a declaration from its namesakes."""
+    after = read_clause(p, i)
+    return Constraint("", spell(p, i, after), NO_TREE), after
+
+
+def spell(p: Parser, first: int, end: int) -> str:
+    """Spells a constraint as each declaration does, whatever its parameters are called."""
+    words, locals_ = p.words, p.recorder.locals
+    kept = [words[i] for i in range(first, end) if "::" not in words[i : i + 2]]
+    return " ".join(["$" if word in locals_ else word for word in kept])
+
+
+def spell_for(constraints: tuple[Constraint, ...], words: list[str]) -> str:
+    """Spells the clauses, and the constraints of the parameters that are among the words."""
+    spellings = [c.spelling for c in constraints if not c.parameter or c.parameter in words]
+    return "requires " + " and ".join(spellings) if spellings else ""
 
 
 def read_clause(p: Parser, i: int) -> int:

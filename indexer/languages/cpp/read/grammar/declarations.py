@@ -2,9 +2,9 @@
 
 import re
 
-from indexer.languages.cpp.read.grammar import expressions, functions, initializers, types
+from indexer.languages.cpp.read.grammar import deduced, expressions, functions, initializers, types
 from indexer.languages.cpp.read.parser import Parser
-from indexer.languages.cpp.read.recorder import AUTO, UNKNOWN
+from indexer.languages.cpp.read.recorder import AUTO, UNKNOWN, Local
 from indexer.languages.cpp.read.tokens import KEYWORD, NAME, STRING
 from indexer.languages.cpp.read.vocabulary import SPECIFIERS, looks_like_macro
 from indexer.languages.cpp.records import Declaration, Frame, Op, Trait
@@ -57,6 +57,8 @@ def _is_macro_call(p: Parser, i: int) -> bool:
     if p.words[i] == p.class_name:
         return False
     after = p.closers[i + 1] + 1
+    if p.words[after : after + 2] == ["->", p.words[i]]:  # a deduction guide
+        return False
     return not (p.lookahead.is_nested_declarator(i + 1) and p.words[after] in ("(", "["))
 
 
@@ -77,6 +79,7 @@ def _read_macro_call(p: Parser, i: int, end: int) -> int:
 def _is_typeless_function(p: Parser, i: int) -> bool:
     """Constructors, destructors and conversions start with their names."""
     words = p.words
+    i += words[i] == "::"
     if p.kinds[i] != NAME:
         return words[i] in ("~", "operator")
     if words[i + 1] not in ("(", "::", "<"):
@@ -163,16 +166,21 @@ def enter_qualifiers(p: Parser, i: int) -> int:
 
 
 def _read_initializer(p: Parser, at: int, i: int, end: int, node: int) -> tuple[int, int]:
-    """The variable is named at token `at`. Returns its value, if the type is `auto`."""
+    """The variable is named at token `at`. Returns its type, as far as the initializer tells."""
     words = p.words
     if words[i] == "=" and words[i + 1] == "{":
         i += 1
     word = words[i]
+    is_reference = words[at - 1] in ("&", "&&")
     if word == "=":
-        return expressions.read_expression(p, i + 1, end)
+        value, i = expressions.read_expression(p, i + 1, end)
+        if node == AUTO:
+            return value, i
+        return deduced.guided(p, node, [value]) if value and not is_reference else node, i
     if word in ("(", "{") and node != AUTO:
-        is_bound = words[at - 1] in ("&", "&&") and words[i + 1] != "."
-        return UNKNOWN, initializers.read_construction(p, i, UNKNOWN if is_bound else node)
+        if is_reference and words[i + 1] != ".":
+            return node, initializers.read_construction(p, i, UNKNOWN)[1]
+        return initializers.read_construction(p, i, node)
     if word == "(" or word == "{":
         close = p.closers[i]
         return [*expressions.read_list(p, i + 1, close), UNKNOWN][0], close + 1
@@ -180,8 +188,8 @@ def _read_initializer(p: Parser, at: int, i: int, end: int, node: int) -> tuple[
         if word == "in":
             p.recorder.mark_keyword(i)
         sequence, i = expressions.read_expression(p, i + 1, end)
-        return sequence and p.recorder.node(Op.ELEMENT, "", sequence), i
-    return UNKNOWN, i
+        return sequence and p.recorder.node(Op.ELEMENT, "", sequence) if node == AUTO else node, i
+    return max(node, UNKNOWN), i
 
 
 def _read_local(p: Parser, at: int, i: int, end: int, node: int, is_alias: bool) -> int:
@@ -200,6 +208,9 @@ def _read_local(p: Parser, at: int, i: int, end: int, node: int, is_alias: bool)
     value, i = _read_initializer(p, at, i, end, node)
     if node == AUTO:
         recorder.retype_local(at, _as_declared(p, at, value))
+        p.lambdas.note_variable(value, p.words[at])
+    elif value != node:
+        recorder.locals[p.words[at]] = Local(recorder.target_at[at], value, False)
     return i
 
 
@@ -239,6 +250,7 @@ def _read_variable(
         node = value if recorder.node_list[value][0] in _CONSTANT_OPS else node
     else:
         value, i = _read_initializer(p, at, i, end, node)
+        node = node if node == AUTO or (is_member and not is_static) else value
     is_elsewhere = "extern" in specifiers or (is_member and is_static)
     traits = Trait.DEFINED if has_value or not is_elsewhere or "inline" in specifiers else 0
     if "typedef" in specifiers:

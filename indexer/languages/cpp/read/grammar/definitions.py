@@ -4,13 +4,14 @@ from indexer.languages.cpp.read.grammar import (
     constraints,
     declarations,
     expressions,
+    modules,
     objc,
     statements,
     types,
 )
-from indexer.languages.cpp.read.parser import Parser
+from indexer.languages.cpp.read.parser import Constraint, Parser
 from indexer.languages.cpp.read.tokens import KEYWORD, NAME, OPENER, STRING
-from indexer.languages.cpp.read.vocabulary import ACCESS
+from indexer.languages.cpp.read.vocabulary import ACCESS, NUMBER_ALIASES
 from indexer.languages.cpp.records import (
     NO_TREE,
     PACK_SUFFIX,
@@ -41,7 +42,7 @@ def read_declaration(p: Parser, i: int, end: int, is_local: bool) -> int:
         return objc.read_method(p, i, end)
     if p.kinds[i] == KEYWORD and word[0] == "@":
         return objc.read_declaration(p, i, end)
-    p.declaration_start, p.template = i, ()
+    p.declaration_start, p.template, p.constraints = i, (), ()
     return _read_by_keyword(p, i, end, is_local)
 
 
@@ -51,6 +52,11 @@ def _read_by_keyword(p: Parser, i: int, end: int, is_local: bool) -> int:
     if p.kinds[i] == KEYWORD:
         if word == "template":
             return _read_template(p, i, end)
+        if word == "export":
+            if words[i + 1] != "{":
+                return i + 1
+            read_declarations(p, i + 2, p.closers[i + 1])
+            return p.closers[i + 1] + 1
         if word == "using":
             return _read_using(p, i + 1, end, is_local)
         if word == "namespace" or (word == "inline" and words[i + 1] == "namespace"):
@@ -68,6 +74,8 @@ def _read_by_keyword(p: Parser, i: int, end: int, is_local: bool) -> int:
             concept = Declaration(Kind.TYPE, p.recorder.context, Trait.DEFINED)
             p.recorder.declare(i + 1, words[i + 1], concept, p.declaration_start, i + 2)
             return expressions.read_expression(p, i + 3, end)[1]
+    elif word in ("module", "import") and not is_local and modules.starts_module_line(p, i):
+        return modules.read_module_line(p, i)
     return declarations.read_simple_declaration(p, i, end, is_local)
 
 
@@ -81,7 +89,8 @@ def _read_template(p: Parser, i: int, end: int) -> int:
     while p.words[i] == "template" and p.words[i + 1] == "<":
         i = read_template_parameters(p, i + 1)
     if p.words[i] == "requires":
-        i = constraints.read_clause(p, i + 1)
+        clause, i = constraints.read_constraint(p, i + 1)
+        p.constraints += (clause,)
     p.declaration_start = first
     i = _read_by_keyword(p, i, end, is_local=False)
     p.recorder.close_block(opened, i)
@@ -92,16 +101,21 @@ def _read_template(p: Parser, i: int, end: int) -> int:
 def read_template_parameters(p: Parser, i: int) -> int:
     words = p.words
     after = p.lookahead.angle_end(i) or i + 1
-    parameters = []
+    parameters, constrained = [], []
     i += 1
     while i < after - 1:
         if words[i] == "template":
             i = p.lookahead.angle_end(i + 1) or i
         end = p.lookahead.item_end(i, after - 1)
         is_type = words[i] in ("class", "typename") and words[i + 2] not in ("::", "<")
-        # `Sized T` looks like `Kind K`. A value that is taken for a type is still read well.
-        is_constrained = p.kinds[i] == NAME and words[i][0].isupper()
-        i = i + 1 + (words[i + 1] == "...") if is_type else types.read_type_id(p, i, end)[1]
+        first, is_constrained = i, _may_be_constrained(p, i)
+        if is_type:
+            i += 1 + (words[i + 1] == "...")
+        else:
+            concept, i = types.read_type_id(p, i, end)
+        if is_constrained:
+            tree = p.recorder.tree(concept)
+            constrained.append(Constraint(words[i], constraints.spell(p, first, i), tree))
         name, default = PACK_SUFFIX * (words[i - 1] == "..."), NO_TREE
         if p.kinds[i] == NAME:
             name, i = p.recorder.define_template_parameter(i, is_type or is_constrained), i + 1
@@ -112,8 +126,16 @@ def read_template_parameters(p: Parser, i: int) -> int:
         expressions.read_list(p, i, end)
         parameters.append((name, default))
         i = end + 1
-    p.template = tuple(parameters)
+    p.template, p.constraints = tuple(parameters), tuple(constrained)
     return after
+
+
+def _may_be_constrained(p: Parser, i: int) -> bool:
+    """`Sized T` looks like `Kind K`. A value that is taken for a type is still read well."""
+    words, after = p.words, p.lookahead.name_end(i)
+    if after == i or words[after - 1] in NUMBER_ALIASES or words[i] in p.recorder.locals:
+        return False
+    return p.kinds[after] == NAME or words[after] == "..."
 
 
 def _read_using(p: Parser, i: int, end: int, is_local: bool) -> int:

@@ -78,7 +78,7 @@ def read_list(p: Parser, i: int, end: int, callee: int = UNKNOWN) -> list[int]:
     words = p.words
     nodes: list[int] = []
     while i < end:
-        if callee and words[i] == "{" and words[i + 1] == ".":
+        if callee and words[i] == "{" and p.lookahead.has_designator(i):
             parameter = p.recorder.node(Op.ARGUMENT, str(len(nodes)), callee)
             node, after = initializers.read_list_value(p, i, parameter)
         else:
@@ -117,6 +117,7 @@ def read_operand(p: Parser, i: int, end: int) -> tuple[int, int]:
             node, i = read_name(p, i + 1, end, _MEMBER_OPS[word], node)
         elif word == "(":
             arguments = read_list(p, i + 1, p.closers[i])
+            p.lambdas.note_call(node, arguments)
             node, i = operators.apply(p, i, "()", node, *arguments), p.closers[i] + 1
         elif word == "[":
             index = [*read_list(p, i + 1, p.closers[i]), UNKNOWN][0]
@@ -198,10 +199,11 @@ def _read_keyword(p: Parser, i: int, end: int) -> tuple[int, int]:
     if word == "new":
         node, i = types.read_type_id(p, read_group(p, i + 1) if words[i + 1] == "(" else i + 1, end)
         if p.words[i] in ("(", "{"):
-            i = initializers.read_construction(p, i, node)
+            node, i = initializers.read_construction(p, i, node)
         else:
             initializers.construct_by_default(p, i - 1, node)
-            i = read_group(p, i) if p.words[i] == "[" else i
+            array, i = types.read_array_bounds(p, i, node)
+            i = initializers.read_braces(p, i, array) if words[i] == "{" else i
         return temporary(p, recorder.node(Op.POINTER, "", node)), i
     if word == "requires":
         return recorder.node(Op.BUILTIN, "bool"), constraints.read_requirements(p, i)
@@ -213,6 +215,8 @@ def _read_keyword(p: Parser, i: int, end: int) -> tuple[int, int]:
         return read_name(p, i, end)
     if word in STARTS_TYPE or word in TYPE_KEYWORDS:
         node, i = types.read_type_id(p, i, end)
+        if word == "typename" and words[i] in ("(", "{"):
+            return initializers.read_construction(p, i, node)
         return node, read_group(p, i) if p.kinds[i] == OPENER else i
     if word in STATEMENTS:
         return UNKNOWN, statements.read_statement(p, i, end)
@@ -244,7 +248,7 @@ def read_name(
                 recorder.role_at[i] = REFERENCE
                 if following != "::":
                     if following in ("(", "{"):
-                        after = initializers.read_construction(p, after, local.node)
+                        after = initializers.read_construction(p, after, local.node)[1]
                     return local.node, after
                 op, owner, i = Op.SCOPED, local.node, after + 1
                 continue
@@ -268,7 +272,7 @@ def read_name(
             return calls.read_call(p, i, word, node, after, op)
         elif following == "{" and op != Op.MEMBER and op != Op.ARROW and not _is_body(p, i):
             recorder.ask(i, named, REFERENCE, word)
-            return node, initializers.read_construction(p, after, node)
+            return initializers.read_construction(p, after, node)
         else:
             recorder.ask(i, named, WRITE if following in WRITES else READ, word)
             return node, after

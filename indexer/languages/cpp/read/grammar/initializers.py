@@ -1,26 +1,33 @@
 """Reads what initializes an object, and asks which constructor that calls."""
 
-from indexer.languages.cpp.read.grammar import expressions, operators
+from indexer.languages.cpp.read.grammar import deduced, expressions, operators
 from indexer.languages.cpp.read.parser import Parser
 from indexer.languages.cpp.read.recorder import UNKNOWN
 from indexer.languages.cpp.read.tokens import NAME
 from indexer.languages.cpp.records import Op
 
-_WRAPPERS = frozenset({Op.CONST, Op.INSTANCE})
+_WRAPPERS = frozenset({Op.CONST, Op.INSTANCE, Op.GUIDED})
 _MAX_ELEMENTS = 6
 """Only so many elements of a braced list help to choose an overload."""
+_MAX_FIELDS = 32
+"""Later elements are not told apart, so that the rows of a long table share their nodes."""
 
 
-def read_construction(p: Parser, i: int, node: int) -> int:
-    """Reads the bracket at i, which makes an object of the node's type and leads to how."""
-    close = p.closers[i]
+def read_construction(p: Parser, i: int, node: int) -> tuple[int, int]:
+    """Reads the bracket at i, which makes an object of the node's type and leads to how.
+
+    Returns that type with what the arguments say of it, and the next index.
+    """
+    close, is_braced = p.closers[i], p.words[i] == "{"
     if p.words[i + 1] == "." or not _may_construct(p, node):
-        return read_braces(p, i, node) if p.words[i] == "{" else expressions.read_group(p, i)
-    if p.words[i] == "{":
-        construct(p, i, node, _read_elements(p, i, node))
+        return node, read_braces(p, i, node) if is_braced else expressions.read_group(p, i)
+    if is_braced:
+        arguments = _read_elements(p, i, node)
     else:
-        construct(p, i, node, expressions.read_list(p, i + 1, close))
-    return close + 1
+        arguments = expressions.read_list(p, i + 1, close, node)
+    node = deduced.guided(p, node, arguments, "{}" * is_braced)
+    construct(p, i, node, arguments)
+    return node, close + 1
 
 
 def construct(p: Parser, i: int, node: int, arguments: list[int]) -> None:
@@ -63,14 +70,18 @@ def read_list_value(p: Parser, i: int, node: int) -> tuple[int, int]:
 
 def _read_elements(p: Parser, i: int, node: int) -> list[int]:
     words, close = p.words, p.closers[i]
-    if words[i + 1] not in (".", "{", "["):
+    is_designated = p.lookahead.has_designator(i)
+    if words[i + 1] not in (".", "{", "[") and not is_designated:
         return expressions.read_list(p, i + 1, close)
-    elements = []
+    elements: list[int] = []
+    is_counted = True
     i += 1
     while i < close:
         part, after = _read_designators(p, i, close, node)
+        is_counted = is_counted and not part and len(elements) < _MAX_FIELDS
         if words[after] == "{":
-            part = part or (node and p.recorder.node(Op.OPERATOR, "[]", node, UNKNOWN))
+            if not part and node > UNKNOWN and is_designated:
+                part = p.recorder.node(Op.PART, str(len(elements)) if is_counted else "", node)
             element, after = UNKNOWN, read_braces(p, after, part)
         else:
             element, after = expressions.read_expression(p, after, close)

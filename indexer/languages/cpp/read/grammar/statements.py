@@ -2,6 +2,7 @@
 
 from indexer.languages.cpp.read.grammar import (
     constraints,
+    deduced,
     definitions,
     expressions,
     initializers,
@@ -51,11 +52,11 @@ def read_statement(p: Parser, i: int, end: int) -> int:
         if word in _WITH_CONDITION:
             return _read_with_condition(p, i, end)
         if word == "return" and words[i + 1] == "{":
-            i = initializers.read_construction(p, i + 1, p.result)
+            i = initializers.read_construction(p, i + 1, p.result)[1]
             return i + (words[i] == ";")
         if word == "return":
             node, i = expressions.read_expression(p, i + 1, end)
-            p.returned = p.returned or node
+            p.returned.append((node, p.recorder.context))
             return i + (words[i] == ";")
         if word in _WITHOUT_CONDITION:
             return _read_without_condition(p, i, end)
@@ -186,28 +187,36 @@ def read_closure(p: Parser, i: int, end: int) -> tuple[int, int]:
             i += 1
     else:
         result, i = types.read_type_id(p, i + 1, end)
+    template, generic = [], []
     if words[i] == "<":
         i = definitions.read_template_parameters(p, i)
+        template = [name for name, _ in p.template]
     if words[i] == "requires":
         i = constraints.read_clause(p, i + 1)
     if words[i] == "(":
-        types.read_parameters(p, i)
+        parameters = types.read_parameters(p, i)
+        if not parameters.object:  # Otherwise it may call itself.
+            generic = deduced.open_parameters(p, parameters, template)
         i = p.closers[i] + 1
-    while words[i] in ("mutable", "constexpr", "noexcept"):
-        i += 1
+    while words[i] in ("mutable", "constexpr", "consteval", "static", "noexcept"):
+        i = expressions.read_group(p, i + 1) if words[i + 1] == "(" else i + 1
     i = types.read_decorations(p, i)
+    arrow = i
     if words[i] == "->":
         result, i = types.read_type_id(p, i + 1, end)
     if words[i] == "requires":
         i = constraints.read_clause(p, i + 1)
     if words[i] == "{":
-        outer = p.result, p.returned
-        p.result, p.returned = result, UNKNOWN
+        outer, body = (p.result, p.returned), i
+        p.result, p.returned = result, []
         i = read_block(p, i)
-        result = result or p.returned
+        result = result or deduced.result(p, range(arrow, body), range(body, i))
         p.result, p.returned = outer
     recorder.close_block(opened, i)
-    return recorder.node(Op.LAMBDA, "", result), i
+    node = recorder.node(Op.LAMBDA, "", result, *filter(None, generic))
+    if any(generic):
+        p.lambdas.add(node, generic)
+    return node, i
 
 
 def _read_captures(p: Parser, i: int) -> int:
@@ -223,7 +232,8 @@ def _read_captures(p: Parser, i: int) -> int:
             values = expressions.read_list(p, i + 2, p.closers[i + 1])
             introduced.append((i, [*values, UNKNOWN][0]))
         else:
-            expressions.read_list(p, i, end)
+            for node in expressions.read_list(p, i, end):
+                p.lambdas.note_capture(node)
         i = end + 1
     for name, node in introduced:
         p.recorder.define_local(name, Kind.LOCAL, node)

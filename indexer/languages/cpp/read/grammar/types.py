@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from indexer.languages.cpp.read.grammar import classes, expressions
+from indexer.languages.cpp.read.grammar import classes, constraints, expressions
 from indexer.languages.cpp.read.lookahead import TYPE_KEYWORDS
 from indexer.languages.cpp.read.parser import Parser
 from indexer.languages.cpp.read.recorder import AUTO, DEFINITION, REFERENCE, UNKNOWN
@@ -22,6 +22,7 @@ from indexer.model.records import Kind
 
 _PARAMETER = Kind.PARAMETER
 _WORDS = frozenset({NAME, KEYWORD})
+_DEDUCED = ("auto", "decltype")
 _IN_POINTERS = POINTERS | QUALIFIERS | {"..."}
 _NOT_IN_SIGNATURE = (QUALIFIERS | CLASS_KEYS | {"enum", "typename", "register", "::"}) - {"const"}
 
@@ -32,11 +33,15 @@ class Parameters:
     spellings: list[str] = field(default_factory=list)
     required: int = 0
     is_variadic: bool = False
+    names: list[int] = field(default_factory=list)
+    """For each of the types, the token of the parameter's name, or 0."""
+    object: str = ""
+    """The spelling of an explicit `this` parameter, which is none of the others."""
 
 
 def read_type_id(p: Parser, i: int, end: int) -> tuple[int, int]:
     node, i = read_base_type(p, i, end, [])
-    return _read_pointers(p, i, UNKNOWN if node == AUTO else node)
+    return read_pointers(p, i, UNKNOWN if node == AUTO else node)
 
 
 def read_base_type(p: Parser, i: int, end: int, specifiers: list[str]) -> tuple[int, int]:
@@ -49,7 +54,11 @@ def read_base_type(p: Parser, i: int, end: int, specifiers: list[str]) -> tuple[
         if kinds[i] == NAME or word == "::":
             if node is not None or builtin:
                 break
-            if kinds[i + 1] in _WORDS and words[i + 1] != "auto" and p.lookahead.is_decoration(i):
+            if (
+                kinds[i + 1] in _WORDS
+                and words[i + 1] not in _DEDUCED
+                and p.lookahead.is_decoration(i)
+            ):
                 i = read_macro_use(p, i)
             else:
                 node, i = read_type_name(p, i)
@@ -69,6 +78,8 @@ def read_base_type(p: Parser, i: int, end: int, specifiers: list[str]) -> tuple[
                 node = protocols[0] if protocols else UNKNOWN
         elif word == "auto":
             node, i = AUTO, i + 1
+        elif word == "decltype" and words[i + 1 : i + 4] == ["(", "auto", ")"]:
+            node, i = AUTO, i + 4
         elif node is None and (word in CLASS_KEYS or word == "enum"):
             node, i = classes.read_tagged_type(p, i, end)
         elif word in TYPE_OF and words[i + 1] == "(":
@@ -135,7 +146,7 @@ def read_type_name(
     return node, i
 
 
-def _read_pointers(p: Parser, i: int, node: int) -> tuple[int, int]:
+def read_pointers(p: Parser, i: int, node: int) -> tuple[int, int]:
     words = p.words
     while (word := words[i]) in _IN_POINTERS:
         if p.kinds[i] == NAME:
@@ -171,7 +182,7 @@ def read_declarator_start(p: Parser, i: int, node: int) -> tuple[int, int]:
     words, kinds = p.words, p.kinds
     while True:
         if words[i] in _IN_POINTERS:
-            node, i = _read_pointers(p, i, node)
+            node, i = read_pointers(p, i, node)
         if words[i] in ATTRIBUTES:
             i = p.lookahead.attributes_end(i)
         elif kinds[i] != NAME:
@@ -221,7 +232,8 @@ def read_parameters(p: Parser, i: int) -> Parameters:
         return found
     while i < close:
         first, end = i, p.lookahead.item_end(i, close)
-        node, i = read_base_type(p, i, end, [])
+        is_object = words[i] == "this"
+        node, i = read_base_type(p, i + is_object, end, [])
         node, i = read_declarator_start(p, i, UNKNOWN if node == AUTO else node)
         is_pack = words[i - 1] == "..."
         name = 0
@@ -233,10 +245,15 @@ def read_parameters(p: Parser, i: int) -> Parameters:
             node, i = read_array_bounds(p, i, node)
         if name:
             p.recorder.define_local(name, _PARAMETER, node)
-        found.spellings.append(_spelling(p, first, i if i < end else end, name))
-        if is_pack:
+        spelling = _spelling(p, first + is_object, i if i < end else end, name)
+        if is_object:
+            found.object = spelling
+        elif is_pack:
+            found.spellings.append(spelling)
             found.is_variadic = True
         else:
+            found.spellings.append(spelling)
+            found.names.append(name)
             found.types.append(node)
             if i == end or "=" not in words[i:end]:
                 found.required = len(found.types)
@@ -253,6 +270,8 @@ def spell_arguments(p: Parser, i: int, after: int) -> str:
         numbers.setdefault(word, f"${len(numbers)}") if word in p.recorder.locals else word
         for word in p.words[i + 1 : after - 1]
     ]
+    if p.constraints:
+        words.append(constraints.spell_for(p.constraints, list(numbers)))
     return " ".join(" ".join(words).split()) or " "
 
 
