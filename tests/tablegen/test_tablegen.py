@@ -25,6 +25,19 @@ SNIPPETS = {
         defvar sizes = [8, 16];
         foreach s = sizes in if !gt(s, 8) then def "V"#!add(s, 1);  // @makes V17
     """,
+    "sorted and filtered lists": """
+        class Other { int Rank = 0; }
+        class Cpu<int r> { int Rank = r; }        // @def rank Rank
+        def B : Cpu<2>; def A : Cpu<1>; def C : Cpu<2>;
+        defvar byRank = !sort(c, [B, A, C], c.Rank);  // @ref rank Rank
+        defvar byName = !sort(s, ["b", "a"], s);
+        def N#!interleave(!foreach(c, byRank, !cast<string>(c)), "")#!head(byName);  // @makes NABCa
+        def U {
+          int X = !head(byRank).Rank;             // @ref rank Rank
+          int Y = !filter(c, !sort(d, [A], 1), !eq(c, A))[0].Rank;  // @ref rank Rank
+          dag Z = (A !sort(c, [A], c.Rank));      // @ref rank Rank
+        }
+    """,
     "a multiclass in another file": {
         "m.td": 'multiclass M<string s = "d"> { def _x; def s#NAME; }  // @def m M',
         "a.td": """

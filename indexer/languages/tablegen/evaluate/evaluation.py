@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from indexer.languages.tablegen.evaluate.catalog import GENERATED, Catalog
-from indexer.languages.tablegen.evaluate.operators import apply
+from indexer.languages.tablegen.evaluate.operators import apply, sorted_by
 from indexer.languages.tablegen.evaluate.records import LITERALS, RecordReader, constant, literal
 from indexer.languages.tablegen.evaluate.values import (
     ITEMS_PER_STEP,
@@ -180,6 +180,9 @@ class Evaluator(RecordReader):
                     made = [self._in_loop(body, each) for each in scopes]
                     kept = [item for item, keep in zip(items, made, strict=True) if keep]
                     return None if None in made else kept
+            case "sort", [variable, source, key]:
+                if isinstance(items := self.value(source, scope), list):
+                    return sorted_by(items, self._map(items, variable.text, key, scope))
             case "foldl", [start, source, total, variable, body]:
                 if isinstance(items := self.value(source, scope), list):
                     folded = self.value(start, scope)

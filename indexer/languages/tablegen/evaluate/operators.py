@@ -86,6 +86,15 @@ def _remove(items: list[Any], unwanted: list[Any]) -> list[Any] | None:
     return [item for item in items if item not in gone]
 
 
+def sorted_by(items: list[Any], keys: Any) -> list[Any] | None:
+    """As in tblgen, the sort is stable, and the keys must be all strings or all numbers."""
+    if isinstance(keys, list) and any(
+        all(isinstance(key, sort) for key in keys) for sort in (str, int)
+    ):
+        return [items[place] for place in sorted(range(len(items)), key=keys.__getitem__)]
+    return None
+
+
 def _divide(a: int, b: int) -> int:
     return abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)
 

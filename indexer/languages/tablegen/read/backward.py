@@ -12,6 +12,7 @@ NESTING = dict.fromkeys("([{<", 1) | dict.fromkeys(")]}>", -1)
 _TYPED_AS_LAST_ARGUMENT = frozenset(
     {"!if", "!cond", "!head", "!tail", "!listconcat", "!listremove", "!listflatten", "!foreach"}
 )
+_TYPED_AS_LIST_ARGUMENT = frozenset({"!filter", "!sort"})
 
 
 def opener_before(tokens: Tokens, at: int) -> int:
@@ -21,6 +22,16 @@ def opener_before(tokens: Tokens, at: int) -> int:
         if (opened := opened + NESTING.get(tokens.words[before], 0)) > 0:
             return before
     return 0
+
+
+def _last_comma(tokens: Tokens, opener: int, closer: int) -> int:
+    """Returns the comma before the last argument between the brackets, or else the opener."""
+    opened = 0
+    for at in range(closer - 1, opener, -1):
+        opened += NESTING.get(tokens.words[at], 0)
+        if not opened and tokens.words[at] == ",":
+            return at
+    return opener
 
 
 def path_ending_at(tokens: Tokens, at: int) -> tuple[int, Path] | None:
@@ -48,6 +59,8 @@ def path_ending_at(tokens: Tokens, at: int) -> tuple[int, Path] | None:
             elif word == "]":
                 is_index = styles[opener - 1] == Style.NAME or before in (")", "]", ">")
                 at = opener - 1 if is_index else at - 1
+            elif before in _TYPED_AS_LIST_ARGUMENT:
+                at = _last_comma(tokens, opener, at)
             else:
                 at = at - 1 if before in _TYPED_AS_LAST_ARGUMENT else opener - 1
         if at < 0:

@@ -12,7 +12,7 @@ UNKNOWN, UNSET = Node(Op.UNKNOWN), Node(Op.UNSET)
 STATEMENTS = frozenset({"class", "multiclass", "def", "defm", "defset", "deftype", "include"})
 
 _STOPS = STATEMENTS | {"", ";", "}", "]", ")", ">", "let", "in", "then"}
-_BOUND_ARGUMENTS = {"!foreach": (0,), "!filter": (0,), "!foldl": (2, 3)}
+_BOUND_ARGUMENTS = {"!foreach": (0,), "!filter": (0,), "!sort": (0,), "!foldl": (2, 3)}
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"t": "\t", "n": "\n"}
 _BREAKS = _STOPS - NESTING.keys() | _BOUND_ARGUMENTS.keys()
