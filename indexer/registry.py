@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from posixpath import basename, splitext
 from typing import Protocol
 
-from pygments.lexers import find_lexer_class_for_filename, get_all_lexers
+from pygments.lexers import get_all_lexers
 
-from indexer.languages import markdown
+from indexer.languages import markdown, plain
 from indexer.languages.cpp import analysis as cpp
 from indexer.languages.cpp import link as cpp_linking
 from indexer.languages.cpp import recognition
@@ -270,7 +270,9 @@ def recognize(path: str, text: str | None) -> Language:
     if text is None:
         return BINARY
     by_suffix = (language for language in LANGUAGES if suffix in language.suffixes)
-    return next(by_suffix, None) or _by_content(text, _known_to_pygments(name))
+    if known := next(by_suffix, None):
+        return known
+    return _by_content(text, language_named(plain.language_of(name, text) or TEXT.name))
 
 
 def recognize_pasted(text: str) -> Language:
@@ -291,12 +293,6 @@ def _by_content(text: str, named: Language) -> Language:
         ):
             return language
     return named
-
-
-@lru_cache(maxsize=1024)
-def _known_to_pygments(name: str) -> Language:
-    lexer = find_lexer_class_for_filename(name) or find_lexer_class_for_filename(name.lower())
-    return language_named(lexer.aliases[0]) if lexer and lexer.aliases else TEXT
 
 
 def language_named(name: str) -> Language:

@@ -1,8 +1,13 @@
-"""Colour for the languages that have no analyzer. Pygments is slow, so pages ask on demand."""
+"""The names and the colour of the languages that have no analyzer.
 
-from functools import cache
+Pygments is slow, so pages ask for colour on demand.
+"""
 
-from pygments.lexers import get_lexer_by_name
+import re
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
+
+from pygments.lexers import find_lexer_class_for_filename, get_lexer_by_name
 from pygments.token import Token, _TokenType
 from pygments.util import ClassNotFound
 
@@ -42,6 +47,41 @@ _STYLE_OF_TOKEN = {token: style for style, token in TOKEN_OF_STYLE.items()} | {
     Token.Generic.Subheading: Style.HEADING,
 }
 _ROLE_OF_STYLE = {Style.COMMENT: Role.COMMENT, Style.STRING: Role.STRING}
+
+_IN_COMPILER_TREES = {
+    "*.S": "gas",
+    "lit*.cfg": "python",
+    "*.p[lm]": "perl",
+    "*.cl": "common-lisp",  # OpenCL has been ruled out by then.
+    "*.spt": None,  # SPIR-V as text
+    "*.s[ct]": None,  # isl's constraints and schedule trees
+    "*.mod": None,  # Fortran's modules, and Go's
+    "*.[tx]": None,  # linker scripts
+    "*.tmpl": None,
+    "*.tst": None,
+}
+"""The names that Pygments takes for another language than a compiler's tree means by them."""
+_SIGNS = {
+    "groff": re.compile(r"""^[.'](?:\\"|[A-Z][A-Za-z]\b)""", re.MULTILINE),
+    "batch": re.compile(r"(?im)^[ \t]*(?:@|rem\b|::|setlocal\b|set \w+=)|%[\w~]+%|%[~*]"),
+}
+"""What a text must show where its name is weak evidence: `libz.so.1`, or a debugger's `a.cmd`."""
+
+
+def language_of(name: str, text: str) -> str | None:
+    """Takes a file's name without its folder. Gives Pygments' word for its language."""
+    language = _language_named(name)
+    sign = _SIGNS.get(language or "")
+    return None if sign and not sign.search(text) else language
+
+
+@lru_cache(maxsize=1024)
+def _language_named(name: str) -> str | None:
+    for glob, language in _IN_COMPILER_TREES.items():
+        if fnmatchcase(name, glob):
+            return language
+    lexer = find_lexer_class_for_filename(name) or find_lexer_class_for_filename(name.lower())
+    return lexer.aliases[0] if lexer and lexer.aliases else None
 
 
 def colour(text: str, language: str) -> Spans:

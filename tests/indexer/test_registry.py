@@ -1,5 +1,7 @@
 """A language is one record."""
 
+import pytest
+
 from app.queries.browser import Browser
 from app.values.places import Location
 from indexer import registry
@@ -35,3 +37,23 @@ def test_a_new_language_takes_one_record(tmp_path, monkeypatch):
         "p/a.toy"
     ]
     assert [entry.name for entry in browser.files.outline("p/a.toy")] == ["spin"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "language"),
+    [
+        ("barrier.spt", "119734787 65536 393230 12 0\n2 Capability Kernel\n", "text"),
+        ("memcpy.S", "#include <a.h>\n  ret\n", "gas"),
+        ("lit.local.cfg", "config.suffixes = ['.ll']\n", "python"),
+        ("setup.cfg", "[flake8]\n", "ini"),
+        ("findsym.pl", "my $a = 1;\n", "perl"),
+        ("tile.st", 'domain: "{ S[i] }"\n', "text"),
+        ("ieee.mod", "module ieee\nend\n", "text"),
+        ("SOURCES_3.9", "a.cl\n", "text"),
+        ("scan.1", '.\\" A manual\n.Dd May 25\n', "groff"),
+        ("step.c.cmd", "b main\nrun\n", "text"),
+        ("build.cmd", "@echo off\n", "batch"),
+    ],
+)
+def test_a_name_means_what_it_does_in_a_compiler_s_tree(name, text, language):
+    assert registry.recognize(f"a/{name}", text).name == language
