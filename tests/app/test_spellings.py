@@ -126,6 +126,9 @@ def test_a_doubtful_one_is_not(client, path, token, line):
         ('const Personality P = {"x", nullptr};', {Named.GLOBAL}),
         ('const char *Known[] = {"x", "y"};', set()),
         ('B.CreateAdd(L, R, Base + "x");', set()),
+        ('case A: Label = "x"; break; } new GlobalVariable(M, T, V, Label);', {Named.GLOBAL}),
+        ('auto Tag = Odd ? "y" : "x"; log(Tag); createBasicBlock(Tag + "a");', {Named.BLOCK}),
+        ('Label = "x"; log(Label);\n}\nvoid f() { createBasicBlock(Label); }', set()),
         ('B.CreateCall(M.getFunction("x"));', set()),
         ('StructType::getTypeByName(C, "x");', set()),
         ('B.CreateAdd(L, R); if (Name == "x") {}', set()),
@@ -151,3 +154,16 @@ def test_the_call_that_takes_a_literal_tells_what_it_names(code, named):
 )
 def test_a_builder_is_named_for_its_instructions(callee, opcodes):
     assert sorted(opcodes_made_by(callee)) == opcodes.split()
+
+
+def test_a_literal_is_followed_through_a_variable(client_of):
+    source = """
+        void emit(int Sort) {
+          if (Sort) Label = "OBJC_METH_VAR_NAME_";
+          new llvm::GlobalVariable(M, Ty, true, Private, Value, Label);
+        }
+    """
+    module = '@"\\01L_OBJC_METH_VAR_NAME_1" = internal global i8 0\n'
+    client = client_of({"Mac.cpp": source, "a.ll": module}, verify=False)
+    assert related(client, "emitted_by", position(client, "p/a.ll", "OBJC")) == ["p/Mac.cpp:2"]
+    assert related(client, "emits", position(client, "p/Mac.cpp", "OBJC")) == ["p/a.ll:1"]

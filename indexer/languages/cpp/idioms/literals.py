@@ -46,6 +46,9 @@ _RENAMED = frozenset({Named.BLOCK, Named.VALUE, Named.GLOBAL, Named.TYPE})
 _NOTHING = Naming(frozenset())
 
 _STATEMENT_CHARACTERS = 600
+_ASSIGNMENT_CHARACTERS = 120
+_FUNCTION_CHARACTERS = 4000
+_ASSIGNED = re.compile(r"\b(\w++)(?:\[\])?\s*=(?!=)(?:[^=;]*[?:])?$")
 _NAME_LIKE = re.compile(r'"([\w.$-]+)"')
 _NO_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|//.*|/\*.*?\*/')
 _BRACKET = re.compile(r"[();{}]")
@@ -60,7 +63,28 @@ _BUILDS_IR = ("Builder", "BasicBlock", "LLVMContext", "GlobalVariable", "StructT
 
 def naming(text: str, start: int, end: int) -> Naming:
     """The range is that of the literal, with its quotes."""
-    before = _NO_CODE.sub(" ", text[max(start - _STATEMENT_CHARACTERS, 0) : start]).rstrip()
+    before = _code_before(text, start)
+    if (found := _naming_in_place(text, before, end)).named:
+        return found
+    assigned = _ASSIGNED.search(before[-_ASSIGNMENT_CHARACTERS:])
+    return _naming_by_variable(text, assigned[1], end) if assigned else _NOTHING
+
+
+def _code_before(text: str, start: int) -> str:
+    return _NO_CODE.sub(" ", text[max(start - _STATEMENT_CHARACTERS, 0) : start]).rstrip()
+
+
+def _naming_by_variable(text: str, variable: str, start: int) -> Naming:
+    """Follows a variable to the first call in the rest of its function that takes it as a name."""
+    rest = text[start : start + _FUNCTION_CHARACTERS].partition("\n}")[0]
+    for use in re.finditer(rf"[(,]\s*({variable})\s*[,)+]", rest):
+        before = _code_before(text, start + use.start(1))
+        if (found := _naming_in_place(text, before, start + use.end(1))).callee:
+            return found
+    return _NOTHING
+
+
+def _naming_in_place(text: str, before: str, end: int) -> Naming:
     if before.endswith(("+", "<<", "==", "!=")) or text[end : end + 9].lstrip()[:2] in ("==", "!="):
         return _NOTHING
     callee, inside = _enclosing_call(before)
