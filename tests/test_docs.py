@@ -41,6 +41,7 @@ def test_each_curl_example_finds_something(examples, url):
 def test_every_api_route_has_an_example(examples):
     paths = examples.get("/openapi.json").json()["paths"]
     routes = {path for path, methods in paths.items() if "/api/" in path and "get" in methods}
+    routes = {path.replace("{project}", "examples") for path in routes}
     assert routes == {url.partition("?")[0] for url in CURLS if "/api/" in url}
 
 

@@ -1,10 +1,12 @@
 """The read-only part of OpenGrok's REST API, for its clients."""
 
+import mimetypes
 import time
-from typing import Annotated, Literal
+from importlib.metadata import version
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import Response
+from fastapi.responses import PlainTextResponse, Response
 from markupsafe import escape
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
@@ -27,6 +29,7 @@ router = APIRouter(
 
 Count = Annotated[int, Query(ge=0, le=MAX_POSITION)]
 Typed = Annotated[str, Query(max_length=MAX_LENGTH)]
+SuggestedField = Literal["full", "defs", "refs", "path"]
 Names = Annotated[list[str], Query(default_factory=list)]
 
 
@@ -83,6 +86,23 @@ class SuggestResult(_Camel):
     identifier: str
     query_text: str
     partial_result: bool = False
+
+
+class SuggesterConfig(_Camel):
+    enabled: bool = True
+    max_results: int = SUGGESTIONS
+    min_chars: int = 0
+    allowed_projects: None = None
+    max_projects: int = 2**31 - 1
+    allowed_fields: list[str] = list(get_args(SuggestedField))
+    allow_complex_queries: bool = False
+    allow_most_popular: bool = False
+    show_scores: bool = False
+    show_projects: bool = True
+    show_time: bool = False
+    rebuild_cron_config: None = None
+    build_termination_time: int = 0
+    time_threshold: int = 0
 
 
 def _milliseconds_since(started: float) -> int:
@@ -149,6 +169,40 @@ def projects(context: Context) -> list[str]:
     return [project.name for project in context.browser.workspace.projects()]
 
 
+@router.get("/projects/{project}/files")
+def project_files(context: Context, project: str) -> list[str]:
+    """The paths of all its files."""
+    return [f"/{path}" for path in context.browser.files.paths_in(project)]
+
+
+@router.get("/projects/{project}/repositories")
+def project_repositories(context: Context, project: str) -> list[str]:
+    """The project's own path if its history is served, and else none."""
+    return [f"/{project}"] if context.browser.history.provenance(project).has_history else []
+
+
+@router.get("/projects/{project}/repositories/type")
+def repository_types(context: Context, project: str) -> list[str]:
+    """Only git is read."""
+    return ["git" for _ in project_repositories(context, project)]
+
+
+@router.get("/groups")
+@router.get("/messages")
+def nothing_configured() -> list[str]:
+    """Always empty: LLXR has no groups of projects, and shows no messages."""
+    return []
+
+
+@router.get("/file/genre", response_class=PlainTextResponse)
+def file_genre(context: Context, path: str) -> str:
+    """`PLAIN` for text, and else `IMAGE` or `DATA`."""
+    if not context.browser.files.info(path).is_binary:
+        return "PLAIN"
+    media_type = mimetypes.guess_type(path)[0] or ""
+    return "IMAGE" if media_type.startswith("image/") else "DATA"
+
+
 @router.get(
     "/file/content",
     response_class=Response,
@@ -199,7 +253,7 @@ def list_directory(context: Context, path: str) -> list[DirectoryEntry]:
 @router.get("/suggest")
 def suggest_phrases(
     context: Context,
-    field: Literal["full", "defs", "refs", "path"],
+    field: SuggestedField,
     projects: Names,
     more_projects: Annotated[list[str], Query(alias="projects[]", default_factory=list)],
     caret: Count = MAX_POSITION,
@@ -224,6 +278,18 @@ def suggest_phrases(
         identifier=word,
         query_text=text,
     )
+
+
+@router.get("/suggest/config")
+def suggester_config() -> SuggesterConfig:
+    """What `/suggest` offers. Nothing is rebuilt on a schedule."""
+    return SuggesterConfig()
+
+
+@router.get("/system/version", response_class=PlainTextResponse)
+def system_version() -> str:
+    """LLXR's version, with its name where OpenGrok has a commit."""
+    return f"{version('llxr')} (LLXR)"
 
 
 @router.get("/system/ping", response_class=Response)

@@ -1,8 +1,13 @@
 from datetime import datetime
+from importlib.metadata import version
 
 import pytest
+from fastapi.testclient import TestClient
 
+from app.main import create_app
+from app.settings import Settings
 from tests.asking import get, page
+from tests.checkouts import commit
 
 SOURCE = "namespace n {\nbool less(int a) { return a < 1 && less(a); }\n}\n"
 
@@ -77,6 +82,34 @@ def test_suggestions_projects_and_the_system(client):
     assert get(client, "/api/v1/projects") == get(client, "/api/v1/projects/indexed") == ["p"]
     assert client.get("/api/v1/system/ping").status_code == 200
     assert datetime.fromisoformat(get(client, "/api/v1/system/indextime")).tzinfo
+
+
+def test_what_a_client_asks_before_it_searches(client):
+    assert get(client, "/api/v1/projects/p/files") == ["/p/c.txt", "/p/src/a.cpp", "/p/src/b.txt"]
+    for empty in "groups", "messages", "projects/p/repositories", "projects/p/repositories/type":
+        assert get(client, f"/api/v1/{empty}") == []
+    for unknown in "projects/q/files", "projects/q/repositories", "file/genre?path=/p/d.txt":
+        assert client.get(f"/api/v1/{unknown}").status_code == 404
+    assert client.get("/api/v1/system/version").text.split()[0] == version("llxr")
+    config = get(client, "/api/v1/suggest/config")
+    assert config["enabled"]
+    for field in config["allowedFields"]:
+        assert get(client, "/api/v1/suggest", field=field, **{field: "le"})["identifier"] == "le"
+
+
+def test_a_checkout_is_a_repository(index_of, tmp_path):
+    commit(tmp_path / "p", "Add a file", {"a.txt": "a\n"})
+    settings = Settings(db=[index_of(tmp_path / "p")], repository=[tmp_path / "p"])
+    client = TestClient(create_app(settings), base_url="http://localhost")
+    assert get(client, "/api/v1/projects/p/repositories") == ["/p"]
+    assert get(client, "/api/v1/projects/p/repositories/type") == ["git"]
+
+
+def test_genres(client_of):
+    files = {"a.txt": "a\n", "empty": "", "a.png": b"\x89PNG\0\0", "a.o": b"\x7fELF\0\0"}
+    client = client_of(files)
+    genres = [client.get(f"/api/v1/file/genre?path=/p/{name}").text for name in files]
+    assert genres == ["PLAIN", "PLAIN", "IMAGE", "DATA"]
 
 
 def test_bookmarked_pages(client):

@@ -60,6 +60,14 @@ ASKED = {
     "v1/search": ["full=size", "def=size"],
     "v1/projects": [""],
     "v1/projects/indexed": [""],
+    "v1/projects/p/files": [""],
+    "v1/projects/p/repositories": [""],
+    "v1/projects/p/repositories/type": [""],
+    "v1/groups": [""],
+    "v1/messages": [""],
+    "v1/suggest/config": [""],
+    "v1/system/version": [""],
+    "v1/file/genre": ["path=p/z/ok.ll"],
     "v1/file/content": ["path=p/z/ok.ll"],
     "v1/file/defs": ["path=p/b.cpp"],
     "v1/list": ["path=p", "path=p/z"],
@@ -117,7 +125,8 @@ def test_every_route_of_the_api_describes_pending_and_is_asked_here(examples):
     schema = examples.get("/openapi.json").json()
     paths = {k: v for k, v in schema["paths"].items() if k.startswith("/api/")}
     del paths["/api/v1/system/ping"]
-    assert {path for path in paths if "get" in paths[path]} == {f"/api/{each}" for each in ASKED}
+    routes = {path.replace("{project}", "p") for path in paths if "get" in paths[path]}
+    assert routes == {f"/api/{each}" for each in ASKED}
     for path, methods in paths.items():
         answers = [e["responses"].get(code) for e in methods.values() for code in ("200", "201")]
         for answer in filter(None, answers):

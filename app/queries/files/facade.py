@@ -43,6 +43,11 @@ class Files:
         """The root lists the projects, and a file lists only itself."""
         return folders.list_folder(self._catalog, path)
 
+    def paths_in(self, project: str) -> list[str]:
+        """Gives those of all the project's files, in order."""
+        own = self._catalog.project(project)
+        return [own.path_of(file) for file in own.index.files]
+
     def readme(self, folder: Folder) -> Readme | None:
         return folders.readme_of(self._catalog, folder)
 
