@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from app.errors import BadQueryError
 from app.query_language.parse import parse
-from app.query_language.shapes import doubts_about, query_for_pasted, read_shape
+from app.query_language.shapes import doubts_about, query_for_pasted, read_shape, unlikely_constants
 from app.query_language.tokens import FIELDS, Form, Token, quoted, tokenize
 from app.query_language.words import canonical_language
 from app.values.search import Hint
@@ -134,8 +134,15 @@ def _about_language(query: str, token: Token, languages: Collection[str]) -> Ite
 
 
 def _about_shape(query: str, token: Token, tokens: list[Token]) -> Iterator[Hint]:
-    yield from map(Hint, doubts_about(read_shape(token.value)))
-    later = tokens[tokens.index(token) + 1 :] if token.form is Form.WORD else []
+    shape, later = read_shape(token.value), tokens[tokens.index(token) + 1 :]
+    yield from map(Hint, doubts_about(shape))
+    start, end = token.position, later[0].position if later else len(query)
+    for name in unlikely_constants(shape):
+        freed = re.sub(rf"(?<![\w%@.]){name}\b", f"%{name}", query[start:end])
+        likely = query[:start] + freed + query[end:]
+        yield Hint(f"{name} matches only a constant, and %{name} any value", likely)
+    if token.form is not Form.WORD:
+        return
     if later and not later[0].field and later[0].value not in ("AND", "OR", "NOT", ")"):
         start = token.position + len("shape:")
         end = next((each.position for each in later if each.field), len(query))

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from app.errors import BadQueryError
 from app.query_language.tokens import FIELDS, quoted
 from indexer.languages.shapes.examples import MAX_PASTED, is_pasted_ir, shape_of_pasted
-from indexer.languages.shapes.opcodes import WITH_FLAG_ARGUMENT
+from indexer.languages.shapes.opcodes import OPERAND_COUNTS, WITH_FLAG_ARGUMENT
 from indexer.languages.shapes.parse import ShapeError, parse
-from indexer.languages.shapes.pattern import Instruction, instructions_in, names_in
+from indexer.languages.shapes.pattern import Instruction, Literal, Name, instructions_in, names_in
 
 _FIELD = rf"(?:{'|'.join(FIELDS)}):"
 _FILTERS = re.compile(rf"""(?: -?{_FIELD}(?:"[^"]*"|\S+))+ *$""")
 _MORE_QUERY = re.compile(rf" (?:OR|NOT|AND)\b|[ (]-?{_FIELD}\S")
+_WITH_CONDITION = "select", "br", "switch"
+_FOLDABLE = OPERAND_COUNTS.keys() - {"store", "atomicrmw", "cmpxchg", "insertelement"}
 
 
 def read_shape(text: str) -> Instruction:
@@ -53,3 +55,20 @@ def doubts_about(shape: Instruction) -> Iterator[str]:
     for name in names_in(shape):
         if re.fullmatch(r"[A-Z]\w*[a-z]C\d*", name.text):
             yield f"{name} is any value. Only C, C1, C2 and so on are constants"
+
+
+def unlikely_constants(shape: Instruction) -> list[Name]:
+    """Gives the names that stand for constants, where any value was probably meant.
+
+    That is so for a condition, in an instruction that would fold away, and for the `C` of A, B, C.
+    """
+    found = []
+    for each in instructions_in(shape):
+        constants = [e for e in each.operands if isinstance(e, Name) and e.is_constant]
+        is_condition = each.opcode in _WITH_CONDITION and each.operands[:1] == tuple(constants[:1])
+        is_fixed = all(e in constants or isinstance(e, Literal) for e in each.operands)
+        if is_condition or (is_fixed and not each.is_open and each.opcode in _FOLDABLE):
+            found += constants[:1]
+    if {Name("A"), Name("B"), Name("C")} <= set(names_in(shape)):
+        found.append(Name("C"))
+    return list(dict.fromkeys(found))

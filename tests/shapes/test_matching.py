@@ -199,8 +199,37 @@ def test_one_candidate_cannot_outlast_the_deadline():
         matcher.match(parse("add (add _, _), (add _, 1)"), 2)
 
 
+@pytest.mark.parametrize(
+    ("check", "shape"),
+    [
+        ("and i8 %x, %n", "and X, (sub 0, X)"),
+        ("= and i8 %x, %n", "and X, (oneuse sub 0, X)"),
+        ("{{.*}} and i8 %x, %n", "and X, (sub 0, X)"),
+        ("%r  =  and i8 %x, %n", "and X, (sub 0, X)"),
+        ("icmp ult <2 x i8> %{{.*}}, zeroinitializer", "icmp ult _, 0"),
+        ("shl nuw nsw i8 %n, 3", "shl nsw (sub), 3"),
+        ("load volatile i8, ptr @g", "load volatile @g"),
+        ("zext i8 %n to i32", "zext (sub) to i32"),
+        ("xor", "xor"),
+    ],
+)
+def test_a_check_need_not_name_its_result(check, shape):
+    lines = "RUN: opt | FileCheck %s", "CHECK: %n = sub i8 0, %x", "CHECK: ret i8 %x"
+    text = "".join(f"; {each}\n" for each in (*lines, f"CHECK: {check}", "CHECK: ret void"))
+    (found,) = matching(shape, checked_dataflow(text), text)
+    assert check.endswith(found)
+
+
+@pytest.mark.parametrize("checks", [["add i8 %x, 1"], ["define i8 @f", "add"], ["@f(", "add"]])
+def test_a_type_or_a_function_s_head_shows_that_checks_are_of_ir(checks):
+    text = "; RUN: opt | FileCheck %s\n" + "".join(f"; CHECK: {each}\n" for each in checks)
+    assert len(matching("add", checked_dataflow(text), text)) == 1
+
+
 def test_checks_of_assembly_hold_no_instructions():
-    text = "; RUN: llc | FileCheck %s\n; CHECK: add x0, x1, 1\n; CHECK: call f\n; CHECK: ret\n"
+    checks = "add x0, x1, 1", "call f", "ret", "xor", "add { z0.s }, z1", "call qword ptr [rax]"
+    checks += ("[[R:r[0-9]+]] = and(r1,#-4)",)
+    text = "; RUN: llc | FileCheck %s\n" + "".join(f"; CHECK: {each}\n" for each in checks)
     assert checked_dataflow(text) is None
 
 

@@ -154,6 +154,23 @@ def test_a_shape_that_means_something_else_gets_a_hint(client, shape, told):
     assert told in get(client, "/api/search", q=f'shape:"{shape}"')["hints"][0]
 
 
+@pytest.mark.parametrize(
+    ("shape", "likely"),
+    [
+        ("select C, X, false", "select %C, X, false"),
+        ("select C1, C, (zext C1)", "select %C1, C, (zext %C1)"),
+        ("and X, (xor C, true)", "and X, (xor %C, true)"),
+        ("and (or A, B), C", "and (or A, B), %C"),
+        ("select X, C1, C2", None),
+        ("shl (sub C, X), C1", None),
+    ],
+)
+def test_a_constant_where_any_value_was_meant_gets_a_hint(client, shape, likely):
+    hints = get(client, "/api/search", q=f'shape:"{shape}" -path:C')["hints"]
+    offered = [each.partition("try ")[2] for each in hints]
+    assert offered == ([f'shape:"{likely}" -path:C'] if likely else [])
+
+
 def test_a_shape_without_quotes_gets_a_hint(client):
     (hint,) = get(client, "/api/search", q="shape:and X, (sub 0, X) path:test")["hints"]
     assert hint.endswith(f"try {LOWEST_BIT} path:test")

@@ -16,13 +16,28 @@ from indexer.model.dataflow import Dataflow
 MAX_GROUPS = 100
 """The most distinct sets of prefixes that are read in one test."""
 
-_RESULT = rf"[%\[{{]\S{{1,200}}+ = (?:\w*tail )?(?:{'|'.join(opcodes.ALL)})\b"
+_OPCODE = rf"(?:\w*tail )?(?:{'|'.join(sorted(opcodes.ALL))})\b(?!\()"
+_FLAG = "|".join(sorted(set[str]().union(*opcodes.FLAGS.values(), *opcodes.PREDICATES.values())))
+_RESULT = rf"[%\[{{]\S{{1,200}}+[ \t]++=[ \t]*+{_OPCODE}"
 _NO_RESULT = rf"(?:\w*tail )?(?:{'|'.join(opcodes.MAY_LACK_RESULT)})\b"
-_TYPE = r"i\d+\b|ptr |void\b|label |b?float|half|double|fp128|x86_fp80|[<\[]\d+ x|<vscale|<?\{ "
+_TYPE = (
+    r"i\d+\b|(?<!word )(?<!byte )ptr\b|void\b|label |b?float|half|double|fp128|x86_fp80"
+    r"|[<\[]\d+ x|<vscale"
+)
+_UNNAMED = rf"{_OPCODE}(?:[ \t]++(?:{_FLAG})\b)*+[ \t]*+"
+"""The start of an instruction whose result the check leaves out."""
+_LEAD = r"[ \t]*+(?:\{\{[^}\n]{0,80}\}\}[ \t]*+(?=[a-z=]))?(?:=[ \t]*+)?"
+"""What may precede an instruction, and is no part of it."""
 # An opcode is told from an assembler's mnemonic by the result before it, or the type after it.
-_SURELY_IR = rf"[ \t]*+(?:{_RESULT}|unreachable|{_NO_RESULT} (?:\w+ ){{0,9}}?(?:{_TYPE}|%[\w.]+ ))"
+_SURELY_IR = (
+    rf"{_LEAD}(?:{_RESULT}|unreachable|{_UNNAMED}(?<=\s)(?:{_TYPE})|define .{{0,200}}@|@[\w.]+\("
+    rf"|{_NO_RESULT} (?:\w+ ){{0,9}}?(?:{_TYPE}|<?\{{ |%[\w.]+ ))"
+)
 _SOME_CHECK, _SURE_LINE = re.compile(f":{_SURELY_IR}"), re.compile(_SURELY_IR)
-_LINE = re.compile(rf"[ \t]*+(?:{_RESULT}|{_NO_RESULT}|to label |i\d+ \S+, label |\]$)")
+_LINE = re.compile(
+    rf"{_LEAD}({_RESULT}|{_NO_RESULT}|{_UNNAMED}(?:{_TYPE}|[%{{\[<]|$)"
+    r"|to label |i\d+ \S+, label |\]$)"
+)
 _FUNCTION_HEAD = re.compile(r"[ \t]*+define\b")
 _NEW_FUNCTION = "define @f()\n"
 _WITH_SIGIL = re.compile(rf"([%@!#]?(?:{BLOCK.pattern}))")
@@ -54,8 +69,8 @@ def _bodies(test: LitTest) -> list[tuple[Extent, ...]]:
     for each in directives:
         if each.suffix == "LABEL" or _FUNCTION_HEAD.match(text, each.pattern_start, each.end):
             lines.append((each.prefix, None))
-        elif each.prefix in of_ir and _LINE.match(text, each.pattern_start, each.end):
-            lines.append((each.prefix, (each.pattern_start, each.end)))
+        elif each.prefix in of_ir and (line := _LINE.match(text, each.pattern_start, each.end)):
+            lines.append((each.prefix, (line.start(1), each.end)))
     unknown = set() if test.knows_all_prefixes else of_ir - test.prefixes
     groups = [
         *map(frozenset, test.prefix_groups),
