@@ -231,6 +231,7 @@ TABLEGEN = Language(
     aliases=("td",),
     suffixes=(".td",),
     keeps_questions=True,
+    version=2,
     generates=CPP.name,
     analyze=tablegen.analyze,
     is_kept_if_ignored=True,

@@ -16,8 +16,8 @@ from indexer.stages.judge import Judge
 from indexer.store.ledger import Numbers
 from indexer.store.parts import File, Step
 
-TEXT_VERSION = 2
-SHAPES_VERSION = 1
+TEXT_VERSION = 3
+SHAPES_VERSION = 2
 FINDINGS_VERSION = 2
 
 _library_version = cache(version_of_library)
