@@ -32,6 +32,7 @@ from indexer.languages.tablegen import link as tablegen_linking
 from indexer.languages.tablegen.evaluate import catalog as tablegen_catalog
 from indexer.languages.tablegen.read import analysis as tablegen
 from indexer.languages.tablegen.recognition import is_tablegen_excerpt
+from indexer.languages.tablegen.syntax import TableGenSyntax
 from indexer.model.dataflow import Dataflow
 from indexer.model.records import Analysis, Linked, Repeat, Target
 
@@ -234,6 +235,7 @@ TABLEGEN = Language(
     version=2,
     generates=CPP.name,
     analyze=tablegen.analyze,
+    syntax=TableGenSyntax,
     is_kept_if_ignored=True,
     linking=Linking(
         "TableGen",

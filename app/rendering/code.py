@@ -31,6 +31,7 @@ _CLASS_OF_ACTION = {
     Action.SEARCH: " unknown",
     Action.JUMP_TO_TESTED: " tested",
     Action.LIST_TESTED: " tested several",
+    Action.JUMP_TO_GUESSED: " guessed",
 }
 
 
@@ -136,7 +137,7 @@ class CodeHtml:
             return self._urls.to(
                 "search", q=f"defs:{to.name}" if to.action is Action.CHOOSE else to.name
             )
-        if to.action in (Action.JUMP, Action.JUMP_TO_TESTED):
+        if to.action in (Action.JUMP, Action.JUMP_TO_TESTED, Action.JUMP_TO_GUESSED):
             is_here = to.path == self._page
             return f"#{to.line}" if is_here else self._urls.xref(to.path, to.line)
         if to.action is Action.LIST_TESTED:

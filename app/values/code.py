@@ -31,6 +31,8 @@ class Action(IntEnum):
     """It goes from a word of a test, such as a flag, to what that names."""
     LIST_TESTED = auto()
     """It lists the several things that such a word names."""
+    JUMP_TO_GUESSED = auto()
+    """It goes from a name in quoted code to what that probably means."""
 
 
 class Destination(Struct, frozen=True, gc=False):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from app.values.code import Row
+from app.values.places import Location, Page
 from app.values.symbols import ChainRef, SymbolRef
 from indexer.model.records import Kind, Role
 
@@ -127,3 +128,15 @@ class SuggestedName:
 class Suggestions:
     names: list[SuggestedName]
     paths: list[str]
+
+
+@dataclass(frozen=True)
+class Matchers:
+    """The C++ that probably looks for a shape."""
+
+    expressions: Page[list[Row]]
+    """The lines of each."""
+    visitors: list[tuple[str, Location]]
+    """The functions that are handed the shape's outermost instruction."""
+    inner: list[tuple[str, int]]
+    """If no expression has the shape, a query for each inner shape that some have, and how many."""

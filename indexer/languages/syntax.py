@@ -57,6 +57,28 @@ class Embedded:
     symbols: Sequence[EmbeddedSymbol]
 
 
+class Usage(StrEnum):
+    """How quoted code uses a name."""
+
+    QUALIFIED = auto()
+    MEMBER = auto()
+    CALL = auto()
+    TYPE = auto()
+    CALLBACK = auto()
+    """The name is all of its string, so it may be no code at all."""
+
+
+class QuotedName(Struct, frozen=True, gc=False):
+    """A name in a string, of the language that the file's `generates`."""
+
+    start: int
+    end: int
+    name: str
+    usage: Usage
+    owner: str
+    """Its qualifier as written, or else a part of the name of its likely class, or empty."""
+
+
 @dataclass(frozen=True)
 class BasicBlock:
     name: str
@@ -94,6 +116,7 @@ class Syntax:
     FOLDS: tuple[Fold, ...] = ()
     HAS_CONTROL_FLOW = False
     HAS_SECTIONS = False
+    QUOTES_CODE = False
 
     def __init__(self, file: Analyzed) -> None:
         self.file = file
@@ -112,6 +135,10 @@ class Syntax:
 
     def embedded(self) -> Embedded | None:
         return None
+
+    def quoted_names(self, start: int, end: int) -> Iterator[QuotedName]:
+        """Yields, in order, those that reach into the range."""
+        return iter(())
 
     def foldable_lines(self, start: int, end: int) -> Iterator[Foldable]:
         """Yields what hides all the lines that it touches. Some may lie outside the range."""

@@ -64,4 +64,4 @@ def test_a_card_leads_to_the_search_for_its_shape(visit):
     page.locator("#card .shape").click()
     expect(page.locator("#file-count")).to_contain_text("1 match in 1 file")
     expect(page.locator(".rows mark").first).to_be_visible()
-    expect(page.locator(".matchers")).to_contain_text("No single PatternMatch expression")
+    expect(page.locator(".matchers")).to_contain_text("No PatternMatch expression")

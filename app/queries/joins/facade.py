@@ -3,7 +3,7 @@
 from app.errors import NotFoundError
 from app.queries.joins import builtins, chains, generated, related
 from app.queries.joins.fields import fields_of
-from app.queries.joins.shape_links import matchers_like
+from app.queries.joins.matchers import matchers_like
 from app.queries.symbols.subject import Subject, meaning_asked
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.paging import LIMIT
@@ -13,9 +13,9 @@ from app.query_language.tokens import quoted
 from app.query_language.tree import Text
 from app.values.caveats import passing_on_caveats
 from app.values.chains import ChainPage
-from app.values.code import Row
 from app.values.places import Location, Page, Where
 from app.values.records import RecordFields
+from app.values.search import Matchers
 from app.values.symbols import (
     ChainRef,
     Related,
@@ -33,6 +33,8 @@ class Joins:
         subject = Subject.named(self._catalog, at)
         for record in generated.declared_by(subject):
             return record.position.location
+        if unknown := subject.quoted_name:
+            return f"{quoted(unknown.name)} path:{quoted(at.path)}"
         token = subject.token
         if not token or (target := token.document.target_at(token.start)) is None:
             raise NotFoundError(f"no name is at line {at.line}, column {at.column} of {at.path}")
@@ -69,6 +71,6 @@ class Joins:
     def node_page(self, project: str, opcode: str, target: str = "") -> ChainPage:
         return chains.node_page(self._catalog.project(project), opcode, target)
 
-    def matchers(self, query: str) -> Page[list[Row]]:
+    def matchers(self, query: str) -> Matchers | None:
         """Guesses which `PatternMatch` expressions look for a shape of the query."""
         return matchers_like(self._catalog, parse(query))

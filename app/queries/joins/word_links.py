@@ -1,20 +1,27 @@
-"""The words of a test that a join makes into links on its page."""
+"""The words of a test, and the names in quoted code, that become links on their page."""
 
 from collections.abc import Iterator
 from itertools import islice
+from operator import itemgetter
 from zlib import crc32
 
 from app.queries.joins import banners, flags, passes, triples
 from app.queries.joins.rule import Join, is_test, lit_test
+from app.queries.symbols.quoted_names import quoted_names
+from app.queries.symbols.resolve import meaning_of_quoted
 from app.queries.timelines.ir_files import log_in
 from app.queries.workspace.document import Document
 from app.queries.workspace.project import Project
 from app.values.code import Action, Code, Destination, Range, TokenStyle
 from indexer.languages.lit import tools
+from indexer.languages.syntax import Usage
 from indexer.model.records import Style
 
 MAX_LINKS = 2000
 """The most words of one range that are looked up. The others still have their cards."""
+
+_Link = tuple[int, int, Destination, int]
+"""A start, an end, where it leads, and a number that it shares with those that mean the same."""
 
 
 def with_word_links(project: Project, document: Document, code: Code) -> Code:
@@ -25,7 +32,7 @@ def with_word_links(project: Project, document: Document, code: Code) -> Code:
         for join in found:
             joins.setdefault(extent, {}).setdefault(join.position, join)
     joins |= _passes_of_banners(project, document, code)
-    links = []
+    links: list[_Link] = []
     for (start, end), ends in sorted(joins.items()):
         first, *others = (join.position for join in ends.values())
         if others:
@@ -33,7 +40,22 @@ def with_word_links(project: Project, document: Document, code: Code) -> Code:
         else:
             to = Destination(Action.JUMP_TO_TESTED, "", first.location.path, first.line)
         links.append((start, end, to, crc32(str(first.location).encode())))
-    return _overlaid(code, links) if links else code
+    links += _quoted_links(project, document, code)
+    return _overlaid(code, sorted(links, key=itemgetter(0))) if links else code
+
+
+def _quoted_links(project: Project, document: Document, code: Code) -> Iterator[_Link]:
+    for name in quoted_names(document, code.offset, code.end)[:MAX_LINKS]:
+        symbols = meaning_of_quoted(project, document, name).symbols
+        if len(symbols) == 1:
+            home = symbols[0].home
+            to = Destination(Action.JUMP_TO_GUESSED, "", home.location.path, home.line)
+        elif symbols or name.usage is not Usage.CALLBACK:
+            action = Action.CHOOSE if symbols else Action.SEARCH
+            to = Destination(action, "", document.path, *document.lines.position(name.start))
+        else:
+            continue
+        yield name.start, name.end, to, crc32(f"{name.owner} {name.name}".encode())
 
 
 def _passes_of_banners(
@@ -67,7 +89,7 @@ def _joined(project: Project, test: Document, code: Code) -> Iterator[tuple[Rang
             yield (word.name_start, end), triples.joins_of(project, word.name)
 
 
-def _overlaid(code: Code, links: list[tuple[int, int, Destination, int]]) -> Code:
+def _overlaid(code: Code, links: list[_Link]) -> Code:
     """Cuts the tokens around the links, which are in order. A link keeps the colour under it."""
     tokens: list[tuple[int, int, TokenStyle]] = []
     rest = list(zip(code.starts, code.ends, code.styles, strict=True))[::-1]

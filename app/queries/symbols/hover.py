@@ -5,7 +5,7 @@ from app.queries.joins.chains import chains_of
 from app.queries.joins.debug_sources import debug_info
 from app.queries.joins.shape_links import shape_notes
 from app.queries.symbols.expansions import expansion_notes
-from app.queries.symbols.notes import explanation, notes
+from app.queries.symbols.notes import explanation, notes, quoted_code_notes
 from app.queries.symbols.subject import Subject
 from app.queries.timelines.ir_files import log_in
 from app.values.symbols import Hover, Note
@@ -37,6 +37,7 @@ def hover(subject: Subject, related_count: int = RELATED_IN_CARD) -> Hover:
         meant
         + (notes(meaning.best) if meaning.best else [])
         + _outside(subject)
+        + quoted_code_notes(subject)
         + expansion_notes(subject)
         + _fate(subject)
         + shape_notes(subject),

@@ -54,9 +54,13 @@ def _back_end(document: Document, project: Project) -> str | None:
 
 
 def _folder(site: Site) -> str:
-    """A back end's folder may have others in it."""
-    above, mark, rest = site.file.path.rpartition("lib/Target/")
-    return above + mark + rest.partition("/")[0] if mark else dirname(site.file.path)
+    return back_end_folder(site.file.path)
+
+
+def back_end_folder(path: str) -> str:
+    """A back end's folder may have others in it. A file in no back end gives its own folder."""
+    above, mark, rest = path.rpartition("lib/Target/")
+    return above + mark + rest.partition("/")[0] if mark else dirname(path)
 
 
 def _is_generic(site: Site) -> bool:

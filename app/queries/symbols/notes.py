@@ -5,7 +5,7 @@ from app.queries.symbols.subject import Subject
 from app.queries.symbols.symbol import LocalSymbol, Symbol
 from app.queries.workspace.positions import Position
 from app.values.symbols import Note
-from indexer.languages.syntax import Explanation
+from indexer.languages.syntax import Explanation, Usage
 from indexer.model.records import NOWHERE, Kind, Linkage
 from indexer.registry import language_named
 
@@ -23,6 +23,16 @@ def explanation(subject: Subject) -> Explanation | None:
         text = token.document.text
         before = text[max(token.start - MAX_TEXT, 0) : token.start].rpartition("\n")[2]
     return language_named(symbol.language).syntax.explain(symbol.qualified_name, before)
+
+
+def quoted_code_notes(subject: Subject) -> list[Note]:
+    if not (name := subject.quoted_name):
+        return []
+    if subject.symbol:
+        return [Note("A guess from the name, since this code is only compiled once it is pasted.")]
+    if name.usage is Usage.CALLBACK:
+        return []
+    return [Note(f"LLXR cannot tell which {name.name} this code means.")]
 
 
 def notes(symbol: Symbol) -> list[Note]:

@@ -7,6 +7,7 @@ from itertools import chain
 from app.errors import NotFoundError
 from app.queries.symbols.includes import included_first
 from app.queries.symbols.machine_records import is_record_name, records_for
+from app.queries.symbols.quoted_names import keys_meant, quoted_names
 from app.queries.symbols.symbol import (
     LocalSymbol,
     Symbol,
@@ -20,6 +21,7 @@ from app.queries.workspace.pastes import PASTE_NAME
 from app.queries.workspace.positions import Position
 from app.queries.workspace.previews import previewed, recent_previews
 from app.queries.workspace.project import Project
+from indexer.languages.syntax import QuotedName
 from indexer.model.records import Linkage, Resolution, Role
 
 MAX_CANDIDATES = 20
@@ -46,7 +48,17 @@ NOTHING = Meaning(Resolution.NONE, [], [])
 def meaning_at(project: Project, document: Document, offset: int) -> Meaning:
     document = document.view_for(offset)
     target = document.target_at(offset)
-    return NOTHING if target is None else meaning_of(project, document, target)
+    if target is not None:
+        return meaning_of(project, document, target)
+    quoted = quoted_names(document, offset, offset + 1)
+    return meaning_of_quoted(project, document, quoted[0]) if quoted else NOTHING
+
+
+def meaning_of_quoted(project: Project, document: Document, name: QuotedName) -> Meaning:
+    project = project.owner_of(document.file)
+    keys = keys_meant(project, document, name)
+    symbols = [symbol for key in keys if (symbol := symbol_with_key(project, key))]
+    return _among(Resolution.CANDIDATES if symbols[1:] else Resolution.INFERRED, symbols)
 
 
 def meaning_of(project: Project, document: Document, target: int) -> Meaning:

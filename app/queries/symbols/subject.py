@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from app.errors import NotFoundError
 from app.queries.files.folders import files_under
 from app.queries.search.evaluation import Evaluation, OutOfTimeError
+from app.queries.symbols.quoted_names import quoted_names
 from app.queries.symbols.resolve import NOTHING, Meaning, meaning_at, symbol_with_id
 from app.queries.symbols.symbol import Symbol
 from app.queries.workspace.catalog import Catalog
@@ -16,6 +17,7 @@ from app.queries.workspace.previews import previewed
 from app.queries.workspace.project import Project
 from app.query_language import tree
 from app.values.places import Item, Location, Where
+from indexer.languages.syntax import QuotedName
 from indexer.model.records import Resolution
 
 SECONDS = 3.0
@@ -67,6 +69,12 @@ class Subject:
             return None
         extent = document.spans.start.item(span), document.spans.end.item(span)
         return TextRange(self.project, document, *extent)
+
+    @property
+    def quoted_name(self) -> QuotedName | None:
+        """The name at the position, if that is in a string of code."""
+        at = self.at
+        return next(iter(quoted_names(at.document, at.offset, at.offset + 1)), None) if at else None
 
     def in_time(self, items: Iterable[Item]) -> Iterator[Item]:
         """Passes them on, and raises OutOfTimeError when late."""

@@ -1,7 +1,7 @@
 """The shapes that LLVM's `PatternMatch` expressions look for, going by their names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
@@ -62,25 +62,36 @@ _SOME_CONSTANT = re.compile(
 
 @dataclass(frozen=True)
 class Expression:
-    start: int
-    end: int
+    extents: tuple[tuple[int, int], ...]
+    """The start and end of each of its parts. One that is put together has several."""
     shapes: list[Instruction]
     """A matcher such as `m_Shr` has several."""
 
+    def holds(self, other: "Expression") -> bool:
+        """Tells whether each part of the other lies in one of its own."""
+        return all(
+            any(first <= start and end <= last for first, last in self.extents)
+            for start, end in other.extents
+        )
+
 
 @dataclass(frozen=True)
-class _Call:
+class Call:
     name: str
     template: list[str]
-    arguments: list["_Call | str"]
+    arguments: list["Call | str"]
+
+
+def is_of_other_library(text: str) -> bool:
+    return bool(_OTHER_LIBRARIES.search(text))
 
 
 def expressions_in(text: str) -> Iterator[Expression]:
     """Yields the outermost ones, those in comments too. Other libraries' namesakes are left out."""
-    position = len(text) if _OTHER_LIBRARIES.search(text) else 0
+    position = len(text) if is_of_other_library(text) else 0
     while found := _START.search(text, position):
         expression = expression_at(text, found.start())
-        position = expression.end if expression else found.end()
+        position = expression.extents[0][1] if expression else found.end()
         if expression:
             yield expression
 
@@ -91,17 +102,21 @@ def expression_at(text: str, start: int) -> Expression | None:
     end = text.find(";", start, start + MAX_CHARACTERS)
     tokens = words_between(text, start, end if end >= 0 else min(start + MAX_CHARACTERS, len(text)))
     call, stop = _call([word for word, _ in tokens], 0, 0)
-    shapes = [e for e in _Translator().shapes(call) if isinstance(e, Instruction)] if call else []
-    return Expression(start, tokens[stop - 1][1] + 1, shapes) if shapes else None
+    shapes = [e for e in Translator().shapes(call) if isinstance(e, Instruction)] if call else []
+    return Expression(((start, tokens[stop - 1][1] + 1),), shapes) if shapes else None
 
 
-def _call(words: list[str], at: int, depth: int) -> tuple[_Call | None, int]:
+def matcher_in(words: list[str]) -> Call | None:
+    return _call(words, 2 * (words[:2] == ["PatternMatch", "::"]), 0)[0]
+
+
+def _call(words: list[str], at: int, depth: int) -> tuple[Call | None, int]:
     """Reads a matcher, and gives the word after it. The parameters of a declaration are none."""
     opening = words.index("(", at) if "(" in words[at:] else 0
     is_matcher = opening > at and words[at].startswith(PREFIX) and words[at + 1] in "(<"
     if not is_matcher or depth > MAX_DEPTH or words[opening + 1 : opening + 2] == ["const"]:
         return None, at
-    arguments: list[_Call | str] = []
+    arguments: list[Call | str] = []
     first, nesting = opening + 1, 0
     for place in range(first, len(words)):
         if not nesting and words[place] in ",)":
@@ -109,17 +124,25 @@ def _call(words: list[str], at: int, depth: int) -> tuple[_Call | None, int]:
             if own := words[first:place]:
                 arguments.append(_call(own, 0, depth + 1)[0] or "".join(own))
             if words[place] == ")":
-                return _Call(words[at], words[at + 2 : opening - 1], arguments), place + 1
+                return Call(words[at], words[at + 2 : opening - 1], arguments), place + 1
             first = place + 1
         nesting += (words[place] in "([{") - (words[place] in ")]}")
     return None, at
 
 
-class _Translator:
-    def __init__(self) -> None:
+class Translator:
+    def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
+        """`aliases` give one spelling to the variables that hold the same value."""
+        self._aliases = aliases or {}
         self._names: dict[str, Name] = {}
 
-    def shapes(self, call: _Call | str) -> list[Shape]:
+    def name_of(self, variable: str) -> Name:
+        variable = self._aliases.get(variable, variable)
+        is_fit = variable.isidentifier() and variable[0].isupper() and variable.isascii()
+        own = Name(variable if is_fit else f"%{len(self._names)}")
+        return self._names.setdefault(variable, Name(f"%{own}") if own.is_constant else own)
+
+    def shapes(self, call: Call | str) -> list[Shape]:
         """Gives its alternatives. What is not understood matches anything."""
         if isinstance(call, str) or not (parts := _MATCHER.fullmatch(call.name)):
             return [ANYTHING]
@@ -138,7 +161,7 @@ class _Translator:
         made = (each for own in choices for each in _made(name, call.template, own))
         return [_marked(each, flag, predicate) for each in islice(made, MAX_ALTERNATIVES)]
 
-    def _leaf(self, name: str, argument: _Call | str) -> Shape | None:
+    def _leaf(self, name: str, argument: Call | str) -> Shape | None:
         variable = argument if isinstance(argument, str) else ""
         if name == "mask":  # That of a shuffle.
             return ANYTHING
@@ -149,11 +172,7 @@ class _Translator:
         if _SOME_CONSTANT.match(name):
             number = sum(each.is_constant for each in self._names.values()) + 1
             return self._names.setdefault(variable or f"#{number}", Name(f"C{number}"))
-        if name in _VALUES and variable:
-            is_fit = variable.isidentifier() and variable[0].isupper() and variable.isascii()
-            own = Name(variable if is_fit else f"%{len(self._names)}")
-            return self._names.setdefault(variable, Name(f"%{own}") if own.is_constant else own)
-        return None
+        return self.name_of(variable) if name in _VALUES and variable else None
 
 
 def _made(name: str, template: list[str], operands: tuple[Shape, ...]) -> Iterator[Shape]:
@@ -165,24 +184,24 @@ def _made(name: str, template: list[str], operands: tuple[Shape, ...]) -> Iterat
     elif name in ("oneuse", "combineand", "allowreassoc") and operands:
         yield inner or operands[0]
     elif name == "neg":
-        yield _instruction("sub", Literal("0"), *operands)
+        yield instruction_of("sub", Literal("0"), *operands)
     elif name == "not":
-        yield _instruction("xor", *operands, Literal("-1"))
+        yield instruction_of("xor", *operands, Literal("-1"))
     elif name in _INTRINSICS or (name == "intrinsic" and template):
         id = _INTRINSICS.get(name) or template[-1]
         yield Instruction("call", (Literal(f"@llvm.{id.replace('_', '.')}"), *operands), True)
     elif name in _OPCODES:
         indices = [Literal(each) for each in template if is_literal(each)]
-        yield from (_instruction(opcode, *operands, *indices) for opcode in _OPCODES[name])
+        yield from (instruction_of(opcode, *operands, *indices) for opcode in _OPCODES[name])
         if name in ("logicaland", "logicalop") and len(operands) == 2:
-            yield _instruction("select", *operands, Literal("false"))
+            yield instruction_of("select", *operands, Literal("false"))
         if name in ("logicalor", "logicalop") and len(operands) == 2:
-            yield _instruction("select", operands[0], Literal("true"), operands[1])
+            yield instruction_of("select", operands[0], Literal("true"), operands[1])
     else:
         yield ANYTHING
 
 
-def _instruction(opcode: str, *operands: Shape) -> Instruction:
+def instruction_of(opcode: str, *operands: Shape) -> Instruction:
     count = opcodes.OPERAND_COUNTS.get(opcode)
     if opcode in opcodes.ON_FLOATS:
         operands = tuple(Literal("0.0") if each == Literal("0") else each for each in operands)
