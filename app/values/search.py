@@ -138,5 +138,5 @@ class Matchers:
     """The lines of each."""
     visitors: list[tuple[str, Location]]
     """The functions that are handed the shape's outermost instruction."""
-    inner: list[tuple[str, int]]
-    """If no expression has the shape, a query for each inner shape that some have, and how many."""
+    looser: list[tuple[str, int]]
+    """If no expression has the shape, a query for each looser one that some have, and how many."""

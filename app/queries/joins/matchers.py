@@ -18,7 +18,7 @@ from app.values.search import Matchers
 from indexer.caching import cached
 from indexer.deadline import check_deadline
 from indexer.languages.shapes.folds import folds_in, visited_opcode
-from indexer.languages.shapes.likeness import occurs_in
+from indexer.languages.shapes.likeness import looser_shapes, occurs_in
 from indexer.languages.shapes.pattern import Instruction, instructions_in
 from indexer.languages.shapes.pattern_match import Expression, expressions_in, is_of_other_library
 from indexer.model.records import Role
@@ -35,8 +35,8 @@ class _Matching:
 
     expressions: list[Expression] = field(default_factory=list)
     """Those of fewer parts come first."""
-    visitors: list[tuple[str, str, int]] = field(default_factory=list)
-    """The opcode, the name and the line of each."""
+    visitors: dict[str, tuple[str, int]] = field(default_factory=dict)
+    """The opcode and the line of each, by its name."""
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,15 @@ def matchers_like(catalog: Catalog, query: tree.Node) -> Matchers | None:
     projects = list(catalog.projects.values())
     found = list(_having(projects, sought))
     found.sort(key=lambda each: (each.project.paths.standing(each.file), each.size))
-    inner = [] if found else [part for shape in sought for part in instructions_in(shape)[1:]]
-    counts = {shape_query(each): len(list(_having(projects, [each]))) for each in inner}
+    looser = [] if found else [each for shape in sought for each in looser_shapes(shape)]
+    counts = {shape_query(each): len(list(_having(projects, [each]))) for each in looser}
     return Matchers(
         Page([_rows(each) for each in found[:MAX_MATCHERS]], len(found)),
         [
             (name, Location(project.path_of(file), line, 1))
             for project in projects
             for file, matching in _matching(project).items()
-            for opcode, name, line in matching.visitors
+            for name, (opcode, line) in matching.visitors.items()
             if any(opcode == each.opcode for each in sought)
         ],
         [(text, count) for text, count in counts.items() if count],
@@ -106,7 +106,7 @@ def _read(document: Document) -> _Matching:
         found.expressions.extend(folds_in(document.text, scope.start, scope.end, scope.name))
         if opcode := visited_opcode(scope.name):
             name = document.scope_name(scope) or scope.name
-            found.visitors.append((opcode, name, document.lines.line_of(scope.start)))
+            found.visitors.setdefault(name, (opcode, document.lines.line_of(scope.start)))
     found.expressions.sort(key=lambda each: len(each.extents))
     return found
 

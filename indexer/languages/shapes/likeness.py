@@ -1,6 +1,7 @@
 """Whether a shape that someone seeks is the one that a matcher in C++ looks for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from indexer.languages.shapes import opcodes
 from indexer.languages.shapes.constants import WORDS
@@ -22,6 +23,27 @@ def occurs_in(sought: Instruction, written: Instruction) -> bool:
     return any(next(_like(sought, e, {}), None) is not None for e in instructions_in(written))
 
 
+def looser_shapes(shape: Instruction) -> list[Instruction]:
+    """Gives the shape without its names, then with one inner instruction, and then those alone."""
+    free = _without_names(shape)
+    with_one = [
+        replace(free, operands=tuple(e if e is kept else ANYTHING for e in free.operands))
+        for kept in free.operands
+        if isinstance(kept, Instruction)
+    ]
+    looser = dict.fromkeys([free, *with_one, *instructions_in(shape)[1:]])
+    return [each for each in looser if each != shape]
+
+
+def _without_names(shape: Instruction) -> Instruction:
+    def freed(operand: Shape) -> Shape:
+        if isinstance(operand, Instruction):
+            return _without_names(operand)
+        return ANYTHING if isinstance(operand, Name) else operand
+
+    return replace(shape, operands=tuple(map(freed, shape.operands)))
+
+
 def _like(sought: Shape, written: Shape, bound: _Bindings) -> Iterator[_Bindings]:
     if isinstance(sought, Instruction):
         if isinstance(written, Instruction) and sought.opcode == written.opcode:
@@ -33,7 +55,9 @@ def _like(sought: Shape, written: Shape, bound: _Bindings) -> Iterator[_Bindings
     elif sought == ANYTHING:
         yield bound
     elif sought in bound:
-        if bound[sought] == written != ANYTHING:
+        # A fold takes two constants, and compares them after its match.
+        are_constants = all(_is_named_constant(e) for e in (sought, written, bound[sought]))
+        if are_constants or bound[sought] == written != ANYTHING:
             yield bound
     elif not sought.is_constant or _is_number(written):
         yield bound | {sought: written}
@@ -70,4 +94,8 @@ def _is_same(literal: str, written: Shape) -> bool:
 def _is_number(shape: Shape) -> bool:
     if isinstance(shape, Literal):
         return shape.text[0] != "@" and shape.text not in WORDS
+    return _is_named_constant(shape)
+
+
+def _is_named_constant(shape: Shape) -> bool:
     return isinstance(shape, Name) and shape.is_constant

@@ -41,9 +41,11 @@ _SELECTOR = "DAGToDAGISel"
 _CASTS = "cast", "dyn_cast", "cast_or_null", "dyn_cast_or_null", "static_cast", "getSubtarget"
 
 _FIELD = re.compile(r"(\w+)\s*=\s*$")
-_PROSE_FIELD = re.compile(r"(?i)description|summary|content|doc(?:umentation)?|\w*text|\w*format")
+_PROSE_FIELD = re.compile(
+    r"(?i)description|summary|content|heading|intro|doc(?:umentation)?|\w*text|\w*format"
+)
 _HUMPED = re.compile(r"[A-Za-z_]\w*?[a-z0-9][A-Z]\w*")
-_SIGN_OF_CODE = re.compile(r"\w::\w|[\w)]->\w+\(|[a-z][A-Z]\w*+(?:<[^<>]*>)?\(")
+_SIGN_OF_CODE = re.compile(r"\w::\w|[\w)]->\w+\(|\b[a-z]++[A-Z]\w*+(?:<[^<>]*>)?\(")
 _SENTENCE = re.compile(r"\b[A-Za-z]++ (?!const |int )[a-z]++ [a-z']")
 
 
