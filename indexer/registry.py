@@ -232,7 +232,6 @@ TABLEGEN = Language(
     aliases=("td",),
     suffixes=(".td",),
     keeps_questions=True,
-    version=2,
     generates=CPP.name,
     analyze=tablegen.analyze,
     syntax=TableGenSyntax,
@@ -245,7 +244,7 @@ TABLEGEN = Language(
         tablegen_linking.is_landmark,
         tablegen_linking.patterns_of,
     ),
-    version=2,
+    version=3,
 )
 TEXT = Language("text", aliases=("plain",))
 BINARY = Language("binary")
