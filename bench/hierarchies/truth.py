@@ -70,11 +70,12 @@ def add_unit(truth: Truth, oracle: Oracle, file: Path) -> bool:
 
 
 def _parse(oracle: Oracle, file: Path, appended: str) -> Any:
+    """Gives None for an error. As in Clang's build, a file finds the headers one folder up."""
     if not cindex.Config.loaded:
         cindex.Config.set_library_file(str(oracle.llvm / "lib/libclang.so"))
     unit = cindex.Index.create().parse(
         str(file),
-        [*oracle.arguments(), "-fno-access-control", "-w"],
+        [*oracle.arguments(), f"-I{file.parent.parent}", "-fno-access-control", "-w"],
         [(str(file), file.read_bytes() + appended.encode())],
         cindex.TranslationUnit.PARSE_SKIP_FUNCTION_BODIES,
     )

@@ -24,6 +24,8 @@ OPTIONS = """
 TREE = {
     "targets.cpp": TARGETS,
     "options.cpp": OPTIONS,
+    "visitor.cpp": "template <class D> struct Walk { void on(); };\n"
+    "struct Fold : Walk<Fold> { void on(); };\n",
     **{f"lib/p{n:02}/v.cpp": f"struct V{n:02} {{ void visitAnd() {{}} }};\n" for n in range(20)},
 }
 
@@ -86,6 +88,12 @@ def test_an_override_tells_of_the_calls_through_its_bases(client):
     assert caveat.endswith("2 of Target::define, 1 of X86::define.")
     assert caveat in page(client, f"/symbol/{id}").words
     assert not get(client, "/api/references", id=id, role="write")["caveats"]
+
+
+def test_an_override_names_its_base_even_if_no_call_of_that_is_known(client):
+    assert names(tree(client, "Fold::on", "callers").one(".through")) == ["Walk::on"]
+    (caveat,) = get(client, "/api/references", id=id_of(client, "Fold::on"))["caveats"]
+    assert "overrides Walk::on" in caveat
 
 
 @pytest.mark.parametrize(("typed", "shown"), [("visitAnd", 12), ("visitA", 3)])

@@ -97,6 +97,8 @@ def remarks_on_bases(symbol: Symbol, role: Role | None = None) -> list[str]:
     bases = called_bases(symbol) if role in (None, Role.CALL) else []
     if not bases:
         return []
+    if not bases[0][1]:
+        return [f"It overrides {bases[0][0].qualified_name}, so unknown calls may reach it."]
     bases.sort(key=lambda each: -each[1])
     parts = [f"{calls:,} of {base.qualified_name}" for base, calls in bases[:BASES_IN_REMARK]]
     if rest := sum(calls for _, calls in bases[BASES_IN_REMARK:]):

@@ -25,6 +25,7 @@ def along_edges(symbol: Symbol, relation: Relation, *, forward: bool) -> list[Sy
 def called_bases(method: Symbol) -> list[tuple[Symbol, int]]:
     """Gives each called method that it overrides, directly or not, with the number of its calls.
 
+    If none is known to be called, it gives the nearest: a template may dispatch through that.
     What a mixin's method overrides in an instance counts only for that method itself. One that
     overrides it in turn has edges of its own, to the bases of the one instance that it extends.
     """
@@ -35,5 +36,5 @@ def called_bases(method: Symbol) -> list[tuple[Symbol, int]]:
             if base.id not in seen:
                 seen.add(base.id)
                 reached.append(base)
-    counted = ((base, base.count_uses(Role.CALL).certain.total()) for base in reached[1:])
-    return [(base, calls) for base, calls in counted if calls]
+    counted = [(base, base.count_uses(Role.CALL).certain.total()) for base in reached[1:]]
+    return [(base, calls) for base, calls in counted if calls] or counted[:1]
