@@ -64,6 +64,7 @@ TREE = {
             return DAG.getNode(ISD::OTHER);
           }
         }
+        #include "Classes.h"
         """,
     "lib/PassRegistry.def": 'FUNCTION_PASS("fold", FoldPass())\n',
     "lib/Triple.cpp": """
