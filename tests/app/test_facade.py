@@ -123,6 +123,7 @@ def test_every_answer_is_made_of_plain_values(index_of):
             "chunk control_flow": (module, 4),
             "token marks": (method,),
             "readme": (browser.files.folder("p"),),
+            "paths_in": ("p",),
             "require_version": (module, browser.files.info(module).version),
             "has_content": (module, b""),
             "same_lines": ("p/a.cpp", ["int other;"]),

@@ -63,10 +63,6 @@ ASKED = {
     "v1/projects/p/files": [""],
     "v1/projects/p/repositories": [""],
     "v1/projects/p/repositories/type": [""],
-    "v1/groups": [""],
-    "v1/messages": [""],
-    "v1/suggest/config": [""],
-    "v1/system/version": [""],
     "v1/file/genre": ["path=p/z/ok.ll"],
     "v1/file/content": ["path=p/z/ok.ll"],
     "v1/file/defs": ["path=p/b.cpp"],
@@ -124,7 +120,8 @@ def at_work(db, activity):
 def test_every_route_of_the_api_describes_pending_and_is_asked_here(examples):
     schema = examples.get("/openapi.json").json()
     paths = {k: v for k, v in schema["paths"].items() if k.startswith("/api/")}
-    del paths["/api/v1/system/ping"]
+    for needs_no_index in "system/ping", "system/version", "suggest/config", "groups", "messages":
+        del paths[f"/api/v1/{needs_no_index}"]
     routes = {path.replace("{project}", "p") for path in paths if "get" in paths[path]}
     assert routes == {f"/api/{each}" for each in ASKED}
     for path, methods in paths.items():
