@@ -150,6 +150,11 @@ DECLARATIONS = {
         auto spin() { return spin(); }
         int run() { return spin().slot(); }   // @maybe def slot
     """,
+    "a result that needs ever new instances": """
+        template <class T> struct Cell { Cell(T); };
+        template <class T> auto grow(T t) { return first(grow(&t), grow(Cell(t))); }
+        int run() { return grow(1).slot(); }   // @maybe def slot
+    """,
     "a deduced object may be of a derived class": """
         struct Base {
           int slot();
@@ -163,6 +168,18 @@ DECLARATIONS = {
         template <class T> void put(T);            // @decl any put
         template <Small T> void put(T) {}          // @def small put
         void run() { put(1); }   // @maybe small put // @maybe whole put // @maybe any put
+    """,
+    "templates without parameters that a concept tells apart": """
+        template <class T> concept Big = sizeof(T) > 9;
+        template <Big T> Use tag();     // @decl big tag
+        template <class T> Def tag();   // @decl any tag
+        void run() { tag<int>(); }      // @maybe big tag // @maybe any tag
+    """,
+    "braces that are left out": """
+        struct Row { int x; };   // @def row x
+        struct Col { int x; };
+        struct Table { int sizes[2]; Row row; Col col; };
+        Table table = {1, 2, {.x = 1}};   // @maybe row x
     """,
     "a better overload that a clause may rule out": """
         template <class T> struct Cell {

@@ -42,7 +42,7 @@ class Op:
     VISITED: Final = 29  # what the algorithm a gives a lambda that follows the arguments b, ...
     RETURNED: Final = 30  # an `auto` result a; the name is the frames that the body adds
     GUIDED: Final = 31  # the type a, with any template arguments that b, ... imply
-    PART: Final = 32  # what an element of braces for a initializes; the name is its position
+    PART: Final = 32  # what the element after b, ... initializes in a; the name is its position
     COPY: Final = 33  # a, as `auto` holds it by value
 
 

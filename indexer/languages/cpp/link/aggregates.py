@@ -2,13 +2,29 @@
 
 from msgspec.structs import replace
 
-from indexer.languages.cpp.link import classes, constructors, overloads, standard, templates
-from indexer.languages.cpp.link.entities import BUILTIN, STANDARD, Type
+from indexer.languages.cpp.link import (
+    classes,
+    constructors,
+    conversions,
+    overloads,
+    standard,
+    templates,
+)
+from indexer.languages.cpp.link.entities import (
+    BRACES,
+    BUILTIN,
+    IMPOSSIBLE,
+    STANDARD,
+    UNLIKELY,
+    Type,
+)
 from indexer.languages.cpp.link.program import Program
 
 
-def part_of(program: Program, whole: Type, position: int | None) -> Type | None:
-    """The position is None where it is not known, which does not matter in a list."""
+def part_of(
+    program: Program, whole: Type, position: int | None, earlier: list[Type | None]
+) -> Type | None:
+    """Takes the types of the earlier elements. In a list the position need not be known."""
     if whole.pointers:
         return replace(whole, pointers=whole.pointers - 1)
     parts: list[Type | None] = []
@@ -23,7 +39,18 @@ def part_of(program: Program, whole: Type, position: int | None) -> Type | None:
         if constructors.constructors_of(program, plain):
             return _parameter(program, plain, position)
         parts = [*classes.direct_bases(program, plain), *classes.field_types(program, plain)]
-    return parts[position] if position is not None and position < len(parts) else None
+    if position is None or position >= len(parts) or not are_in_step(program, parts, earlier):
+        return None
+    return parts[position]
+
+
+def are_in_step(program: Program, parts: list[Type | None], elements: list[Type | None]) -> bool:
+    """An element that does not suit its part starts one whose braces are left out."""
+    return all(
+        conversions.rank(program, element, part) not in (IMPOSSIBLE, UNLIKELY)
+        for part, element in zip(parts, elements, strict=False)
+        if element and element.origin != BRACES
+    )
 
 
 def _parameter(program: Program, made: Type, position: int | None) -> Type | None:

@@ -17,6 +17,7 @@ from indexer.languages.cpp.link.program import Program
 from indexer.languages.cpp.records import IN_CONTEXT, Node, Op, Tree, result_name
 from indexer.model.records import Kind
 
+_CALLS = (Op.CALL, Op.CREATE, Op.OPERATOR)
 _MAX_FORESIGHT = 40
 """The longest chain of later nodes that a lambda's parameter is followed through."""
 
@@ -32,19 +33,29 @@ def result_type(
     program: Program, function: Entity, given: tuple[tuple[str, Type | None], ...]
 ) -> Type | None:
     """Returns what the body returns, with these arguments for the function's template."""
-    types = [
-        _evaluate(
-            program,
-            body.type[2],
-            places.place_of(program, path, body.context + body.type[1]),
-            dict(given),
-        ).type
+    bodies = [
+        (body.type[2], places.place_of(program, path, body.context + body.type[1]))
         for each in members.declared_in(program, function.owner, result_name(function.name))
         if each.declaration.signature == function.declaration.signature
         for path, body in each.sites
         if each.home == function.home or path in function.paths
     ]
-    return agreed(types)
+    # Each such call may instantiate another body with new types, so two could double at each step.
+    if given and sum(_dependent_calls(tree) for tree, _ in bodies) > 1:
+        return None
+    return agreed([_evaluate(program, tree, place, dict(given)).type for tree, place in bodies])
+
+
+def _dependent_calls(tree: Tree) -> int:
+    """Counts the calls and operators whose arguments involve a template's parameter."""
+    op, _, *operands = tree
+    arguments = operands if op == Op.OPERATOR else operands[1:]
+    is_dependent = op in _CALLS and any(map(_has_parameter, arguments))
+    return is_dependent + sum(map(_dependent_calls, operands))
+
+
+def _has_parameter(tree: Tree) -> bool:
+    return tree[0] == Op.PARAMETER or any(map(_has_parameter, tree[2:]))
 
 
 def _evaluate(program: Program, tree: Tree, place: Place, bindings: Bindings) -> Meaning:

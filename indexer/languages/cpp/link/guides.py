@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from indexer.languages.cpp.link import (
+    aggregates,
     classes,
     constructors,
     inference,
@@ -29,6 +30,8 @@ from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
 from indexer.languages.cpp.records import PACK_SUFFIX, Op, Trait, guides_name
 
+_MAX_RIVALS = 64
+"""Guides and constructors are compared in pairs, so with more of them nothing is deduced."""
 _HOLD_EACH = frozenset({"pair", "tuple", "optional"})
 _HOLD_A_LIST = frozenset({"vector", "array", "deque", "list", "set"})
 
@@ -77,6 +80,8 @@ def _deduce(
         )
         return None if wraps else templates.copied(first)
     functions = [*guides, *declared]
+    if len(functions) > _MAX_RIVALS:
+        return None
     if form == "{}" and (lists := [f for f in functions if constructors.takes_list(f)]):
         elements = Type(name="initializer_list", arguments=(first,), origin=STANDARD)
         functions, arguments = lists, ((elements, True),)
@@ -131,6 +136,8 @@ def _aggregate(program: Program, template: Entity, arguments: tuple[Argument, ..
         return None
     bindings: Bindings = dict.fromkeys([name for name, _ in template.declaration.template])
     fields = classes.field_types(program, Type(template.scope))
+    if not aggregates.are_in_step(program, fields, [each for each, _ in arguments]):
+        return None
     for field, (argument, _) in zip(fields, arguments, strict=False):
         templates.deduce(program, field, argument and templates.copied(argument), bindings)
     return _bound(template, bindings)

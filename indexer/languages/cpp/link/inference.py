@@ -266,6 +266,9 @@ def _meaning_of_rare_node(
         return Meaning(is_outside=operands[0].is_outside) if op == Op.SCOPED else UNKNOWN
     if op == Op.SCOPED:
         return _qualified_name(program, type_, name, path)
+    if op == Op.PART:
+        earlier = [each.type for each in operands[1:]]
+        return Meaning(aggregates.part_of(program, type_, int(name) if name else None, earlier))
     return Meaning(_derived_type(program, op, name, type_))
 
 
@@ -278,8 +281,6 @@ def _derived_type(program: Program, op: int, name: str, type_: Type) -> Type | N
         return type_
     if op == Op.COPY:
         return templates.copied(type_)
-    if op == Op.PART:
-        return aggregates.part_of(program, type_, int(name) if name else None)
     if op == Op.ELEMENT:
         return element_of(program, type_)
     if op == Op.BINDING:

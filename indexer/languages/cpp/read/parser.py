@@ -14,7 +14,7 @@ class Constraint(NamedTuple):
     """A `requires` clause, or the `A` of `template <A B>`, which may be the type of a value."""
 
     parameter: str
-    """It is empty for a clause."""
+    """It is empty where this is certainly a constraint."""
     spelling: str
     tree: Tree
 

@@ -19,7 +19,7 @@ def spell(p: Parser, first: int, end: int) -> str:
 
 
 def spell_for(constraints: tuple[Constraint, ...], words: list[str]) -> str:
-    """Spells the clauses, and the constraints of the parameters that are among the words."""
+    """Spells the certain constraints, and those of the parameters that are among the words."""
     spellings = [c.spelling for c in constraints if not c.parameter or c.parameter in words]
     return "requires " + " and ".join(spellings) if spellings else ""
 

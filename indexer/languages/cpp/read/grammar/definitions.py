@@ -21,6 +21,7 @@ from indexer.languages.cpp.records import (
     Frame,
     Op,
     Trait,
+    Tree,
     constructor_name,
 )
 from indexer.model.records import Kind
@@ -115,7 +116,8 @@ def read_template_parameters(p: Parser, i: int) -> int:
             concept, i = types.read_type_id(p, i, end)
         if is_constrained:
             tree = p.recorder.tree(concept)
-            constrained.append(Constraint(words[i], constraints.spell(p, first, i), tree))
+            parameter = "" if _is_known_concept(p, first, tree) else words[i]
+            constrained.append(Constraint(parameter, constraints.spell(p, first, i), tree))
         name, default = PACK_SUFFIX * (words[i - 1] == "..."), NO_TREE
         if p.kinds[i] == NAME:
             name, i = p.recorder.define_template_parameter(i, is_type or is_constrained), i + 1
@@ -128,6 +130,13 @@ def read_template_parameters(p: Parser, i: int) -> int:
         i = end + 1
     p.template, p.constraints = tuple(parameters), tuple(constrained)
     return after
+
+
+def _is_known_concept(p: Parser, i: int, tree: Tree) -> bool:
+    """The standard library's, or one of this file: a type that names no other."""
+    declared = p.recorder.exports.get(tree[1], ())
+    is_own = any(each.kind == Kind.TYPE and each.type == NO_TREE for each in declared)
+    return is_own or p.words[i] == "std"
 
 
 def _may_be_constrained(p: Parser, i: int) -> bool:

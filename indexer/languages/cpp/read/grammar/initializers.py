@@ -81,7 +81,8 @@ def _read_elements(p: Parser, i: int, node: int) -> list[int]:
         is_counted = is_counted and not part and len(elements) < _MAX_FIELDS
         if words[after] == "{":
             if not part and node > UNKNOWN and is_designated:
-                part = p.recorder.node(Op.PART, str(len(elements)) if is_counted else "", node)
+                position, earlier = (str(len(elements)), elements) if is_counted else ("", [])
+                part = p.recorder.node(Op.PART, position, node, *earlier)
             element, after = UNKNOWN, read_braces(p, after, part)
         else:
             element, after = expressions.read_expression(p, after, close)
