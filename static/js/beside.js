@@ -54,7 +54,11 @@ function openOrigin() {
 function keepOffset() {
   const [line, offset] = [document.querySelector(".l.selected"), sessionStorage.besideOffset];
   sessionStorage.removeItem("besideOffset");
-  if (line && offset) holdAt(line.closest(".listing"), line, +offset);
+  if (!line || !offset) return;
+  const hold = () => holdAt(line.closest(".listing"), line, +offset);
+  hold();
+  // Until the page has loaded, the browser scrolls to the anchor too.
+  addEventListener("load", () => requestAnimationFrame(hold));
 }
 
 function openPart(line, hash) {

@@ -97,6 +97,8 @@ let pointed = null;
 document.addEventListener("mousemove", ({ target, buttons }) => {
   if (target !== pointed && !buttons && target instanceof Element) attend((pointed = target));
 });
+// A selection that is dragged onto the card would reach to the end of the page.
+document.addEventListener("mousedown", ({ target }) => card.contains(target) || hideCard());
 document.addEventListener("focusin", ({ target }) => attend(target));
 document.addEventListener("scroll", () => (card.hidden = true), { passive: true });
 addEventListener("hashchange", hideCard);

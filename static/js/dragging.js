@@ -5,7 +5,7 @@ const LEAST_DRAG = 5;
 
 let pressedAt = null;
 
-/** Chromium starts no selection in a link, so the name is none while the press is handled. */
+/** Chromium starts no selection in a link, so the name is none while the button is down. */
 addEventListener("mousedown", ({ target, button, shiftKey, ctrlKey, metaKey, clientX, clientY }) => {
   const name = !(button || shiftKey || ctrlKey || metaKey) && target.closest?.(".code:not(svg) a[href]:not(.n)");
   pressedAt = name && [clientX, clientY];
@@ -13,13 +13,10 @@ addEventListener("mousedown", ({ target, button, shiftKey, ctrlKey, metaKey, cli
   const href = name.getAttribute("href");
   name.draggable = false;
   name.removeAttribute("href");
-  function restore() {
-    if (name.href) return;
+  addEventListener("mouseup", () => {
     name.setAttribute("href", href);
-    name.focus({ preventScroll: true });
-  }
-  setTimeout(restore);
-  addEventListener("mouseup", restore, { capture: true, once: true });
+    if (getSelection().isCollapsed) name.focus({ preventScroll: true });
+  }, { capture: true, once: true });
 }, { capture: true });
 
 addEventListener("click", (event) => {

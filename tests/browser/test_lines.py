@@ -95,7 +95,7 @@ def test_nothing_covers_the_switcher_in_a_narrow_window(visit, two):
 
 
 @pytest.fixture
-def changing(index_of):
+def changing(index_of, chromium):
     """Gives the address, and a function after which the edited file is served."""
     served = index_of({"a.cpp": SOURCE, "b.cpp": "int f(C7 c) { return c.run(); }\n"})
     with serving("--db", served) as address:
@@ -105,6 +105,8 @@ def changing(index_of):
             eventually(lambda: "One" in httpx.get(f"{address}/raw/p/a.cpp").text)
 
         yield address, edit
+        for context in chromium.contexts:  # A page would go on polling the server.
+            context.close()
 
 
 def test_a_suggestion_from_a_newer_index_loads_the_open_file_again(visit, changing):
@@ -126,8 +128,8 @@ def test_a_listed_symbol_of_an_older_index_is_found_by_its_name(visit, changing,
 
 
 def test_a_reload_finds_a_selection_that_has_moved_within_the_view(visit, changing):
-    page = visit(f"{changing[0]}/xref/p/a.cpp#109-110")
+    page = visit(f"{changing[0]}/xref/p/a.cpp#107-109")
     changing[1]()
     page.reload()
-    expect_selected(page, 142, 143)
+    expect_selected(page, 110, 142)
     visit.errors[:] = [each for each in visit.errors if "409" not in each]

@@ -96,11 +96,23 @@ def test_a_drag_that_starts_on_a_name_selects_text(visit_in_each, site, reach, t
     box = name.bounding_box()
     page.mouse.move(box["x"] + 1, box["y"] + 8)
     page.mouse.down()
+    page.wait_for_timeout(100)  # A hand rests before it moves.
     page.mouse.move(box["x"] + box["width"] * reach - 1, box["y"] + 8, steps=8)
     page.mouse.up()
     assert page.evaluate("getSelection().toString()") == text
     click_in_place(name)
     page.wait_for_url("**/symbol/*")
+
+
+def test_a_drag_goes_through_the_card_of_its_name(visit, site):
+    page = visit(f"{site}/xref/p/calls.c")
+    page.locator('[id="2"] a.def').hover(position={"x": 1, "y": 8})
+    expect(page.locator("#card")).to_be_visible()
+    end = page.locator('[id="4"] a.def').bounding_box()
+    page.mouse.down()
+    page.mouse.move(end["x"] + end["width"] - 1, end["y"] + 8, steps=8)
+    page.mouse.up()
+    assert page.evaluate("getSelection().toString()").endswith("callee(); }\nvoid caller2")
 
 
 @pytest.mark.parametrize("rows", ["#callers .where a", "#references .n"])

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.processes import serving
@@ -63,8 +64,11 @@ def test_an_instruction_of_another_file_brings_its_source_or_names_it(visit, ind
     files = {"m.ll": module, "m.c": "int a;\nint b;\n", "m.h": "int c;\nint d;\n"}
     with serving("--db", index_of(files)) as address:
         page = visit(f"{address}/beside/p/m.ll?source=p/m.c")
+        box = page.locator('[id="8"]').bounding_box()
         page.click('[id="8"] > .n')
         expect(page.locator(".aside .paired")).to_have_text("int d;")
+        page.wait_for_load_state("networkidle")
+        assert page.locator('[id="8"]').bounding_box()["y"] == pytest.approx(box["y"], abs=2)
         page.click('[id="14"] > .n')
         expect(page.locator("#origin")).to_have_text("from far.h:2, which is not in the tree")
         page.click('[id="3"] > .n')
