@@ -142,6 +142,8 @@ def _value(token: Token, field: str) -> str:
     if token.form is Form.WORD:
         if fuzzy := _FUZZY.search(value):
             raise BadQueryError("fuzzy search is not supported", token.position + fuzzy.start())
+        if field == "hist" and re.search("[*?]", value := value.strip("*")):
+            raise BadQueryError("hist takes wildcards only at the ends of a word", token.position)
         if field == "full" and _WILD_WORD.fullmatch(value):
             return "/" + value.replace("?", r"\w").replace("*", r"\w*") + "/"
     value = value.translate(_UNESCAPED)

@@ -147,6 +147,8 @@ def _leaf(token: Token) -> Node:
             return tree.InProject(value)
         case "finding":
             return tree.HasFinding(value)
+        case "hist" if text.is_regex:
+            raise BadQueryError("hist: takes a part of a message, and no regex")
         case "hist":
             return tree.InHistory(value)
         case "kind":

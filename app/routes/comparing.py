@@ -1,5 +1,6 @@
 """The pages of a commit, and of the difference between two files."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
@@ -46,7 +47,8 @@ def diff_page(
         context.browser.files.info(path)
     else:
         try:
-            old, new = sides_of(path, r1, other, r2)
+            on_forge = partial(context.browser.history.version_named, path)
+            old, new = sides_of(path, r1, other, r2, on_forge)
             diff, modules = _compared(context, old, new, whole, by)
         except (BadQueryError, NotFoundError) as error:
             if context.pending and getattr(error, "awaits", ()) != ():

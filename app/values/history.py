@@ -80,6 +80,8 @@ class Arrival(StrEnum):
     """The commit wrote the line."""
     FIRST = auto()
     """The commit made the file, so the link stays in it."""
+    SHALLOW = auto()
+    """The clone lacks what came before."""
     FROM_OUTSIDE = auto()
     """The line was in a file that the project does not show, so the link stays where it is."""
 

@@ -11,9 +11,10 @@ from typing import cast
 
 from app.errors import NotFoundError
 from app.queries.history.blame import blame
+from app.queries.history.clone import Clone
 from app.queries.history.commit_files import changes
 from app.queries.history.log import log
-from app.queries.history.repository import Clone, Repository
+from app.queries.history.repository import Repository
 from app.queries.workspace.paging import Window
 from app.queries.workspace.project import Project
 from indexer.tree.checkout import Checkout

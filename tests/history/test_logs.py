@@ -65,7 +65,7 @@ def test_a_commit_in_latin_1_reads_as_such_a_file_does(made, serve):
     for found in (
         get(client, "/api/log", path="p/a.cpp")["commits"][0],
         get(client, "/api/blame", path="p/a.cpp")["hunks"][1],
-        *get(client, "/api/log", path="p", author="RENÉ", message="ändere")["commits"],
+        get(client, "/api/log", path="p", author="RENÉ", message="ändere")["commits"][0],
     ):
         assert (found["author"], found["summary"]) == said
     assert logged(client, "p", author="größe") == [said[1]]
@@ -75,6 +75,63 @@ def test_a_file_that_is_not_committed_has_an_empty_log_that_says_so(tmp_path, se
     commit(tmp_path, "one", {"a.c": ""})
     answer = get(serve(write_tree(tmp_path, {"new.c": "int n;\n"})), "/api/log", path="p/new.c")
     assert (answer["commits"], "No commit" in answer["caveats"][0]) == ([], True)
+
+
+def paged(client, path):
+    answer, summaries = {"next": ""}, []
+    while answer["next"] is not None:
+        answer = get(client, "/api/log", path=path, limit=2, cursor=answer["next"])
+        summaries += [each["summary"] for each in answer["commits"]]
+    return summaries
+
+
+def test_pages_lose_no_commit_to_a_wrong_clock(tmp_path, serve, monkeypatch):
+    commit(tmp_path, "make", {"a.c": FIRST})
+    with monkeypatch.context() as skewed:
+        skewed.setenv("GIT_COMMITTER_DATE", "4000000000 +0000")
+        commit(tmp_path, "skewed", {"a.c": SECOND})
+    commit(tmp_path, "rename", {"a.c": None, "b.c": SECOND})
+    for number in "0123":
+        commit(tmp_path, number, {"b.c": f"{SECOND}// {number}\n"})
+    assert paged(serve(tmp_path), "p/b.c") == [*"3210", "rename", "skewed", "make"]
+
+
+def test_a_folders_log_has_no_merge_that_only_brings_others_work(tmp_path, serve):
+    commit(tmp_path, "one", {"d/a.c": FIRST})
+    git(tmp_path, "checkout", "-qb", "side")
+    commit(tmp_path, "discarded", {"d/a.c": ""})
+    git(tmp_path, "checkout", "-q", "main")
+    commit(tmp_path, "two", {"d/a.c": SECOND})
+    git(tmp_path, "merge", "-qs", "ours", "-m", "merge", "side")
+    assert paged(serve(tmp_path), "p/d") == ["two", "one"]
+
+
+def test_a_name_that_another_file_takes_over_brings_nothing_with_it(tmp_path, serve):
+    first = commit(tmp_path, "Fix an overflow", {"x.c": FIRST})
+    commit(tmp_path, "Unrelated", {"a.c": "long other;\n"})
+    commit(tmp_path, "Drop", {"a.c": None})
+    commit(tmp_path, "Rename", {"x.c": None, "a.c": FIRST})
+    commit(tmp_path, "Again", {"a.c": None, "b.c": FIRST})
+    commit(tmp_path, "Reuse", {"a.c": "int needle;\n", "x.c": "char x;\n", "b.c": SECOND})
+    client = serve(tmp_path)
+    assert client.get("/raw/p/b.c?r=HEAD~4").text == client.get(f"/raw/p/b.c?r={first}").text
+    assert logged(client, "p/b.c", code="needle") == []
+    assert list(get(client, "/api/v1/search", hist="overf*")["results"]) == ["/p/b.c"]
+
+
+@pytest.mark.parametrize("query", ["hist:/fix/", "hist:a\0b"])
+def test_hist_refuses_what_it_cannot_look_for(searched, query):
+    assert searched.get("/api/search", params={"q": query}).status_code == 400
+
+
+def test_a_file_that_has_become_hidden_is_not_served_under_its_earlier_name(tmp_path, serve):
+    first = commit(tmp_path, "one", {"env.txt": "SECRET\n", "a.c": ""})
+    commit(tmp_path, "two", {"env.txt": None, ".env": "SECRET\n"})
+    client = serve(tmp_path)
+    assert client.get(f"/raw/p/env.txt?r={first}").status_code == 404
+    assert logged(client, "p", code="SECRET") == []
+    for url in f"/xref/p?r={first}", f"/commit/p/{first}", "/api/v1/history?path=p&withFiles=true":
+        assert "env.txt" not in client.get(url).text
 
 
 @pytest.fixture(scope="module")

@@ -39,6 +39,13 @@ def test_a_line_is_not_followed_into_what_the_project_leaves_out(tmp_path, serve
     assert landing == f"/xref/p/b.c?r={last}&a=true&arrival=from_outside#2"
 
 
+def test_a_shallow_clone_does_not_know_what_came_before(tmp_path, serve):
+    commit(tmp_path / "whole", "one", {"a.c": FIRST})
+    commit(tmp_path / "whole", "two", {"a.c": SECOND})
+    git(tmp_path, "clone", "-q", "--depth=1", f"file://{tmp_path}/whole", "shallow")
+    assert "arrival=shallow" in before(serve(tmp_path / "shallow"), "p/a.c", "HEAD", 1)
+
+
 def sizes(client, path, **asked):
     return page(client, f"/diff/{path}", **asked).one(".sizes").words.replace("\N{MINUS SIGN}", "-")
 
@@ -76,8 +83,14 @@ def test_a_renamed_file_is_found_under_either_name(tmp_path, serve):
 def test_compare_takes_links_and_keeps_its_form_on_an_error(tmp_path, serve):
     first = commit(tmp_path, "one", {"a.c": FIRST})
     commit(tmp_path, "two", {"a.c": SECOND})
+    git(tmp_path, "update-ref", "refs/remotes/origin/release/1.x", first)
     client = serve(tmp_path)
+    assert (
+        client.get(f"/diff/p/a.c?with=https://github.com/o/c/blob/{first}/b.c").status_code == 404
+    )
     for asked in (
+        {"r1": "https://github.com/own/c/blob/release/1.x/a.c"},
+        {"r1": "http://localhost/commit/p/HEAD~"},
         {"with": f"http://localhost/xref/p/a.c?r={first}#3"},
         {"r1": f"http://localhost/commit/p/{first}"},
         {"r1": f"https://github.com/own/c/commit/{first}"},

@@ -10,8 +10,9 @@ from itertools import accumulate, groupby
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
+from app.queries.history.clone import Clone
 from app.queries.history.commits import read_date, text_of
-from app.queries.history.repository import Clone, Repository
+from app.queries.history.repository import Repository
 from app.values.history import BlameHunk, Commit
 from indexer.languages.output.sequences import runs_of
 from indexer.tree.sources import decode

@@ -20,17 +20,20 @@ def changes(
 
     A merge is compared with its first parent.
     """
-
-    def version(name: str, mode: str, hash: str) -> Version | None:
-        path = repository.from_git(name) if mode in REGULAR_MODES else None
-        return Version(path, hash) if path and not repository.was_moved_out(path) else None
-
     ends = [*commit.parents[:1], commit.hash]
     flags = ["-r", "-z", "--root", "--no-commit-id", "--no-ext-diff", "--no-textconv"]
     flags.append("-M" if finds_renames else "--no-renames")
     said = repository.git.run("diff-tree", *flags, *ends, "--")
-    for each in read_changes(deque(said.split(b"\0"))):
-        yield (
-            version(each.name_before, each.modes_before[0], ends[0]),
-            version(each.name, each.mode, commit.hash),
-        )
+
+    def version(name: str, mode: str, hash: str) -> Version | None:
+        path = repository.from_git(name) if mode in REGULAR_MODES else None
+        return Version(path, hash) if path else None
+
+    pairs = [
+        (version(e.name_before, e.modes_before[0], ends[0]), version(e.name, e.mode, commit.hash))
+        for e in read_changes(deque(said.split(b"\0")))
+    ]
+    gone = repository.moved_out({e.path for pair in pairs for e in pair if e}, ends[0])
+    for pair in pairs:
+        old, new = (None if each and each.path in gone else each for each in pair)
+        yield old, new

@@ -103,6 +103,9 @@ class History:
         project = self._catalog.split(path)[0]
         return old_file(project, repository, path_at(repository, path, hash), hash)
 
+    def version_named(self, project: str, words: str) -> Version:
+        return self._repository(project).version_named(words)
+
     def refs(self, project: str, cursor: str | None, limit: int) -> Page[Ref]:
         return self._window(cursor, limit).cut(refs_of(self._repository(project)))
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.queries.history.repository import SECONDS
+from app.queries.history.clone import SECONDS
 from indexer.languages.output.sequences import Run
 from indexer.model.lines import Lines
 from indexer.tree.git import Git

@@ -29,7 +29,8 @@ def line_before(repository: Repository, path: str, hash: str, line: int) -> Land
     if found.commit.hash != hash:
         return _in_parent(repository, found) or Landing(own, number, Arrival.FROM_OUTSIDE)
     if not found.previous:
-        return Landing(own, number, Arrival.FIRST)
+        is_cut = repository.clone.is_shallow and not repository.commit(hash).parents
+        return Landing(own, number, Arrival.SHALLOW if is_cut else Arrival.FIRST)
     parent, name = found.previous
     if not (earlier := _shown(repository, name, parent)):
         return Landing(own, number, Arrival.FROM_OUTSIDE)

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from app.errors import BadQueryError, NotFoundError
-from app.queries.history.commits import ABSENT, FOLDER_MODE, Change, Logged, read_log
+from app.queries.history.commits import ABSENT, FOLDER_MODE, Change, Logged
+from app.queries.history.departures import Departures
 from app.queries.history.renames import EVERY_COMMIT, lineage_of
 from app.queries.history.repository import Repository
 from app.queries.workspace.paging import Window
@@ -24,8 +25,7 @@ def log(
 
     The page is `truncated` if older commits are missing for that reason, or from a shallow clone.
     """
-    if any("\0" in each or len(each) > MAX_SOUGHT for each in vars(search).values()):
-        raise BadQueryError(f"a search of commits takes up to {MAX_SOUGHT:,} characters of text")
+    _require_text(search)
     name = repository.to_git(path)
     last = repository.clone.log_of_file(name, 1, hash)
     if not last and not repository.serves(path):
@@ -49,9 +49,19 @@ def nearest_shown(repository: Repository, hash: str) -> str | None:
 
 
 def paths_changed(repository: Repository, search: CommitSearch) -> set[str]:
+    """Gives the present paths of the files that the commits have changed."""
+    _require_text(search)
     name, hash = repository.to_git(repository.name), repository.checkout.commit
-    entries, _ = _of_folder(repository, name, hash, EVERY_COMMIT, search)
-    return {path for each in entries for path in each.paths}
+    read = _folders_log(repository, name, hash, EVERY_COMMIT, search)
+    changed = [(e.name, each) for each in read if _fits(each.commit, search) for e in each.changes]
+    departures = Departures(repository.clone, {name for name, _ in changed}, hash)
+    names = {departures.last_name(*each) for each in changed}
+    return {path for name in names if name and (path := repository.from_git(name))}
+
+
+def _require_text(search: CommitSearch) -> None:
+    if any("\0" in each or len(each) > MAX_SOUGHT for each in vars(search).values()):
+        raise BadQueryError(f"a search of commits takes up to {MAX_SOUGHT:,} characters of text")
 
 
 def _is_folder(repository: Repository, path: str, hash: str, last: Logged) -> bool:
@@ -62,47 +72,69 @@ def _is_folder(repository: Repository, path: str, hash: str, last: Logged) -> bo
 
 
 def _of_file(
-    repository: Repository, name: str, hash: str, count: int, search: CommitSearch
+    repository: Repository, name: str, hash: str, wanted: int, search: CommitSearch
 ) -> _Found:
-    lineage = lineage_of(repository, name, hash, count if search == ANY_COMMIT else EVERY_COMMIT)
-    commits = [each for each in lineage.commits if _fits(each[0].commit, search)]
-    if search.code and commits:
-        names = dict.fromkeys(then for _, then in lineage.commits)
-        flags = "--full-history", "-M", f"-S{search.code}"
-        having = {e.commit.hash for e in read_log(repository.git, *flags, hash, "--", *names)}
-        commits = [each for each in commits if each[0].commit.hash in having]
-    entries = []
-    for logged, then in commits:
-        own = [each for each in logged.changes if each.name == then]
-        if paths := _paths_shown(repository, own):
-            entries.append(LogEntry(logged.commit, paths, is_deletion=own[0].mode == ABSENT))
-    return entries, lineage.cuts
+    """Some of git's commits may not be shown, so it may be asked for more."""
+    count = wanted if search == ANY_COMMIT else EVERY_COMMIT
+    while True:
+        lineage = lineage_of(repository, name, hash, count)
+        commits = [each for each in lineage.commits[:count] if _fits(each[0].commit, search)]
+        if search.code and commits:
+            names = dict.fromkeys(then for _, then in lineage.commits)
+            read = repository.clone.log(
+                "--full-history", "-M", f"-S{search.code}", hash, "--", *names
+            )
+            having = {(each.commit.hash, e.name) for each in read for e in each.changes}
+            commits = [each for each in commits if (each[0].commit.hash, each[1]) in having]
+        entries = []
+        for logged, then in commits:
+            own = [each for each in logged.changes if each.name == then]
+            if paths := _paths_of(repository, own):
+                entries.append(LogEntry(logged.commit, paths, is_deletion=own[0].mode == ABSENT))
+        entries = _without_moved_out(repository, entries)
+        if len(entries) >= wanted or (lineage.is_whole and len(lineage.commits) <= count):
+            return entries, lineage.cuts
+        count = min(4 * count, EVERY_COMMIT)
 
 
 def _of_folder(
     repository: Repository, name: str, hash: str, wanted: int, search: CommitSearch
 ) -> _Found:
     """Git also lists commits that change only what is left out, so it may be asked for more."""
-    flags = _narrowing(search)
-    flags += ["-M", f"-S{search.code}"] if search.code else ["--no-renames", "--diff-merges=1"]
     count = wanted
     while True:
-        read = repository.clone.log(f"-n{count}", *flags, hash, "--", *filter(None, [name]))
+        read = _folders_log(repository, name, hash, count, search)
         entries = [
             LogEntry(each.commit, paths)
             for each in read
-            if _fits(each.commit, search) and (paths := _paths_shown(repository, each.changes))
+            if _fits(each.commit, search) and (paths := _paths_of(repository, each.changes))
         ]
+        entries = _without_moved_out(repository, entries)
         if len(read) < count or len(entries) >= wanted:
             return entries, []
         count = min(4 * count, EVERY_COMMIT)
 
 
-def _paths_shown(repository: Repository, changes: list[Change]) -> list[str]:
-    """It is empty if the commit's page would show none of them."""
+def _folders_log(
+    repository: Repository, name: str, hash: str, count: int, search: CommitSearch
+) -> list[Logged]:
+    """A merge has changed only what differs from all its parents."""
+    flags = ["-M", f"-S{search.code}"] if search.code else ["--no-renames", "-c"]
+    names = filter(None, [name])
+    return repository.clone.log(f"-n{count}", *_narrowing(search), *flags, hash, "--", *names)
+
+
+def _paths_of(repository: Repository, changes: list[Change]) -> list[str]:
     own = (e for e in changes if e.is_of_a_file and repository.from_git(e.name_before))
-    paths = [path for each in own if (path := repository.from_git(each.name))]
-    return [] if all(map(repository.was_moved_out, paths)) else paths
+    return [path for each in own if (path := repository.from_git(each.name))]
+
+
+def _without_moved_out(repository: Repository, entries: list[LogEntry]) -> list[LogEntry]:
+    """An entry that is left without a path has no page either."""
+    since = next(iter(entries[-1].commit.parents), None) if entries else None
+    gone = repository.moved_out({path for each in entries for path in each.paths}, since)
+    kept = (replace(e, paths=[path for path in e.paths if path not in gone]) for e in entries)
+    return [each for each in kept if each.paths]
 
 
 def _fits(commit: Commit, search: CommitSearch) -> bool:

@@ -3,8 +3,11 @@
 An old file is analyzed in a child and laid over the index, so its names lead to today's code.
 """
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from posixpath import basename, dirname, normpath
 from typing import TYPE_CHECKING
 
@@ -22,6 +25,7 @@ from app.queries.workspace.project import Project
 from app.values.code import Action, Chunk, Destination, TokenStyle
 from app.values.files import FileInfo, Listing
 from app.values.history import OldEntry, OldFile, OldFolder
+from indexer.caching import cached
 from indexer.errors import UserError
 from indexer.model.paths import nearness
 from indexer.model.records import NOWHERE, Kind
@@ -34,13 +38,23 @@ if TYPE_CHECKING:
 def old_folder(repository: Repository, path: str, hash: str) -> OldFolder:
     name, entries = repository.to_git(path), []
     for own, (mode, _, size) in repository.entries(hash, f"{name}/" if name else "").items():
-        inner, is_folder = repository.from_git(own), mode == FOLDER_MODE
-        if inner and (is_folder or (mode in REGULAR_MODES and not repository.was_moved_out(inner))):
-            entries.append(OldEntry(inner, None if is_folder else size))
+        inner = repository.from_git(own)
+        if inner and mode in REGULAR_MODES:
+            entries.append(OldEntry(inner, size))
+        elif inner and mode == FOLDER_MODE and _shows_a_file(repository, own, hash):
+            entries.append(OldEntry(inner, None))
+    gone = repository.moved_out((each.path for each in entries if not each.is_folder), hash)
+    entries = [each for each in entries if each.path not in gone]
     entries.sort(key=lambda each: (not each.is_folder, each.path.lower()))
     return OldFolder(
         path, entries, repository.commit(hash), repository.serves(path), has_page(repository, hash)
     )
+
+
+def _shows_a_file(repository: Repository, folder: str, hash: str) -> bool:
+    names = repository.clone.files(hash)
+    first, end = (bisect_left(names, folder + mark) for mark in "/0")  # "0" follows "/".
+    return any(map(repository.from_git, names[first:end]))
 
 
 def old_file(project: Project, repository: Repository, path: str, hash: str) -> OldFile:
@@ -125,7 +139,7 @@ class _OldLinks:
                 return Destination(Action.JUMP, path=header, revision=self._hash)
             is_borrowed = to.path and not to.path.startswith(f"{self._repository.name}/")
             return to if is_borrowed else None
-        if to.action in (Action.JUMP, Action.JUMP_TO_TESTED):
+        if to.action in (Action.JUMP, Action.JUMP_TO_TESTED, Action.JUMP_TO_GUESSED):
             return to
         if to.action in (Action.CHOOSE, Action.SEARCH):
             return Destination(to.action, name=word)
@@ -133,10 +147,18 @@ class _OldLinks:
 
     def _header(self, written: str) -> str | None:
         """Gives the file beside this one, or else the nearest whose path ends so."""
-        repository, own = self._repository, self._document.path
-        names = repository.clone.files_by_base(self._hash).get(basename(written), ())
-        paths = list(filter(None, map(repository.from_git, names)))
+        own, paths = self._document.path, self._files_by_base.get(basename(written), ())
         beside = normpath(f"{dirname(own)}/{written}")
         fitting = [each for each in paths if each == beside or each.endswith(f"/{written}")]
-        fitting = [each for each in fitting if not repository.was_moved_out(each)]
         return max(fitting, key=lambda each: (each == beside, nearness(own, each)), default=None)
+
+    @cached
+    def _files_by_base(self) -> dict[str, list[str]]:
+        wanted, found = set(map(basename, self._headers.values())), defaultdict(list)
+        for name in self._repository.clone.files(self._hash):
+            if (base := name.rpartition("/")[2]) in wanted and (
+                path := self._repository.from_git(name)
+            ):
+                found[base].append(path)
+        gone = self._repository.moved_out(chain.from_iterable(found.values()), self._hash)
+        return {base: [e for e in paths if e not in gone] for base, paths in found.items()}

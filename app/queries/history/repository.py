@@ -1,16 +1,16 @@
 """One project's view of a checkout: its folder, without what the index's rules leave out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
-from posixpath import basename
 
 from app.errors import BadQueryError, NotFoundError
-from app.queries.history.commits import FOLDER_MODE, REGULAR_MODES, Logged, read_log
+from app.queries.history.clone import SECONDS, Clone
+from app.queries.history.commits import FOLDER_MODE, REGULAR_MODES
+from app.queries.history.departures import Departures
 from app.queries.workspace.project import Project
-from app.values.history import Commit
+from app.values.history import Version
 from indexer.caching import cached
 from indexer.registry import recognize
 from indexer.store.header import starts_index
@@ -20,72 +20,7 @@ from indexer.tree.ignored import IgnoreMatcher, KeptIgnored
 from indexer.tree.sources import MAX_FILE_BYTES, name_on_disk, printable_name
 from indexer.tree.walk import admits
 
-SECONDS = 30
-
 _REVISION = re.compile(r"[^\s:\0^-][^\0\n:]{0,199}")
-
-
-class Clone:
-    """What git says about commits. No edit of the tree changes that, so generations share it."""
-
-    def __init__(self, top: Path) -> None:
-        self.git = Git(top, SECONDS)
-        self.commit = lru_cache(maxsize=64)(self._commit)
-        self.log = lru_cache(maxsize=64)(self._log)
-        self.renames = lru_cache(maxsize=64)(self._renames)
-        self.precedes = lru_cache(maxsize=256)(self._precedes)
-        self.files_by_base = lru_cache(maxsize=2)(self._files_by_base)
-
-    def _log(self, *arguments: str) -> list[Logged]:
-        return read_log(self.git, "--raw", *arguments)
-
-    def log_of_file(self, name: str, count: int, *revisions: str) -> list[Logged]:
-        """Gives the commits that changed what has this name, merges too."""
-        flags = f"-n{count}", "--no-renames", "--diff-merges=combined"
-        return self.log(*flags, *revisions, "--", *filter(None, [name]))
-
-    def _renames(self, old: str, new: str) -> dict[str, str]:
-        """Maps each name in one commit to the other that the file has in another."""
-        flags = "-r", "-z", "-M", "--diff-filter=R", "--name-status"
-        records = self.git.records("diff-tree", *flags, old, new, "--")
-        return dict(zip(records[1::3], records[2::3], strict=True))
-
-    def later_names(self, name: str, hash: str) -> Iterator[str]:
-        """Yields the names that a file was given in turn, if the commit no longer has this one."""
-        flags, since = ("-1", "--no-renames", "--diff-filter=D", "--format=%H", hash), list[str]()
-        while deleting := self.git.line("log", *flags, *since, "--", name):
-            if not (name := self.renames(f"{deleting}^", deleting).get(name, "")):
-                return
-            yield name
-            since.append(f"^{deleting}")
-
-    def _files_by_base(self, hash: str) -> dict[str, list[str]]:
-        """Gives the names of a commit's files, under their last steps."""
-        found: dict[str, list[str]] = {}
-        for record in self.git.records("ls-tree", "-rz", hash):
-            if record.startswith(REGULAR_MODES):
-                name = record.partition("\t")[2]
-                found.setdefault(basename(name), []).append(name)
-        return found
-
-    def _precedes(self, hash: str, later: str) -> bool:
-        return self.answer("merge-base", "--is-ancestor", hash, later) is not None
-
-    def answer(self, *arguments: str) -> str | None:
-        """Gives None if git says no."""
-        try:
-            return self.git.line(*arguments)
-        except GitUnavailableError:
-            raise
-        except GitError:
-            return None
-
-    @cached
-    def is_shallow(self) -> bool:
-        return self.git.line("rev-parse", "--is-shallow-repository") == "true"
-
-    def _commit(self, hash: str) -> Commit:
-        return read_log(self.git, "-1", hash, "--")[0].commit
 
 
 class Repository:
@@ -97,7 +32,6 @@ class Repository:
         self._project = project
         self._excluded = Exclusions(self.checkout.excludes)
         self._ignored = IgnoreMatcher(self.checkout.ignore_rules)
-        self.was_moved_out = lru_cache(maxsize=1024)(self._was_moved_out)
 
     def to_git(self, path: str) -> str:
         inner = "/".join([step for step in path.split("/") if step][1:])
@@ -130,13 +64,12 @@ class Repository:
             return False
         return self._ignored.match(printable_name(self.checkout.prefix) + inner)
 
-    def _was_moved_out(self, path: str) -> bool:
-        """Tells whether the path is an earlier name of a file that is excluded now."""
-        inner = path.partition("/")[2]
-        if not self.checkout.excludes or self._project.has(inner):
-            return False
-        later = self.clone.later_names(self.to_git(path), self.checkout.commit)
-        return any(map(self._is_excluded, later))
+    def moved_out(self, paths: Iterable[str], since: str | None) -> set[str]:
+        """Gives those of a commit's paths whose files have since got hidden or excluded names."""
+        names = {self.to_git(path): path for path in paths if not self.serves(path)}
+        revisions = self.checkout.commit, *([f"^{since}"] if since else [])
+        later = Departures(self.clone, names, *revisions).later_names
+        return {path for name, path in names.items() if any(map(self._is_excluded, later(name)))}
 
     def _is_excluded(self, name: str) -> bool:
         inner = printable_name(name.removeprefix(self.checkout.prefix))
@@ -158,6 +91,16 @@ class Repository:
                 awaits=(),
             )
         return hash
+
+    def version_named(self, words: str) -> Version:
+        """Reads `REVISION/NAME`, as a forge's link has it. Both may hold slashes."""
+        steps = words.split("/")
+        for count in range(1, len(steps)):
+            revision, name = "/".join(steps[:count]), "/".join(steps[count:])
+            for each in revision, f"origin/{revision}":
+                with suppress(BadQueryError, NotFoundError):
+                    return Version(self.from_git(name) or name, self.resolve(each))
+        raise NotFoundError(f"{words} starts with no revision of the checkout", awaits=())
 
     def _is_reached(self, hash: str) -> bool:
         """A stash, an amended commit and a deleted branch were never meant to be seen."""
@@ -190,7 +133,7 @@ class Repository:
 
     def has_file(self, path: str, hash: str) -> bool:
         entry = self.entry(path, hash)
-        return bool(entry and entry[0] in REGULAR_MODES and not self.was_moved_out(path))
+        return bool(entry and entry[0] in REGULAR_MODES and not self.moved_out([path], hash))
 
     def has_folder(self, path: str, hash: str) -> bool:
         """The project's own folder is in every commit, if only as an empty one."""
@@ -205,7 +148,7 @@ class Repository:
         mode, blob, size = self.entry(path, hash) or ("", "", 0)
         if mode == FOLDER_MODE:
             raise NotFoundError(f"{path} is a folder in commit {hash[:12]}", awaits=())
-        if mode not in REGULAR_MODES or self.was_moved_out(path):
+        if mode not in REGULAR_MODES or self.moved_out([path], hash):
             raise NotFoundError(f"there is no file {path} in commit {hash[:12]}", awaits=())
         if size > MAX_FILE_BYTES:
             raise NotFoundError(
@@ -229,7 +172,7 @@ def repository_of(project: Project, checkouts: Sequence[Path]) -> Repository:
         )
     if not checkouts:
         raise NotFoundError(
-            "history is off: start the server with --repository CHECKOUT", awaits=()
+            "history is off: it takes a server with --repository CHECKOUT", awaits=()
         )
     return _found(project, tuple(checkouts))
 

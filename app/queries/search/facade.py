@@ -66,7 +66,8 @@ class Searches:
         """Serves a client that pages by counting files, and wants to know how many match."""
         search = self._search(query)
         found = search.page(Window.first(limit), lines_per_file, results.plain_lines, skip)
-        return found, search.count()
+        gaps = gaps_in_history(search.query, self._catalog, self._checkouts)
+        return replace(found, truncated=found.truncated or bool(gaps)), search.count()
 
     def all_results(self, query: str) -> Iterator[Results[Line]]:
         """Every match, a file at a time, however long it takes."""

@@ -114,13 +114,19 @@ def _apart_from(program: Program, common: set[str], defining: set[str]) -> froze
 
 
 def _repeating(header: str, sites: list[Site]) -> set[str]:
-    """Returns the headers beside this one that repeat its typedef or its constant."""
+    """Returns the headers of this one's library that repeat its typedef or its constant."""
     own = [each for path, each in sites if path == header and each.kind in _REPEATABLE]
     return {
         path
         for path, declaration in sites
-        if declaration in own and dirname(path) == dirname(header) and not is_source(path)
+        if declaration in own and _library(path) == _library(header) and not is_source(path)
     }
+
+
+def _library(header: str) -> str:
+    """Returns the `include` folder that it lies in, or else its own."""
+    above, include, _ = f"/{header}".partition("/include/")
+    return above + include if include else dirname(header)
 
 
 def _stem(path: str) -> str:
