@@ -98,7 +98,7 @@ def _term(query: str, start: int, depth: int) -> tuple[Token, int]:
         return Token(
             Form.QUOTED, re.sub(r'\\(["\\])', r"\1", quoted[1]), start, field
         ), quoted.end()
-    if field in (None, "full", "path") and (regex := REGEX.match(query, position)):
+    if field in (None, "full", "path", "hist") and (regex := REGEX.match(query, position)):
         return Token(Form.REGEX, regex[1], start, field), regex.end()
     found = _WORD.match(query, position)
     word = found[0] if found else ""

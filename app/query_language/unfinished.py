@@ -58,4 +58,6 @@ def read_unfinished(typed: str) -> Unfinished | None:
 
 
 def _is_filter(node: tree.Node) -> bool:
-    return all(isinstance(leaf, tree.Filter) for leaf, _ in tree.leaves(node))
+    """Git is too slow to be asked for each key, so `hist:` does not count."""
+    leaves = [leaf for leaf, _ in tree.leaves(node)]
+    return all(isinstance(e, tree.Filter) and not isinstance(e, tree.InHistory) for e in leaves)

@@ -124,6 +124,11 @@ def test_hist_refuses_what_it_cannot_look_for(searched, query):
     assert searched.get("/api/search", params={"q": query}).status_code == 400
 
 
+@pytest.mark.parametrize("typed", ["hist:sum twi", "(x OR twi", "kind:fun twi"])
+def test_a_word_is_completed_whatever_precedes_it(searched, typed):
+    assert "twice" in searched.get("/fragment/suggestions", params={"q": typed}).text
+
+
 def test_a_file_that_has_become_hidden_is_not_served_under_its_earlier_name(tmp_path, serve):
     first = commit(tmp_path, "one", {"env.txt": "SECRET\n", "a.c": ""})
     commit(tmp_path, "two", {"env.txt": None, ".env": "SECRET\n"})

@@ -28,11 +28,7 @@ PLACES = 5
 
 def suggest(catalog: Catalog, typed: str, limit: int) -> Suggestions:
     """Completes a query's last word. Paths get a third of the room, or all that symbols leave."""
-    try:
-        query = read_unfinished(typed)
-    except BadQueryError:  # It is not typed to its end yet.
-        query = None
-    if not query:
+    if not (query := _readable(typed) or _readable(typed.rpartition(" ")[2].lstrip("("))):
         return Suggestions([], [])
     projects = list(catalog.projects.values())
     paths = []
@@ -40,6 +36,13 @@ def suggest(catalog: Catalog, typed: str, limit: int) -> Suggestions:
         paths = _paths(projects, query.path.lower(), _admitted(projects, query.filters))
     names = _names(projects, query, limit - min(len(paths), limit // 3))
     return Suggestions(names, paths[: limit - sum(len(each.symbols) for each in names)])
+
+
+def _readable(typed: str) -> Unfinished | None:
+    try:
+        return read_unfinished(typed)
+    except BadQueryError:  # It is not typed to its end yet.
+        return None
 
 
 def _admitted(projects: list[Project], filters: Sequence[tree.Node]) -> FileIds | None:
