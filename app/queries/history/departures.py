@@ -35,7 +35,7 @@ class Departures:
         flags = "--diff-merges=1", "--no-renames", "--diff-filter=D", "--reverse"
         read = self._clone.log(*flags, *revisions, "--", *paths)
         deleting = [e for e in read if any(change.name in wanted for change in e.changes)]
-        renamed = {}
+        renamed: dict[tuple[str, str], str] = {}
         for start in range(0, len(deleting), COMMITS_AT_ONCE):
             hashes = (each.commit.hash for each in deleting[start : start + COMMITS_AT_ONCE])
             for logged in self._renames_in(*hashes):

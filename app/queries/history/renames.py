@@ -35,7 +35,7 @@ def lineage_of(repository: Repository, name: str, hash: str, count: int = EVERY_
     A *stretch* is the log of one name. A clock may be wrong, so no commit counts as later than one
     that it precedes there, or than the rename that leads to its stretch.
     """
-    starts, stretches, cuts, is_whole = [(name, hash)], [], [], True
+    starts, stretches, cuts, is_whole = [(name, hash)], [], list[str](), True
     latest = {(name, hash): math.inf}
     for name, hash in starts:
         stretch, time = repository.clone.log_of_file(name, count, hash), latest[name, hash]
