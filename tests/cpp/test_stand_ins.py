@@ -180,7 +180,9 @@ def test_what_a_file_does_not_include_is_never_sure():
                 int f(Cost c) { return c.total; }     // @maybe cost Cost // @maybe total total
                 int g() { return helper(); }          // @none - helper
             """,
-            "lib/known.cpp": '#include "empty.h"\nCost c; // @none - Cost',
+            "lib/known.cpp": '#include "empty.h"\nCost c; // @maybe cost Cost',
+            "far/in/a/test/mock.h": "struct Window {};",
+            "lib/window.cpp": '#include "empty.h"\n#include <os.h>\nWindow w; // @none - Window',
         }
     )
 

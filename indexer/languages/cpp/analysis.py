@@ -8,6 +8,7 @@ from operator import sub
 import numpy as np
 from msgspec import msgpack
 
+from indexer.languages.cpp.library import included_path
 from indexer.languages.cpp.macros.reading import Expanded
 from indexer.languages.cpp.read.grammar.definitions import read_declarations
 from indexer.languages.cpp.read.grammar.directives import read_directives
@@ -126,7 +127,7 @@ def _other_rows(recorder: Recorder) -> np.ndarray:
         rows += directive.start, directive.name_end, *_DIRECTIVE_HEAD
         if directive.header:
             start, end = directive.header
-            path = recorder.text[start + 1 : end - 1]
+            path = included_path(recorder.text[start:end])
             target = recorder.add_target(path.rpartition("/")[2], Kind.FILE)
             recorder.included[target] = path
             rows += start, end, *_HEADER, target

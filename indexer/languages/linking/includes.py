@@ -32,7 +32,7 @@ class IncludeNames:
         return self.includes_prefix + path
 
 
-def _is_close(path: str, written: str, shared_folders: int) -> bool:
+def _may_replace_library(path: str, written: str, shared_folders: int) -> bool:
     """Tells whether the folder to search is one below the includer's, or below one around that.
 
     Within one top-level folder it may be two below, as `Inputs/Headers` is.
@@ -67,7 +67,7 @@ class IncludeGraph:
         suffix = "/" + posixpath.normpath(written).replace("../", "")
         near = {path: nearness(folder, path) for path in paths if f"/{path}".endswith(suffix)}
         if written in self._names.library:
-            near = {path: n for path, n in near.items() if _is_close(path, written, n)}
+            near = {path: n for path, n in near.items() if _may_replace_library(path, written, n)}
         best = max(near.values(), default=0)
         return tuple([path for path in near if near[path] == best])
 

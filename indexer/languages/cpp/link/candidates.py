@@ -1,7 +1,8 @@
 """Lists the symbols that a name might mean, where lookup has failed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from indexer.languages.cpp.library import LIBRARY_NAMES
 from indexer.languages.cpp.link import members, sight
 from indexer.languages.cpp.link.entities import (
     ALIAS,
@@ -10,9 +11,14 @@ from indexer.languages.cpp.link.entities import (
     Meaning,
     Place,
 )
-from indexer.languages.cpp.link.files import is_fragment, is_generated
+from indexer.languages.cpp.link.files import (
+    folders_around,
+    is_fragment,
+    is_generated,
+    is_source,
+    search_level,
+)
 from indexer.languages.cpp.link.foreign import is_foreign, is_partly_foreign
-from indexer.languages.cpp.link.library import LIBRARY_NAMES
 from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
 from indexer.languages.cpp.records import Declaration, Frame, Node, Op, Trait
@@ -59,18 +65,23 @@ def guess(
 def _ranked(program: Program, path: str, name: str, is_member: bool, count: int) -> Link:
     """Lists what the file declares, and then what it includes, the nearest first.
 
-    If there is nothing, other headers count, unless the file cannot have included one unnoticed.
+    If there is nothing, what its includers see counts, and failing that other headers.
     """
     owners = _owners_by_path(program, name, is_member, count)
     if not owners:
         return UNRESOLVED
-    reachable = program.files.in_sight(path)
-    paths = owners.keys() & reachable
-    if not paths:
-        paths = {p for p in owners if is_generated(p) or program.files.may_reach(path, p)}
-    ranked = sorted(paths, key=lambda other: (other != path, -nearness(path, other), other))
+    files = program.files
+    reachable = files.in_sight(path)
+    paths = owners.keys() & reachable or owners.keys() & files.seen_by_includers(path)
+    ranked: Iterable[str]
+    if paths:
+        ranked = sorted(paths, key=lambda other: (other != path, -nearness(path, other), other))
+    else:
+        ranked = _unseen_headers(program, path, name, is_member, count)
     keys: dict[int, None] = {}
+    listed = 0
     for other in ranked:
+        listed += 1
         for entity in _namesakes(program, other, owners[other], name):
             is_wanted = entity.owner.is_class or not is_member
             is_possible = other in reachable or not sight.is_library(entity)
@@ -79,7 +90,46 @@ def _ranked(program: Program, path: str, name: str, is_member: bool, count: int)
         if len(keys) > MAX_CANDIDATES:
             break
     link = link_to(list(keys), Resolution.CANDIDATES)
-    return Link(link.resolution, link.symbols, link.open or len(ranked) < len(owners))
+    return Link(link.resolution, link.symbols, link.open or listed < len(owners))
+
+
+def _unseen_headers(
+    program: Program, path: str, name: str, is_member: bool, count: int
+) -> Iterator[str]:
+    """Yields the headers with the name that the file may get unnoticed, the nearest first."""
+    files = program.files
+    is_anywhere = files.is_excerpt(path)
+    if is_member and not is_anywhere and is_source(path) and files.finds_all_includes(path):
+        yield from _generated(program, name, count)  # Any other member is the library's.
+        return
+    if not is_member and len(_owners_by_path(program, name, is_member, count)) == 1:
+        is_anywhere = files.may_force_includes(path)
+    headers = _headers_by_folder(program, name, is_member, count, is_anywhere)
+    seen = set()
+    for folder in reversed(folders_around(path)):
+        for header in headers.get(folder, ()):
+            if header not in seen:
+                seen.add(header)
+                yield header
+
+
+@memoized(())
+def _generated(program: Program, name: str, count: int) -> list[str]:
+    return sorted(filter(is_generated, _owners_by_path(program, name, True, count)))
+
+
+@memoized({})
+def _headers_by_folder(
+    program: Program, name: str, is_member: bool, count: int, is_anywhere: bool
+) -> dict[str, list[str]]:
+    """Lists each header under the folders around it from which a build may find it."""
+    headers: dict[str, list[str]] = {}
+    for path in sorted(_owners_by_path(program, name, is_member, count)):
+        if not is_source(path):
+            level = 0 if is_anywhere or is_generated(path) else search_level(path)
+            for folder in folders_around(path)[level:]:
+                headers.setdefault(folder, []).append(path)
+    return headers
 
 
 @memoized({})

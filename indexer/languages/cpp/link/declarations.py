@@ -1,10 +1,11 @@
 """Gives each declaration of a file its symbol."""
 
-from indexer.languages.cpp.link import edges, lookup, members, places, rivals, templates
+from indexer.languages.cpp.link import edges, lookup, members, places, rivals, sight, templates
 from indexer.languages.cpp.link.entities import FUNCTION_KINDS, Entity, Scope, key_of
 from indexer.languages.cpp.link.files import is_source
 from indexer.languages.cpp.link.program import Program
 from indexer.languages.cpp.records import TEMPLATE_MARK, Declaration, Trait, constructor_name
+from indexer.languages.linking.links import link_to
 from indexer.model.records import Declared, Kind, Link, Linked, Relation, Resolution
 
 _EXACT = Resolution.EXACT
@@ -44,6 +45,8 @@ def link_declaration(
     linked.declared[target] = Declared(owner.prefix, kind, has_c_linkage)
     if known:
         return
+    if not (home or owner.is_class or declaration.traits & Trait.DEFINED):
+        linked.links[target] = _link_in_doubt(program, path, owner, name, declaration, key)
     if kind in FUNCTION_KINDS:
         linked.edges.extend(edges.function_edges(program, key, name, declaration, place))
     elif declaration.bases:
@@ -63,6 +66,18 @@ def _rival_meant(
     if not paths or declaration.traits & Trait.DEFINED:
         return ""
     return min(paths & program.files.reachable(path), default="")
+
+
+def _link_in_doubt(
+    program: Program, path: str, owner: Scope, name: str, declaration: Declaration, key: int
+) -> Link:
+    """Offers the rivals that may define what is declared. The first symbol gets the declaration."""
+    if rivals.rivals_of(program, owner, name, rivals.family_of(declaration)):
+        for entity in members.declared_in(program, owner, name):
+            if entity.key == key and entity.rivals:
+                keys = [each.key for each in sight.possible_definitions(program, path, entity)]
+                return link_to(keys if entity.defined_in else [key, *keys[:-1]])
+    return Link(_EXACT, (key,))
 
 
 def _specializes_for_itself(

@@ -76,6 +76,10 @@ class Entity(Struct, eq=False, gc=False):
     """Whether a header declares it."""
     is_rival: bool = False
     """Whether its file defines it for itself, though other files have its name too."""
+    rivals: "tuple[Entity, ...]" = ()
+    """The rivals that a file which sees only a declaration of it might mean instead."""
+    defined_in: frozenset[str] = frozenset()
+    """The files that define it, if it has any rival."""
     type: "Type | None" = None
     """Its type is kept here if it depends on no lookup. Otherwise the memo keeps it."""
 

@@ -67,7 +67,8 @@ def _link_uses(program: Program, path: str, questions: Questions, linked: Linked
     for target, index in zip(*map(accumulate, questions.uses), strict=True):
         meaning = meanings[index]
         entities = meaning.entities
-        if len(entities) == 1 and not is_unseen(entities[0].paths):  # The commonest case, inlined.
+        # The commonest case is inlined.
+        if len(entities) == 1 and not (is_unseen(entities[0].paths) or entities[0].rivals):
             link = Link(_INFERRED if meaning.is_inferred else _EXACT, (entities[0].key,))
         elif entities and (in_sight := link_in_sight(program, path, meaning)):
             link = in_sight

@@ -20,6 +20,7 @@ from indexer.languages.cpp.link.entities import (
     Type,
     has_alias,
 )
+from indexer.languages.cpp.link.files import is_source
 from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
 from indexer.languages.cpp.records import USING_ENUM
@@ -137,7 +138,11 @@ def _is_library_in_sight(program: Program, entity: Entity, path: str) -> bool:
     in_sight, best = program.files.in_sight(path), entity.sites[0][0]
     if in_sight.isdisjoint(entity.paths):
         return False
-    return entity.kind != Kind.CLASS or best in in_sight or program.files.may_reach(path, best)
+    if entity.kind != Kind.CLASS or best in in_sight:
+        return True
+    files = program.files
+    sees_all = is_source(path) and not files.is_excerpt(path) and files.finds_all_includes(path)
+    return not sees_all and files.may_reach(path, best)
 
 
 def _prefer_included(program: Program, entities: list[Entity], path: str) -> tuple[Entity, ...]:

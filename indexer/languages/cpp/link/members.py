@@ -122,4 +122,25 @@ def _merge_sites(program: Program, name: str, sites: list[Site]) -> EntitiesBySc
         entity = Entity(name, key, first.kind, first, owner, home, tuple(own), paths, is_shared)
         entity.is_rival = home in rival_paths
         by_owner.setdefault(owner, []).append(entity)
+    if rival_paths:
+        for found in by_owner.values():
+            _introduce_rivals(program, found)
     return {owner: tuple(found) for owner, found in by_owner.items()}
+
+
+def _introduce_rivals(program: Program, entities: list[Entity]) -> None:
+    """A function or a variable that has a common definition leaves no doubt, but a class may."""
+    by_family: dict[Kind | str, list[Entity]] = {}
+    for entity in entities:
+        if entity.is_rival:
+            by_family.setdefault(rivals.family_of(entity.declaration), []).append(entity)
+    for entity in entities:
+        others = by_family.get(rivals.family_of(entity.declaration))
+        if entity.home or not others:
+            continue
+        entity.defined_in = rivals.defining_files(entity.sites)
+        is_defined = entity.defined_in or rivals.has_qualified_definition(
+            program, entity.owner.name, entity.name
+        )
+        if entity.kind in TYPE_KINDS or not is_defined:
+            entity.rivals = tuple(others)

@@ -6,9 +6,11 @@ one: it has the plain key, and files that only declare the name mean it. Any oth
 
 The common definitions of a function are those that include a header which declares it. Failing
 that, and for a class first of all, it is the one in the most public header. A definition that is
-the only one is no rival.
+the only one is no rival. Where none is surely the common one, `sight` offers the rivals.
 """
 
+from collections.abc import Iterable
+from heapq import nsmallest
 from posixpath import basename, dirname
 
 from indexer.languages.cpp.link.catalog import SiteGroup
@@ -16,6 +18,7 @@ from indexer.languages.cpp.link.entities import SCOPE_KINDS, TYPE_KINDS, Scope, 
 from indexer.languages.cpp.link.files import is_fragment, is_generated, is_source
 from indexer.languages.cpp.link.program import Program
 from indexer.languages.cpp.records import Declaration, Frame, Trait, definition_name
+from indexer.model.paths import nearness
 from indexer.model.records import Kind
 
 _MAX_FOLLOWED = 16
@@ -78,39 +81,93 @@ def _may_be_shared(path: str, declaration: Declaration) -> bool:
     return not any(frame in declaration.context for frame in private_frames)
 
 
+def defining_files(sites: Iterable[Site]) -> frozenset[str]:
+    return frozenset([path for path, declaration in sites if declaration.traits & Trait.DEFINED])
+
+
+def has_qualified_definition(program: Program, owner_name: str, name: str) -> bool:
+    """Tells whether a file defines it as `owner::name`, which is not among its sites."""
+    return bool(program.catalog.declarations(definition_name(owner_name, name)))
+
+
 def _rivals_among(
     program: Program, owner_name: str, name: str, sites: list[Site]
 ) -> frozenset[str]:
-    defining = {path for path, declaration in sites if declaration.traits & Trait.DEFINED}
+    """Picks the policy that finds the common definitions. The rest are the rivals."""
+    defining = defining_files(sites)
     headers = {path for path, _ in sites if not is_source(path)}
-    declaring = headers - defining
-    is_type = sites[0][1].kind in TYPE_KINDS
+    declaring_headers, defining_headers = headers - defining, defining & headers
     is_defined_elsewhere = bool(
-        defining and declaring and program.catalog.declarations(definition_name(owner_name, name))
+        defining and declaring_headers and has_qualified_definition(program, owner_name, name)
     )
     if len(defining) < 2 and not is_defined_elsewhere:
         return _NO_RIVALS
     # The keys of what a record or a fragment makes are settled before the rivals are known.
     made = {path for path, declaration in sites if declaration.includer or is_generated(path)}
     if defining & made:
-        return _apart_from(program, made | set(filter(is_fragment, defining)), defining)
-    if not (is_type and defining & headers):
-        rivals = _apart_from(program, declaring, defining)
-        if is_defined_elsewhere or rivals != defining or not defining & headers:
-            return rivals
-    best = min(defining & headers, key=lambda path: _privacy(path, name))
-    common = (defining & program.files.closure(best)) | _repeating(best, sites)
-    return _apart_from(program, common, defining)
+        common = _with_includers(program, made | set(filter(is_fragment, defining)), defining)
+    elif defining_headers and sites[0][1].kind in TYPE_KINDS:
+        common = _most_public(program, name, sites, defining_headers)
+    elif is_defined_elsewhere:
+        common = _with_includers(program, declaring_headers, defining)
+    else:
+        common = _implementing(program, declaring_headers, defining)
+        if not common and defining_headers:
+            common = _most_public(program, name, sites, defining_headers)
+    return defining - common
 
 
-def _apart_from(program: Program, common: set[str], defining: set[str]) -> frozenset[str]:
-    """Returns the defining files that neither are one of the common ones, nor include one."""
+def _implementing(program: Program, headers: set[str], defining: frozenset[str]) -> set[str]:
+    """Returns the definitions that include a header which declares them.
+
+    If all those lie elsewhere, as a test's mock does, the ones beside the header count too.
+    """
+    including = _with_includers(program, headers, defining)
+    if not including:
+        return including
+    folders, stems = set(map(dirname, headers)), set(map(_stem, headers))
+    sources = filter(is_source, defining)
+    beside = {path for path in sources if dirname(path) in folders or _stem(path) in stems}
+    return including if including & beside else including | beside
+
+
+def _most_public(
+    program: Program, name: str, sites: list[Site], headers: frozenset[str]
+) -> set[str]:
+    """Returns the most public of the defining headers, with the definitions that go with it."""
+    defining = defining_files(sites)
+    best = min(headers, key=lambda path: _privacy(path, name))
+    common = _repeating(best, sites) | _alternatives(program, best, headers)
+    return _with_includers(program, common | (defining & program.files.closure(best)), defining)
+
+
+def _alternatives(program: Program, best: str, headers: frozenset[str]) -> set[str]:
+    """Returns the headers that a file between them includes with the best one, as under `#if`."""
+    files, others = program.files, headers - {best}
+    return {
+        header
+        for header in nsmallest(_MAX_FOLLOWED, others, lambda each: (-nearness(best, each), each))
+        for path in files.includers(header)[:_MAX_FOLLOWED]
+        if nearness(path, header) == nearness(path, best)
+        and {best, header} <= files.surely_included(path)
+    }
+
+
+def _with_includers(program: Program, common: set[str], defining: frozenset[str]) -> set[str]:
+    """Returns the defining files that are among the common ones, or have one in sight.
+
+    Of very many, only those count that include one directly or are named like one.
+    """
+    if not common:
+        return set()
+    files = program.files
     others = followed = defining - common
+    joining = common & defining
     if len(others) > _MAX_FOLLOWED:
         stems = set(map(_stem, common))
-        followed = {path for path in others if _stem(path) in stems}
-    joining = {path for path in followed if common and common & program.files.closure(path)}
-    return frozenset(others - joining)
+        followed = frozenset([path for path in others if _stem(path) in stems])
+        joining |= {path for each in common for path in files.includers(each) if path in others}
+    return joining | {path for path in followed if not common.isdisjoint(files.sight(path))}
 
 
 def _repeating(header: str, sites: list[Site]) -> set[str]:

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from indexer.languages.cpp.library import included_path
 from indexer.languages.cpp.macros.branches import Branches
 from indexer.languages.cpp.read.tokens import COMMENT_PATTERN, DIRECTIVE_PATTERN, QUOTED_PATTERN
 
 _DIRECTIVES = re.compile(
     rf"""[^#/"']*+(?:({DIRECTIVE_PATTERN})|{COMMENT_PATTERN}|{QUOTED_PATTERN}|.|\Z)""", re.DOTALL
 )
-_INCLUDE = re.compile(r'#[ \t]*(?:include_next|include|import)\b[ \t]*(?:<([^>\n]*)>|"([^"\n]*)")')
+_INCLUDE = re.compile(r'#[ \t]*(?:include_next|include|import)\b[ \t]*(<[^>\n]*>|"[^"\n]*")')
 _DEFINITION = re.compile(r"#[ \t]*(define|undef)[ \t]+(\w+)")
 
 
@@ -36,7 +37,7 @@ def scan(text: str) -> Scan:
         if not (line := each[1]) or branches.follow(line):
             continue
         if include := _INCLUDE.match(line):
-            found.includes.add(include[1] or include[2] or "")
+            found.includes.add(included_path(include[1]))
         elif definition := _DEFINITION.match(line):
             name = definition[2]
             if definition[1] == "undef":

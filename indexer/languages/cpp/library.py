@@ -47,3 +47,9 @@ LIBRARY_NAMES = frozenset(
     + [f"{sign}INT{bits}_MAX" for sign in ("", "U") for bits in (8, 16, 32, 64)]
 )
 """These are the commonest. No namesake is offered for one that a file does not include."""
+
+
+def included_path(delimited: str) -> str:
+    """Returns the path in `<a.h>` or `"a.h"`. `./` marks a project's own `"time.h"`."""
+    path = delimited[1:-1]
+    return f"./{path}" if delimited.startswith('"') and path in LIBRARY_HEADERS else path
