@@ -10,9 +10,12 @@ struct Use { int slot(); };   // @decl use slot
 struct Def { int slot(); };   // @decl def slot
 struct Uses { Use *begin(); Use *end(); };
 struct Walker { Def &operator*(); };
+namespace llvm {
 template <class R, class F> bool all_of(R &&, F);
 template <class R, class F> void sort(R &&, F);
 template <class R, class F> void visit(R &&, F);
+}
+using namespace llvm;
 """
 
 LAMBDAS = {
@@ -120,6 +123,74 @@ DECLARATIONS = {
     "a namesake of an algorithm": """
         void any_of(Uses, std::function<void(Def &)>);
         void run(Uses uses) { any_of(uses, [](auto &x) { x.slot(); }); }   // @maybe def slot
+    """,
+    "a project's own algorithms": """
+        template <class F> void for_each(Uses &, F);
+        namespace own {
+        struct Bag : Uses {};
+        template <class R, class F> void count_if(R &, F);
+        }
+        void run(Uses uses, own::Bag bag) {
+          for_each(uses, [](auto &x) { x.slot(); });          // @maybe def slot
+          own::count_if(uses, [](auto &x) { x.slot(); });     // @maybe def slot
+          count_if(bag, [](auto &x) { x.slot(); });           // @maybe def slot
+          other::none_of(uses, [](auto &x) { x.slot(); });    // @maybe def slot
+          llvm::none_of(uses, [](auto &x) { x.slot(); });     // @ref use slot
+        }
+    """,
+    "algorithms whose bodies show what they pass": """
+        struct Bag : Uses { Def spare; };
+        template <class F> void for_each(Bag &bag, F f) { f(bag.spare); }
+        template <class R, class F> void none_of(R &range, F f) { for (auto &x : range) f(x); }
+        template <class F> void count_if(Bag &bag, F f) { f(*bag.begin()); f(bag.spare); }
+        template <class F> void find_if(Bag &bag, F f) { f(*bag.begin()); visit(bag, f); }
+        void run(Bag bag) {
+          for_each(bag, [](auto &x) { x.slot(); });   // @ref def slot
+          none_of(bag, [](auto &x) { x.slot(); });    // @ref use slot
+          count_if(bag, [](auto &x) { x.slot(); });   // @maybe def slot
+          find_if(bag, [](auto &x) { x.slot(); });    // @maybe def slot
+        }
+    """,
+    "a lambda that gets an object and a const one": """
+        struct Cell {
+          int get();         // @decl plain get
+          int get() const;   // @decl const get
+        };
+        void run(Cell c, const Cell k) {
+          auto f = [](auto &x) { x.get(); };         // @maybe plain get // @maybe const get
+          auto g = [](auto x) { x->get(); };         // @maybe plain get // @maybe const get
+          auto h = [](const auto &x) { x.get(); };   // @ref const get
+          auto i = [](auto x) { x.get(); };          // @ref plain get
+          f(c); f(k); g(&c); g(&k); h(c); h(k); i(k); i(c);
+        }
+    """,
+    "an object that may be a temporary": """
+        struct Cell {
+          int get() const &;       // @decl kept get
+          int get() &&;            // @decl moved get
+          int put(this Cell &);    // @decl left put
+          int put(this Cell &&);   // @decl right put
+        };
+        struct Box { Cell cell; Cell &held(); };
+        Cell &Box::held() { return cell; }
+        using Ref = Cell &;
+        Ref aliased();
+        decltype(auto) deduced(Cell &c) { return c; }
+        Box box();
+        Cell &&moved();
+        void run(Cell c) {
+          Cell{}.get();                      // @maybe moved get
+          Cell{}.put();                      // @maybe right put
+          box().cell.get();                  // @maybe moved get
+          box().cell.Cell::put();            // @maybe right put
+          moved().put();                     // @ref right put
+          aliased().put();                   // @maybe left put
+          deduced(c).put();                  // @maybe left put
+          box().held().put();                // @maybe left put
+          static_cast<Cell &&>(c).put();     // @maybe right put
+          static_cast<Cell &>(c).get();      // @maybe kept get
+          ((Cell &&)c).get();                // @maybe moved get
+        }
     """,
     "a result from a specialization": """
         template <class T> struct Maker { static Use make(); };

@@ -44,6 +44,7 @@ class Op:
     GUIDED: Final = 31  # the type a, with any template arguments that b, ... imply
     PART: Final = 32  # what the element after b, ... initializes in a; the name is its position
     COPY: Final = 33  # a, as `auto` holds it by value
+    EITHER: Final = 34  # c ? a : b
 
 
 Node = tuple[Any, ...]
@@ -58,6 +59,9 @@ Tree = tuple[Any, ...]
 """A node with trees for operands, so it needs no file. Its context is its declaration's."""
 
 NO_TREE: Final[Tree] = (Op.UNKNOWN, "")
+
+ON_UNNAMED: Final = "."
+"""The name of a CALL whose object is no variable, as in `f().g()`, and so may be a temporary."""
 
 
 class Frame:
@@ -192,3 +196,8 @@ def guides_name(class_name: str) -> str:
 def result_name(function_name: str) -> str:
     """An `auto` result is exported apart, so that an edit of it relinks only those who use it."""
     return function_name + " ->"
+
+
+def passed_name(function_name: str) -> str:
+    """Under this name an algorithm exports what its body passes to its last parameter."""
+    return function_name + " <-"

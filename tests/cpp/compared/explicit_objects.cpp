@@ -23,10 +23,18 @@ struct Cell {
 };
 Left Cell::read(this Cell &cell) { return {cell.count}; }
 Cell fresh();
+struct Shelf {
+  Cell cell;
+  Left get() const &;
+  Right get() &&;
+};
+const Shelf frozen();
+Shelf *shelf();
 
 int use(Cell c, const Cell &k, Cell *p) {
   int sum = c.read().id + k.read().id + p->read().id;
   sum += c.take().id + fresh().take().id + c.drain().id + fresh().drain().id;
+  sum += frozen().get().id + shelf()->cell.drain().id;
   sum += k.scale().id + c.scale(2).id + c.scale("mm").id;
   sum += c[1].id + c[Left{}].id + (-c).id + (c - k).id;
   sum += c.visit().id + k.visit(1).id + c.peek().id + k.peek(1).id;

@@ -27,7 +27,7 @@ _DERIVED = 80
 """A conversion to a base ranks lower for each class on the way."""
 _GENERIC = 90
 IN_PACK = _GENERIC - 1
-_SMALL_NUMBERS = {"bool", "char", "signed char", "unsigned char", "short", "unsigned short"}
+SMALL_NUMBERS = {"bool", "char", "signed char", "unsigned char", "short", "unsigned short"}
 
 
 def is_deduced(rank: int) -> bool:
@@ -128,7 +128,7 @@ def _rank_for_number(program: Program, argument: Type, parameter: Type) -> int:
         return CONVERTED - 1 if parameter.name == "bool" else IMPOSSIBLE
     if not is_number(program, argument):
         return CONSTRUCTED if _converts_itself(program, argument, parameter) else UNLIKELY
-    is_promoted = parameter.name == "int" and argument.name in _SMALL_NUMBERS
+    is_promoted = parameter.name == "int" and argument.name in SMALL_NUMBERS
     return _PROMOTED if is_promoted else CONVERTED
 
 

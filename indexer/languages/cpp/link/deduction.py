@@ -1,11 +1,18 @@
 """Works out the types that are not written: `auto` results, and the parameters of lambdas."""
 
-from msgspec.structs import replace
-
-from indexer.languages.cpp.link import inference, members, operators, overloads, places, templates
+from indexer.languages.cpp.link import (
+    inference,
+    lookup,
+    members,
+    operators,
+    overloads,
+    places,
+    templates,
+)
 from indexer.languages.cpp.link.entities import (
     PARAMETER,
     UNKNOWN,
+    Argument,
     Bindings,
     Entity,
     Meaning,
@@ -14,18 +21,19 @@ from indexer.languages.cpp.link.entities import (
 )
 from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
-from indexer.languages.cpp.records import IN_CONTEXT, Node, Op, Tree, result_name
+from indexer.languages.cpp.records import IN_CONTEXT, Node, Op, Tree, passed_name, result_name
 from indexer.model.records import Kind
 
 _CALLS = (Op.CALL, Op.CREATE, Op.OPERATOR)
+_LIBRARIES = ("std", "llvm")
+_ALGORITHM_SCOPES = ("std::", "std::ranges::", "llvm::")
 _MAX_FORESIGHT = 40
 """The longest chain of later nodes that a lambda's parameter is followed through."""
 
 
 def agreed(types: list[Type | None]) -> Type | None:
-    """Returns the type that all have, but for const."""
-    plain = {each and replace(each, is_const=False) for each in types}
-    return types[0] if len(plain) == 1 else None
+    """Returns the type that all have. Even a `const` may choose another overload."""
+    return types[0] if len(set(types)) == 1 else None
 
 
 @memoized(None)
@@ -33,9 +41,14 @@ def result_type(
     program: Program, function: Entity, given: tuple[tuple[str, Type | None], ...]
 ) -> Type | None:
     """Returns what the body returns, with these arguments for the function's template."""
+    return _from_body(program, function, result_name(function.name), dict(given))
+
+
+def _from_body(program: Program, function: Entity, export: str, given: Bindings) -> Type | None:
+    """Evaluates the expression that the function's body exports under that name."""
     bodies = [
         (body.type[2], places.place_of(program, path, body.context + body.type[1]))
-        for each in members.declared_in(program, function.owner, result_name(function.name))
+        for each in members.declared_in(program, function.owner, export)
         if each.declaration.signature == function.declaration.signature
         for path, body in each.sites
         if each.home == function.home or path in function.paths
@@ -43,7 +56,7 @@ def result_type(
     # Each such call may instantiate another body with new types, so two could double at each step.
     if given and sum(_dependent_calls(tree) for tree, _ in bodies) > 1:
         return None
-    return agreed([_evaluate(program, tree, place, dict(given)).type for tree, place in bodies])
+    return agreed([_evaluate(program, tree, place, given).type for tree, place in bodies])
 
 
 def _dependent_calls(tree: Tree) -> int:
@@ -72,10 +85,37 @@ def _evaluate(program: Program, tree: Tree, place: Place, bindings: Bindings) ->
     return inference.meaning_of_node(program, op, name, operands, place.path)
 
 
-def visited_element(program: Program, algorithm: Meaning, arguments: list[Meaning]) -> Type | None:
-    """Returns the element of the range, or of the two iterators, that an algorithm is given."""
-    first, functions = arguments[0].type, algorithm.entities
-    if not first or not all(_takes_any_callable(program, f, len(arguments)) for f in functions):
+def visited_element(
+    program: Program, algorithm: Meaning, arguments: list[Meaning], namespace: str, path: str
+) -> Type | None:
+    """Returns what an algorithm passes to the lambda that follows these arguments.
+
+    The namespace is the outermost one that the call names. Those of `std` and `llvm` pass an
+    element of their range. For any other, only its body tells.
+    """
+    functions = algorithm.entities
+    if algorithm.free_name:
+        functions += tuple(lookup.by_arguments(program, algorithm.free_name, arguments, path))
+    if not functions and namespace not in _LIBRARIES:
+        return None
+    if all(_is_of_library(program, each, len(arguments)) for each in functions):
+        return _element(program, arguments)
+    given = overloads.arguments_of(arguments)
+    fitting = overloads.accepting(program, functions, len(given) + 1)
+    return agreed([_passed_by(program, each, given) for each in fitting])
+
+
+def _is_of_library(program: Program, function: Entity, position: int) -> bool:
+    """A namesake that is a method, a project's own, or says what it calls may pass anything."""
+    if function.kind != Kind.FUNCTION or function.owner.prefix not in _ALGORITHM_SCOPES:
+        return False
+    types = overloads.parameter_types(program, function)[position : position + 1]
+    return all(each is None or each.origin == PARAMETER for each in types)
+
+
+def _element(program: Program, arguments: list[Meaning]) -> Type | None:
+    """Takes a range, or two iterators."""
+    if not (first := arguments[0].type):
         return None
     element = inference.element_of(program, first)
     if element is None and len(arguments) > 1 and arguments[1].type == first:
@@ -83,12 +123,14 @@ def visited_element(program: Program, algorithm: Meaning, arguments: list[Meanin
     return element
 
 
-def _takes_any_callable(program: Program, function: Entity, position: int) -> bool:
-    """A namesake of an algorithm that is a method, or says what it calls, may pass anything."""
-    if function.kind != Kind.FUNCTION:
-        return False
-    types = overloads.parameter_types(program, function)[position : position + 1]
-    return all(each is None or each.origin == PARAMETER for each in types)
+def _passed_by(program: Program, function: Entity, given: tuple[Argument, ...]) -> Type | None:
+    """A parameter such as a `std::function` may convert what the body passes."""
+    types = overloads.parameter_types(program, function)[len(given) :]
+    if len(types) != 1 or not types[0] or types[0].origin != PARAMETER:
+        return None
+    names = [name for name, _ in function.declaration.template]
+    bindings = overloads.deduce(program, function, names, given)
+    return _from_body(program, function, passed_name(function.name), bindings)
 
 
 class Foresight:

@@ -9,12 +9,14 @@ from indexer.languages.cpp.link import (
     aggregates,
     calls,
     classes,
+    common_types,
     constructors,
     deduction,
     guides,
     lookup,
     members,
     operators,
+    overloads,
     places,
     standard,
     templates,
@@ -217,7 +219,7 @@ def meaning_of_node(
         if not owner.pointers and op == Op.ARROW:
             owner = pointee(program, owner)
         member = member_access(program, owner, name)
-        if op == Op.MEMBER and operands[0].is_temporary and len(member.entities) > 1:
+        if op == Op.MEMBER and len(member.entities) > 1 and _is_surely_temporary(operands[0]):
             return replace(member, is_temporary=True)
         return member
     if op == Op.GUIDED:
@@ -229,6 +231,22 @@ def meaning_of_node(
     if op == Op.CONSTRUCT:
         return constructors.meaning_of_construction(program, operands[0], operands[1:], name)
     return _meaning_of_rare_node(program, op, name, operands, path)
+
+
+def _is_surely_temporary(value: Meaning) -> bool:
+    """A result that is not written as its class, such as an alias or a `T`, may be a reference."""
+    if not (value.is_temporary and value.type and value.type.scope):
+        return False
+    return all(
+        declared.traits & Trait.CONSTRUCTOR
+        or (
+            overloads.class_name(declared.type) == value.type.scope.name
+            and not declared.traits & Trait.REFERENCE
+        )
+        for entity in value.entities
+        if entity.kind != CLASS
+        for _, declared in entity.sites
+    )
 
 
 def _meaning_of_rare_node(
@@ -257,7 +275,10 @@ def _meaning_of_rare_node(
     if op == Op.AGREED:
         return Meaning(deduction.agreed([each.type for each in operands]))
     if op == Op.VISITED:
-        return Meaning(deduction.visited_element(program, operands[0], operands[1:]))
+        return Meaning(deduction.visited_element(program, operands[0], operands[1:], name, path))
+    if op == Op.EITHER:
+        common = common_types.of_branches(program, type_, operands[1].type)
+        return Meaning(common, is_temporary=any(each.is_temporary for each in operands))
     if op == Op.BOTH:
         return Meaning(traits.both((type_, operands[1].type)))
     if op == Op.LAMBDA:

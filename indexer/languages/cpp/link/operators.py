@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from indexer.languages.cpp.link import (
     calls,
     classes,
+    common_types,
     constructors,
     conversions,
     inference,
@@ -30,7 +31,7 @@ from indexer.languages.cpp.link.entities import (
 )
 from indexer.languages.cpp.link.memo import memoized
 from indexer.languages.cpp.link.program import Program
-from indexer.languages.cpp.read.vocabulary import COMPARISONS
+from indexer.languages.cpp.read.vocabulary import ARITHMETIC, COMPARISONS
 from indexer.languages.linking.links import MAX_CANDIDATES
 from indexer.model.records import Kind
 
@@ -102,7 +103,17 @@ def _built_in(
             return Meaning(type_, is_outside=True)
     elif left.origin != BUILTIN:
         type_ = None
+    elif count == 2 and symbol in ARITHMETIC:
+        type_ = _arithmetic(symbol, left, right)
     return Meaning(type_, is_outside=True, is_temporary=True)
+
+
+def _arithmetic(symbol: str, number: Type, right: Type | None) -> Type | None:
+    if right and right.pointers:
+        return right
+    if right and right.origin == BUILTIN and symbol not in ("<<", ">>"):
+        return common_types.of_numbers(number, right)
+    return common_types.of_numbers(number)
 
 
 @memoized(OUTSIDE)
@@ -130,7 +141,8 @@ def _overloaded(
     elif method.is_outside and method.type:  # It is inherited from the standard library.
         return method
     elif left and conversions.is_number(program, left):
-        return _built_in(program, symbol, Type(name="int", origin=BUILTIN), right, len(operands))
+        number = Type(name="int", origin=BUILTIN) if left.scope else left
+        return _built_in(program, symbol, number, right, len(operands))
     else:
         return _built_in(program, symbol, left, right, len(operands))
     return replace(found, is_inferred=True)

@@ -46,13 +46,15 @@ def accepting(program: Program, entities: tuple[Entity, ...], count: int) -> tup
     return tuple([each for each in entities if accepts(each, count)])
 
 
-def on_object(methods: tuple[Entity, ...], is_temporary: bool) -> tuple[Entity, ...]:
-    """Of the twins `f() &` and `f() &&`, keeps the one that suits the object."""
-    moving = [each for each in methods if each.declaration.traits & Trait.ON_RVALUE]
-    if not moving:
-        return methods
-    if not is_temporary:
-        return tuple([each for each in methods if each not in moving]) or methods
+def on_lvalue(methods: tuple[Entity, ...]) -> tuple[Entity, ...]:
+    """Of the twins `f() &` and `f() &&`, keeps the first."""
+    return tuple([m for m in methods if not m.declaration.traits & Trait.ON_RVALUE]) or methods
+
+
+def on_temporary(methods: tuple[Entity, ...], is_const: bool) -> tuple[Entity, ...]:
+    """Of the twins `f() &` and `f() &&`, keeps the second, if the object can call it."""
+    needed = Trait.ON_RVALUE | (Trait.CONST if is_const else 0)
+    moving = [each for each in methods if each.declaration.traits & needed == needed]
     taken = [each.declaration.parameters for each in moving]
     return tuple([m for m in methods if m in moving or m.declaration.parameters not in taken])
 

@@ -21,6 +21,7 @@ _TAKE_TWO_ELEMENTS = frozenset({
 })  # fmt: skip
 _ALGORITHMS = {1: _TAKE_ONE_ELEMENT, 2: _TAKE_TWO_ELEMENTS}
 """The algorithms that call their last argument with so many elements of their first."""
+ALGORITHM_NAMES = _TAKE_ONE_ELEMENT | _TAKE_TWO_ELEMENTS
 
 
 @dataclass
@@ -41,6 +42,8 @@ class GenericLambdas:
         self._recorder = recorder
         self.by_node: dict[int, _Lambda] = {}
         """Each is listed under its own node, and under that of its variable."""
+        self.declared: dict[int, int] = {}
+        """For each parameter, the node that adds its `const`, or copies it."""
 
     def new_parameter(self) -> int:
         """The node is told from others only by its index, so no export can hold a position."""
@@ -63,12 +66,14 @@ class GenericLambdas:
         if called := self.by_node.get(callee):
             called.calls.append(arguments)
 
-    def note_arguments(self, name: str, callee: int, arguments: list[int]) -> None:
-        """Follows a lambda that is passed to an algorithm."""
+    def note_arguments(self, at: int, callee: int, arguments: list[int]) -> None:
+        """Follows a lambda that is passed to an algorithm, whose name is at that token."""
         if len(arguments) > 1 and (passed := self.by_node.get(arguments[-1])):
-            count = len(passed.parameters)
-            if name in _ALGORITHMS.get(count, ()):
-                element = self._recorder.node(Op.VISITED, "", callee, *arguments[:-1])
+            words, count = self._recorder.words, len(passed.parameters)
+            if words[at] in _ALGORITHMS.get(count, ()):
+                while words[at - 1] == "::" and words[at - 2].isidentifier():
+                    at -= 2
+                element = self._recorder.node(Op.VISITED, words[at], callee, *arguments[:-1])
                 passed.calls.append([element] * count)
 
     def settle(self, first: int, end: int) -> None:
@@ -81,4 +86,10 @@ class GenericLambdas:
             for i, parameter in enumerate(each.parameters):
                 if parameter:
                     given = [call[i] if i < len(call) else UNKNOWN for call in each.calls]
-                    self._recorder.node_list[parameter] = (Op.AGREED, "", *dict.fromkeys(given))
+                    held = [self._as_held(parameter, argument) for argument in given]
+                    self._recorder.node_list[parameter] = (Op.AGREED, "", *dict.fromkeys(held))
+
+    def _as_held(self, parameter: int, argument: int) -> int:
+        """`const auto &` and `auto` make one type of `A` and `const A`, but `auto &` does not."""
+        op, name, *_ = self._recorder.node_list[self.declared[parameter]]
+        return argument if op == Op.AGREED else self._recorder.node(op, name, argument)

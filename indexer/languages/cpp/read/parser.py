@@ -21,8 +21,8 @@ class Constraint(NamedTuple):
 
 class Parser:
     __slots__ = (
-        "c_linkage", "class_name", "closers", "constraints", "declaration_start", "fields",
-        "function_counts", "has_overloads", "in_constant", "kinds", "labels", "lambdas",
+        "c_linkage", "called", "class_name", "closers", "constraints", "declaration_start",
+        "fields", "function_counts", "has_overloads", "in_constant", "kinds", "labels", "lambdas",
         "lookahead", "module", "namespace_context", "recorder", "result", "returned", "starts",
         "static_functions", "template", "template_block", "tokens", "words",
     )  # fmt: skip
@@ -62,6 +62,8 @@ class Parser:
         """The declared result of the innermost function or lambda."""
         self.returned: list[tuple[int, str]] = []
         """Each returned expression of the innermost function or lambda, with its context."""
+        self.called: list[tuple[int, list[int], str]] = []
+        """Each value that the innermost function calls, with the arguments and the context."""
         self.lambdas = GenericLambdas(self.recorder)
 
         self.static_functions: set[tuple[str, str, str]] = set()

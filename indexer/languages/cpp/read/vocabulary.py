@@ -53,6 +53,7 @@ OBJC_MODIFIERS = _words("nullable nonnull in out inout bycopy byref oneway")
 
 ASSIGNMENTS = _words("= += -= *= /= %= &= |= ^= <<= >>=")
 WRITES = ASSIGNMENTS | _words("++ --")
+ARITHMETIC = _words("+ - * / % & | ^ << >>")
 COMPARISONS = _words("== != < > <= >= && || and or")
 _BINARY_OPERATORS = (
     *(" ".join([*ASSIGNMENTS, "?"]), "|| or", "&& and", "| bitor", "^ xor", "& bitand", "== !="),

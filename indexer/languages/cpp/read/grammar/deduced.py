@@ -7,7 +7,7 @@ from indexer.languages.cpp.read.parser import Parser
 from indexer.languages.cpp.read.recorder import UNKNOWN, Local
 from indexer.languages.cpp.read.tokens import NAME
 from indexer.languages.cpp.read.vocabulary import NUMBER_ALIASES, POINTERS
-from indexer.languages.cpp.records import Op, Tree
+from indexer.languages.cpp.records import NO_TREE, Op, Tree
 
 _NAMES = frozenset({Op.TYPE, Op.NAME, Op.SCOPED, Op.GLOBAL})
 _MAX_GUIDING = 8
@@ -44,6 +44,17 @@ def result_tree(p: Parser, node: int, context: str) -> Tree:
     return Op.RETURNED, inner[len(context) :], p.recorder.tree(node)
 
 
+def passed_tree(p: Parser, parameters: "types.Parameters", body: range, context: str) -> Tree:
+    """Returns what the body passes to its last parameter, unless it also uses that otherwise."""
+    calls = [each for each in p.called if each[0] == parameters.types[-1]]
+    mentions = p.words[body.start : body.stop].count(p.words[parameters.names[-1]])
+    if not calls or len(calls) != mentions:
+        return Op.RETURNED, "", NO_TREE
+    passed = dict.fromkeys([node for _, arguments, _ in calls for node in arguments])
+    inner = calls[0][2][len(context) :]
+    return Op.RETURNED, inner, p.recorder.tree(p.recorder.node(Op.AGREED, "", *passed))
+
+
 def guided(p: Parser, node: int, arguments: list[int], form: str = "") -> int:
     """Returns the type of an object that is made of these arguments, with "{}" for braces."""
     recorder = p.recorder
@@ -69,6 +80,6 @@ def open_parameters(p: Parser, parameters: "types.Parameters", template: list[st
         opened.append(p.lambdas.new_parameter() if at and is_generic else UNKNOWN)
         if opened[-1]:
             auto = next(i for i in range(at - 1, -1, -1) if p.words[i] == written[-1])
-            node = as_declared(p, auto, opened[-1])
+            node = p.lambdas.declared[opened[-1]] = as_declared(p, auto, opened[-1])
             recorder.locals[p.words[at]] = Local(recorder.target_at[at], node, False)
     return opened

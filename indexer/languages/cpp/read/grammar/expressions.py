@@ -118,6 +118,7 @@ def read_operand(p: Parser, i: int, end: int) -> tuple[int, int]:
         elif word == "(":
             arguments = read_list(p, i + 1, p.closers[i])
             p.lambdas.note_call(node, arguments)
+            p.called.append((node, arguments, p.recorder.context))
             node, i = operators.apply(p, i, "()", node, *arguments), p.closers[i] + 1
         elif word == "[":
             index = [*read_list(p, i + 1, p.closers[i]), UNKNOWN][0]

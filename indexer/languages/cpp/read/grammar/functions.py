@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from indexer.languages.cpp.read.generic_lambdas import GenericLambdas
+from indexer.languages.cpp.read.generic_lambdas import ALGORITHM_NAMES, GenericLambdas
 from indexer.languages.cpp.read.grammar import (
     constraints,
     deduced,
@@ -22,6 +22,7 @@ from indexer.languages.cpp.records import (
     Op,
     Trait,
     guides_name,
+    passed_name,
     result_name,
 )
 from indexer.model.records import Kind
@@ -100,14 +101,17 @@ def read_function(
     if has_body:
         if traits & Trait.CONST:
             recorder.enter(recorder.context + Frame.CONST, i)
-        around, body = (p.result, p.returned), i
-        p.result, p.returned = max(result, UNKNOWN), []
+        around, body = (p.result, p.returned, p.called), i
+        p.result, p.returned, p.called = max(result, UNKNOWN), [], []
         i = read_body(p, i, end, first, name, target, min(visible, opened))
         if result == AUTO:
             node = deduced.result(p, [*range(first, at), *range(suffix, body)], range(body, i))
             tree = deduced.result_tree(p, node, context)
             recorder.export(result_name(name), replace(declaration, type=tree))
-        p.result, p.returned = around
+        if name in ALGORITHM_NAMES and parameters.types:
+            tree = deduced.passed_tree(p, parameters, range(body, i), context)
+            recorder.export(passed_name(name), replace(declaration, type=tree))
+        p.result, p.returned, p.called = around
     elif words[i] == "=":
         i += 2
     recorder.close_block(opened, i)

@@ -4,6 +4,7 @@ from indexer.languages.cpp.read.grammar import expressions, initializers
 from indexer.languages.cpp.read.parser import Parser
 from indexer.languages.cpp.read.recorder import READ, UNKNOWN, WRITE
 from indexer.languages.cpp.read.vocabulary import (
+    ARITHMETIC,
     ASSIGNMENTS,
     COMPARISONS,
     NUMBER_ALIASES,
@@ -16,6 +17,7 @@ from indexer.languages.cpp.records import Op
 _LOWEST = PRECEDENCE["="]
 _NEVER_A_CLASS = frozenset({Op.UNKNOWN, Op.BUILTIN, Op.POINTER, Op.THIS, Op.LAMBDA, Op.TEMPORARY})
 _LOGICAL = frozenset({"&&", "||", "and", "or"})
+_NULLS = frozenset({"nullptr", "nullopt"})
 _UNARY = frozenset({"*", "!", "~", "-", "+", "++", "--"})
 
 
@@ -66,8 +68,8 @@ def read_binary(p: Parser, node: int, i: int, end: int) -> tuple[int, int]:
 def _combine(p: Parser, waiting: tuple[int, int, str, int], right: int) -> int:
     recorder = p.recorder
     _, at, symbol, left = waiting
-    if symbol == "?":  # The branch that says more about the type stands for both.
-        return left if left and recorder.node_list[left][1] != "nullptr" else right
+    if symbol == "?":
+        return _either(p, left, right)
     if symbol in _LOGICAL:
         if symbol == "&&" and p.in_constant:
             return recorder.node(Op.BOTH, "", left, right)
@@ -80,7 +82,20 @@ def _combine(p: Parser, waiting: tuple[int, int, str, int], right: int) -> int:
         return recorder.node(Op.BUILTIN, "bool")
     if symbol == "-" and left == right != UNKNOWN and recorder.node_list[left][0] == Op.POINTER:
         return recorder.node(Op.BUILTIN, "long")
+    if left and p.has_overloads and symbol in ARITHMETIC:
+        return expressions.temporary(p, recorder.node(Op.OPERATOR, symbol, left, right))
     return left
+
+
+def _either(p: Parser, left: int, right: int) -> int:
+    """A branch that says nothing about the type leaves it to the other."""
+    if not left or p.recorder.node_list[left][1] in _NULLS:
+        return right
+    if not right or left == right or p.recorder.node_list[right][1] in _NULLS:
+        return left
+    node = p.recorder.node(Op.EITHER, "", left, right)
+    is_scalar = not may_be_class(p, left) and not may_be_class(p, right)
+    return expressions.temporary(p, node) if is_scalar else node
 
 
 def read_prefixed(p: Parser, first: int, end: int) -> tuple[int, int]:
