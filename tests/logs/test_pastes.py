@@ -17,7 +17,7 @@ from app.queries.workspace.pastes import _file_name
 from app.rendering.urls import Urls
 from app.settings import Settings
 from tests.app.test_uses import LLVM
-from tests.asking import get, page, places
+from tests.asking import get, page, places, position
 from tests.processes import serving
 from tests.trees import ROOT
 
@@ -268,3 +268,12 @@ def test_one_file_is_served_beside_an_index_that_it_leaves_alone(db, tmp_path):
     with serving("crash.ll", "--db", db, cwd=tmp_path) as address:
         assert httpx.get(f"{address}/api/findings?path=crash").json()["findings"][0]["checks"]
     assert (db.read_bytes(), os.listdir(tmp_path)) == (before, ["crash.ll"])
+
+
+@pytest.mark.parametrize("includes", ["", "#include <vector>", '#include "mine.h"'])
+def test_a_snippet_is_offered_the_definitions_that_it_does_not_include(serve, includes):
+    client, text = serve(), f"{includes}\nint f(llvm::Ring r) {{ return r.radius(); }}\n"
+    path = paste(client, text, params={"name": "a.cpp"}).json()["path"]
+    for token in "Ring", "radius":
+        (symbol,) = get(client, "/api/symbol", **position(client, path, token))["symbols"]
+        assert places(symbol["definitions"]) == ["p/include/llvm/Ring.h:2"]

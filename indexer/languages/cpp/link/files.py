@@ -159,15 +159,18 @@ class Files:
         return self.finds_all_includes(path) or len(self.reachable(path)) == 1
 
     def _written(self, path: str) -> list[str]:
-        self.memo.names_read.add(INCLUDE_NAMES.includes(path))
+        self._depend_on_includes(path)
         return self._graph.written(path)
 
     def closure(self, path: str) -> frozenset[str]:
         """Does what `reachable` does, for a caller that keeps its own result."""
+        self._depend_on_includes(path)
+        return frozenset(self._graph.closure({path}))
+
+    def _depend_on_includes(self, path: str) -> None:
         name = INCLUDE_NAMES.includes(path)
         self._path_of_name[name] = path
         self.memo.names_read.add(name)
-        return frozenset(self._graph.closure({path}))
 
     def names_behind(self, names: set[str]) -> set[str]:
         """Returns the names read by each call of `reachable` that left its name among these."""
