@@ -11,6 +11,8 @@ from indexer.model.records import Kind, Role
 
 Shown = TypeVar("Shown")
 
+HIDDEN_BY_CHECKS = "A check with {{.*}}, or with lines left out, can hide a match, so there may be more."
+
 
 @dataclass(frozen=True)
 class Hint:
@@ -66,11 +68,14 @@ class Results(Generic[Shown]):
     """A limit cut the search short. `next` goes on from there."""
     next: str | None
     hints: list[Hint] = field(default_factory=list)
+    reads_checks: bool = False
+    """Whether a shape was sought in CHECK lines."""
 
     @property
     def caveats(self) -> list[str]:
         goes_on = ": it goes on with the next page" if self.next else ", so some may be missing"
-        return [f"The search was cut short{goes_on}."] if self.truncated else []
+        cut = [f"The search was cut short{goes_on}."] if self.truncated else []
+        return [*cut, HIDDEN_BY_CHECKS] if self.reads_checks else cut
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,11 @@ class Facets:
     folders: list[tuple[str, int]]
     """The children of the deepest folder that holds all the files."""
     shapes: ShapeTotals | None = None
+    reads_checks: bool = False
+
+    @property
+    def caveats(self) -> list[str]:
+        return [HIDDEN_BY_CHECKS] if self.reads_checks else []
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,11 @@
 """A fold is found though it is spread over several `match` calls."""
 
+import re
+
 import pytest
 
+from app.query_language.shapes import shape_query
+from indexer.languages.shapes.folds import folds_in
 from tests.asking import page
 
 SOURCE = """\
@@ -73,3 +77,38 @@ def test_without_an_expression_the_visitor_and_looser_shapes_are_offered(client)
     assert [each.attributes["href"] for each in offered.all(".visitor")] == ["/xref/p/Fold.cpp#1"]
     shapes = "sub (mul _, _), _", "sub _, (udiv _, _)", "mul X, Y", "udiv X, Y"
     assert [each.text for each in offered.all(".shape")] == [f'shape:"{each}"' for each in shapes]
+
+
+OR, AND = "match(Op0, m_Or(m_Value(), m_Value()))", "match(Op1, m_And(m_Value(), m_Value()))"
+FIRST, SECOND, BOTH = "sub (or _, _), _", "sub _, (and _, _)", "sub (or _, _), (and _, _)"
+
+
+@pytest.mark.parametrize(
+    ("body", "shapes"),
+    [
+        ("switch (k) { case 1: if (!OR) break; if (AND) f(); }", [FIRST, BOTH]),
+        ("switch (k) { case 1: if (!OR) break; f(); break; case 2: if (AND) f(); }", [FIRST, SECOND]),
+        ("switch (k) { case 1: if (!OR) break; default: if (AND) f(); }", [FIRST, SECOND]),
+        ("if (!OR) return 0; switch (k) { case 1: if (AND) f(); }", [FIRST, BOTH]),
+        ("if (!OR) return 0; again: if (AND) f();", [FIRST, SECOND]),
+        ("if (Flag) if (!OR) return 0; if (AND) f();", [FIRST, SECOND]),
+        ("if (Flag) f(); else if (!OR) return 0; if (AND) f();", [FIRST, SECOND]),
+        ("for (Use &U : Uses) if (!OR) continue; if (AND) f();", [FIRST, SECOND]),
+        ("{ Value *Op1 = M->getOperand(1); if (AND) f(); } if (OR) f();", [FIRST]),
+        ("{ Value *X, *Op1; if (AND) f(); }", []),
+        ("{ auto [Op0, Op1] = split(M); if (OR && AND) f(); }", []),
+        ("auto F = [&](Value *Op0) { if (OR) f(); }; if (OR && AND) f();", [BOTH]),
+        ("for (Value *Op0 : M->operands()) if (OR) f(); if (AND) f();", [SECOND]),
+        ("if (auto *Op0 = inner(M)) { if (OR) f(); }", []),
+        ("if (AND) f(); Op0 = Other; if (OR) f();", [SECOND]),
+        ("{ Value *Op0 = I.getOperand(1); if (OR) f(); } if (OR) f();", ["sub _, (or _, _)", FIRST]),
+    ],
+)
+def test_a_guard_and_an_operand_count_only_within_their_scopes(body, shapes):
+    text = f"""Value *visitSub(BinaryOperator &I) {{
+      Value *Op0 = I.getOperand(0), *Op1 = I.getOperand(1);
+      {body.replace("OR", OR).replace("AND", AND)}
+    }}"""
+    folds = folds_in(text, 0, len(text), "visitSub")
+    found = [shape_query(shape) for fold in folds for shape in fold.shapes]
+    assert [re.sub(r"\b[A-Z]\w*", "_", each) for each in found] == [f'shape:"{e}"' for e in shapes]

@@ -72,6 +72,14 @@ def test_it_combines_with_other_terms(client):
     assert found(client, f'shape:"shl _, 3" -{LOWEST_BIT}') == ["real/old.ll:3"]
 
 
+@pytest.mark.parametrize(("role", "is_told"), [("role:comment", True), ("-role:comment", False)])
+def test_an_answer_from_checks_says_that_they_can_hide_matches(client, role, is_told):
+    query = f"{LOWEST_BIT} {role}"
+    for route in "/api/search", "/api/totals":
+        assert ("can hide a match" in str(get(client, route, q=query)["caveats"])) == is_told
+    assert page(client, "/search", q=query).words.count("can hide a match") == is_told
+
+
 def test_a_line_tells_its_function_its_names_and_its_other_instructions(client):
     (line,) = get(client, "/api/lines", path="p/test/a.ll", q=LOWEST_BIT)["lines"]
     assert (line["scope"], line["ranges"]) == ("lowest", [[3, 21]])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from indexer.languages.tablegen.quoted_code import names_in
 from tests.asking import get, page, position
 
 TD = "p/lib/Target/Zed/Zed.td"
@@ -92,3 +93,38 @@ def test_the_page_links_code_and_leaves_comments_prose_and_pieces(client):
     assert (guessed.count("DICE"), guessed.count("isPowerOf2")) == (1, 1)
     for name in "getNode", "size":
         assert client.get(links[name].attributes["href"]).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("code", "classes"),
+    [
+        ("f([](MachineInstr *N) { N->get(); }); N->get();", ["MachineInstr", "SDNode"]),
+        ("f([](int K, const SDValue &MI, int L) { MI.get(); });", ["SDValue"]),
+        ("f([](auto *N) { N->get(); }, [](auto &&MI) { MI.get(); });", ["", ""]),
+        ("{ MachineInstr *N; N->get(); } N->get();", ["MachineInstr", "SDNode"]),
+        ("for (Use &N : Uses) N.get(); N->get();", ["Use", "SDNode"]),
+        ("Holder<Use> N = f(); N.get();", [""]),
+        ("auto [N, MI] = f(); N->get(); MI.get();", ["", ""]),
+        ("if (Flag && N) N = N->get(); N->get();", ["SDNode", "SDNode"]),
+    ],
+)
+def test_a_declared_variable_hides_the_usual_one_within_its_scope(code, classes):
+    names = names_in(text := f"[{{ {code} }}]", 0, len(text))
+    assert [each.owner for each in names if each.name == "get"] == classes
+
+
+@pytest.mark.parametrize(
+    ("before", "name", "is_function"),
+    [
+        ("let AsmString = ", "setCC", False),
+        ("let AsmString = ", "selectCC", False),
+        ("let Name = ", "printDice", False),
+        ("let DiagnosticType = ", "InvalidImm", False),
+        ("def a : Inst<", "setCC", False),
+        ("let DecoderMethod = ", "DecodeDice", True),
+        ("def a : Imm<", "printDice", True),
+    ],
+)
+def test_a_lone_word_is_a_function_only_where_something_says_so(before, name, is_function):
+    text = f'{before}"{name}"'
+    assert bool(names_in(text, len(before), len(text))) == is_function

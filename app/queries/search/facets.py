@@ -4,6 +4,7 @@ from collections import Counter
 from posixpath import commonpath
 
 from app.queries.search.run import Search
+from app.queries.search.shapes import reads_checks
 from app.queries.search.totals import ShapeTally
 from app.query_language import tree
 from app.values.search import Facets, ShapeTotals
@@ -24,7 +25,8 @@ def count_facets(search: Search, seconds: float) -> Facets:
                 {name: ids.intersection_cardinality(each) for name, each in groups.items()}
             )
     by_file = (+languages).most_common(), _top_folders(+folders)
-    return Facets(languages.total(), is_exact, *by_file, _totals(tally) if tally else None)
+    totals = _totals(tally) if tally else None
+    return Facets(languages.total(), is_exact, *by_file, totals, reads_checks(search.query))
 
 
 def _totals(tally: ShapeTally) -> ShapeTotals:

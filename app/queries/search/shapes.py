@@ -110,6 +110,11 @@ def _sides(term: tree.Shape) -> list[Side]:
     return list(Side) if roles - {Role.COMMENT} else [Side.CHECKS]
 
 
+def reads_checks(query: tree.Node) -> bool:
+    shapes = (leaf for leaf, _ in tree.leaves(query) if isinstance(leaf, tree.Shape))
+    return any(Side.CHECKS in _sides(each) for each in shapes)
+
+
 def require_dataflows(project: Project) -> None:
     if not project.index.shapes.were_indexed:
         raise BadQueryError(

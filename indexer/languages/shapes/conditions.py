@@ -1,10 +1,13 @@
 """The sets of tests in a C++ function that hold together, as `a && (b || c)` has two.
 
-A test inside an `if` is joined by that one's, and so is a test after `if (!a) return`.
+A test inside an `if` is joined by that one's, and so is a test after `if (!a) return`, up to the
+end of that one's block or the next label.
 """
 
 from collections.abc import Callable, Iterator
 from itertools import islice, pairwise, product
+
+from indexer.languages.cpp.read.loose_words import end_of_statement, partners_of
 
 MAX_WAYS = 16
 MAX_NESTING = 12
@@ -12,20 +15,9 @@ MAX_NESTING = 12
 Way = tuple[range, ...]
 """Tests that all hold. Each is a range of the function's words."""
 
-_NESTING = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
+_BEFORE_STATEMENT = ";", "{", "}", ":"
 _LEAVING = "return", "continue", "break"
 _ALWAYS: list[Way] = [()]
-
-
-def partners_of(words: list[str]) -> dict[int, int]:
-    """Maps each opening bracket to its closer."""
-    partners, opened = {}, []
-    for at, word in enumerate(words):
-        if (step := _NESTING.get(word)) == 1:
-            opened.append(at)
-        elif step and opened:
-            partners[opened.pop()] = at
-    return partners
 
 
 class Conditions:
@@ -38,25 +30,35 @@ class Conditions:
         """Yields, for each `if` that adds a test, all that is known in each way to pass it."""
         words = self._words
         known = [(len(words), _ALWAYS)]  # What holds, and up to which word.
+        guards: set[int] = set()  # Their places in `known`.
         for at, word in enumerate(words):
             while known[-1][0] < at:
                 known.pop()
-            if word == "{":
+                guards.discard(len(known))
+            if self._is_label(at):
+                while len(known) - 1 in guards:
+                    known.pop()
+                    guards.discard(len(known))
+            elif word == "{":
                 known.append((self._partners.get(at, len(words)), known[-1][1]))
             elif word == "if" and (closer := self._partners.get(at + 1)):
                 condition, (end, around) = range(at + 2, closer), known[-1]
-                if (own := self._ways_in(condition, True)) != _ALWAYS:
-                    end = self._end_of_statement(closer + 1)
-                elif self._leaves(closer + 1):
+                own = self._ways_in(condition, True)
+                if is_guard := own == _ALWAYS and self._leaves(closer + 1):
                     own = self._ways_in(condition, False)
                 if own != _ALWAYS:
+                    # The body of another `if`, an `else` or a loop may be passed by.
+                    if is_guard and words[at - 1] in _BEFORE_STATEMENT:
+                        guards.add(len(known))
+                    else:
+                        end = end_of_statement(words, self._partners, closer + 1)
                     known.append((end, _all_of([around, own])))
                     yield from known[-1][1]
 
-    def _end_of_statement(self, at: int) -> int:
-        while at < len(self._words) and self._words[at] not in (";", "{"):
-            at = self._partners.get(at, at) + 1
-        return self._partners.get(at, at)
+    def _is_label(self, at: int) -> bool:
+        words = self._words
+        is_named = words[at + 1 : at + 2] == [":"] and words[at - 1] in _BEFORE_STATEMENT
+        return is_named or words[at] == "case"
 
     def _leaves(self, at: int) -> bool:
         first = next((word for word in self._words[at : at + 2] if word != "{"), "")

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
+from indexer.languages.cpp.read.loose_words import with_distinct_variables
 from indexer.languages.cpp.read.tokens import words_between
 from indexer.languages.shapes import opcodes
 from indexer.languages.shapes.conditions import Conditions, Way
@@ -59,6 +60,9 @@ class _Function:
     def __init__(self, text: str, start: int, end: int, name: str) -> None:
         self._tokens = words_between(text, start, end)
         self._words = [word for word, _ in self._tokens]
+        if "{" in self._words:
+            body = slice(self._words.index("{"), None)
+            self._words[body] = with_distinct_variables(self._words[body], at_assignments=True)
         self._opcode = ""
         self._aliases: dict[str, str] = {}
         """One spelling for each way to write the instruction, or an operand of it."""

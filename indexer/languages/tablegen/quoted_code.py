@@ -6,7 +6,9 @@ types come from the names that its back ends give them.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from indexer.languages.cpp.read.loose_words import with_distinct_variables
 from indexer.languages.cpp.read.tokens import words_between
 from indexer.languages.syntax import QuotedName, Usage
 
@@ -36,6 +38,15 @@ _CLASS_OF_FIELD = {
     "PredicateMethod": "Operand",
     "RenderMethod": "Operand",
 }
+_CLASS_OF_VERB = {
+    "select": "Sel",
+    "render": "Selector",
+    "print": "Printer",
+    "parse": "Parser",
+    "tryparse": "Parser",
+    "encode": "CodeEmitter",
+}
+"""The class of a method that a template's argument names, as in `ComplexPattern<"selectAddr">`."""
 _SELECTOR = "DAGToDAGISel"
 """The class into which the code of patterns goes."""
 _CASTS = "cast", "dyn_cast", "cast_or_null", "dyn_cast_or_null", "static_cast", "getSubtarget"
@@ -44,6 +55,8 @@ _FIELD = re.compile(r"(\w+)\s*=\s*$")
 _PROSE_FIELD = re.compile(
     r"(?i)description|summary|content|heading|intro|doc(?:umentation)?|\w*text|\w*format"
 )
+_FUNCTION_FIELD = re.compile(r"(?i)\w*(?:method|func|function|fn|normalizer|merger|extractor)")
+_LABEL_FIELD = re.compile(r"(?i)\w*(?:asm(?:str)?|string|mnemonic|name|opcode)")
 _HUMPED = re.compile(r"[A-Za-z_]\w*?[a-z0-9][A-Z]\w*")
 _SIGN_OF_CODE = re.compile(r"\w::\w|[\w)]->\w+\(|\b[a-z]++[A-Z]\w*+(?:<[^<>]*>)?\(")
 _SENTENCE = re.compile(r"\b[A-Za-z]++ (?!const |int )[a-z]++ [a-z']")
@@ -59,7 +72,8 @@ def names_in(text: str, start: int, end: int) -> list[QuotedName]:
     if _PROSE_FIELD.fullmatch(field):
         return []
     if not is_block and _HUMPED.fullmatch(code):
-        owner = _CLASS_OF_FIELD.get(field, "")
+        if (owner := _class_of_callback(field, code)) is None:
+            return []
         names = [QuotedName(first, last, code, Usage.CALLBACK, owner)]
     elif (is_block and ";" in code) or (_SIGN_OF_CODE.search(code) and not _SENTENCE.search(code)):
         names = list(_Code(text, first, last).names())
@@ -75,13 +89,25 @@ def names_in(text: str, start: int, end: int) -> list[QuotedName]:
     ]
 
 
+def _class_of_callback(field: str, name: str) -> str | None:
+    """It is empty if any class may have the function, and None if nothing says that it is one."""
+    if field in _CLASS_OF_FIELD or _FUNCTION_FIELD.fullmatch(field):
+        return _CLASS_OF_FIELD.get(field, "")
+    if _LABEL_FIELD.fullmatch(field):
+        return None
+    owners = (owner for verb, owner in _CLASS_OF_VERB.items() if name.lower().startswith(verb))
+    return next(owners, None)
+
+
 class _Code:
     def __init__(self, text: str, start: int, end: int) -> None:
         tokens = words_between(text, start, end)
         self._starts = [offset for _, offset in tokens]
         self._words = [word for word, _ in tokens] + ["", "", ""]
+        self._distinct = with_distinct_variables(self._words)
+        self._objects = {name for name, after in pairwise(self._distinct) if after in (".", "->")}
         self._variables: dict[str, str] = {}
-        """The class of each that has been declared so far. It is empty if it is unknown."""
+        """The class of each that has been declared so far, by its distinct name."""
 
     def names(self) -> Iterator[QuotedName]:
         for at, start in enumerate(self._starts):
@@ -96,10 +122,10 @@ class _Code:
             return Usage.MEMBER, self._class_ending_at(at - 2)
         declared = self._declared_by(at)
         if declared and word not in ("return", "const", "else", "case", "new"):
-            self._variables[words[declared]] = self._class_of_declared(word, declared)
+            self._variables[self._distinct[declared]] = self._class_of_declared(word, declared)
         if before == "::":
             return Usage.QUALIFIED, self._qualifier(at)
-        if word in self._variables or (word.islower() and word not in _CASTS):
+        if self._distinct[at] != word or (word.islower() and word not in _CASTS):
             return None
         if after == "(" or (after == "<" and word[0].islower()):
             return Usage.CALL, _SELECTOR
@@ -113,7 +139,9 @@ class _Code:
         starts_one = words[at - 1] in ("", ";", "{", "}", "(", ",", "::", "const")
         if not starts_one or not words[name].isidentifier():
             return None
-        ends = ("=", ":") if name > at + 1 else ("=", ":", ";", "(", "{", ",", ")")
+        # Only a use of its members tells a parameter `(Type *Variable)` from a product.
+        is_plain = name == at + 1 or self._distinct[name] in self._objects
+        ends = ("=", ":", ";", "(", "{", ",", ")") if is_plain else ("=", ":")
         return name if words[name + 1] in ends else None
 
     def _class_of_declared(self, type_: str, variable: int) -> str:
@@ -134,7 +162,7 @@ class _Code:
         words, depth = self._words, 0
         if words[at] != ")":
             is_member = words[at - 1] in (".", "->")
-            return "" if is_member else self._class_of(words[at])
+            return "" if is_member else self._class_of(self._distinct[at])
         for opener in range(at, max(at - _MAX_CAST_WORDS, 0), -1):
             depth += (words[opener] == ")") - (words[opener] == "(")
             if not depth:
