@@ -11,7 +11,9 @@ from indexer.model.records import Kind, Role
 
 Shown = TypeVar("Shown")
 
-HIDDEN_BY_CHECKS = "A check with {{.*}}, or with lines left out, can hide a match, so there may be more."
+HIDDEN_BY_CHECKS = (
+    "A check with {{.*}}, or with lines left out, can hide a match, so there may be more."
+)
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,10 @@ FIRST, SECOND, BOTH = "sub (or _, _), _", "sub _, (and _, _)", "sub (or _, _), (
     ("body", "shapes"),
     [
         ("switch (k) { case 1: if (!OR) break; if (AND) f(); }", [FIRST, BOTH]),
-        ("switch (k) { case 1: if (!OR) break; f(); break; case 2: if (AND) f(); }", [FIRST, SECOND]),
+        (
+            "switch (k) { case 1: if (!OR) break; f(); break; case 2: if (AND) f(); }",
+            [FIRST, SECOND],
+        ),
         ("switch (k) { case 1: if (!OR) break; default: if (AND) f(); }", [FIRST, SECOND]),
         ("if (!OR) return 0; switch (k) { case 1: if (AND) f(); }", [FIRST, BOTH]),
         ("if (!OR) return 0; again: if (AND) f();", [FIRST, SECOND]),
@@ -101,7 +104,10 @@ FIRST, SECOND, BOTH = "sub (or _, _), _", "sub _, (and _, _)", "sub (or _, _), (
         ("for (Value *Op0 : M->operands()) if (OR) f(); if (AND) f();", [SECOND]),
         ("if (auto *Op0 = inner(M)) { if (OR) f(); }", []),
         ("if (AND) f(); Op0 = Other; if (OR) f();", [SECOND]),
-        ("{ Value *Op0 = I.getOperand(1); if (OR) f(); } if (OR) f();", ["sub _, (or _, _)", FIRST]),
+        (
+            "{ Value *Op0 = I.getOperand(1); if (OR) f(); } if (OR) f();",
+            ["sub _, (or _, _)", FIRST],
+        ),
     ],
 )
 def test_a_guard_and_an_operand_count_only_within_their_scopes(body, shapes):
@@ -111,4 +117,4 @@ def test_a_guard_and_an_operand_count_only_within_their_scopes(body, shapes):
     }}"""
     folds = folds_in(text, 0, len(text), "visitSub")
     found = [shape_query(shape) for fold in folds for shape in fold.shapes]
-    assert [re.sub(r"\b[A-Z]\w*", "_", each) for each in found] == [f'shape:"{e}"' for e in shapes]
+    assert [re.sub(r"%\d", "_", each) for each in found] == [f'shape:"{e}"' for e in shapes]

@@ -123,6 +123,7 @@ def test_a_declared_variable_hides_the_usual_one_within_its_scope(code, classes)
         ("def a : Inst<", "setCC", False),
         ("let DecoderMethod = ", "DecodeDice", True),
         ("def a : Imm<", "printDice", True),
+        ("CCCustom<", "CC_Zed_SkipOdd", True),
     ],
 )
 def test_a_lone_word_is_a_function_only_where_something_says_so(before, name, is_function):

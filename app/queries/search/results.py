@@ -9,7 +9,7 @@ from app.queries.files.code.rows import line_rows
 from app.queries.search.facets import count_facets
 from app.queries.search.matches import MatchingLine, on_first_line, with_context
 from app.queries.search.run import Search
-from app.queries.search.shapes import ShapeMatch
+from app.queries.search.shapes import ShapeMatch, reads_checks
 from app.queries.symbols.lookup import symbols_named
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.document import Document
@@ -50,7 +50,8 @@ def all_results(search: Search) -> Iterator[Results[Line]]:
     for _, evaluation, file in search.matching():
         is_fruitless = False
         yield Results([search.hit(evaluation, file, 0, plain_lines)], search.is_cut, None)
-    yield Results([], search.is_cut, None, search.instead() if is_fruitless else [])
+    hints = search.instead() if is_fruitless else []
+    yield Results([], search.is_cut, None, hints, reads_checks(search.query))
 
 
 def search_page(

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
@@ -15,7 +16,7 @@ from app.queries.search.advice import near_names, unknown_globals
 from app.queries.search.evaluation import Evaluation, OutOfTimeError
 from app.queries.search.matches import Matches, MatchingLine, Ranges, as_ranges
 from app.queries.search.rank import ranked, sought_name
-from app.queries.search.shapes import require_dataflows
+from app.queries.search.shapes import reads_checks, require_dataflows
 from app.queries.workspace.catalog import Catalog
 from app.queries.workspace.document import Document
 from app.queries.workspace.paging import Window
@@ -125,6 +126,12 @@ class Search:
         self, window: Window, lines_per_file: int, show: Show[Shown], skip: int = 0
     ) -> Results[Shown]:
         """0 lines for each file means all. `skip` is a number of matching files to pass over."""
+        found = self._page(window, lines_per_file, show, skip)
+        return replace(found, reads_checks=reads_checks(self.query))
+
+    def _page(
+        self, window: Window, lines_per_file: int, show: Show[Shown], skip: int
+    ) -> Results[Shown]:
         hits: list[SearchHit[Shown]] = []
         room = MAX_LINES
         try:

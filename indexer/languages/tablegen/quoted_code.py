@@ -44,7 +44,9 @@ _CLASS_OF_VERB = {
     "print": "Printer",
     "parse": "Parser",
     "tryparse": "Parser",
+    "cvt": "Parser",
     "encode": "CodeEmitter",
+    **dict.fromkeys(["decode", "cc_", "retcc_"], ""),
 }
 """The class of a method that a template's argument names, as in `ComplexPattern<"selectAddr">`."""
 _SELECTOR = "DAGToDAGISel"

@@ -46,9 +46,13 @@ def with_distinct_variables(words: list[str], *, at_assignments: bool = False) -
         is_assigned = at_assignments and words[at + 1 : at + 2] == ["="]
         in_block = bracket < 0 or words[bracket] == "{"
         if is_binding or is_assigned or _is_declared(words, at, in_block):
-            if bracket not in ends:  # A parameter, or a condition's variable, lasts through the body.
+            if (
+                bracket not in ends
+            ):  # A parameter, or a condition's variable, lasts through the body.
                 closer = partners[bracket]
-                ends[bracket] = closer if in_block else end_of_statement(words, partners, closer + 1)
+                ends[bracket] = (
+                    closer if in_block else end_of_statement(words, partners, closer + 1)
+                )
             around.append((ends[bracket], f"{word}__{at}"))
         while around and around[-1][0] < at:
             around.pop()
