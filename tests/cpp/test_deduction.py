@@ -331,3 +331,15 @@ def test_an_edit_in_a_body_changes_no_export_but_its_result():
     edited = text.replace("EDIT", "\nauto g = [](auto y) { return y; }; g(1);\n")
     assert changed_exports(plain, edited) == set()
     assert changed_exports(plain, plain.replace("f(u);", "&u;")) == {"made ->"}
+
+
+def test_the_count_of_arguments_narrows_a_call_on_an_unnamed_object():
+    text = (
+        TYPES
+        + """
+        struct Wide { int slot(int); };
+        template <class T> void run(T t) { t.get().slot(); }   // @maybe use slot
+    """
+    )
+    symbols, files = check(text)
+    assert set(files["main.cpp"].at(text.rindex("slot(")).keys) == {symbols["use"], symbols["def"]}

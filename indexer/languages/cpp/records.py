@@ -45,6 +45,7 @@ class Op:
     PART: Final = 32  # what the element after b, ... initializes in a; the name is its position
     COPY: Final = 33  # a, as `auto` holds it by value
     EITHER: Final = 34  # c ? a : b
+    UNNAMED: Final = 35  # a, as the object of a call that may be on a temporary: f().g()
 
 
 Node = tuple[Any, ...]
@@ -59,9 +60,6 @@ Tree = tuple[Any, ...]
 """A node with trees for operands, so it needs no file. Its context is its declaration's."""
 
 NO_TREE: Final[Tree] = (Op.UNKNOWN, "")
-
-ON_UNNAMED: Final = "."
-"""The name of a CALL whose object is no variable, as in `f().g()`, and so may be a temporary."""
 
 
 class Frame:

@@ -28,7 +28,7 @@ from indexer.languages.cpp.link.entities import (
     Type,
 )
 from indexer.languages.cpp.link.program import Program
-from indexer.languages.cpp.records import ON_UNNAMED, Op, Trait
+from indexer.languages.cpp.records import Op, Trait
 from indexer.model.records import Kind
 
 _VARIABLE_KINDS = frozenset({Kind.FIELD, Kind.GLOBAL})
@@ -38,7 +38,7 @@ _REFERENCE_ALIASES = frozenset({"reference", "const_reference"})
 def meaning_of_call(
     program: Program, callee: Meaning, arguments: list[Meaning], form: str, path: str = ""
 ) -> Meaning:
-    """The form is "..." if the arguments cannot be counted, "[]" for a message, or ON_UNNAMED."""
+    """The form is "..." if the arguments cannot be counted, and "[]" for a message."""
     if callee.macros:
         return Meaning(None, callee.macros)
     entities, is_inferred = callee.entities, callee.is_inferred
@@ -52,28 +52,24 @@ def meaning_of_call(
     given = overloads.arguments_of(arguments)
     if callee.arguments:
         functions = tuple([f for f in functions if f.declaration.template]) or functions
-    if len(functions) > 1 and form in ("", ON_UNNAMED):
+    if len(functions) > 1 and not form:
         functions = overloads.accepting(program, functions, len(given)) or functions
         if len(functions) > 1:
-            functions, is_inferred = _best(program, functions, callee, given, form), True
+            functions, is_inferred = _best(program, functions, callee, given), True
     return result_of(program, functions, callee, given, is_inferred)
 
 
 def _best(
-    program: Program,
-    functions: tuple[Entity, ...],
-    callee: Meaning,
-    given: tuple[Argument, ...],
-    form: str,
+    program: Program, functions: tuple[Entity, ...], callee: Meaning, given: tuple[Argument, ...]
 ) -> tuple[Entity, ...]:
     """If the object may be an lvalue or a temporary, the best for either stay."""
     owner = callee.owner if given and callee.owner and callee.owner.arguments else None
     if not functions[0].owner.is_class:
         return overloads.choose(program, functions, given, owner, callee.is_const)
     groups = []
-    if form != ON_UNNAMED or not callee.is_temporary:
+    if not callee.is_temporary:
         groups.append(overloads.on_lvalue(functions))
-    if form == ON_UNNAMED:
+    if callee.is_unnamed:
         groups.append(overloads.on_temporary(functions, callee.is_const))
     chosen = [overloads.choose(program, each, given, owner, callee.is_const) for each in groups]
     return tuple(dict.fromkeys([function for some in chosen for function in some]))

@@ -6,6 +6,7 @@ from indexer.languages.cpp.link import conversions
 from indexer.languages.cpp.link.entities import BUILTIN, UNSURE, Type
 from indexer.languages.cpp.link.program import Program
 
+_PROMOTED_TO_INT = {"enum", *conversions.SMALL_NUMBERS}
 _BY_RANK = (
     "int", "unsigned", "long", "unsigned long", "long long", "unsigned long long",
     "float", "double", "long double",
@@ -15,8 +16,7 @@ _BY_RANK = (
 def of_numbers(*operands: Type) -> Type | None:
     """The usual arithmetic conversions, on a 64-bit Unix. An enum counts as an `int`."""
     names = {
-        "int" if each.scope or each.name in conversions.SMALL_NUMBERS else each.name
-        for each in operands
+        "int" if each.scope or each.name in _PROMOTED_TO_INT else each.name for each in operands
     }
     if len(names) == 1:
         return Type(name=names.pop(), origin=BUILTIN)

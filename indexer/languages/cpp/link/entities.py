@@ -154,6 +154,8 @@ class Meaning(Struct, frozen=True, gc=False):
     macros: tuple[Entity, ...] = ()
     """What the name means instead, if it is called."""
     is_temporary: bool = False
+    is_unnamed: bool = False
+    """Whether it, or the object that it is a method of, is no variable and may be a temporary."""
     free_name: str = ""
     """A bare name that, if it is called, may also be found in its arguments' namespaces."""
     named: tuple[Entity, ...] = ()

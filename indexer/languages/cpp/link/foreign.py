@@ -9,7 +9,10 @@ from indexer.languages.cpp.records import IN_CONTEXT, Node, Op, Trait, Tree
 
 _NAMES_A_TYPE = (Op.TYPE, Op.SCOPED, Op.GLOBAL)
 _YIELDS = (Op.ELEMENT, Op.CALL, Op.MEMBER, Op.ARROW)
-_WRAPS = (Op.VARIABLE, Op.POINTER, Op.CONST, Op.COPY, Op.TEMPORARY, Op.INSTANCE, Op.GUIDED)
+_WRAPS = (
+    Op.VARIABLE, Op.POINTER, Op.CONST, Op.COPY, Op.TEMPORARY, Op.INSTANCE, Op.GUIDED, Op.EITHER,
+    Op.UNNAMED,
+)  # fmt: skip
 _TAKES_AFTER_OPERAND = (*_WRAPS, *_YIELDS)
 
 

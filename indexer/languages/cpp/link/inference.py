@@ -218,10 +218,9 @@ def meaning_of_node(
             return UNKNOWN
         if not owner.pointers and op == Op.ARROW:
             owner = pointee(program, owner)
-        member = member_access(program, owner, name)
-        if op == Op.MEMBER and len(member.entities) > 1 and _is_surely_temporary(operands[0]):
-            return replace(member, is_temporary=True)
-        return member
+        return _on_object(member_access(program, owner, name), operands[0])
+    if op == Op.UNNAMED:
+        return replace(operands[0], is_unnamed=True)
     if op == Op.GUIDED:
         return guides.with_deduced_arguments(program, operands[0], operands[1:], name)
     if op == Op.OPERATOR:
@@ -231,6 +230,13 @@ def meaning_of_node(
     if op == Op.CONSTRUCT:
         return constructors.meaning_of_construction(program, operands[0], operands[1:], name)
     return _meaning_of_rare_node(program, op, name, operands, path)
+
+
+def _on_object(member: Meaning, owner: Meaning) -> Meaning:
+    """Tells overloads what is known of their object, which decides between `&` and `&&`."""
+    if not owner.is_unnamed or len(member.entities) < 2:
+        return member
+    return replace(member, is_unnamed=True, is_temporary=_is_surely_temporary(owner))
 
 
 def _is_surely_temporary(value: Meaning) -> bool:
@@ -286,7 +292,7 @@ def _meaning_of_rare_node(
     if type_ is None:
         return Meaning(is_outside=operands[0].is_outside) if op == Op.SCOPED else UNKNOWN
     if op == Op.SCOPED:
-        return _qualified_name(program, type_, name, path)
+        return _on_object(_qualified_name(program, type_, name, path), operands[0])
     if op == Op.PART:
         earlier = [each.type for each in operands[1:]]
         return Meaning(aggregates.part_of(program, type_, int(name) if name else None, earlier))

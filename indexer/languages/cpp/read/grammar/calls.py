@@ -5,9 +5,8 @@ import re
 from indexer.languages.cpp.read.grammar import expressions, initializers, statements
 from indexer.languages.cpp.read.parser import Parser
 from indexer.languages.cpp.read.recorder import CALL, UNKNOWN
-from indexer.languages.cpp.read.tokens import NAME
 from indexer.languages.cpp.read.vocabulary import STATEMENTS, looks_like_macro
-from indexer.languages.cpp.records import ON_UNNAMED, Op
+from indexer.languages.cpp.records import Op
 
 _MAKERS = frozenset({"make_unique", "make_shared", "make_optional"})
 _looks_like_function = re.compile(r"[a-z][a-z_\d]*[A-Z]|isa|(\w+_)?cast(_|$)").match
@@ -30,30 +29,18 @@ def read_call(p: Parser, i: int, word: str, callee: int, opener: int, op: int) -
     if p.lambdas.by_node and op != Op.MEMBER and op != Op.ARROW:
         p.lambdas.note_arguments(i, callee, arguments)
     spread = "..." if words[close - 1] == "..." else ""
-    is_on_unnamed = op != Op.NAME and _is_on_unnamed(p, i)
-    is_method = is_on_unnamed or op == Op.MEMBER or op == Op.ARROW
-    may_construct = not is_method and _may_name_class(p, i, close)
+    may_construct = op != Op.MEMBER and op != Op.ARROW and _may_name_class(p, i, close)
     if may_construct and opener == i + 1:
         node = recorder.node(Op.CREATE, spread, callee, *arguments)
         recorder.imply_beside(i, recorder.node(Op.CREATED, "", node), word)
     else:
-        form = spread or (ON_UNNAMED if is_on_unnamed else "")
-        node = recorder.node(Op.CALL, form, callee, *arguments)
+        node = recorder.node(Op.CALL, spread, callee, *arguments)
     recorder.ask(i, node, CALL, word)
     if word in _MAKERS and (instance := recorder.node_list[callee])[0] == Op.INSTANCE:
         initializers.construct(p, opener, [*instance[3:], UNKNOWN][0], arguments)
     elif may_construct and opener > i + 1:  # In `T<A>(1)` the name stays the template's.
         initializers.construct(p, opener, callee, arguments)
     return node, close + 1
-
-
-def _is_on_unnamed(p: Parser, i: int) -> bool:
-    """Tells `f().a.g` and `A{}.g` from `a.b.g` and `f()->a.g`, whose objects are lvalues."""
-    words = p.words
-    i -= words[i - 1] == "template"
-    while words[i - 1] in (".", "::") and p.kinds[i - 2] == NAME:
-        i -= 2
-    return words[i - 1] == "."
 
 
 def _may_name_class(p: Parser, i: int, close: int) -> bool:

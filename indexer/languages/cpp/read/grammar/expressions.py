@@ -264,6 +264,8 @@ def read_name(
             bare_op = Op.TYPE if following == "::" else op
             named = recorder.node(bare_op, word, recorder.context_index)
         else:
+            if following == "(" and owner and _is_on_unnamed(p, i):
+                owner = recorder.node(Op.UNNAMED, "", owner)
             named = recorder.node(op, word, owner)
         node = named if arguments is None else recorder.node(Op.INSTANCE, "", named, *arguments)
         if following == "::":
@@ -277,6 +279,15 @@ def read_name(
         else:
             recorder.ask(i, named, WRITE if following in WRITES else READ, word)
             return node, after
+
+
+def _is_on_unnamed(p: Parser, i: int) -> bool:
+    """Tells `f().a.g` and `A{}.g` from `a.b.g` and `f()->a.g`, whose objects are lvalues."""
+    words = p.words
+    i -= words[i - 1] == "template"
+    while words[i - 1] in (".", "::") and p.kinds[i - 2] == NAME:
+        i -= 2
+    return words[i - 1] == "."
 
 
 def _is_body(p: Parser, i: int) -> bool:
