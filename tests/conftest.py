@@ -33,6 +33,12 @@ def _without_waiting_for_the_disk():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _surviving_a_closed_pipe():
+    """`llxr search` lets SIGPIPE end its process, and a test may have run that in this one."""
+    signal.signal(signal.SIGPIPE, signal.SIG_IGN)
+
+
 @pytest.fixture(scope="session")
 def index_of(tmp_path_factory):
     """Indexes a folder, or a dict of paths and contents, as the project `p`."""

@@ -1,5 +1,6 @@
 """Pages for projects, folders and files."""
 
+from collections.abc import Mapping
 from typing import Annotated
 from urllib.parse import quote
 
@@ -46,14 +47,19 @@ def folder_or_file(
     r: str = "",
     first: Offset = 0,
     arrival: Arrival | None = None,
+    by: str = "",
 ) -> Response:
-    """If a file is shown in parts, the line picks the part. `first` does so for a folder."""
+    """If a file is shown in parts, the line picks the part. `first` does so for a folder.
+
+    `arrival` says why a link could not lead to its very line, and `by` names the commit at fault.
+    """
     browser = context.browser
     if not (path := "/".join(filter(None, path.split("/")))):
         return home(context)
+    arrived = {"arrival": arrival, "by": by}
     if r and not browser.history.is_as_served(path, r):
-        return _old_page(context, path, r, arrival)
-    values = {"path": path, "provenance": browser.history.provenance(path), "arrival": arrival}
+        return _old_page(context, path, r, arrived)
+    values = {"path": path, "provenance": browser.history.provenance(path), **arrived}
     if not browser.files.is_file(path):
         folder = browser.files.folder(path)
         context.depends_on([Stage.TEXT, Stage.FINDINGS], path)
@@ -77,14 +83,16 @@ def folder_or_file(
     )
 
 
-def _old_page(context: Context, path: str, revision: str, arrival: Arrival | None) -> Response:
+def _old_page(
+    context: Context, path: str, revision: str, arrived: Mapping[str, object]
+) -> Response:
     old = context.browser.history.old_page(path, revision)
     values = {"page": old, "kept_revision": old.commit.hash}
     if isinstance(old, OldFolder):
         return context.render("old_folder.html", path=path, **values)
     path = old.listing.file.path
     html = ListingHtml(context.urls, path)
-    return context.stream("revision.html", path=path, html=html, arrival=arrival, **values)
+    return context.stream("revision.html", path=path, html=html, **arrived, **values)
 
 
 @router.get("/beside/{path:path}", dependencies=[SAME_VERSION, ON_SYMBOLS])

@@ -31,7 +31,7 @@ Revision = Annotated[str | None, Query(description="A revision. By default, what
 
 async def _sought(
     message: Annotated[str, Query(description="A part of the message, in any case.")] = "",
-    author: Annotated[str, Query(description="A part of the author's name, in any case.")] = "",
+    author: Annotated[str, Query(description="A part of the author's name or address.")] = "",
     code: Annotated[str, Query(description="Text that is added or removed, as for git's -S.")] = "",
 ) -> CommitSearch:
     return CommitSearch(message.strip(), author.strip(), code)
@@ -125,12 +125,15 @@ def same_line(context: Context, path: str, r: str, line: LineOrColumn = 1) -> Re
 @router.get("/before/{path:path}", include_in_schema=False)
 def line_before(context: Context, path: str, r: str, line: LineOrColumn = 1) -> RedirectResponse:
     """Leads from a line that the commit is blamed for to where it stood before."""
-    return _to(context, context.browser.history.line_before(path, r, line), a="true")
+    return _to(context, context.browser.history.line_before(path, r, line), a="true", by=r)
 
 
-def _to(context: Context, landing: Landing, **more: str) -> RedirectResponse:
+def _to(
+    context: Context, landing: Landing, a: str | None = None, by: str | None = None
+) -> RedirectResponse:
     to = landing.version
-    page = context.urls.to("xref", to.path, r=to.revision, **more, arrival=landing.arrival)
+    why = {"arrival": landing.arrival, "by": by} if landing.arrival else {}
+    page = context.urls.to("xref", to.path, r=to.revision, a=a, **why)
     return RedirectResponse(f"{page}#{landing.line}")
 
 

@@ -17,6 +17,7 @@ from app.rendering.templates import environment
 from app.rendering.urls import Urls
 from app.routes.context import MAX_POSITION, Context, Cursor
 from app.routes.pending import ON_SYMBOLS
+from app.values.history import CommitSearch
 from app.values.places import MAX_LIMIT
 
 FILES_ON_PAGE = 20
@@ -103,7 +104,7 @@ def search_page(
         hints=browser.search.hints(text) + page.results.hints,
         facets=browser.search.facets(text) if count else page.facets,
         is_counted=count,
-        commits_sought=_commits_sought(context, text),
+        commits_sought=_commits_sought(context, text, has_hits=bool(page.results.hits)),
         matchers=browser.joins.matchers(text) if count else None,
         places=browser.search.places_meant(text) if "." in text else [],
         context=around,
@@ -112,15 +113,20 @@ def search_page(
     )
 
 
-def _commits_sought(context: Context, query: str) -> list[tuple[str, str]]:
-    """Gives each project that has history, with each message that the query asks for."""
-    leaves = (leaf for leaf, negated in tree.leaves(parse(query)) if not negated)
+def _commits_sought(
+    context: Context, text: str, *, has_hits: bool
+) -> list[tuple[str, CommitSearch]]:
+    """Gives the searches of commits that go with a query, for each project that has history."""
+    query, browser = parse(text), context.browser
+    leaves = (leaf for leaf, negated in tree.leaves(query) if not negated)
+    searches = [CommitSearch(leaf.message) for leaf in leaves if isinstance(leaf, tree.InHistory)]
+    if not has_hits and isinstance(query, tree.Text) and not query.is_regex:
+        searches.append(CommitSearch(code=query.pattern))
     return [
-        (project.name, leaf.message)
-        for leaf in leaves
-        if isinstance(leaf, tree.InHistory)
-        for project in context.browser.workspace.projects()
-        if context.browser.history.provenance(project.name).has_history
+        (project.name, search)
+        for search in searches
+        for project in browser.workspace.projects()
+        if browser.history.provenance(project.name).has_history
     ]
 
 

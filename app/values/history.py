@@ -34,7 +34,7 @@ class CommitSearch:
 
     message: str = ""
     author: str = ""
-    """Both are substrings, in any case."""
+    """Both are substrings, in any case. As for git, the author is a name and an address."""
     code: str = ""
     """The commit changes how often a file has this text."""
 
@@ -112,7 +112,7 @@ class OldFile:
     listing: Listing
     commit: Commit
     is_served: bool
-    """The index has a file of this path."""
+    """The index has the file, perhaps under a later name."""
     has_commit_page: bool
     """The commit changes a file that the project shows."""
     outline: list[OutlineEntry]

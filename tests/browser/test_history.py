@@ -28,7 +28,7 @@ def test_blame_leads_to_the_version_before(site, visit_in_each):
     page.keyboard.press("b")
     expect(page.locator(".blame")).to_contain_text(["Change b", "Add it", "Change b"])
     page.keyboard.press("Shift+B")
-    expect(page).to_have_url(re.compile(r"\?r=\w{40}&a=true&arrival=new#2$"))
+    expect(page).to_have_url(re.compile(r"\?r=\w{40}&a=true&arrival=new&by=\w{40}#2$"))
     expect(page.locator(".arrival")).to_contain_text("wrote the line")
     expect(page.locator(".blame")).to_contain_text(["Add it"])
     expect(page.locator(".listing")).to_contain_text("b = 1")

@@ -68,7 +68,7 @@ def test_a_commit_in_latin_1_reads_as_such_a_file_does(made, serve):
         get(client, "/api/log", path="p", author="RENÉ", message="ändere")["commits"][0],
     ):
         assert (found["author"], found["summary"]) == said
-    assert logged(client, "p", author="größe") == [said[1]]
+    assert logged(client, "p", author="größe") == logged(client, "p", author="old@") == [said[1]]
 
 
 def test_a_file_that_is_not_committed_has_an_empty_log_that_says_so(tmp_path, serve):

@@ -28,7 +28,9 @@ def test_a_line_is_followed_through_reformatting_and_into_another_file(tmp_path,
     client = serve(tmp_path)
     assert before(client, "p/b.c", last, 2) == f"/xref/p/a.c?r={first}&a=true#14"
     assert before(client, "p/b.c", last, 4) == f"/xref/p/b.c?r={first}&a=true#1"
-    assert before(client, "p/b.c", last, 5) == f"/xref/p/b.c?r={first}&a=true&arrival=new#2"
+    assert (
+        before(client, "p/b.c", last, 5) == f"/xref/p/b.c?r={first}&a=true&arrival=new&by={last}#2"
+    )
     assert "Nothing came before" in client.get(before(client, "p/n.c", last, 1)).text
 
 
@@ -36,7 +38,7 @@ def test_a_line_is_not_followed_into_what_the_project_leaves_out(tmp_path, serve
     commit(tmp_path, "one", {".hidden": SUM + FILLER, "b.c": "int b;\n"})
     last = commit(tmp_path, "two", {".hidden": FILLER, "b.c": f"int b;\n{SUM}"})
     landing = before(serve(tmp_path), "p/b.c", last, 2)
-    assert landing == f"/xref/p/b.c?r={last}&a=true&arrival=from_outside#2"
+    assert landing == f"/xref/p/b.c?r={last}&a=true&arrival=from_outside&by={last}#2"
 
 
 def test_a_shallow_clone_does_not_know_what_came_before(tmp_path, serve):
@@ -77,6 +79,8 @@ def test_a_renamed_file_is_found_under_either_name(tmp_path, serve):
     client = serve(tmp_path)
     assert client.get(f"/raw/p/b.c?r={first}").text == FIRST
     assert set(blamed(client, "p/b.c", r=first)) == {first}
+    assert "As indexed" in client.get(f"/xref/p/a.c?r={first}").text
+    assert client.get(f"/same-line/p/a.c?r={first}").url.path == "/xref/p/b.c"
     assert sizes(client, "p/a.c", r1=first) == sizes(client, "p/b.c", r1=first) == "+1 -1"
 
 
@@ -119,6 +123,18 @@ def test_an_old_file_has_an_outline_and_leads_to_old_headers_and_indexed_names(t
     assert (links["twice"], links["n"]) == ("/xref/p/src/twice.c#3", "#3")
     assert [each.text for each in shown.one(".outline").all("a")] == ["run"]
     assert shown.one(".crumbs").all("a")[1].attributes["href"] == f"/xref/p/src?r={first}"
+
+
+def test_an_old_name_without_one_home_leads_to_a_search_and_on_to_its_commits(tmp_path, serve):
+    files = {"a.h": "class Module;\n", "b.h": "class Module;\nint gone();\n"}
+    user = '#include "a.h"\n#include "b.h"\nint f(Module *m) { return gone(); }\n'
+    first = commit(tmp_path, "one", files | {"c.cpp": user})
+    commit(tmp_path, "two", {"b.h": files["a.h"], "c.cpp": ""})
+    client = serve(tmp_path)
+    names = page(client, "/xref/p/c.cpp", r=first).one(".listing").all("a")
+    links = {each.text: each.attributes["href"] for each in names}
+    assert (links["Module"], links["gone"]) == ("/search?q=Module", "/search?q=gone")
+    assert "/history/p?code=gone" in client.get(links["gone"]).text
 
 
 @pytest.fixture(scope="module")

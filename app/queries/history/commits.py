@@ -15,7 +15,7 @@ REGULAR_MODES = ("100644", "100755")
 FOLDER_MODE = "040000"
 ABSENT = "000000"
 
-_FIELDS = "%H", "%P", "%ct", "%ad", "%aN", "%s", "%b"
+_FIELDS = "%H", "%P", "%ct", "%ad", "%aE", "%aN", "%s", "%b"
 _FLAGS = "-z", "--no-notes", "--date=raw", "--no-ext-diff", "--no-textconv"
 
 
@@ -40,6 +40,8 @@ class Logged:
     commit: Commit
     time: int
     """The committer's, by which git orders a log."""
+    address: str
+    """The author's. It is searched, and never shown."""
     changes: list[Change]
 
 
@@ -64,11 +66,12 @@ def read_log(git: Git, *arguments: str) -> list[Logged]:
     fields, found = deque(said.split(b"\0")), []
     while len(fields) >= len(_FIELDS):
         head = [fields.popleft() for _ in _FIELDS]
-        hash, parents, time, date = (each.decode(errors="replace") for each in head[:4])
-        summary, _, body = text_of(b"\n".join(head[5:])).partition("\n")
-        about = text_of(head[4]), read_date(date), summary, body.strip(), tuple(parents.split())
+        hash, parents, time, date, address = (each.decode(errors="replace") for each in head[:5])
+        summary, _, body = text_of(b"\n".join(head[6:])).partition("\n")
+        about = text_of(head[5]), read_date(date), summary, body.strip(), tuple(parents.split())
         changes = list(read_changes(fields))
-        found.append(Logged(Commit(hash, *about), int(time) if time.isdecimal() else 0, changes))
+        seconds = int(time) if time.isdecimal() else 0
+        found.append(Logged(Commit(hash, *about), seconds, address, changes))
     return found
 
 

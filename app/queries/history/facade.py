@@ -144,6 +144,7 @@ class History:
         return self._diff(old, new, None if whole else CONTEXT, MAX_COMPARED_CHARACTERS)[0]
 
     def same_line(self, line: int, of: Version, other: Version) -> Landing:
+        other = self._pinned(other)
         own, theirs = (self._text(each) or "" for each in (of, other))
         return landing.same_line(line, own, theirs, other)
 

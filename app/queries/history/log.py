@@ -8,7 +8,7 @@ from app.queries.history.departures import Departures
 from app.queries.history.renames import EVERY_COMMIT, lineage_of
 from app.queries.history.repository import Repository
 from app.queries.workspace.paging import Window
-from app.values.history import ANY_COMMIT, Commit, CommitSearch, LogEntry
+from app.values.history import ANY_COMMIT, CommitSearch, LogEntry
 from app.values.places import Page
 
 MAX_SOUGHT = 1000
@@ -53,7 +53,7 @@ def paths_changed(repository: Repository, search: CommitSearch) -> set[str]:
     _require_text(search)
     name, hash = repository.to_git(repository.name), repository.checkout.commit
     read = _folders_log(repository, name, hash, EVERY_COMMIT, search)
-    changed = [(e.name, each) for each in read if _fits(each.commit, search) for e in each.changes]
+    changed = [(e.name, each) for each in read if _fits(each, search) for e in each.changes]
     departures = Departures(repository.clone, {name for name, _ in changed}, hash)
     names = {departures.last_name(*each) for each in changed}
     return {path for name in names if name and (path := repository.from_git(name))}
@@ -78,7 +78,7 @@ def _of_file(
     count = wanted if search == ANY_COMMIT else EVERY_COMMIT
     while True:
         lineage = lineage_of(repository, name, hash, count)
-        commits = [each for each in lineage.commits[:count] if _fits(each[0].commit, search)]
+        commits = [each for each in lineage.commits[:count] if _fits(each[0], search)]
         if search.code and commits:
             names = dict.fromkeys(then for _, then in lineage.commits)
             read = repository.clone.log(
@@ -107,7 +107,7 @@ def _of_folder(
         entries = [
             LogEntry(each.commit, paths)
             for each in read
-            if _fits(each.commit, search) and (paths := _paths_of(repository, each.changes))
+            if _fits(each, search) and (paths := _paths_of(repository, each.changes))
         ]
         entries = _without_moved_out(repository, entries)
         if len(read) < count or len(entries) >= wanted:
@@ -137,10 +137,11 @@ def _without_moved_out(repository: Repository, entries: list[LogEntry]) -> list[
     return [each for each in kept if each.paths]
 
 
-def _fits(commit: Commit, search: CommitSearch) -> bool:
-    message = f"{commit.summary}\n{commit.body}"
+def _fits(logged: Logged, search: CommitSearch) -> bool:
+    commit = logged.commit
+    message, author = f"{commit.summary}\n{commit.body}", f"{commit.author} <{logged.address}>"
     has_message = search.message.casefold() in message.casefold()
-    return has_message and search.author.casefold() in commit.author.casefold()
+    return has_message and search.author.casefold() in author.casefold()
 
 
 def _narrowing(search: CommitSearch) -> list[str]:

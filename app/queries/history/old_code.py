@@ -19,6 +19,7 @@ from app.queries.files.code.loose import MAX_COLOURED_CHARACTERS, LooseText
 from app.queries.files.code.pagination import MAX_WHOLE_CHARACTERS, MAX_WHOLE_LINES
 from app.queries.history.commit_files import has_page
 from app.queries.history.commits import FOLDER_MODE, REGULAR_MODES
+from app.queries.history.renames import path_at
 from app.queries.history.repository import Repository
 from app.queries.workspace.document import Document
 from app.queries.workspace.project import Project
@@ -79,7 +80,8 @@ def old_file(project: Project, repository: Repository, path: str, hash: str) -> 
         problem = "only its start is shown, and Raw has all"
     about = path, "", plain.language.name, len(content), plain.lines.count, problem
     listing = Listing(FileInfo(*about, whole is None, (), False), chunks)
-    is_served = path.partition("/")[2] in project.index.file_by_path
+    present = path_at(repository, path, repository.checkout.commit)
+    is_served = present.partition("/")[2] in project.index.file_by_path
     return OldFile(
         listing, repository.commit(hash), is_served, has_page(repository, hash), entries, functions
     )
@@ -141,9 +143,11 @@ class _OldLinks:
             return to if is_borrowed else None
         if to.action in (Action.JUMP, Action.JUMP_TO_TESTED, Action.JUMP_TO_GUESSED):
             return to
-        if to.action in (Action.CHOOSE, Action.SEARCH):
-            return Destination(to.action, name=word)
-        return Destination(Action.JUMP, path=own, line=self._document.lines.line_of(start))
+        if style.is_definition:
+            return Destination(Action.JUMP, path=own, line=self._document.lines.line_of(start))
+        return Destination(
+            Action.CHOOSE if to.action is Action.CHOOSE else Action.SEARCH, name=word
+        )
 
     def _header(self, written: str) -> str | None:
         """Gives the file beside this one, or else the nearest whose path ends so."""

@@ -81,9 +81,7 @@ class Repository:
             return self.checkout.commit
         if not _REVISION.fullmatch(revision):
             raise BadQueryError(f"{revision} is no revision: give a hash, a branch or a tag")
-        hash = self.clone.answer(
-            "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
-        )
+        hash = self._commit_named(revision) or self._commit_named(f"origin/{revision}")
         if not hash or not self._is_reached(hash):
             note = ", which is a shallow clone" if self.clone.is_shallow else ""
             raise NotFoundError(
@@ -92,14 +90,16 @@ class Repository:
             )
         return hash
 
+    def _commit_named(self, name: str) -> str | None:
+        return self.clone.answer("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+
     def version_named(self, words: str) -> Version:
         """Reads `REVISION/NAME`, as a forge's link has it. Both may hold slashes."""
         steps = words.split("/")
         for count in range(1, len(steps)):
             revision, name = "/".join(steps[:count]), "/".join(steps[count:])
-            for each in revision, f"origin/{revision}":
-                with suppress(BadQueryError, NotFoundError):
-                    return Version(self.from_git(name) or name, self.resolve(each))
+            with suppress(BadQueryError, NotFoundError):
+                return Version(self.from_git(name) or name, self.resolve(revision))
         raise NotFoundError(f"{words} starts with no revision of the checkout", awaits=())
 
     def _is_reached(self, hash: str) -> bool:
