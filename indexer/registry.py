@@ -189,7 +189,7 @@ C = Language(
     linking=Linking("C++", cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
     is_compiled=True,
     is_kept_if_ignored=True,
-    version=7,
+    version=8,
     syntax=CppSyntax,
     qualified_spellings=qualified.spellings,
 )
@@ -244,7 +244,7 @@ TABLEGEN = Language(
         tablegen_linking.is_landmark,
         tablegen_linking.patterns_of,
     ),
-    version=3,
+    version=4,
 )
 TEXT = Language("text", aliases=("plain",))
 BINARY = Language("binary")

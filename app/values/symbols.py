@@ -166,6 +166,8 @@ class Branch:
     """Among callers, each method that the callee overrides, with the number of its calls."""
     possible_calls: int = 0
     """Among callers, the number of calls that only might mean the callee."""
+    unrecorded: str | None = None
+    """Among callers, the calls that no index has, in words."""
 
 
 @dataclass(frozen=True)

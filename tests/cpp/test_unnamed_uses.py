@@ -107,3 +107,39 @@ def test_a_default_that_a_crtp_base_inherits_is_overridden(client_of):
     client = client_of({"a.cpp": source})
     related = get(client, "/api/related", **position(client, "p/a.cpp", "hook"))["related"]
     assert [(each["relation"], each["line"]) for each in related] == [("overridden_by", 3)]
+
+
+def test_a_type_is_never_read_or_written(client_of):
+    source = """struct Base { Base(int); };
+        struct Own : Base { Own(); };
+        Own::Own() : Base(1) {}
+        template <class T> Base *make();
+        template Base *make<int>();"""
+    client = client_of({"a.cpp": source})
+    at = position(client, "p/a.cpp", "Base", 1)
+    found = get(client, "/api/references", **at)["references"]
+    assert {(each["line"], each["role"]) for each in found} == {
+        (line, "reference") for line in (2, 3, 4, 5)
+    }
+    for role, listed in {"reference": found, "read": [], "write": []}.items():
+        assert get(client, "/api/references", **at, role=role)["references"] == listed
+
+
+@pytest.mark.parametrize(
+    ("token", "line"), [("Pt", 2), ("Pt", 3), ("operator", 4), ("operator", 5)]
+)
+def test_uses_that_are_not_recorded_are_a_caveat(client_of, token, line):
+    source = """struct Pt {
+        Pt(int);
+        ~Pt();
+        int operator[](int, int);
+        operator bool();
+        void operators(); };"""
+    client = client_of({"a.cpp": source})
+    at = position(client, "p/a.cpp", token, line)
+    (symbol,) = get(client, "/api/symbol", **at)["symbols"]
+    assert not symbol["unreferenced"]
+    assert "not recorded" in get(client, "/api/references", **at)["caveats"][0]
+    for show in ("", "callers"):
+        assert "not recorded" in client.get(f"/symbol/{symbol['id']}?show={show}").text
+    assert not get(client, "/api/references", **position(client, "p/a.cpp", "operators"))["caveats"]

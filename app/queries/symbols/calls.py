@@ -80,7 +80,7 @@ def with_calls(
 ) -> Page[tuple[SymbolRef, list[Occurrence]]]:
     """Gives each caller or callee with its calls. The window counts those."""
     if is_incoming:
-        remarks = remarks_on_bases(symbol) + _remarks_on_possible_calls(symbol)
+        remarks = remarks_on_uses(symbol) + _remarks_on_possible_calls(symbol)
         page = replace(incoming(symbol, window), remarks=remarks)
     else:
         page = window.take(outgoing(symbol))
@@ -92,9 +92,18 @@ def with_calls(
     )
 
 
-def remarks_on_bases(symbol: Symbol, role: Role | None = None) -> list[str]:
-    """Says what a list of an override's uses in that role leaves out."""
-    bases = called_bases(symbol) if role in (None, Role.CALL) else []
+def remarks_on_uses(symbol: Symbol, role: Role | None = None) -> list[str]:
+    """Says what a list of the symbol's uses in that role leaves out."""
+    if role not in (None, Role.CALL):
+        return []
+    remarks = _remarks_on_bases(symbol)
+    if symbol.unrecorded_uses:
+        remarks.append(f"Some uses are not recorded: {symbol.unrecorded_uses}.")
+    return remarks
+
+
+def _remarks_on_bases(symbol: Symbol) -> list[str]:
+    bases = called_bases(symbol)
     if not bases:
         return []
     if not bases[0][1]:
@@ -103,7 +112,7 @@ def remarks_on_bases(symbol: Symbol, role: Role | None = None) -> list[str]:
     parts = [f"{calls:,} of {base.qualified_name}" for base, calls in bases[:BASES_IN_REMARK]]
     if rest := sum(calls for _, calls in bases[BASES_IN_REMARK:]):
         parts.append(f"{rest:,} of others")
-    return [f"Calls of what it overrides may reach it too, and are not listed: {', '.join(parts)}."]
+    return [f"Besides its own calls, those of what it overrides may reach it: {', '.join(parts)}."]
 
 
 def _remarks_on_possible_calls(symbol: Symbol) -> list[str]:

@@ -76,7 +76,7 @@ class Symbols:
         window = self._catalog.window(cursor, limit)
         uses, total = references(symbol, certainty, window, role, project)
         page = window.page([use.as_occurrence() for use in uses], total)
-        return replace(page, remarks=calls.remarks_on_bases(symbol, role))
+        return replace(page, remarks=calls.remarks_on_uses(symbol, role))
 
     def tree(self, id: SymbolId, name: str) -> Branch:
         """`name` is a relation of a hierarchy, such as "derived", or "callers" or "callees"."""

@@ -91,7 +91,7 @@ def _uses(
         if _certainty(resolution) in certainty
     }
     spans = document.spans
-    in_role = spans.role == only if only else spans.is_use
+    in_role = np.isin(spans.role, symbol.stored_roles(only)) if only else spans.is_use
     chosen = np.flatnonzero(document.pointing_to(targets) & in_role)[wanted]
     columns = (
         column[chosen].tolist() for column in (spans.start, spans.end, spans.role, spans.target)
@@ -99,7 +99,7 @@ def _uses(
     return [
         Use(
             TextRange(symbol.project.owner_of(file), document, start, end),
-            Role(role),
+            symbol.role_of(Role(role)),
             targets[target],
         )
         for start, end, role, target in zip(*columns, strict=True)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,12 +17,14 @@ from app.values.symbols import SITES_IN_SYMBOL, SymbolInfo, SymbolRef
 from indexer.caching import cached
 from indexer.model.paths import nearness
 from indexer.model.records import Kind, Linkage, Resolution, Role
-from indexer.registry import language_named, language_of_symbols
+from indexer.registry import C_FAMILY, language_named, language_of_symbols
 from indexer.store.parts import Builtin, File
 from indexer.store.site_pages import Site
 from indexer.store.uses import Mention, namesake_key
 
 _SHOWN_WHOLE = (Kind.ATTRIBUTE_GROUP, Kind.METADATA)
+_TYPES = (Kind.CLASS, Kind.ENUM, Kind.TYPE)
+_ACCESSES = (Role.READ, Role.WRITE)
 MAX_SIGNATURE = 400
 MAX_LOCAL_LINE = 5000
 """An attribute group, with its target's features, takes a few thousand characters."""
@@ -56,6 +58,13 @@ class Symbol(ABC):
     @abstractmethod
     def targets_in(self, document: Document) -> dict[int, Resolution]:
         """The targets that mean it, or, with CANDIDATES, that might."""
+
+    def role_of(self, stored: Role) -> Role:
+        """A type is never read or written. A role is stored before its name is known to be one."""
+        return Role.REFERENCE if self.kind in _TYPES and stored in _ACCESSES else stored
+
+    def stored_roles(self, role: Role) -> list[Role]:
+        return [each for each in Role if self.role_of(each) is role]
 
     def document_of(self, file: File) -> Document:
         """The form of the file in which its uses can be seen."""
@@ -92,7 +101,22 @@ class Symbol(ABC):
 
     @property
     def unreferenced(self) -> bool:
-        return self.project.knows_all_uses and not (self.usage.certain or self.usage.possible)
+        if self.unrecorded_uses or not self.project.knows_all_uses:
+            return False
+        return not (self.usage.certain or self.usage.possible)
+
+    @property
+    def unrecorded_uses(self) -> str | None:
+        """The uses that no index has, in words, if the symbol can have any."""
+        if self.language not in C_FAMILY or self.kind not in (Kind.FUNCTION, Kind.METHOD):
+            return None
+        if self.name.startswith("~"):
+            return "the calls of a destructor, as at the end of a block or by delete"
+        if self.name.startswith("operator") and not self.name.isidentifier():
+            return "implicit conversions, and uses of an operator whose operands LLXR cannot follow"
+        if self.kind is Kind.METHOD and self.qualified_name.split("::")[-2:] == [self.name] * 2:
+            return "implicit constructions, such as copies, conversions and those in emplace_back"
+        return None
 
     def as_ref(self) -> SymbolRef:
         home = self.home.location if self.definitions or self.declarations else None
@@ -138,7 +162,8 @@ class LocalSymbol(Symbol):
 
     def count_uses(self, role: Role | None = None) -> Usage:
         spans = self.document.spans
-        uses = int((spans.role == role if role else spans.is_use)[self._spans].sum())
+        in_role = np.isin(spans.role, self.stored_roles(role)) if role else spans.is_use
+        uses = int(in_role[self._spans].sum())
         return Usage(+Counter({self.document.file: uses}), Counter())
 
     def targets_in(self, document: Document) -> dict[int, Resolution]:
@@ -213,9 +238,12 @@ class SharedSymbol(Symbol):
         return [self.project, *users]
 
     def _mentions(self, key: int, role: Role | None) -> list[Mention]:
-        return [
-            each for project in self.projects for each in project.index.uses.mentions(key, role)
-        ]
+        return [each for project in self.projects for each in self._mentions_in(project, key, role)]
+
+    def _mentions_in(self, project: Project, key: int, role: Role | None) -> Iterator[Mention]:
+        """A file may come more than once."""
+        for stored in self.stored_roles(role) if role else [None]:
+            yield from project.index.uses.mentions(key, stored)
 
     def _open_links_mean(self) -> Resolution:
         """What an open link with its name amounts to."""
@@ -223,16 +251,16 @@ class SharedSymbol(Symbol):
         return Resolution.CANDIDATES if linked else Resolution.NONE
 
     def count_uses(self, role: Role | None = None) -> Usage:
-        index = self.project.index
-        mentions = self._mentions(self.key, role)
-        certain = Counter({each.file: each.certain for each in mentions if each.certain})
-        possible = Counter({each.file: each.possible for each in mentions if each.possible})
+        certain, possible = Counter[File](), Counter[File]()
+        for mention in self._mentions(self.key, role):
+            certain[mention.file] += mention.certain
+            possible[mention.file] += mention.possible
         meaning = self._open_links_mean()
         if meaning is not Resolution.NONE:
             counts = possible if meaning is Resolution.CANDIDATES else certain
-            for mention in index.uses.mentions(namesake_key(self.namesake), role):
+            for mention in self._mentions_in(self.project, namesake_key(self.namesake), role):
                 counts[mention.file] += mention.possible
-        return Usage(certain, possible)
+        return Usage(+certain, +possible)
 
     def targets_in(self, document: Document) -> dict[int, Resolution]:
         links, is_own = document.links, document.index is self.project.index

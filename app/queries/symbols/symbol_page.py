@@ -47,7 +47,7 @@ def symbol_page(
             uses, total = references(symbol, certainty, window, role, project)
             lists[name] = window.page(range_rows((use.range, use.role) for use in uses), total)
     if "references" in lists:
-        remarks = calls.remarks_on_bases(symbol, role)
+        remarks = calls.remarks_on_uses(symbol, role)
         lists["references"] = replace(lists["references"], remarks=remarks)
     about = hover(Subject.of(symbol), 0 if show else RELATED_ON_PAGE)
     counts = _count_roles(symbol, role, project), _count_projects(symbol, role)

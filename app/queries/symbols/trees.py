@@ -105,6 +105,7 @@ def _callers(root: Symbol, window: Window) -> Branch:
             branch.nodes.append(node)
     branch.called_bases = [(base.as_ref(), count) for base, count in called_bases(root)]
     branch.possible_calls = root.count_uses(Role.CALL).possible.total()
+    branch.unrecorded = root.unrecorded_uses
     return branch
 
 

@@ -133,6 +133,8 @@ class Declaration(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     """The normalized arguments that a class is specialized for."""
     constraints: tuple[Tree, ...] = ()
     """The `A` of each `template <A B>`, which may be a concept, and NO_TREE for a `requires`."""
+    template_types: tuple[Tree | None, ...] = ()
+    """For a function, the `A` of each `template <A B>`, and None for each `typename`."""
 
     @property
     def is_function(self) -> bool:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from indexer.languages.cpp.link import (
     constructors,
     deduction,
+    explicit_arguments,
     guides,
     inference,
     lookup,
@@ -19,6 +20,7 @@ from indexer.languages.cpp.link import (
 )
 from indexer.languages.cpp.link.entities import (
     FUNCTION_KINDS,
+    OUTSIDE,
     STANDARD,
     TYPE_KINDS,
     UNKNOWN,
@@ -52,6 +54,11 @@ def meaning_of_call(
     given = overloads.arguments_of(arguments)
     if callee.arguments:
         functions = tuple([f for f in functions if f.declaration.template]) or functions
+        functions = tuple(
+            [f for f in functions if explicit_arguments.can_take(program, f, callee.are_values)]
+        )
+        if not functions:
+            return OUTSIDE if path and not program.files.finds_all_includes(path) else UNKNOWN
     if len(functions) > 1 and not form:
         functions = overloads.accepting(program, functions, len(given)) or functions
         if len(functions) > 1:

@@ -151,6 +151,8 @@ class Meaning(Struct, frozen=True, gc=False):
     """Whether the object that they were found on is const."""
     arguments: tuple[Type | None, ...] = ()
     """A function template's explicit arguments."""
+    are_values: tuple[bool | None, ...] = ()
+    """Whether each of those is a value and not a type, where that is known."""
     macros: tuple[Entity, ...] = ()
     """What the name means instead, if it is called."""
     is_temporary: bool = False

@@ -12,6 +12,7 @@ from indexer.languages.cpp.link import (
     common_types,
     constructors,
     deduction,
+    explicit_arguments,
     guides,
     lookup,
     members,
@@ -275,7 +276,7 @@ def _meaning_of_rare_node(
     if op == Op.TEMPORARY:
         return Meaning(type_, is_temporary=True)
     if op == Op.INSTANCE:
-        return _instantiate(program, operands[0], tuple(map(_template_argument, operands[1:])))
+        return _instantiate(program, operands[0], operands[1:])
     if op == Op.ARGUMENT:
         return calls.meaning_of_parameter(program, operands[0], int(name))
     if op == Op.AGREED:
@@ -404,12 +405,11 @@ def _template_argument(meaning: Meaning) -> Type | None:
     return meaning.type
 
 
-def _instantiate(
-    program: Program, template: Meaning, arguments: tuple[Type | None, ...]
-) -> Meaning:
-    type_ = template.type
+def _instantiate(program: Program, template: Meaning, given: list[Meaning]) -> Meaning:
+    type_, arguments = template.type, tuple(map(_template_argument, given))
     if type_ is None or (template.is_outside and template.owner):
-        return replace(template, arguments=arguments)
+        are_values = tuple(map(explicit_arguments.is_value, given))
+        return replace(template, arguments=arguments, are_values=are_values)
     if template.entities and template.entities[0].kind == Kind.TYPE:
         parameters = [(name, None) for name, _ in template.entities[0].declaration.template]
         bindings = templates.bind_parameters(program, parameters, arguments)

@@ -10,6 +10,7 @@ from indexer.languages.cpp.link.declarations import link_declaration
 from indexer.languages.cpp.link.deduction import Foresight
 from indexer.languages.cpp.link.edges import instance_edges
 from indexer.languages.cpp.link.entities import Meaning, Place
+from indexer.languages.cpp.link.explicit_arguments import doubt_about
 from indexer.languages.cpp.link.inference import meaning_of_name, meaning_of_node, meaning_of_tree
 from indexer.languages.cpp.link.places import place_of
 from indexer.languages.cpp.link.program import Program
@@ -76,6 +77,9 @@ def _link_uses(program: Program, path: str, questions: Questions, linked: Linked
             link = OUTSIDE_TREE
         else:
             link = guess(program, path, places, questions.nodes, meanings, index)
+        if entities and entities[0].declaration.template and link.resolution in (_EXACT, _INFERRED):
+            doubt = doubt_about(program, path, questions.nodes, meanings, index)
+            link = Link(doubt, link.symbols) if doubt else link
         linked.links[target] = link
 
 

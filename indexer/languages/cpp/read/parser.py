@@ -24,7 +24,7 @@ class Parser:
         "c_linkage", "called", "class_name", "closers", "constraints", "declaration_start",
         "fields", "function_counts", "has_overloads", "in_constant", "kinds", "labels", "lambdas",
         "lookahead", "module", "namespace_context", "recorder", "result", "returned", "starts",
-        "static_functions", "template", "template_block", "tokens", "words",
+        "static_functions", "template", "template_block", "template_types", "tokens", "words",
     )  # fmt: skip
 
     def __init__(self, text: str, language: str, tokens: Tokens) -> None:
@@ -49,6 +49,7 @@ class Parser:
         """The token that the current declaration starts with."""
         self.template: tuple[tuple[str, Tree], ...] = ()
         """The template parameters that the next declared name will take."""
+        self.template_types: tuple[Tree | None, ...] = ()
         self.constraints: tuple[Constraint, ...] = ()
         """What those parameters must satisfy."""
         self.template_block: int | None = None

@@ -103,6 +103,7 @@ def read_template_parameters(p: Parser, i: int) -> int:
     words = p.words
     after = p.lookahead.angle_end(i) or i + 1
     parameters, constrained = [], []
+    written: list[Tree | None] = []
     i += 1
     while i < after - 1:
         if words[i] == "template":
@@ -112,8 +113,10 @@ def read_template_parameters(p: Parser, i: int) -> int:
         first, is_constrained = i, _may_be_constrained(p, i)
         if is_type:
             i += 1 + (words[i + 1] == "...")
+            written.append(None)
         else:
             concept, i = types.read_type_id(p, i, end)
+            written.append(p.recorder.tree(concept) if concept > 0 else NO_TREE)
         if is_constrained:
             tree = p.recorder.tree(concept)
             parameter = "" if _is_known_concept(p, first, tree) else words[i]
@@ -129,6 +132,7 @@ def read_template_parameters(p: Parser, i: int) -> int:
         parameters.append((name, default))
         i = end + 1
     p.template, p.constraints = tuple(parameters), tuple(constrained)
+    p.template_types = tuple(written)
     return after
 
 

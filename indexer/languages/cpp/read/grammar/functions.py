@@ -43,6 +43,7 @@ def read_function(
     recorder = p.recorder
     words, first, context = p.words, p.declaration_start, recorder.context
     template, p.template, required = p.template, (), p.constraints
+    template_types = p.template_types if template else ()
     opened = len(recorder.shadowed)
     visible = opened if p.template_block is None else p.template_block
     parameters = types.read_parameters(p, i)
@@ -91,6 +92,7 @@ def read_function(
         parameters.required,
         template,
         constraints=tuple([each.tree for each in required]) if required else (),
+        template_types=template_types,
     )
     if trailing and node == UNKNOWN and words[i] == ";":  # a deduction guide
         recorder.ask(at, recorder.node(Op.TYPE, name, recorder.context_index), REFERENCE)
