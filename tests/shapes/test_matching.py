@@ -299,3 +299,21 @@ def test_the_shapes_of_a_pattern_match_expression(code, shapes):
 )
 def test_a_matcher_is_like_a_shape_that_it_holds(sought, written, is_like):
     assert occurs_in(parse(sought), parse(written)) == is_like
+
+
+@pytest.mark.parametrize(
+    ("matcher", "fitting", "others"),
+    [
+        ("m_SignMask()", [-128, 128, -(2**31)], [-1, 0, 1]),
+        ("m_MaxSignedValue()", [127], [0, -1]),
+        ("m_Power2(C)", [1, 8, -128], [0, 3, -1]),
+        ("m_NegatedPower2()", [-1, -8], [0, 8, -3]),
+        ("m_LowBitMask()", [1, 7, -1], [0, 6]),
+        ("m_Negative()", [-1, 255], [0, 1]),
+        ("m_NonNegative()", [0, 5], [-1]),
+        ("m_APInt(C)", [-1, 0, 3], []),
+    ],
+)
+def test_a_matcher_of_particular_constants_must_fit_the_number(matcher, fitting, others):
+    (written,) = next(expressions_in(f"m_Xor(m_Value(X), {matcher})")).shapes
+    assert [n for n in fitting + others if occurs_in(parse(f"xor X, {n}"), written)] == fitting

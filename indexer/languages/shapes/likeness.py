@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from indexer.languages.shapes import opcodes
+from indexer.languages.shapes.constant_matchers import can_match
 from indexer.languages.shapes.constants import WORDS
 from indexer.languages.shapes.pattern import (
     ANYTHING,
@@ -85,6 +86,8 @@ def _all_like(pairs: list[tuple[Shape, Shape]], bound: _Bindings) -> Iterator[_B
 
 
 def _is_same(literal: str, written: Shape) -> bool:
+    if isinstance(written, Name) and not can_match(written.matcher, literal):
+        return False
     if not isinstance(written, Literal):
         return literal[0] != "@" and literal not in WORDS and _is_number(written)
     own, other = (_SAME_VALUES.get(e, e).replace("_", ".") for e in (literal, written.text))

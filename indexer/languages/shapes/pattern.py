@@ -20,6 +20,8 @@ class Name:
     text: str
     is_float: bool = field(default=False, compare=False)
     """It stands where only a float can, so as a constant it is one."""
+    matcher: str = field(default="", compare=False)
+    """For a constant in C++, what matches it, such as `power2`."""
 
     @cached
     def is_constant(self) -> bool:

@@ -171,7 +171,8 @@ class Translator:
             return Literal(variable)
         if _SOME_CONSTANT.match(name):
             number = sum(each.is_constant for each in self._names.values()) + 1
-            return self._names.setdefault(variable or f"#{number}", Name(f"C{number}"))
+            own = self._names.setdefault(variable or f"#{number}", Name(f"C{number}"))
+            return replace(own, matcher=name)
         return self.name_of(variable) if name in _VALUES and variable else None
 
 
