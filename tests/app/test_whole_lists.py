@@ -68,6 +68,8 @@ def test_an_override_that_holds_only_in_an_instance_says_so(client):
         (3, "in an instance of the mixin"),
         (2, "in an instance of the mixin"),
     ]
+    shown = page(client, f"/symbol/{id_of(client, 'Os::define')}").words
+    assert ":3 in an instance of the mixin" in shown
 
 
 def test_a_file_stands_for_its_calls_outside_functions(client):

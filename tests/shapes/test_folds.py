@@ -77,6 +77,7 @@ def test_without_an_expression_the_visitor_and_looser_shapes_are_offered(client)
     assert [each.attributes["href"] for each in offered.all(".visitor")] == ["/xref/p/Fold.cpp#1"]
     shapes = "sub (mul _, _), _", "sub _, (udiv _, _)", "mul X, Y", "udiv X, Y"
     assert [each.text for each in offered.all(".shape")] == [f'shape:"{each}"' for each in shapes]
+    assert ". Some have a part" in offered.words
 
 
 OR, AND = "match(Op0, m_Or(m_Value(), m_Value()))", "match(Op1, m_And(m_Value(), m_Value()))"
