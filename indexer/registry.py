@@ -189,7 +189,7 @@ C = Language(
     linking=Linking("C++", cpp_linking.exports_of, cpp_linking.Linker, cpp_files.INCLUDE_NAMES),
     is_compiled=True,
     is_kept_if_ignored=True,
-    version=8,
+    version=9,
     syntax=CppSyntax,
     qualified_spellings=qualified.spellings,
 )

@@ -51,5 +51,7 @@ def _linked(typed: str, path: str, on_forge: OnForge) -> Version | None:
     if file := _OF_OWN_FILE.search(route):
         return Version(file[1], parse_qs(address.query).get("r", [""])[0] or None)
     if commit := _OF_COMMIT.search(route):
-        return Version(path, commit[1].removeprefix(f"{path.partition('/')[0]}/"))
+        return Version(
+            path, on_forge(commit[1].removeprefix(f"{path.partition('/')[0]}/")).revision
+        )
     raise BadQueryError(f"{typed} leads to no file and to no revision")

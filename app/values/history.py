@@ -25,7 +25,7 @@ class LogEntry:
     paths: list[str]
     """In a file's log, its path in that commit. In a folder's, the files that changed."""
     is_deletion: bool = False
-    """It is set only in a file's log."""
+    """The commit deletes all those files."""
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,31 @@ def test_a_file_that_has_become_hidden_is_not_served_under_its_earlier_name(tmp_
         assert "env.txt" not in client.get(url).text
 
 
+def test_only_the_file_that_was_hidden_is_left_out_where_its_name_is_used_again(tmp_path, serve):
+    first = commit(tmp_path, "one", {"env": "SECRET\n", "keys/a": "SECRET 2\n", "a.c": ""})
+    git(tmp_path, "mv", "env", ".env")
+    git(tmp_path, "mv", "keys", ".keys")
+    commit(tmp_path, "hide", {})
+    commit(tmp_path, "again", {"env": "public\n"})
+    commit(tmp_path, "edit", {"env": "more public\n"})
+    client = serve(tmp_path)
+    assert client.get(f"/raw/p/env?r={first}").status_code == 404
+    assert client.get("/raw/p/env?r=HEAD~").text == "public\n"
+    assert [e.text for e in page(client, "/xref/p", r=first).one(".entries").all("a")] == ["a.c"]
+    assert logged(client, "p") == paged(client, "p") == ["edit", "again", "one"]
+    assert logged(client, "p/env") == ["edit", "again"]
+
+
+def test_hist_finds_an_edit_that_was_made_beside_a_rename(tmp_path, serve):
+    commit(tmp_path, "one", {"a.c": FIRST})
+    git(tmp_path, "checkout", "-qb", "side")
+    commit(tmp_path, "mend", {"a.c": SECOND})
+    git(tmp_path, "checkout", "-q", "main")
+    commit(tmp_path, "rename", {"a.c": None, "b.c": FIRST})
+    git(tmp_path, "merge", "-q", "-m", "merge", "side")
+    assert list(get(serve(tmp_path), "/api/v1/search", hist="mend")["results"]) == ["/p/b.c"]
+
+
 @pytest.fixture(scope="module")
 def searched(tmp_path_factory, index_of):
     top = tmp_path_factory.mktemp("searched")

@@ -95,6 +95,7 @@ def test_compare_takes_links_and_keeps_its_form_on_an_error(tmp_path, serve):
     for asked in (
         {"r1": "https://github.com/own/c/blob/release/1.x/a.c"},
         {"r1": "http://localhost/commit/p/HEAD~"},
+        {"r1": "https://github.com/own/c/commits/release/1.x/a.c"},
         {"with": f"http://localhost/xref/p/a.c?r={first}#3"},
         {"r1": f"http://localhost/commit/p/{first}"},
         {"r1": f"https://github.com/own/c/commit/{first}"},

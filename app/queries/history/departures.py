@@ -64,16 +64,19 @@ class Departures:
                     names.append(new)
                     yield new
 
-    def last_name(self, name: str, logged: Logged) -> str:
-        """Follows the file that had the name in that commit. It is empty if that was deleted."""
+    def names_since(self, name: str, logged: Logged) -> Iterator[str]:
+        """Follows the file that had the name in that commit. An empty name is its deletion."""
         passed: set[str] = set()
-        while name and (next_one := self._first_since(name, logged, passed)):
-            logged, name = next_one
+        while name and (departure := self._first_since(name, logged, passed)):
+            logged, name = departure
             passed.add(logged.commit.hash)
-        return name
+            yield name
 
     def _first_since(self, name: str, logged: Logged, passed: set[str]) -> Departure | None:
-        for each in (e for e in self._of[name] if e.logged.commit.hash not in passed):
-            if self._clone.precedes(logged.commit.hash, each.logged.commit.hash):
+        """One on another branch counts too. Git is asked only where the times leave a doubt."""
+        for each in self._of[name]:
+            own, other = logged.commit.hash, each.logged.commit.hash
+            is_later = own == other or each.logged.time > logged.time
+            if other not in passed and (is_later or not self._clone.precedes(other, own)):
                 return each
         return None

@@ -55,7 +55,7 @@ def paths_changed(repository: Repository, search: CommitSearch) -> set[str]:
     read = _folders_log(repository, name, hash, EVERY_COMMIT, search)
     changed = [(e.name, each) for each in read if _fits(each, search) for e in each.changes]
     departures = Departures(repository.clone, {name for name, _ in changed}, hash)
-    names = {departures.last_name(*each) for each in changed}
+    names = {[name, *departures.names_since(name, logged)][-1] for name, logged in changed}
     return {path for name in names if name and (path := repository.from_git(name))}
 
 
@@ -86,12 +86,8 @@ def _of_file(
             )
             having = {(each.commit.hash, e.name) for each in read for e in each.changes}
             commits = [each for each in commits if (each[0].commit.hash, each[1]) in having]
-        entries = []
-        for logged, then in commits:
-            own = [each for each in logged.changes if each.name == then]
-            if paths := _paths_of(repository, own):
-                entries.append(LogEntry(logged.commit, paths, is_deletion=own[0].mode == ABSENT))
-        entries = _without_moved_out(repository, entries)
+        own = (replace(e, changes=[c for c in e.changes if c.name == then]) for e, then in commits)
+        entries = _entries(repository, list(own))
         if len(entries) >= wanted or (lineage.is_whole and len(lineage.commits) <= count):
             return entries, lineage.cuts
         count = min(4 * count, EVERY_COMMIT)
@@ -104,12 +100,7 @@ def _of_folder(
     count = wanted
     while True:
         read = _folders_log(repository, name, hash, count, search)
-        entries = [
-            LogEntry(each.commit, paths)
-            for each in read
-            if _fits(each, search) and (paths := _paths_of(repository, each.changes))
-        ]
-        entries = _without_moved_out(repository, entries)
+        entries = _entries(repository, [each for each in read if _fits(each, search)])
         if len(read) < count or len(entries) >= wanted:
             return entries, []
         count = min(4 * count, EVERY_COMMIT)
@@ -124,17 +115,26 @@ def _folders_log(
     return repository.clone.log(f"-n{count}", *_narrowing(search), *flags, hash, "--", *names)
 
 
-def _paths_of(repository: Repository, changes: list[Change]) -> list[str]:
-    own = (e for e in changes if e.is_of_a_file and repository.from_git(e.name_before))
-    return [path for each in own if (path := repository.from_git(each.name))]
+def _entries(repository: Repository, commits: list[Logged]) -> list[LogEntry]:
+    """Leaves out the files that a commit's page would, and each commit that has no others."""
+    if not commits:
+        return []
+    names = {change.name for each in commits for change in each.changes}
+    before = (f"^{parent}" for parent in commits[-1].commit.parents[:1])
+    departures = Departures(repository.clone, names, repository.checkout.commit, *before)
 
+    def is_shown(change: Change, logged: Logged) -> bool:
+        if not (change.is_of_a_file and repository.from_git(change.name_before)):
+            return False
+        return not any(map(repository.leaves_out, departures.names_since(change.name, logged)))
 
-def _without_moved_out(repository: Repository, entries: list[LogEntry]) -> list[LogEntry]:
-    """An entry that is left without a path has no page either."""
-    since = next(iter(entries[-1].commit.parents), None) if entries else None
-    gone = repository.moved_out({path for each in entries for path in each.paths}, since)
-    kept = (replace(e, paths=[path for path in e.paths if path not in gone]) for e in entries)
-    return [each for each in kept if each.paths]
+    entries = []
+    for logged in commits:
+        shown = [each for each in logged.changes if is_shown(each, logged)]
+        if paths := [path for each in shown if (path := repository.from_git(each.name))]:
+            is_deletion = all(each.mode == ABSENT for each in shown)
+            entries.append(LogEntry(logged.commit, paths, is_deletion))
+    return entries
 
 
 def _fits(logged: Logged, search: CommitSearch) -> bool:

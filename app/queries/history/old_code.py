@@ -55,7 +55,10 @@ def old_folder(repository: Repository, path: str, hash: str) -> OldFolder:
 def _shows_a_file(repository: Repository, folder: str, hash: str) -> bool:
     names = repository.clone.files(hash)
     first, end = (bisect_left(names, folder + mark) for mark in "/0")  # "0" follows "/".
-    return any(map(repository.from_git, names[first:end]))
+    paths = filter(None, map(repository.from_git, names[first:end]))
+    if repository.serves(repository.from_git(folder) or ""):
+        return any(paths)
+    return bool((every := set(paths)) - repository.moved_out(every, hash))
 
 
 def old_file(project: Project, repository: Repository, path: str, hash: str) -> OldFile:

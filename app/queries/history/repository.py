@@ -64,16 +64,15 @@ class Repository:
             return False
         return self._ignored.match(printable_name(self.checkout.prefix) + inner)
 
-    def moved_out(self, paths: Iterable[str], since: str | None) -> set[str]:
-        """Gives those of a commit's paths whose files have since got hidden or excluded names."""
-        names = {self.to_git(path): path for path in paths if not self.serves(path)}
-        revisions = self.checkout.commit, *([f"^{since}"] if since else [])
-        later = Departures(self.clone, names, *revisions).later_names
-        return {path for name, path in names.items() if any(map(self._is_excluded, later(name)))}
+    def moved_out(self, paths: Iterable[str], hash: str) -> set[str]:
+        """Gives those of a commit's paths whose files have since got names that are left out."""
+        names = {self.to_git(path): path for path in paths if hash != self.checkout.commit}
+        later = Departures(self.clone, names, self.checkout.commit, f"^{hash}").later_names
+        return {path for name, path in names.items() if any(map(self.leaves_out, later(name)))}
 
-    def _is_excluded(self, name: str) -> bool:
-        inner = printable_name(name.removeprefix(self.checkout.prefix))
-        return name.startswith(self.checkout.prefix) and not admits(inner, self._excluded)
+    def leaves_out(self, name: str) -> bool:
+        """Takes git's name. One outside the project's folder is not for the project to judge."""
+        return bool(name) and name.startswith(self.checkout.prefix) and not self.from_git(name)
 
     def resolve(self, revision: str | None) -> str:
         """Gives a commit's whole hash. Without a revision, it is the one that was indexed."""
@@ -96,7 +95,7 @@ class Repository:
     def version_named(self, words: str) -> Version:
         """Reads `REVISION/NAME`, as a forge's link has it. Both may hold slashes."""
         steps = words.split("/")
-        for count in range(1, len(steps)):
+        for count in range(1, len(steps) + 1):
             revision, name = "/".join(steps[:count]), "/".join(steps[count:])
             with suppress(BadQueryError, NotFoundError):
                 return Version(self.from_git(name) or name, self.resolve(revision))

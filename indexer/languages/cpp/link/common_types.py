@@ -14,10 +14,10 @@ _BY_RANK = (
 
 
 def of_numbers(*operands: Type) -> Type | None:
-    """The usual arithmetic conversions, on a 64-bit Unix. An enum counts as an `int`."""
-    names = {
-        "int" if each.scope or each.name in _PROMOTED_TO_INT else each.name for each in operands
-    }
+    """The usual arithmetic conversions, on a 64-bit Unix."""
+    if any(each.scope for each in operands):
+        return None  # What underlies a named enum is not recorded.
+    names = {"int" if each.name in _PROMOTED_TO_INT else each.name for each in operands}
     if len(names) == 1:
         return Type(name=names.pop(), origin=BUILTIN)
     if names == {"unsigned long", "long long"}:  # Neither holds all values of the other.
