@@ -15,16 +15,6 @@ import httpx
 from indexer.tree.sources import is_hidden
 
 
-def _up_to_a_copy(said: bytes) -> list[str]:
-    """`--follow` goes on into the file that another was copied from."""
-    hashes = []
-    for line in said.decode().splitlines():
-        if line.startswith("C"):
-            break
-        hashes += [line] if len(line) >= 40 and "\t" not in line else []
-    return hashes
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path, help="all of it is the project of its name")
@@ -67,18 +57,20 @@ def main() -> int:
         hunks = listed("/api/blame", path, "hunks")
         ours, theirs = ours + time.perf_counter() - between, theirs + between - started
         blamed = [each["commit"] for each in hunks for _ in range(each["lines"])]
-        hashes = _up_to_a_copy(git("log", "--follow", "--name-status", "--format=%H", "--", path))
+        needed = {*git("log", "--format=%H", "--", path).decode().split(), *blamed}
         then = random.choice(
             git("log", "--diff-filter=AM", "--format=%H", "--", path).decode().split()
         )
         old = client.get(f"/raw/{project}/{path}", params={"r": then}).content
+        logged = [each["commit"] for each in listed("/api/log", path, "commits")]
+        possible = needed.union(git("log", "--follow", "--format=%H", "--", path).decode().split())
         equal.update(
             blame=blamed == [line[:40].decode() for line in lines],
-            log=[each["commit"] for each in listed("/api/log", path, "commits")] == hashes,
+            log=needed <= set(logged) <= possible,
             old=old == git("show", f"{then}:{path}"),
         )
     print(
-        *(f"{name}: {int(count)} of {options.files} equal" for name, count in equal.items()),
+        *(f"{name}: {int(count)} of {options.files} agree" for name, count in equal.items()),
         sep="\n",
     )
     print(f"blame took {ours:.2f} s, and git blame {theirs:.2f} s: {ours / theirs:.2f} times")

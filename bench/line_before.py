@@ -35,9 +35,12 @@ def main() -> int:
         return "".join(git("show", f"{revision}:{path}")[line - 1].split())
 
     files, tally = git("ls-files", *options.paths), Counter[str]()
-    for path in random.choices(files, k=options.lines):
-        commit, name, line = random.choice(blamed(path, "HEAD"))
-        expected = blamed(name, "-w", "-M", "-C", f"{commit}^!")[line - 1]
+    while tally.total() < options.lines:
+        try:
+            commit, name, line = random.choice(blamed(random.choice(files), "HEAD"))
+            expected = blamed(name, "-w", "-M", "-C", f"{commit}^!")[line - 1]
+        except subprocess.CalledProcessError:  # A partial clone may lack objects.
+            continue
         asked = client.get(f"/before/{project}/{name}", params={"r": commit, "line": line})
         to = urlsplit(asked.headers["location"])
         query, there = parse_qs(to.query), unquote(to.path).split("/", 3)[3]

@@ -38,6 +38,13 @@ def test_a_missing_header_may_hold_the_true_template(call, resolution):
     assert file.at(text.rindex(call)).resolution is resolution
 
 
+def test_an_enum_of_unknown_width_chooses_no_overload():
+    text = "enum Big : long { X };\nvoid put(int);\nvoid put(long);\n"
+    text += "void run(bool c, Big big) { put(c ? big : 1); }\n"
+    file = analyze_and_link({"a.cpp": text})["a.cpp"]
+    assert file.at(text.rindex("put")).resolution is Resolution.CANDIDATES
+
+
 def test_the_argument_chooses_among_overloads():
     text = """\
 template <int N> int get(long); // @decl ByValue get

@@ -60,6 +60,14 @@ def test_a_log_has_what_blame_names_where_a_branch_renamed_the_file(tmp_path, se
     assert sorted(hashes) == sorted(git(tmp_path, "rev-list", "HEAD").split())
 
 
+def test_both_halves_of_a_file_that_is_split_have_the_commits_that_blame_names(tmp_path, serve):
+    commit(tmp_path, "one", {"a.c": FIRST})
+    commit(tmp_path, "split", {"a.c": None, "b.c": FIRST, "c.c": SECOND})
+    client = serve(tmp_path)
+    assert len(set(blamed(client, "p/c.c"))) == 2
+    assert logged(client, "p/b.c") == logged(client, "p/c.c") == ["split", "one"]
+
+
 def test_a_commit_in_latin_1_reads_as_such_a_file_does(made, serve):
     client, said = serve(made("latin1_author.sh")), ("René Größe", "Ändere zwei")
     for found in (

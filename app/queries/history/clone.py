@@ -9,6 +9,8 @@ from indexer.caching import cached
 from indexer.tree.git import Git, GitError, GitUnavailableError
 
 SECONDS = 30
+MAX_DELETED = 1000
+"""If a commit deletes more files, a rename is sought among all that it changes."""
 
 
 class Clone:
@@ -18,7 +20,7 @@ class Clone:
         self.git = Git(top, SECONDS)
         self.commit = lru_cache(maxsize=64)(self._commit)
         self.log = lru_cache(maxsize=64)(self._log)
-        self.renames = lru_cache(maxsize=64)(self._renames)
+        self.name_before = lru_cache(maxsize=256)(self._name_before)
         self.precedes = lru_cache(maxsize=256)(self._precedes)
         self.files = lru_cache(maxsize=2)(self._files)
 
@@ -30,11 +32,15 @@ class Clone:
         flags = f"-n{count}", "--no-renames", "--diff-merges=combined"
         return self.log(*flags, *revisions, "--", *filter(None, [name]))
 
-    def _renames(self, old: str, new: str) -> dict[str, str]:
-        """Maps each name in one commit to the other that the file has in another."""
-        flags = "-r", "-z", "-M", "--diff-filter=R", "--name-status"
-        records = self.git.records("diff-tree", *flags, old, new, "--")
-        return dict(zip(records[1::3], records[2::3], strict=True))
+    def _name_before(self, name: str, parent: str, hash: str) -> str | None:
+        """As for blame, a new file comes from the deleted one that is most like it."""
+        flags, ends = ("-r", "-z", "--name-status"), (parent, hash, "--")
+        deleted = self.git.records("diff-tree", *flags, "--diff-filter=D", *ends)[1::2]
+        if not deleted:
+            return None
+        among = [name, *deleted] if len(deleted) <= MAX_DELETED else []
+        records = self.git.records("diff-tree", *flags, "-M", "--diff-filter=R", *ends, *among)
+        return dict(zip(records[2::3], records[1::3], strict=True)).get(name)
 
     def _files(self, hash: str) -> list[str]:
         """Gives the names of a commit's files, in order."""

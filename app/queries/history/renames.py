@@ -82,8 +82,8 @@ def _sources(clone: Clone, logged: Logged, name: str) -> Iterator[tuple[str, str
     """Yields the file's other name in each parent that has one, with that parent."""
     for change in (each for each in logged.changes if each.name == name):
         for parent, mode in zip(logged.commit.parents, change.modes_before, strict=False):
-            renames = clone.renames(parent, logged.commit.hash) if mode == ABSENT else {}
-            yield from ((old, parent) for old, new in renames.items() if new == name)
+            if mode == ABSENT and (old := clone.name_before(name, parent, logged.commit.hash)):
+                yield old, parent
 
 
 def path_at(repository: Repository, path: str, hash: str) -> str:
