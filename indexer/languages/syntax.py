@@ -175,3 +175,8 @@ class Syntax:
     @staticmethod
     def explain(keyword: str, before: str) -> Explanation | None:
         return None
+
+    @staticmethod
+    def unrecorded_uses(function: str, is_constructor: bool) -> str | None:
+        """Says, in words, how a function of this name can be used without its name."""
+        return None

@@ -17,7 +17,7 @@ from app.values.symbols import SITES_IN_SYMBOL, SymbolInfo, SymbolRef
 from indexer.caching import cached
 from indexer.model.paths import nearness
 from indexer.model.records import Kind, Linkage, Resolution, Role
-from indexer.registry import C_FAMILY, language_named, language_of_symbols
+from indexer.registry import language_named, language_of_symbols
 from indexer.store.parts import Builtin, File
 from indexer.store.site_pages import Site
 from indexer.store.uses import Mention, namesake_key
@@ -108,15 +108,11 @@ class Symbol(ABC):
     @property
     def unrecorded_uses(self) -> str | None:
         """The uses that no index has, in words, if the symbol can have any."""
-        if self.language not in C_FAMILY or self.kind not in (Kind.FUNCTION, Kind.METHOD):
+        if self.kind not in (Kind.FUNCTION, Kind.METHOD):
             return None
-        if self.name.startswith("~"):
-            return "the calls of a destructor, as at the end of a block or by delete"
-        if self.name.startswith("operator") and not self.name.isidentifier():
-            return "implicit conversions, and uses of an operator whose operands LLXR cannot follow"
-        if self.kind is Kind.METHOD and self.qualified_name.split("::")[-2:] == [self.name] * 2:
-            return "implicit constructions, such as copies, conversions and those in emplace_back"
-        return None
+        is_named_as_class = self.qualified_name.split("::")[-2:] == [self.name] * 2
+        is_constructor = self.kind is Kind.METHOD and is_named_as_class
+        return language_named(self.language).syntax.unrecorded_uses(self.name, is_constructor)
 
     def as_ref(self) -> SymbolRef:
         home = self.home.location if self.definitions or self.declarations else None

@@ -13,6 +13,16 @@ _USUAL_USE_CHARACTERS = 20_000
 
 
 class CppSyntax(Syntax):
+    @staticmethod
+    def unrecorded_uses(function: str, is_constructor: bool) -> str | None:
+        if function.startswith("~"):
+            return "the calls of a destructor, as at the end of a block or by delete"
+        if function.startswith("operator") and not function.isidentifier():
+            return "implicit conversions, and uses of an operator whose operands LLXR cannot follow"
+        if is_constructor:
+            return "implicit constructions, such as copies, conversions and those in emplace_back"
+        return None
+
     def macro_use_end(self, start: int) -> int:
         last = self._use(start)[-1]
         return last.offset + len(last.word)
