@@ -50,6 +50,9 @@ class Clone:
     def _precedes(self, hash: str, later: str) -> bool:
         return self.answer("merge-base", "--is-ancestor", hash, later) is not None
 
+    def commit_named(self, name: str) -> str | None:
+        return self.answer("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+
     def answer(self, *arguments: str) -> str | None:
         """Gives None if git says no."""
         try:

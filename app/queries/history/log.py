@@ -68,7 +68,7 @@ def _is_folder(repository: Repository, path: str, hash: str, last: Logged) -> bo
     """What the commit lacks is what it was when it was deleted."""
     if entry := repository.entry(path, hash):
         return entry[0] == FOLDER_MODE
-    return all(each.name != repository.to_git(path) for each in last.changes)
+    return repository.to_git(path) not in (each.name for each in last.changes)
 
 
 def _of_file(

@@ -29,7 +29,7 @@ from app.values.history import OldEntry, OldFile, OldFolder
 from indexer.caching import cached
 from indexer.errors import UserError
 from indexer.model.paths import nearness
-from indexer.model.records import NOWHERE, Kind
+from indexer.model.records import Kind
 from indexer.tree.sources import decode
 
 if TYPE_CHECKING:
@@ -112,13 +112,11 @@ class _OldLinks:
     ) -> None:
         self._repository, self._hash, self._document = repository, hash, document
         self._chunks = Chunks(project, document)
-        self._headers: dict[int, str] = {}
-        """For the start of each name of an included file, that name."""
         spans = document.spans
-        included = set(document.stored_targets.of_kind(Kind.FILE)) - {NOWHERE}
-        for start, target in zip(spans.start.tolist(), spans.target.tolist(), strict=True):
-            if target in included:
-                self._headers[start] = document.targets[target].name
+        included = document.pointing_to(document.stored_targets.of_kind(Kind.FILE))
+        targets = zip(spans.start[included].tolist(), spans.target[included].tolist(), strict=True)
+        self._headers = {start: document.targets[target].name for start, target in targets}
+        """For the start of each name of an included file, that name."""
 
     def chunks(self) -> Iterator[Chunk]:
         first = 1

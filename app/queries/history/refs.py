@@ -18,7 +18,7 @@ def refs_of(repository: Repository) -> list[Ref]:
     for line in repository.git.run("for-each-ref", f"--format={_FORMAT}", *kinds).splitlines():
         whole, leads_to, sort, hash, date = text_of(line).split("\0")
         _, kind, name = whole.split("/", 2)
-        if sort == "tag" and (peeled := repository.clone.answer("rev-parse", f"{hash}^{{commit}}")):
+        if sort == "tag" and (peeled := repository.clone.commit_named(hash)):
             sort, hash = "commit", peeled  # It is the tag of a tag.
             date = repository.git.line("log", "-1", "--date=raw", "--format=%cd", hash, "--")
         if sort == "commit" and not leads_to:

@@ -80,7 +80,7 @@ class Repository:
             return self.checkout.commit
         if not _REVISION.fullmatch(revision):
             raise BadQueryError(f"{revision} is no revision: give a hash, a branch or a tag")
-        hash = self._commit_named(revision) or self._commit_named(f"origin/{revision}")
+        hash = self.clone.commit_named(revision) or self.clone.commit_named(f"origin/{revision}")
         if not hash or not self._is_reached(hash):
             note = ", which is a shallow clone" if self.clone.is_shallow else ""
             raise NotFoundError(
@@ -88,9 +88,6 @@ class Repository:
                 awaits=(),
             )
         return hash
-
-    def _commit_named(self, name: str) -> str | None:
-        return self.clone.answer("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
 
     def version_named(self, words: str) -> Version:
         """Reads `REVISION/NAME`, as a forge's link has it. Both may hold slashes."""

@@ -48,8 +48,9 @@ class Searches:
         """It is empty unless the query probably means something else than was intended."""
         projects = list(self._catalog.projects.values())
         languages = {name for each in projects for name in each.paths.ids_by_language}
-        gaps = gaps_in_history(parse(query), self._catalog, self._checkouts)
-        return gaps + inherited_names(projects, parse(query)) + hints_for(query, languages)
+        parsed = parse(query)
+        gaps = gaps_in_history(parsed, self._catalog, self._checkouts)
+        return gaps + inherited_names(projects, parsed) + hints_for(query, languages)
 
     def facets(self, query: str) -> Facets:
         return count_facets(self._search(query), self._seconds)

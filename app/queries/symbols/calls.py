@@ -9,14 +9,13 @@ import numpy as np
 from app.queries.symbols.edges import called_bases
 from app.queries.symbols.references import Certainty, Use, references
 from app.queries.symbols.resolve import NOTHING, meaning_of
-from app.queries.symbols.symbol import Symbol
+from app.queries.symbols.symbol import CALLABLE, Symbol
 from app.queries.workspace.paging import Window
 from app.queries.workspace.positions import TextRange
 from app.values.places import Page, SymbolId
 from app.values.symbols import Occurrence, SymbolRef
 from indexer.model.records import NOWHERE, Kind, Role
 
-CALLABLE = (Kind.FUNCTION, Kind.METHOD)
 BASES_IN_REMARK = 3
 
 

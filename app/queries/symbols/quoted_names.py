@@ -8,7 +8,7 @@ Where symbols of several scopes still fit, none is given.
 from dataclasses import dataclass
 
 from app.queries.symbols.machine_records import back_end_folder
-from app.queries.symbols.symbol import language_of
+from app.queries.symbols.symbol import CALLABLE, TYPES, language_of
 from app.queries.workspace.document import Document
 from app.queries.workspace.project import Project
 from indexer.caching import cached
@@ -17,9 +17,6 @@ from indexer.model.records import Kind, Relation, Role
 from indexer.store.site_pages import Site
 
 MAX_BASES = 50
-
-_CALLABLE = Kind.FUNCTION, Kind.METHOD
-_TYPES = Kind.CLASS, Kind.ENUM, Kind.TYPE
 
 
 def quoted_names(document: Document, start: int, end: int) -> list[QuotedName]:
@@ -67,12 +64,12 @@ def _keys(project: Project, reach: _Reach, name: str, usage: Usage, owner: str) 
         case Usage.MEMBER:
             fitting = _members(reach, project, owner, sites) if owner else []
         case Usage.CALLBACK:
-            fitting = [e for e in own if e.kind in _CALLABLE and owner in _class_of(e)]
+            fitting = [e for e in own if e.kind in CALLABLE and owner in _class_of(e)]
         case Usage.CALL:
             fitting = [e for e in own if owner in _class_of(e)]
-            fitting = fitting or _unqualified(sites, Kind.FUNCTION, Kind.MACRO, *_TYPES)
+            fitting = fitting or _unqualified(sites, Kind.FUNCTION, Kind.MACRO, *TYPES)
         case Usage.TYPE:
-            fitting = _unqualified(sites, *_TYPES)
+            fitting = _unqualified(sites, *TYPES)
     fitting = [each for each in fitting if reach.is_own(each)] or fitting
     is_one = len({each.qualifier for each in fitting}) == 1
     return list(dict.fromkeys(each.symbol for each in fitting)) if is_one else []

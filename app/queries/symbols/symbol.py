@@ -23,7 +23,8 @@ from indexer.store.site_pages import Site
 from indexer.store.uses import Mention, namesake_key
 
 _SHOWN_WHOLE = (Kind.ATTRIBUTE_GROUP, Kind.METADATA)
-_TYPES = (Kind.CLASS, Kind.ENUM, Kind.TYPE)
+TYPES = (Kind.CLASS, Kind.ENUM, Kind.TYPE)
+CALLABLE = (Kind.FUNCTION, Kind.METHOD)
 _ACCESSES = (Role.READ, Role.WRITE)
 MAX_SIGNATURE = 400
 MAX_LOCAL_LINE = 5000
@@ -61,7 +62,7 @@ class Symbol(ABC):
 
     def role_of(self, stored: Role) -> Role:
         """A type is never read or written. A role is stored before its name is known to be one."""
-        return Role.REFERENCE if self.kind in _TYPES and stored in _ACCESSES else stored
+        return Role.REFERENCE if self.kind in TYPES and stored in _ACCESSES else stored
 
     def stored_roles(self, role: Role) -> list[Role]:
         return [each for each in Role if self.role_of(each) is role]
@@ -108,7 +109,7 @@ class Symbol(ABC):
     @property
     def unrecorded_uses(self) -> str | None:
         """The uses that no index has, in words, if the symbol can have any."""
-        if self.kind not in (Kind.FUNCTION, Kind.METHOD):
+        if self.kind not in CALLABLE:
             return None
         is_named_as_class = self.qualified_name.split("::")[-2:] == [self.name] * 2
         is_constructor = self.kind is Kind.METHOD and is_named_as_class

@@ -9,7 +9,7 @@ from app.queries.symbols.hover import hover
 from app.queries.symbols.references import USE_ROLES, Certainty, references, site_at
 from app.queries.symbols.resolve import Meaning
 from app.queries.symbols.subject import Subject
-from app.queries.symbols.symbol import Symbol
+from app.queries.symbols.symbol import CALLABLE, Symbol
 from app.queries.workspace.paging import Window
 from app.queries.workspace.positions import Position
 from app.values.code import Row
@@ -96,5 +96,5 @@ def _trees(
     if show:
         return {show: trees.grow(symbol, show, generation, cursor)} if show in trees.TREES else {}
     grown = ((name, trees.grow(symbol, name, generation)) for name in trees.HIERARCHIES)
-    closed = dict.fromkeys(trees.CALLS if symbol.kind in calls.CALLABLE else ())
+    closed = dict.fromkeys(trees.CALLS if symbol.kind in CALLABLE else ())
     return {name: branch for name, branch in grown if branch.nodes} | closed
